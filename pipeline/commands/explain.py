@@ -1,0 +1,84 @@
+"""`levels`, `why` and `info`: they look, and change nothing."""
+
+from typing import Any
+
+from pipeline.commands import console
+from pipeline.commands.base import FAILED, PipelineCommand
+from pipeline.config import Config
+from pipeline.engine.forecast import Forecast, forecast
+from pipeline.engine.steps import Step, reachable
+from pipeline.findings import BuildError, counted
+from pipeline.tasks import goals, upkeep, workspace
+from pipeline.tasks.workspace import Workspace
+
+
+class Levels(PipelineCommand):
+    doc_purpose = "list the game's levels, and whether their files are there"
+
+    def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
+        self.refuse_words(words)
+        with workspace.opened(config) as ws:
+            rows = [
+                (
+                    level.id,
+                    level.name,
+                    level.stage,
+                    "yes" if level.stage in ws.game.stages else "no",
+                    ", ".join(level.modes),
+                )
+                for level in ws.game.catalogue.levels
+            ]
+        console.table([("id", "name", "stage", "files", "modes"), *rows])
+        return 0
+
+
+def _stale(ws: Workspace, steps: list[Step]) -> dict[Step, Forecast]:
+    """Groups do nothing themselves, so only their members are named."""
+    forecasts = forecast(ws.build, steps).items()
+    return {
+        step: f
+        for step, f in forecasts
+        if f.verdict != "fresh" and (step.work or step.plan or f.verdict == "will fail")
+    }
+
+
+def _explain(stale: dict[Step, Forecast]) -> None:
+    for step, expected in stale.items():
+        console.say(f"{expected.verdict:9} {step.name}: {'; '.join(expected.causes)}")
+
+
+class Why(PipelineCommand):
+    doc_purpose = "say what a build will or may run, and which input changed"
+    doc_usage = "[TASK ...]"
+
+    def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
+        with workspace.opened(config) as ws:
+            upkeep.guard_raw(ws)
+            stale = _stale(ws, goals.resolve(ws, words).steps)
+        _explain(stale)
+        may = sum(expected.verdict == "may run" for expected in stale.values())
+        summary = (
+            f"{counted(len(stale) - may, 'task')} will run, and {may} may, if what they follow comes out different."
+        )
+        console.say(summary if stale else "Everything is up to date.")
+        return 0
+
+
+class Info(PipelineCommand):
+    doc_purpose = "show a task's status, sources and outputs"
+    doc_usage = "TASK"
+
+    def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
+        if len(words) != 1:
+            raise BuildError("`info` takes one task, as in: doit info level:15")
+        with workspace.opened(config) as ws:
+            asked = goals.resolve(ws, words).steps
+            asked = asked[:-1] or asked  # Every build writes the index, but it is no part of this task.
+            stale, steps = _stale(ws, asked), reachable(asked)
+        console.say(f"{words[0]}\n\nstatus     : {'run' if stale else 'up-to-date'}")
+        _explain(stale)
+        sources = {s.label for step in steps if step.work for s in step.work.sources.values() if s.root != "build"}
+        targets = {path for step in steps if step.record for path in step.outputs if not path.startswith(".")}
+        for title, paths in (("file_dep", sources), ("targets", targets)):
+            console.say("\n".join([f"\n{title:11}:", *(f" - {path}" for path in sorted(paths))]))
+        return FAILED if stale else 0

@@ -1,0 +1,35 @@
+"""The `meteor-pipeline` script: doit with our commands, and no need of a checkout."""
+
+import sys
+
+from doit.cmd_base import ModuleTaskLoader
+from doit.doit_cmd import DoitMain
+
+from pipeline.commands import listing
+
+COMMANDS = {
+    "run": "pipeline.commands.run:Run",
+    "levels": "pipeline.commands.explain:Levels",
+    "why": "pipeline.commands.explain:Why",
+    "info": "pipeline.commands.explain:Info",
+    "clean": "pipeline.commands.tidy:Clean",
+    "forget": "pipeline.commands.tidy:Forget",
+    "watch": "pipeline.commands.watch:Watch",
+    "view": "pipeline.commands.watch:View",
+    "nightly": "pipeline.commands.nightly:Nightly",
+    "init": "pipeline.commands.init:Init",
+    "ignore": "pipeline.commands.tidy:Unavailable",
+    "reset-dep": "pipeline.commands.tidy:Unavailable",
+    "dumpdb": "pipeline.commands.tidy:Unavailable",
+}
+"""doit.cfg lists the same for a checkout."""
+
+
+def run(arguments: list[str]) -> int:
+    loader = ModuleTaskLoader({"DOIT_CONFIG": listing.DOIT_CONFIG, "pipeline_tasks": listing.pipeline_tasks})
+    doit = DoitMain(loader, config_filenames=(), extra_config={"COMMAND": COMMANDS})
+    return int(doit.run([argument for argument in arguments if argument]) or 0)
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

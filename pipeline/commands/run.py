@@ -1,0 +1,76 @@
+"""`doit` and `doit TASK…`."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+from doit import cmd_run
+from doit.cmd_base import DoitCmdBase
+
+from pipeline.commands import session
+from pipeline.commands.base import FAILED, PipelineCommand
+from pipeline.commands.runner import RunOptions
+from pipeline.config import Config
+from pipeline.findings import BuildError, unknown
+
+WORKERS = cmd_run.opt_num_process | {
+    "default": None,
+    "help": "number of worker processes; 0 does all work in this one [default: one per core, up to 8]",
+}
+
+
+def run_options(params: dict[str, Any]) -> RunOptions:
+    options = RunOptions(always=params.get("always", False), verbose=params.get("verbosity") == 2)
+    if params["num_process"] is not None:
+        if not 0 <= params["num_process"] <= 256:
+            raise BuildError("-n takes a number of workers from 0 to 256.")
+        options.workers = params["num_process"]
+    return options
+
+
+class Run(PipelineCommand):
+    doc_purpose = "build: every level, or the tasks that are named"
+    doc_usage = "[level:15 | stage:sn14 | model:bbox01 | texture:NAME | pack:15 | probe:15 | check | report ...]"
+    cmd_options = (
+        cmd_run.opt_always,
+        WORKERS,
+        cmd_run.opt_verbosity | {"help": "2 shows where a fault in meteor-pipeline itself arose"},
+        cmd_run.opt_reporter | {"default": None, "help": "one of doit's reporters, such as json, in place of ours"},
+        cmd_run.opt_continue | {"help": "always on: a failure stops only what needs it"},
+        cmd_run.opt_parallel_type | {"help": "no effect: workers are processes"},
+    )
+
+    def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
+        if misplaced := [word for word in words if word.startswith("-")]:
+            raise BuildError(f"Options go before tasks: put {misplaced[0]} first.")
+        if any(f"task_{word.partition(':')[0]}" in self.loader.namespace for word in words):
+            return self._run_users_own_tasks(words)
+        checks = [word for word in words if word.lower().replace("：", ":").partition(":")[0] == "check"]
+        if checks:
+            from pipeline.commands.check import check
+
+            if not check(config, [word[len("check:") :] for word in checks]):
+                return FAILED
+            if len(checks) == len(words):
+                return 0
+        words, options = [word for word in words if word not in checks], run_options(params)
+        if params["reporter"] is None:
+            return 0 if session.run(config, words, options).succeeded else FAILED
+        reporters = self._stock().reporters
+        if params["reporter"] not in reporters:
+            raise unknown("reporter", params["reporter"], reporters)
+        streams = sys.stdout, sys.stderr
+        try:
+            result = session.build(config, words, options, reporters[params["reporter"]](sys.stdout, {}))
+        finally:
+            sys.stdout, sys.stderr = streams  # The JSON reporter takes them over, and keeps them after an error.
+        with redirect_stdout(sys.stderr):
+            session.summarise(result, options)
+        return 0 if result.succeeded else FAILED
+
+    def _stock(self) -> DoitCmdBase:
+        return cmd_run.Run(task_loader=self.loader, config=self.config, bin_name=self.bin_name, opt_vals=self.opt_vals)
+
+    def _run_users_own_tasks(self, words: list[str]) -> int:
+        """Tasks added to dodo.py are ordinary doit tasks. They may depend on ours."""
+        return int(self._stock().parse_execute(words))

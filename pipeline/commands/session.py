@@ -1,0 +1,92 @@
+"""One build from start to finish: lock, plan, run, prune, and say what happened."""
+
+import os
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pipeline.commands import console, progress
+from pipeline.commands.runner import Runner, RunOptions, Tally
+from pipeline.config import Config
+from pipeline.engine.build import writing
+from pipeline.engine.cache import Cache
+from pipeline.findings import Finding, counted, listed, said_once
+from pipeline.limits import MEGABYTE
+from pipeline.tasks import goals, upkeep, workspace
+from pipeline.tasks.choices import choices
+
+if TYPE_CHECKING:
+    from doit.reporter import ConsoleReporter
+
+
+@dataclass
+class Result:
+    tally: Tally
+    warnings: list[Finding]
+    removed: list[str]
+    notes: list[str]
+    strict: bool
+    seconds: float
+
+    @property
+    def succeeded(self) -> bool:
+        return not self.tally.errors and not (self.strict and self.warnings)
+
+
+def announce_wait(config: Config) -> None:
+    console.complain(f"Waiting for another build in {config.settings.build} to finish.")
+
+
+def build(config: Config, words: list[str], options: RunOptions, reporter: "ConsoleReporter | None" = None) -> Result:
+    started, settings = time.perf_counter(), config.settings
+    with workspace.opened(config, on_wait=lambda: announce_wait(config)) as ws:
+        upkeep.guard_raw(ws)
+        asked = goals.resolve(ws, words)
+        with writing(settings.build):
+            upkeep.remember(ws, asked)
+        tally = Runner(ws.build, reporter or progress.reporter(), options).run(asked.steps)
+        remembered = [finding for step in tally.visited if step.record for finding in step.record.findings]
+        result = Result(tally, said_once(ws.warnings + remembered), [], asked.notes, settings.strict, 0)
+        if not words and result.succeeded:
+            result.removed = upkeep.prune(ws, tally.visited)
+        for level in {level.id: level for level in asked.named}.values():
+            about = ", ".join(filter(None, [level.stage, choices(ws, level).look.mode]))
+            result.notes.append(f"Level {level.id} is {level.name} ({about}).")
+        for step in asked.steps:
+            if step.record and step.name.startswith(("pack:", "report")) and len(asked.steps) == 2:
+                result.notes += [f"It is in {os.path.join(settings.build, path)}." for path in step.outputs]
+    if settings.cache and (tally.ran or tally.restored):
+        Cache(settings.cache).trim(settings.cache_megabytes * MEGABYTE)
+    if tally.cache_trouble:
+        result.notes.append(f"Nothing could be stored in the cache {settings.cache}: {tally.cache_trouble}.")
+    result.seconds = time.perf_counter() - started
+    return result
+
+
+def summarise(result: Result, options: RunOptions) -> None:
+    tally = result.tally
+    for note in result.notes:
+        console.say(note)
+    for traceback in tally.tracebacks if options.verbose else ():
+        console.complain(traceback)
+    console.show(result.warnings + tally.errors)
+    if unbuilt := [name for name in tally.blocked if name.startswith(("level:", "pack:", "probe:", "report"))]:
+        console.complain(f"Not finished because of that: {listed(unbuilt)}. Their last good files stay.")
+    if result.strict and result.warnings:
+        console.complain("error: strict=1, and there are warnings.")
+    counts = {
+        "ran": len(tally.ran),
+        "came from the cache": len(tally.restored),
+        "up to date": tally.fresh,
+        "failed": len(tally.failed),
+    }
+    parts = [f"{count:,} {what}" for what, count in counts.items() if count or what == "ran"]
+    warnings = f" {counted(len(result.warnings), 'warning')}." if result.warnings else ""
+    removed = f" Removed {counted(len(result.removed), 'old file')}." if result.removed else ""
+    console.say(f"Tasks: {', '.join(parts)}, in {result.seconds:.2f} s.{warnings}{removed}")
+
+
+def run(config: Config, words: list[str], options: RunOptions) -> Result:
+    result = build(config, words, options)
+    summarise(result, options)
+    return result

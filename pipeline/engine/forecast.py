@@ -1,0 +1,69 @@
+"""What a build would do, found without doing any of it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pipeline.engine.build import Build
+from pipeline.engine.steps import Step
+from pipeline.findings import BuildError, listed
+
+_WORDING = {
+    "new": "it has not been built",
+    "converter": "the converter changed",
+    "added": "it now reads {}",
+    "source": "{} changed",
+    "built": "{} changed",
+    "argument": "its {} changed",
+    "deleted": "{} is missing",
+    "damaged": "{} is not what was written",
+}
+
+
+@dataclass
+class Forecast:
+    verdict: Literal["fresh", "will run", "may run", "will fail"] = "fresh"
+    causes: list[str] = field(default_factory=list)
+
+
+def forecast(build: Build, goals: list[Step]) -> dict[Step, Forecast]:
+    """Every step that the goals are known to need, each after its own needs. Plans see the last build's values."""
+    forecasts: dict[Step, Forecast] = {}
+
+    def visit(step: Step) -> None:
+        if step in forecasts:
+            return
+        try:
+            while (needs := step.advance()) is not None:
+                for need in needs:
+                    visit(need)
+                if any(need.record is None for need in needs):
+                    break
+        except BuildError as error:
+            forecasts[step] = Forecast("will fail", [str(error)])
+            return
+        forecasts[step] = _judge(build, step, [need for need in step.needs if forecasts[need].verdict != "fresh"])
+        record = build.journal.records.get(step.name)
+        # A value from another converter may no longer have the shape that plans expect.
+        step.record = record if record and build.is_current(record) else None
+
+    for goal in goals:
+        visit(goal)
+    return forecasts
+
+
+def _judge(build: Build, step: Step, stale_needs: list[Step]) -> Forecast:
+    record = build.journal.records.get(step.name)
+    if step.work:
+        # A stale need may yet write the very bytes that this step last read.
+        causes = [cause for cause in build.causes(step) if not (stale_needs and cause[0] == "built")]
+    elif step.plan:
+        causes = [("new", "")] if record is None else [] if build.is_current(record) else [("converter", "")]
+    else:
+        causes = []
+    if any(kind == "added" for kind, _ in causes):
+        causes = [cause for cause in causes if cause[0] != "argument"]
+    if causes:
+        return Forecast("will run", [_WORDING[kind].format(name) for kind, name in causes])
+    if stale_needs:
+        return Forecast("may run", [f"it follows {listed((need.name for need in stale_needs), 3)}"])
+    return Forecast()

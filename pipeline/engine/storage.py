@@ -1,0 +1,42 @@
+"""Writing files so that a crash or a bad disk cannot pass for data."""
+
+import os
+from contextlib import suppress
+
+from xxhash import xxh3_64_hexdigest
+
+_CHECKSUM_LENGTH = 16
+
+
+def sealed(payload: bytes) -> bytes:
+    return xxh3_64_hexdigest(payload).encode() + payload
+
+
+def unsealed(data: bytes) -> bytes:
+    """What was sealed. Raises ValueError if any byte has changed since."""
+    payload = data[_CHECKSUM_LENGTH:]
+    if xxh3_64_hexdigest(payload).encode() != data[:_CHECKSUM_LENGTH]:
+        raise ValueError("bad checksum")
+    return payload
+
+
+def read_or_nothing(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def write_whole(path: str, data: bytes) -> None:
+    """Readers see the old file or the new one, also when several writers race."""
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    aside = f"{path}.{os.urandom(6).hex()}.tmp"
+    try:
+        with open(aside, "xb") as file:
+            file.write(data)
+        os.replace(aside, path)
+    except BaseException:
+        with suppress(OSError):
+            os.remove(aside)
+        raise

@@ -1,0 +1,1 @@
+"""Writers. They see only the neutral scene."""

@@ -1,0 +1,106 @@
+"""What the rest of the pipeline asks of a game. docs/adding-a-game.md walks through it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from pipeline.catalogue import AssetFiles, Catalogue, Level, ReadOptions, Verdict, Waypoint
+from pipeline.files import Files
+from pipeline.findings import Finding
+from pipeline.materials import FoundTexture, TextureUse
+from pipeline.sources import Read, Source
+
+if TYPE_CHECKING:
+    from pipeline.engine.build import Build
+    from pipeline.scene import Asset
+
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx")
+
+
+@dataclass
+class Inspection:
+    """What `doit check` hands a game. A model is None where it is missing or unreadable."""
+
+    level: Level
+    stage: Asset
+    model: Callable[[str], Asset | None]
+    read: Read
+
+
+class Game(ABC):
+    """Methods run while planning, on every build, so they import no numpy. Static methods run in workers."""
+
+    name: ClassVar[str]
+    scale: ClassVar[float]
+    """Metres per game unit."""
+    eye_height: ClassVar[float]
+    """In game units."""
+    modes: ClassVar[tuple[str, ...]] = ()
+    known_by: ClassVar[str]
+    """The files that `recognises` looks for, in words."""
+
+    def __init__(self, files: Files, build: Build, options: ReadOptions, extra_map: Source | None) -> None:
+        self.files = files
+        self.recall = build.recall
+        self.options = options
+        self.extra_map = extra_map
+
+    @staticmethod
+    @abstractmethod
+    def recognises(files: Files) -> bool: ...
+
+    @cached_property
+    @abstractmethod
+    def catalogue(self) -> Catalogue:
+        """Every level, whether or not its files are there."""
+
+    @cached_property
+    @abstractmethod
+    def stages(self) -> dict[str, AssetFiles]: ...
+
+    @cached_property
+    @abstractmethod
+    def models(self) -> dict[str, AssetFiles]: ...
+
+    @abstractmethod
+    def describe_stage(self, name: str) -> str:
+        """The files that a stage of that name needs, for a message."""
+
+    @abstractmethod
+    def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture: ...
+
+    @abstractmethod
+    def images(self) -> dict[str, Callable[[], FoundTexture]]:
+        """Every image that the game has, used or not, as FOLDER/NAME."""
+
+    def find_waypoints(self, stage: AssetFiles) -> Source | None:
+        return None
+
+    @staticmethod
+    def read_waypoints(source: Source, read: Read, options: ReadOptions) -> list[Waypoint]:
+        return []
+
+    @staticmethod
+    @abstractmethod
+    def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset: ...
+
+    @abstractmethod
+    def check_level(self, inspection: Inspection) -> Verdict:
+        """What the game's own rules say. Missing and damaged files are found without this."""
+
+    def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:
+        return []
+
+    @staticmethod
+    @abstractmethod
+    def sample() -> dict[str, bytes]:
+        """A small game of our own, by path."""
+
+
+def missing_image(kind: str, name: str, asker: Source, where: str, consequence: str) -> Finding:
+    message = f'The {kind} "{name}" is not in {where}.'
+    return Finding("warning", f"missing-{kind}", asker.label, None, message, consequence, "Add the image.", name)

@@ -1,0 +1,164 @@
+"""A stage's or a model's files as one neutral asset."""
+
+import numpy as np
+
+from pipeline import geometry, limits, text, transforms
+from pipeline.catalogue import AssetFiles, ReadOptions
+from pipeline.findings import BuildError, Finding
+from pipeline.games.meteor import axes, entries, shaders
+from pipeline.games.meteor.formats import des, fmc, gmb, gmc, pos
+from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject
+from pipeline.names import UniqueNames
+from pipeline.scene import UNDRAWN, Animation, Array, Asset, Clip, LoadStep, Node, Pose
+from pipeline.sources import Read
+
+
+class Parts:
+    """An asset's files, parsed on demand."""
+
+    def __init__(self, files: AssetFiles, read: Read, options: ReadOptions) -> None:
+        self._files, self._read, self._encoding = files, read, options.encoding
+
+    def label(self, part: str) -> str:
+        return self._files.parts.get(part, self._files.main).label
+
+    def text(self, part: str) -> tuple[str, str]:
+        return text.decode(self._read(self._files.parts[part]), self.label(part), self._encoding), self.label(part)
+
+    def meshes(self) -> MeshFile:
+        if "gmc" in self._files.parts:
+            return gmc.read(*self.text("gmc"))
+        return gmb.read(self._read(self._files.main), self.label("gmb"), self._encoding)
+
+
+def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
+    parts, findings = Parts(files, read, options), []
+    meshes = parts.meshes()
+    plain = [des.Entry(mesh.name, None) for mesh in meshes.objects]
+    described = des.read(*parts.text("des")) if "des" in files.parts else des.Description(len(plain), len(plain), plain)
+    if len(described.entries) < described.announced:
+        message = f"It announces {described.announced} entries but has {len(described.entries)}."
+        consequence, remedy = "If it was cut short, placements are missing.", "Restore it, or correct DummeyObjects."
+        findings.append(Finding("warning", "des-count", parts.label("des"), 1, message, consequence, remedy))
+
+    nodes = _nodes(described, plain, files, options.scale)
+    # Names repeat within a stage, so the game pairs poses with meshes by position.
+    owners = [node for node in nodes if node.role == "static"]
+    soup = _soup(meshes, [node.pose for node in owners[: len(plain)]], options.scale, files.main.label)
+    built, primitives = geometry.assemble(soup, len(plain))
+    for node, of_node in zip(owners, primitives, strict=False):
+        node.primitives = of_node
+    for node in owners[len(plain) :]:
+        node.role, node.blocks = "marker", False
+
+    materials = [shaders.material(shader, meshes.textures) for shader in meshes.shaders]
+    asset = Asset(files.kind, files.name, nodes, materials, built, parts.label("des"), findings)
+    if "fmc" in files.parts:
+        asset.animation = _animation(parts, "pos" in files.parts, described, options.scale, findings)
+    if files.kind == "stage":
+        asset.load_steps = _load_steps(nodes)
+    return asset
+
+
+def _nodes(described: des.Description, plain: list[des.Entry], files: AssetFiles, scale: float) -> list[Node]:
+    # A mesh that the DES forgot is still drawn. It goes last, so that every entry keeps its number.
+    every = described.entries + plain[described.mesh_count :]
+    positions = np.round(axes.vectors(np.array([entry.position for entry in every]).reshape(-1, 3)) * scale, 7) + 0.0
+    rotations = np.round(axes.rotations(np.array([entry.rotation for entry in every]).reshape(-1, 4)), 8) + 0.0
+    dummies = range(described.mesh_count, len(described.entries))
+    names, nodes = UniqueNames(), []
+    for index, (entry, position, rotation) in enumerate(
+        zip(every, positions.tolist(), rotations.tolist(), strict=True)
+    ):
+        pose = Pose(tuple(position), tuple(rotation))
+        nodes.append(entries.to_node(entry, index, pose, index not in dummies, files.kind, scale))
+        nodes[-1].label = names.claim(entry.name)
+    entries.find_loot(nodes[dummies.start : dummies.stop])
+    return nodes
+
+
+def _soup(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> geometry.Soup:
+    vertex_counts = np.array([len(mesh.vertices) for mesh in meshes.objects], int)
+    face_counts = np.array([len(mesh.faces) for mesh in meshes.objects], int)
+    limits.require(vertex_counts.sum(), limits.ELEMENTS, "vertices", file)
+    limits.require(face_counts.sum(), limits.ELEMENTS, "faces", file)
+    # Joined as bytes: numpy is slow to concatenate arrays of records.
+    vertices = np.frombuffer(b"".join([mesh.vertices.tobytes() for mesh in meshes.objects]), VERTEX)
+    faces = np.frombuffer(b"".join([mesh.faces.tobytes() for mesh in meshes.objects]), FACE)
+    face_meshes = np.repeat(np.arange(len(face_counts)), face_counts)
+    stops = np.cumsum(vertex_counts)
+    starts = stops - vertex_counts
+
+    with np.errstate(all="ignore"):
+        positions, normals = vertices["position"].astype(float), vertices["normal"].astype(float)
+        if (astray := (faces["vertices"] < 0) | (faces["vertices"] >= vertex_counts[face_meshes, None])).any():
+            mesh = meshes.objects[face_meshes[astray.any(axis=1).argmax()]]
+            raise _damaged(mesh, "a face that names a vertex which it lacks", file)
+        if not (sane := np.abs(positions) <= limits.COORDINATE).all():
+            mesh = meshes.objects[np.searchsorted(stops, sane.all(axis=1).argmin(), "right")]
+            raise _damaged(mesh, f"a vertex that is not a number within ±{limits.COORDINATE:,.0f}", file)
+
+        # The file's vertices are already in place. The DES pose is only the pivot: local = inverse(pose) × vertex.
+        matrices = transforms.matrices(pivots)
+        turns, origins = axes.TO_SCENE.T @ matrices[:, :3, :3], matrices[:, :3, 3] @ axes.TO_SCENE
+        positions = positions * scale - np.repeat(origins, vertex_counts, axis=0)
+        for start, stop, turn in zip(starts.tolist(), stops.tolist(), turns, strict=True):
+            positions[start:stop] = positions[start:stop] @ turn
+            normals[start:stop] = normals[start:stop] @ turn
+        uvs = vertices["uv"].copy()
+        uvs[:, 1] = 1 - uvs[:, 1]
+    drawn = (faces["shader"] >= 0) & (faces["shader"] < len(meshes.shaders))
+    indices = faces["vertices"] + starts[face_meshes, None]
+    materials = np.where(drawn, faces["shader"], UNDRAWN)
+    return geometry.Soup(positions, normals, vertices["colour"], uvs, indices, face_meshes, materials)
+
+
+def _damaged(mesh: MeshObject, fault: str, file: str) -> BuildError:
+    place = f"At offset {mesh.offset}: " if mesh.offset is not None else ""
+    return BuildError(f'{place}"{mesh.name}" has {fault}. Export it again.', file, mesh.line)
+
+
+def _animation(
+    parts: Parts, has_clips: bool, described: des.Description, scale: float, findings: list[Finding]
+) -> Animation | None:
+    def warn(code: str, part: str, line: int, *words: str) -> None:
+        findings.append(Finding("warning", code, parts.label(part), line, *words))
+
+    frames = fmc.read(*parts.text("fmc"))
+    if frames.mesh_count != described.mesh_count or frames.entry_count != described.announced:
+        counts = f"{frames.mesh_count} meshes and {frames.entry_count - frames.mesh_count} dummies"
+        own = f"{described.mesh_count} and {described.announced - described.mesh_count}"
+        message = f"It moves {counts}, but the model has {own}."
+        warn("fmc-mismatch", "fmc", 1, message, "It is ignored, as in the game.", "Export both from one scene.")
+        return None
+    last = len(frames.poses) - 1
+    spans = pos.read(*parts.text("pos")) if has_clips else []
+    if not spans:
+        warn("missing-pos", "fmc", 1, "No POS lists its clips.", "All its frames become one clip.", "Add a POS.")
+        spans = [pos.Span(1, 0, last)]
+    clips = []
+    for number, span in enumerate(spans):
+        end = span.start if span.end is None else span.end
+        if not span.start <= end <= last:
+            message = f"Clip {number} runs from frame {span.start} to {end}, and the FMC from 0 to {last}."
+            warn("clip-range", "pos", span.line, message, "The clip is cut to fit.", "Correct start and end.")
+        start = min(span.start, last)
+        clips.append(Clip(f"clip{number}", start, min(max(end, start), last), loops=number == 0))
+    played = sum(clip.last_frame - clip.first_frame + 1 for clip in clips) * frames.entry_count
+    limits.require(played, limits.ELEMENTS, "poses in clips", parts.label("pos"))
+    poses: Array = frames.poses[:, : len(described.entries)]
+    positions, rotations = axes.vectors(poses[..., :3]) * scale, axes.rotations(poses[..., 3:])
+    return Animation(frames.fps, positions.astype(np.float32), rotations.astype(np.float32), clips)
+
+
+def _load_steps(nodes: list[Node]) -> list[LoadStep]:
+    def models(role: str) -> list[str]:
+        return sorted({node.model for node in nodes if node.model and node.role == role})
+
+    return [
+        LoadStep("stage", ["level"]),
+        LoadStep("textures", ["textures", "surroundings"]),
+        LoadStep("props", models=models("prop")),
+        LoadStep("loot", models=models("loot")),
+        LoadStep("collision", ["collision"]),
+    ]

@@ -1,0 +1,36 @@
+"""What a GMB and a GMC both hold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.scene import Array
+
+VERTEX = np.dtype([("position", "<f4", 3), ("normal", "<f4", 3), ("colour", "u1", 4), ("uv", "<f4", 2)])
+FACE = np.dtype([("shader", "<i4"), ("vertices", "<i4", 3), ("normal", "<f4", 3)])
+
+
+@dataclass(slots=True)
+class Shader:
+    texture: int = -1
+    mode: str = "NORMAL"
+    two_sided: bool = False
+    blend: str = "DISABLE 1 0"
+
+
+@dataclass(slots=True)
+class MeshObject:
+    name: str
+    vertices: Array
+    """Of VERTEX, in the space of the whole file."""
+    faces: Array
+    """Of FACE."""
+    line: int | None = None
+    offset: int | None = None
+
+
+@dataclass
+class MeshFile:
+    textures: list[str]
+    shaders: list[Shader]
+    objects: list[MeshObject]

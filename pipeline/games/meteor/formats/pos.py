@@ -1,0 +1,31 @@
+"""POS: the clips cut from an FMC's frames."""
+
+import re
+from dataclasses import dataclass
+
+from pipeline import limits
+from pipeline.games.meteor.formats import syntax
+
+_WORD = re.compile(r"[^\s:=]+")
+
+
+@dataclass
+class Span:
+    line: int
+    start: int = 0
+    end: int | None = None
+    """Inclusive. None is a still pose."""
+
+
+def read(text: str, file: str) -> list[Span]:
+    spans: list[Span] = []
+    statements = syntax.statements(syntax.without_comments(text).lower())
+    words = ((line, word) for line, statement in statements for word in _WORD.findall(statement))
+    for line, word in words:
+        if word == "pose":
+            spans.append(Span(line))
+            limits.require(len(spans), limits.OBJECTS, "clips", file, line)
+        elif spans and word in ("start", "end"):
+            frame = syntax.whole(next(words, (line, ""))[1], f'frames after "{word}"', file, line)
+            setattr(spans[-1], word, frame)
+    return spans

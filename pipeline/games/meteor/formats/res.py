@@ -1,0 +1,39 @@
+"""Meteor.res: the game's table of weapons, items, moves and stages."""
+
+from dataclasses import dataclass
+
+from pipeline.stream import Stream
+
+WEAPON, ITEM, MOVE, GOODS, STAGE = 1, 2, 3, 4, 5
+MODES_KEY, MUSIC_KEY, STORY_KEY = 11, 12, 1
+MAGIC = b"MTTM Meteor Resource file"
+_COUNT_OFFSET = 52
+_EFFECT_BYTES = 40
+# The mainland release translated the other categories.
+_BIG5_CATEGORIES = (WEAPON, MOVE)
+
+
+@dataclass
+class Resource:
+    category: int
+    id: int
+    title: str
+    model: str
+    values: dict[int, int]
+
+
+def read(data: bytes, file: str, encoding: str) -> list[Resource]:
+    stream = Stream(data, file, encoding)
+    stream.expect(MAGIC, "a Meteor resource file")
+    stream.take(_COUNT_OFFSET - len(MAGIC))
+    (count,) = stream.unpack("H6x")
+    return [_read_resource(stream) for _ in range(count)]
+
+
+def _read_resource(stream: Stream) -> Resource:
+    category, number = stream.i32(), stream.i32()
+    title = stream.sized().decode("big5" if category in _BIG5_CATEGORIES else stream.encoding, "replace")
+    model, _unused = stream.string(), stream.sized()
+    values = dict(stream.unpack("ii4x") for _ in range(stream.count("values")))
+    stream.take(stream.count("combat effects") * _EFFECT_BYTES)
+    return Resource(category, number, title, model, values)

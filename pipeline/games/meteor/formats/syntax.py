@@ -1,0 +1,84 @@
+"""What the game's text formats share: comments, braces and numbers, as people type them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pipeline import limits
+from pipeline.findings import BuildError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+# A sign inside a word, as in "Box#2", or inside quotes starts no comment.
+_COMMENT = re.compile(r'("[^"\n]*")|(?:#|//|;)(?<![^\s{}][#;])(?<![^\s{}]//).*')
+_BRACE = re.compile(r'("[^"]*")|([{}])')
+_NUMBER_SEPARATOR = re.compile(r"[\s,]+")
+_NOT_A_NUMBER = re.compile(r"-?1\.#[A-Za-z]+\d*|-?nan\(ind\)")
+
+
+def without_comments(text: str) -> str:
+    """Line numbers stay as they were."""
+    return _COMMENT.sub(lambda match: match[1] or "", text)
+
+
+def statements(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
+    """Each line that says something, with its number. A brace is a statement of its own, wherever it stands."""
+    for number, line in enumerate(text.split("\n"), first_line):
+        line = line.strip()
+        if len(line) > 1 and ("{" in line or "}" in line):
+            spread = _BRACE.sub(lambda match: match[1] or f"\n{match[2]}\n", line)
+            yield from ((number, part.strip()) for part in spread.split("\n") if part.strip())
+        elif line:
+            yield number, line
+
+
+def numbers(words: str, count: int, what: str, file: str, line: int) -> list[float]:
+    try:
+        values = [
+            float(word) for word in (_NUMBER_SEPARATOR.split(words.strip(" ,")) if "," in words else words.split())
+        ]
+    except ValueError:
+        values = []
+    if len(values) != count or not sum(map(abs, values)) <= limits.COORDINATE:
+        wanted = f"{count} numbers" if count > 1 else "a number"
+        message = f'{what} needs {wanted} within ±{limits.COORDINATE:,.0f}, not "{words.strip()[:60]}".'
+        raise BuildError(message, file, line)
+    return values
+
+
+def whole(word: str, what: str, file: str, line: int, limit: int = limits.OBJECTS) -> int:
+    if not (word.isascii() and word.isdigit() and len(word) < 20):
+        raise BuildError(f'The number of {what} must be a whole number, not "{word[:60]}".', file, line)
+    limits.require(int(word), limit, what, file, line)
+    return int(word)
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def table(
+    pattern: re.Pattern[str], text: str, span: tuple[int, int], columns: Sequence[int], form: str, file: str
+) -> "NDArray[Any]":
+    """Those columns of every line in `span` that the pattern's one group matches, read by numpy in one call."""
+    import numpy as np
+
+    def parse(rows: list[str]) -> "NDArray[Any]":
+        return np.loadtxt(rows, usecols=tuple(columns), ndmin=2, comments=None)
+
+    # Microsoft's printf spells NaN in its own ways.
+    rows = [_NOT_A_NUMBER.sub("nan", row) if "#" in row or "(" in row else row for row in pattern.findall(text, *span)]
+    try:
+        return parse(rows) if rows else np.empty((0, len(columns)))
+    except ValueError:
+        low, high = 0, len(rows)
+    while high - low > 1:
+        middle = (low + high) // 2
+        try:
+            parse(rows[low:middle])
+            low = middle
+        except ValueError:
+            high = middle
+    bad = next(match for index, match in enumerate(pattern.finditer(text, *span)) if index == low)
+    raise BuildError(f'Expected "{form}", not "{bad[1][:80]}".', file, line_at(text, bad.start(1)))

@@ -1,0 +1,48 @@
+"""WP: the waypoint graph that computer players walk."""
+
+from dataclasses import dataclass, field
+
+from pipeline import limits
+from pipeline.findings import BuildError
+from pipeline.games.meteor.formats import syntax
+
+
+@dataclass
+class Link:
+    target: int
+    kind: int
+    length: float
+    line: int
+
+
+@dataclass
+class Point:
+    position: list[float]
+    size: float = 0
+    links: list[Link] = field(default_factory=list)
+
+
+def read(text: str, file: str) -> list[Point]:
+    points: list[Point] = []
+    announced = links_due = line = 0
+    for line, statement in syntax.statements(syntax.without_comments(text)):
+        keyword, rest, *_ = *statement.replace(":", " ").lower().split(None, 1), "", ""
+        if keyword == "waypoints":
+            announced = syntax.whole(rest, "waypoints", file, line)
+        elif keyword == "pos":
+            points.append(Point(syntax.numbers(rest, 3, "Pos", file, line)))
+            limits.require(len(points), limits.OBJECTS, "waypoints", file, line)
+        elif keyword in ("{", "}"):
+            continue
+        elif not points:
+            raise BuildError(f'Expected "WayPoints n" or "Pos x y z", not "{statement[:60]}".', file, line)
+        elif keyword == "size":
+            (points[-1].size,) = syntax.numbers(rest, 1, "Size", file, line)
+        elif keyword == "link":
+            links_due = syntax.whole(rest, "links", file, line)
+        else:
+            target, kind, length = syntax.numbers(statement, 3, "A link", file, line)
+            points[-1].links.append(Link(int(target), int(kind), length, line))
+    if len(points) < announced or (points and len(points[-1].links) < links_due):
+        raise BuildError(f"It announces {announced} waypoints, but ends before the last is complete.", file, line)
+    return points

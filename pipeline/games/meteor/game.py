@@ -1,0 +1,158 @@
+"""Meteor's files as levels, stages and models."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from pipeline import text
+from pipeline.catalogue import AssetFiles, Catalogue, Kind, ReadOptions, Verdict, Waypoint
+from pipeline.engine.steps import Work
+from pipeline.files import Files, folder_of
+from pipeline.findings import BuildError, Finding
+from pipeline.games.base import IMAGE_SUFFIXES, Game, Inspection
+from pipeline.games.meteor import levels, modes, textures
+from pipeline.materials import FoundTexture, TextureUse
+from pipeline.sources import Read, Source
+
+if TYPE_CHECKING:
+    from pipeline.scene import Asset
+
+_MESH_SUFFIXES = (".gmb", ".gmc")
+_MODEL_FOLDER = "cmodel"
+_STOCK_STAGE = re.compile(r"sn\d+")
+
+
+class Meteor(Game):
+    name = "meteor"
+    scale = 0.05
+    eye_height = 33
+    modes = modes.MODES
+    known_by = "Meteor.res, FubenBase.txt or a .gmb"
+
+    @staticmethod
+    def recognises(files: Files) -> bool:
+        return bool(files.find("meteor.res") or files.find("fubenbase.txt") or files.names(*_MESH_SUFFIXES))
+
+    @cached_property
+    def _listing(self) -> levels.Listing:
+        if self.extra_map:
+            raise BuildError("map= is for Ballance maps, and raw= holds Meteor. Put a Meteor stage beside the others.")
+        work = Work(
+            levels.read_listing,
+            resources=self.files.find("meteor.res"),
+            level_table=self.files.find("fubenbase.txt"),
+            encoding=self.options.encoding,
+        )
+        return self.recall("catalogue", work, levels.Listing)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        listed = self._listing.catalogue
+        taken = {name for level in listed.levels for name in (level.stage, level.id)}
+        others = [levels.unlisted(name, self._listing.recorded.get(name)) for name in self.stages if name not in taken]
+        return Catalogue(listed.levels + others, listed.titles)
+
+    @cached_property
+    def stages(self) -> dict[str, AssetFiles]:
+        found = (self._asset("stage", name) for name in self._mesh_names if self._is_stage(name))
+        return {stage.name: stage for stage in found if "des" in stage.parts}
+
+    @cached_property
+    def models(self) -> dict[str, AssetFiles]:
+        return {name: self._asset("model", name) for name in self._mesh_names if not self._is_stage(name)}
+
+    @cached_property
+    def _mesh_names(self) -> list[str]:
+        return list(dict.fromkeys(name[:-4] for name in self.files.names(*_MESH_SUFFIXES)))
+
+    @cached_property
+    def _listed_stages(self) -> set[str]:
+        with suppress(BuildError):  # A damaged catalogue fails the levels, not the models.
+            return {level.stage for level in self._listing.catalogue.levels} | set(self._listing.recorded)
+        return set()
+
+    def _is_stage(self, name: str) -> bool:
+        """A Unity project keeps files in any folders, so there is no one sign."""
+        if name in self._listed_stages or _STOCK_STAGE.fullmatch(name):
+            return True
+        if any(name + suffix in self.files.in_folder(_MODEL_FOLDER) for suffix in _MESH_SUFFIXES):
+            return False
+        in_own_folder = (des := self.files.find(f"{name}.des")) and folder_of(des) == name
+        return bool(in_own_folder or self.files.find(f"{name}.pak") or self.files.find(f"{name}.wp"))
+
+    def _asset(self, kind: Kind, name: str) -> AssetFiles:
+        home = self.files.in_folder(name if kind == "stage" else _MODEL_FOLDER)
+        names = [name + suffix for suffix in _MESH_SUFFIXES]
+        found = [(file, home.get(file)) for file in names] + [(file, self.files.find(file)) for file in names]
+        mesh_format, mesh = next((file[-3:], source) for file, source in found if source)
+        parts = {mesh_format: mesh}
+        for part in ("des",) if kind == "stage" else ("des", "fmc", "pos"):
+            if source := self.files.find(f"{name}.{part}", mesh):
+                parts[part] = source
+        return AssetFiles(kind, name, parts)
+
+    def describe_stage(self, name: str) -> str:
+        return f"{name}.des and {name}.gmb (or .gmc)"
+
+    def search(self, asset: AssetFiles) -> textures.Search:
+        return textures.Search(self.files, (textures.PATCH, textures.pak_of(asset)), asset.main, self._frames_of)
+
+    def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture:
+        return self.search(asset).texture(use)
+
+    def _frames_of(self, source: Source) -> list[str]:
+        work = Work(textures.read_frames, source=source, encoding=self.options.encoding)
+        return self.recall(f"frames:{source.label}", work, list[str])
+
+    def images(self) -> dict[str, Callable[[], FoundTexture]]:
+        suffixes = (*IMAGE_SUFFIXES, ".ifl")
+        places: list[tuple[str, str, Source]] = []
+        for pak in (textures.PATCH, textures.MODEL_PAK, *self.stages):
+            held = self.files.in_pak(pak) | self.files.in_folder(pak)
+            places += [(pak, name, source) for name, source in held.items() if name.endswith(suffixes)]
+        seen = {source.key for _, _, source in places}
+        loose = ((name, self.files.find(name)) for name in self.files.names(*suffixes))
+        places += [(textures.LOOSE, name, source) for name, source in loose if source and source.key not in seen]
+        return {
+            f"{pak}/{name}": partial(
+                textures.Search(self.files, (textures.PATCH, pak), source, self._frames_of).texture,
+                TextureUse(name, alpha=True),
+            )
+            for pak, name, source in places
+        }
+
+    def find_waypoints(self, stage: AssetFiles) -> Source | None:
+        return self.files.find(f"{stage.name}.wp", stage.main)
+
+    @staticmethod
+    def read_waypoints(source: Source, read: Read, options: ReadOptions) -> list[Waypoint]:
+        from pipeline.games.meteor import waypoints
+
+        return waypoints.read(text.decode(read(source), source.label, options.encoding), source.label, options.scale)
+
+    @staticmethod
+    def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
+        from pipeline.games.meteor import assets
+
+        return assets.read_asset(files, read, options)
+
+    def check_level(self, inspection: Inspection) -> Verdict:
+        from pipeline.games.meteor import checks
+
+        waypoints = self.find_waypoints(self.stages[inspection.level.stage])
+        return Verdict(checks.check_level(inspection, waypoints, self.options))
+
+    def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:
+        from pipeline.games.meteor import checks
+
+        return checks.check_asset(files, asset, self.search(files), read, self.options)
+
+    @staticmethod
+    def sample() -> dict[str, bytes]:
+        from pipeline.games.meteor.sample import generate
+
+        return generate()

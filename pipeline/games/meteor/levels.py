@@ -1,0 +1,63 @@
+"""The catalogue: level ids, names and modes, from Meteor.res and the remake's table. Either alone is enough."""
+
+from msgspec import Struct
+
+from pipeline import text
+from pipeline.catalogue import Catalogue, Level
+from pipeline.engine.steps import Job
+from pipeline.games.meteor import modes
+from pipeline.games.meteor.formats import res, table
+from pipeline.sources import Source
+
+
+class Listing(Struct):
+    catalogue: Catalogue
+    recorded: dict[str, Level]
+    """What Meteor.res says of each stage."""
+
+
+def read_listing(job: Job, resources: Source | None, level_table: Source | None, encoding: str) -> Listing:
+    records = res.read(job.read(resources), resources.label, encoding) if resources else []
+    titles: dict[str, str] = {}
+    for record in records:
+        if record.category in (res.WEAPON, res.ITEM, res.GOODS) and record.model not in ("", "0"):
+            titles.setdefault(record.model.lower(), record.title)
+    stages = {record.id: _from_record(record) for record in records if record.category == res.STAGE and record.model}
+    recorded = {level.stage: level for level in reversed(stages.values())}
+    levels = list(stages.values())
+    if level_table:
+        rows = table.read(text.decode(job.read(level_table), level_table.label, encoding), level_table.label)
+        levels = [_from_row(row, recorded.get(row.stage)) for row in rows]
+    return Listing(Catalogue(levels, titles), recorded)
+
+
+def unlisted(stage: str, record: Level | None) -> Level:
+    return _from_row(table.Row(stage, "", stage, {}), record)
+
+
+def _from_record(record: res.Resource) -> Level:
+    offered = modes.offered(record.values.get(res.MODES_KEY, 0)) or list(modes.MODES)
+    track, story = record.values.get(res.MUSIC_KEY), record.values.get(res.STORY_KEY)
+    return Level(
+        id=str(record.id),
+        name=record.title or record.model,
+        stage=record.model.lower(),
+        modes=offered,
+        default_mode=modes.default(offered),
+        music=f"S{track}" if track else None,
+        data={"story_order": story} if story else {},
+    )
+
+
+def _from_row(row: table.Row, record: Level | None) -> Level:
+    offered = record.modes if record else list(modes.MODES)
+    return Level(
+        id=row.id,
+        name=row.name or (record.name if record else row.stage),
+        stage=row.stage,
+        aliases=[record.name] if record else [],
+        modes=offered,
+        default_mode=modes.default(offered),
+        music=row.columns.get("bgmname") or (record.music if record else None),
+        data=(record.data if record else {}) | ({"table": row.columns} if row.columns else {}),
+    )

@@ -1,0 +1,21 @@
+"""The game modes, in the order of their numbers."""
+
+MODES = ("free-for-all", "escort", "siege", "assassination", "team-deathmatch", "story")
+
+
+def offered(bits: int) -> list[str]:
+    return [mode for index, mode in enumerate(MODES) if bits >> index & 1]
+
+
+def default(modes: list[str]) -> str | None:
+    return "story" if "story" in modes else next(iter(modes), None)
+
+
+def ticket_words(ticket: str) -> list[str]:
+    return ticket.replace(",", " ").replace("，", " ").split()
+
+
+def of_ticket(ticket: str | None) -> list[str] | None:
+    """None is every mode. 0 names no mode."""
+    words = [word.lstrip("0") for word in ticket_words(ticket or "")]
+    return [mode for number, mode in enumerate(MODES, 1) if str(number) in words] if words else None

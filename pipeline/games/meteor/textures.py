@@ -1,0 +1,92 @@
+"""Where the game finds a texture, and how its name gives it alpha."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from posixpath import splitext
+
+from pipeline import text
+from pipeline.catalogue import AssetFiles
+from pipeline.engine.steps import Job
+from pipeline.files import Files, folder_of
+from pipeline.findings import Finding
+from pipeline.games.base import IMAGE_SUFFIXES, missing_image
+from pipeline.games.meteor.formats import ifl
+from pipeline.materials import Alpha, FoundTexture, Picture, TextureUse
+from pipeline.sources import Source
+
+PATCH, MODEL_PAK, LOOSE = "texturepatch", "ctexture", "loose"
+_UNTEXTURED = "Its faces show their vertex colour alone."
+
+
+def read_frames(job: Job, source: Source, encoding: str) -> list[str]:
+    return ifl.read(text.decode(job.read(source), source.label, encoding), source.label)
+
+
+def pak_of(asset: AssetFiles) -> str:
+    return asset.name if asset.kind == "stage" else MODEL_PAK
+
+
+def alpha_of(name: str, in_flip_book: bool) -> Alpha:
+    if name.endswith(".tga"):
+        return "own"
+    if name.startswith("a") or (name.startswith("km") and not in_flip_book):
+        return "mask"
+    return "corner-key" if name.startswith("k") else "none"
+
+
+@dataclass
+class Search:
+    """The lookup order of one stage or model."""
+
+    files: Files
+    paks: tuple[str, ...]
+    asker: Source
+    frames_of: Callable[[Source], list[str]]
+
+    def texture(self, use: TextureUse) -> FoundTexture:
+        findings: list[Finding] = []
+        if not use.name.endswith(".ifl"):
+            return FoundTexture([self._picture(use.name, use.alpha, None, findings)], findings)
+        found = self.find(use.name)
+        if not found:
+            return FoundTexture([None], [self._missing("texture", use.name, self.asker, _UNTEXTURED)])
+        folder, source = found
+        names = self.frames_of(source)
+        pictures = {name: self._picture(name, use.alpha, source, findings) for name in dict.fromkeys(names)}
+        return FoundTexture([pictures[name] for name in names], findings, ifl.FPS, folder)
+
+    def find(self, name: str) -> tuple[str, Source] | None:
+        return next(self.candidates(name), None)
+
+    def candidates(self, name: str) -> Iterator[tuple[str, Source]]:
+        """Each file of that name with the folder that its output goes in, the one that counts first."""
+        for pak in self.paks:
+            if source := self.files.in_folder(pak).get(name):
+                yield pak, source
+            if source := self.files.in_pak(pak).get(name):
+                yield pak, source
+        if source := self.files.find(name, self.asker):
+            yield f"{LOOSE}/{folder_of(source)}".rstrip("/"), source
+
+    def _picture(self, name: str, wants_alpha: bool, book: Source | None, findings: list[Finding]) -> Picture | None:
+        stem, alpha = splitext(name)[0], alpha_of(name, book is not None)
+        # People convert textures. The .bmp beside a masked texture is its mask, not a conversion of it.
+        others = (stem + suffix for suffix in IMAGE_SUFFIXES if (alpha, suffix) != ("mask", ".bmp"))
+        found = self.find(name) or next(filter(None, map(self.find, others)), None)
+        if not found:
+            findings.append(self._missing("frame" if book else "texture", name, book or self.asker, _UNTEXTURED))
+            return None
+        folder, image = found
+        if not wants_alpha or alpha != "mask":
+            return Picture(folder, name, image, alpha if wants_alpha else "none")
+        mask = found if name.endswith(".bmp") else self.find(f"{stem}.bmp")
+        if not mask and (converted := self.find(f"{stem}.png")) and converted[1].key != image.key:
+            mask = converted
+        if not mask:
+            findings.append(self._missing("mask", f"{stem}.bmp", book or self.asker, f'"{name}" has no alpha.'))
+            return Picture(folder, name, image)
+        # One image may meet different masks in different stages, and each pair needs its own output.
+        return Picture("+".join(dict.fromkeys((folder, mask[0]))), name, image, "mask", mask[1])
+
+    def _missing(self, kind: str, name: str, asker: Source, consequence: str) -> Finding:
+        return missing_image(kind, name, asker, f"{self.paks[-1]}.pak or any folder", consequence)

@@ -1,0 +1,27 @@
+"""The largest input that the pipeline takes. docs/limits.md shows these beside what real games use."""
+
+from pipeline.findings import BuildError
+
+MEGABYTE = 2**20
+
+FILE_BYTES = 256 * MEGABYTE
+"""Of one file, one entry of a pak, or one compressed block once unpacked."""
+TEXT_BYTES = 64 * MEGABYTE
+SETTINGS_BYTES = MEGABYTE
+FILES = 200_000
+"""In a game's folder, and in one pak."""
+OBJECTS = 100_000
+"""Of any one kind of named thing in a file: objects, shaders, levels, waypoints."""
+ELEMENTS = 5_000_000
+"""Vertices or triangles in one stage or model, and poses in its clips."""
+FRAMES = 10_000
+"""Of one flip-book."""
+IMAGE_SIDE = 8192
+PROBE_SIDE = 2048
+COORDINATE = 1e9
+"""In game units."""
+
+
+def require(amount: float, limit: float, what: str, file: str, line: int | None = None) -> None:
+    if amount > limit:
+        raise BuildError(f"{amount:,.0f} {what} is past the limit of {limit:,.0f}.", file, line)

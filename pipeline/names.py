@@ -1,0 +1,47 @@
+"""Turning names from users' files into file names, URIs and unique labels."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from xxhash import xxh32_hexdigest
+
+# What Windows refuses in a file name, and a leading dot, which hides a file from Unity.
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))|^$')
+_LONGEST = 160
+
+
+def base_name(path: str) -> str:
+    """The last part of a Windows or Unix path, in lower case: how games look a file up."""
+    return path.replace("\\", "/").rpartition("/")[2].strip().lower()
+
+
+def file_name(name: str) -> str:
+    """`name` as one part of a path, safe on every system. A name that had to change stays distinct."""
+    name = name.lower()
+    safe = _UNSAFE.sub("_", name).encode()[:_LONGEST].decode(errors="ignore")
+    return safe if safe == name else f"{safe}~{xxh32_hexdigest(name.encode(errors='replace'))}"
+
+
+def uri(path: str, start: str) -> str:
+    """The relative URI of `path` as seen from the file `start`. Both are paths in the build directory."""
+    folder, climbed = posixpath.dirname(start), ""
+    while folder and not path.startswith(folder + "/"):
+        folder, climbed = posixpath.dirname(folder), climbed + "../"
+    return climbed + quote(path[len(folder) :].lstrip("/"))
+
+
+class UniqueNames:
+    """Hands out `Box84`, then `Box84#2`."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._uses = dict.fromkeys(taken, 1)
+
+    def claim(self, name: str) -> str:
+        unique = name = name or "unnamed"
+        while unique in self._uses:
+            self._uses[name] += 1
+            unique = f"{name}#{self._uses[name]}"
+        self._uses[unique] = 1
+        return unique

@@ -1,0 +1,79 @@
+"""A file that a build reads, and the reading of it."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Callable
+from typing import Literal
+
+from pipeline import limits
+from pipeline.findings import BuildError
+
+Root = Literal["raw", "map", "build"]
+Roots = dict[Root, str]
+# Everything that zipfile raises for a damaged, encrypted or unusually compressed archive.
+PAK_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+
+
+class Source:
+    """A file, or an entry of a pak. It is relative to a root, so that no output depends on where the roots are."""
+
+    __slots__ = ("entry", "key", "label", "path", "root")
+
+    def __init__(self, root: Root, path: str, entry: str = "", entry_name: str = "") -> None:
+        self.root: Root = root
+        self.path = path
+        self.entry = entry
+        label = f"{path}/{entry_name}" if entry else path
+        self.label = label.encode(errors="replace").decode()
+        self.key = f"{root}:{self.label}"
+
+
+Read = Callable[[Source], bytes]
+
+
+class Reader:
+    """Reads sources, and keeps paks open until it is closed."""
+
+    def __init__(self, roots: Roots) -> None:
+        self.roots = roots
+        self._paks: dict[str, zipfile.ZipFile] = {}
+
+    def locate(self, source: Source) -> str:
+        return f"{self.roots[source.root]}/{source.path}"
+
+    def read(self, source: Source) -> bytes:
+        if source.entry:
+            return self._read_entry(source)
+        try:
+            with open(self.locate(source), "rb", buffering=0) as file:
+                if source.root != "build":
+                    limits.require(os.fstat(file.fileno()).st_size, limits.FILE_BYTES, "bytes", source.label)
+                return file.readall()
+        except OSError as error:
+            raise BuildError(f"Cannot read it: {error.strerror}.", source.label) from None
+
+    def pak(self, source: Source) -> zipfile.ZipFile:
+        path = self.locate(source)
+        if path not in self._paks:
+            try:
+                self._paks[path] = zipfile.ZipFile(path)
+            except PAK_ERRORS as error:
+                raise BuildError(f"A pak is a ZIP file, and this one cannot be opened: {error}.", source.path) from None
+        return self._paks[path]
+
+    def _read_entry(self, source: Source) -> bytes:
+        pak = self.pak(source)
+        try:
+            entry = pak.getinfo(source.entry)
+            limits.require(entry.file_size, limits.FILE_BYTES, "bytes unpacked", source.label)
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise BuildError("Its compression is not ZIP's usual Deflate. Pack it again.", source.label)
+            with pak.open(entry) as file:
+                return file.read(entry.file_size + 1)  # A bounded read: the stated size may be a lie.
+        except PAK_ERRORS as error:
+            raise BuildError(f"Cannot unpack it: {error}.", source.label) from None
+
+    def close(self) -> None:
+        while self._paks:
+            self._paks.popitem()[1].close()

@@ -1,0 +1,75 @@
+"""The byte reader under every binary format. Bounds, limits and the offset in a message live here, once."""
+
+from __future__ import annotations
+
+import struct
+from typing import TYPE_CHECKING, Any
+
+from pipeline import limits
+from pipeline.findings import BuildError
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
+
+
+class Stream:
+    """Little-endian values, read in the file's order."""
+
+    def __init__(self, data: bytes | memoryview, file: str, encoding: str = "latin-1", start: int = 0) -> None:
+        self._data = memoryview(data)
+        self._start = start
+        self.file = file
+        self.encoding = encoding
+        self.position = 0
+
+    @property
+    def remaining(self) -> int:
+        return len(self._data) - self.position
+
+    def error(self, message: str) -> BuildError:
+        return BuildError(f"At offset {self._start + self.position}: {message}", self.file)
+
+    def take(self, size: int) -> memoryview:
+        if not 0 <= size <= self.remaining:
+            raise self.error(f"{size:,} bytes should follow, but {self.remaining:,} do. It is cut short or damaged.")
+        self.position += size
+        return self._data[self.position - size : self.position]
+
+    def part(self, size: int) -> Stream:
+        """The next `size` bytes as a stream of their own."""
+        start = self._start + self.position
+        return Stream(self.take(size), self.file, self.encoding, start)
+
+    def expect(self, magic: bytes, kind: str) -> None:
+        if self._data[self.position : self.position + len(magic)] != magic:
+            raise self.error(f"this is not {kind}, which begins with {magic.rstrip(bytes(1)).decode()!r}.")
+        self.position += len(magic)
+
+    def unpack(self, layout: str) -> tuple[Any, ...]:
+        return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
+
+    def i32(self) -> int:
+        return int.from_bytes(self.take(4), "little", signed=True)
+
+    def u32(self) -> int:
+        return int.from_bytes(self.take(4), "little")
+
+    def count(self, what: str, limit: int = limits.OBJECTS) -> int:
+        return self.within(self.u32(), what, limit)
+
+    def within(self, count: int, what: str, limit: int = limits.OBJECTS) -> int:
+        if count > limit:
+            raise self.error(f"{count:,} {what} is past the limit of {limit:,}. The file may be damaged.")
+        return count
+
+    def sized(self) -> bytes:
+        """A byte count, then that many bytes, of which those before the first NUL count."""
+        return bytes(self.take(self.u32())).partition(b"\0")[0]
+
+    def string(self) -> str:
+        return self.sized().decode(self.encoding, "replace")
+
+    def array(self, dtype: DTypeLike, count: int) -> NDArray[Any]:
+        import numpy as np  # Level tables use this class too, and are read without numpy.
+
+        return np.frombuffer(self.take(np.dtype(dtype).itemsize * count), dtype)

@@ -1,0 +1,91 @@
+"""The stage, models and textures of one level: what all of its steps start from."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from pipeline.catalogue import AssetFiles, Level, Placement, Summary
+from pipeline.engine.steps import Job, Step
+from pipeline.findings import Finding, did_you_mean
+from pipeline.look import Look
+from pipeline.tasks import assets
+from pipeline.tasks.assets import Part
+from pipeline.tasks.choices import choices, require_materials, require_objects
+from pipeline.tasks.textures import AssetTextures, sky_step
+
+if TYPE_CHECKING:
+    from pipeline.export.meshes import Dressed
+    from pipeline.level import Arrangement
+    from pipeline.tasks.workspace import Workspace
+
+
+class Parts(Struct):
+    """A level's assets, as a step's argument."""
+
+    stage: Part
+    models: dict[str, Part]
+
+    def load(self, job: Job, look: Look) -> tuple[Arrangement, Dressed, dict[str, Dressed]]:
+        from pipeline.level import Arrangement
+
+        stage, models = self.stage.dressed(job), {name: model.dressed(job) for name, model in self.models.items()}
+        return Arrangement(stage.asset, {name: model.asset for name, model in models.items()}, look), stage, models
+
+
+class Cast:
+    def __init__(self, ws: Workspace, level: Level) -> None:
+        self._ws, self._level = ws, level
+        self.look = choices(ws, level).look
+        self.stage = ws.game.stages[level.stage]
+        self.summary = assets.summary(ws, self.stage)
+        require_objects(ws, level, self.summary)
+        self.models: dict[str, AssetFiles] = {}
+        """Every model that any mode places, and that exists."""
+        self.props: dict[str, AssetFiles] = {}
+        """Those that stand in this mode."""
+        for placement in self.summary.placements:
+            if files := ws.game.models.get(placement.model):
+                self.models[files.name] = files
+                if placement.role == "prop" and (placement.modes is None or self.look.mode in placement.modes):
+                    self.props[files.name] = files
+            else:
+                ws.warnings.append(missing_model(ws, self.summary, placement))
+        self.sky = level.sky and sky_step(ws, self.stage, level.sky)
+
+    def textures(self, files: AssetFiles) -> AssetTextures:
+        return assets.textures(self._ws, files, self.look.blend, self._level.id)
+
+    def dress(self) -> Generator[list[Step], None, Parts]:
+        """Wait for all that this mode draws."""
+        ws, drawn = self._ws, [self.stage, *self.props.values()]
+        read = list((self.models if self.look.blend else self.props).values())
+        yield [self.textures(self.stage).step, *(assets.read_step(ws, files) for files in read)]
+        if self.look.blend:
+            require_materials(ws, self._level, [assets.summary(ws, files) for files in (self.stage, *read)])
+        yield [self.textures(files).step for files in drawn]
+        stage, *props = (Part(assets.parsed(files), self.textures(files).built) for files in drawn)
+        return Parts(stage, dict(zip(self.props, props, strict=True)))
+
+    def bare(self, models: dict[str, AssetFiles]) -> Generator[list[Step], None, Parts]:
+        """Wait for those models' shapes alone."""
+        yield [assets.read_step(self._ws, files) for files in models.values()]
+        return Parts(
+            Part(assets.parsed(self.stage)), {name: Part(assets.parsed(files)) for name, files in models.items()}
+        )
+
+
+def cast(ws: Workspace, level: Level) -> Generator[list[Step], None, Cast]:
+    yield [assets.read_step(ws, ws.game.stages[level.stage])]
+    return ws.once(("cast", level.id), lambda: Cast(ws, level))
+
+
+def missing_model(ws: Workspace, stage: Summary, placement: Placement) -> Finding:
+    name = placement.model
+    remedy = ws.once(("nearest model", name), lambda: did_you_mean(name, ws.game.models, 0.85)) or "Add the model."
+    message = f'{placement.name} places the model "{placement.as_written}", which the game does not have.'
+    return Finding(
+        "warning", "missing-model", stage.placed_in, placement.line, message, "Its node is empty.", remedy, name
+    )

@@ -1,0 +1,99 @@
+"""Weighing the command line, a level's settings and the general ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pipeline import layout
+from pipeline.catalogue import Level, Summary
+from pipeline.findings import BuildError, listed, unknown
+from pipeline.look import Look, Mirror, names_object
+from pipeline.settings import LevelSettings, Probe, Reflection
+
+if TYPE_CHECKING:
+    from pipeline.tasks.workspace import Workspace
+
+CENTRE = "centre"
+
+
+@dataclass
+class Choices:
+    look: Look
+    probes: dict[str, Probe]
+    """Those that are built with the level."""
+    refused_mode: str | None
+    """A general mode that this level does not offer."""
+
+
+def choices(ws: Workspace, level: Level) -> Choices:
+    return ws.once(("choices", level.id), lambda: _choose(ws, level))
+
+
+def not_offered(level: Level, mode: str, file: str = "", line: int | None = None) -> BuildError:
+    return BuildError(
+        f"Level {level.id} ({level.name}) does not offer {mode}. It has {listed(level.modes)}.", file, line
+    )
+
+
+def _choose(ws: Workspace, level: Level) -> Choices:
+    general, typed = ws.settings, ws.config.variables
+    look = Look(general.mode and general.mode.lower(), shadow_strength=general.shadow_strength)
+    probes: dict[str, Probe] = {}
+    reflections: dict[str, tuple[str, Reflection]] = {}
+    for key, own in ws.level_settings.get(level.id, []):
+        if own.mode and "mode" not in typed:
+            look.mode = own.mode.lower()
+            if look.mode not in level.modes:
+                raise not_offered(level, look.mode, *ws.config.place("levels", key, "mode"))
+        if own.shadow_strength is not None and "shadow_strength" not in typed:
+            look.shadow_strength = own.shadow_strength
+        for name, probe in own.probes.items():
+            if probe.position and probe.object:
+                place = ws.config.place("levels", key, "probes", name)
+                raise BuildError(f'The probe "{name}" has both a position and an object. Keep one.', *place)
+        look.hide += own.hide
+        look.clips |= own.clips
+        look.blend |= own.blend
+        probes |= own.probes
+        reflections |= {name: (key, reflection) for name, reflection in own.reflect.items()}
+    for name, (key, reflection) in reflections.items():
+        wanted = reflection.probe.lower()
+        if wanted == CENTRE:
+            probes.setdefault(CENTRE, Probe())
+        elif wanted not in probes:
+            raise unknown("probe", wanted, [*probes, CENTRE], *ws.config.place("levels", key, "reflect", name, "probe"))
+        faces = tuple(layout.faces(layout.probe(level.id, wanted)))
+        look.mirrors[name] = Mirror(wanted, faces, reflection.tint, reflection.amount)
+    refused = look.mode if look.mode not in level.modes else None
+    if look.mode not in level.modes:
+        look.mode = level.default_mode
+    return Choices(look, probes, refused)
+
+
+def require_objects(ws: Workspace, level: Level, stage: Summary) -> None:
+    """A setting that names no object of the level is a typing mistake, and must not pass in silence."""
+    for key, own in ws.level_settings.get(level.id, []):
+        for keys, name in _objects_named(own):
+            known = [placement.name for placement in stage.placements] if keys[0] == "clips" else [*stage.objects]
+            if not any(names_object(name, label) for label in known):
+                what = "placed model" if keys[0] == "clips" else "object"
+                raise unknown(f"{what} in level {level.id} called", name, known, *ws.config.place("levels", key, *keys))
+
+
+def require_materials(ws: Workspace, level: Level, assets: list[Summary]) -> None:
+    known = {
+        name for asset in assets for used, _ in asset.surfaces for name in (used.name.lower(), used.texture) if name
+    }
+    for key, own in ws.level_settings.get(level.id, []):
+        for name in own.blend.keys() - known:
+            place = ws.config.place("levels", key, "blend", name)
+            raise unknown(f"material in level {level.id} called", name, sorted(known), *place)
+
+
+def _objects_named(own: LevelSettings) -> Iterator[tuple[tuple[str, ...], str]]:
+    yield from ((("hide",), name) for name in own.hide)
+    yield from ((("clips", name), name) for name in own.clips)
+    yield from ((("reflect", name), name) for name in own.reflect)
+    yield from ((("probes", name, "object"), probe.object) for name, probe in own.probes.items() if probe.object)

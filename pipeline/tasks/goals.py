@@ -1,0 +1,154 @@
+"""From the words on the command line to steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pipeline.catalogue import AssetFiles, Level
+from pipeline.engine.steps import Step
+from pipeline.findings import BuildError, listed, unknown
+from pipeline.tasks import assets, levels, packs, probes, textures
+from pipeline.tasks.choices import choices, not_offered
+
+if TYPE_CHECKING:
+    from pipeline.tasks.workspace import Workspace
+
+KINDS = {
+    "level": "A level: level.gltf, collision.gltf and level.json. By id, stage or name.",
+    "stage": "A stage's static geometry.",
+    "model": "A prop or weapon, with its clips.",
+    "texture": "An image, by its name or as PAK/NAME.",
+    "pack": "A level as one GLB. With object=NAME,NAME only those objects.",
+    "probe": "A level's reflection cubemaps.",
+    "report": "report/index.html: previews, figures and warnings.",
+    "index": "index.json.",
+}
+_PARTS_OF_LEVELS = {"scene": levels.scene_step, "collision": levels.collision_step, "manifest": levels.manifest_step}
+
+
+@dataclass
+class Goals:
+    steps: list[Step] = field(default_factory=list)
+    kept: list[Step] = field(default_factory=list)
+    """Those that plain `doit` would not build, and must not prune."""
+    named: list[Level] = field(default_factory=list)
+    """The levels that were asked for one by one."""
+    notes: list[str] = field(default_factory=list)
+
+
+def resolve(ws: Workspace, words: list[str]) -> Goals:
+    goals = Goals()
+    if "object" in ws.config.variables and not any(word.lower().startswith("pack:") for word in words):
+        raise BuildError("object= goes with one level's pack, as in: doit pack:14 object=NAME")
+    for word in words or ["level"]:
+        kind, colon, name = word.replace("：", ":").partition(":")
+        kind = kind.lower()
+        if colon and not name.strip():
+            raise BuildError(f'"{word}" needs a name after the colon.')
+        steps = _steps(ws, kind, name.strip().lower(), goals)
+        goals.steps += steps
+        if kind in ("stage", "model", "texture", "report") or ws.game.extra_map:
+            goals.kept += steps
+    goals.steps.append(levels.index_step(ws))
+    return goals
+
+
+def _steps(ws: Workspace, kind: str, name: str, goals: Goals) -> list[Step]:
+    def of_levels(step: Callable[[Workspace, Level], Step]) -> list[Step]:
+        return [step(ws, level) for level in _levels(ws, name, goals)]
+
+    match kind:
+        case "level":
+            return of_levels(levels.level_step)
+        case "probe":
+            return of_levels(probes.all_probes)
+        case "pack":
+            return of_levels(lambda ws, level: packs.pack_step(ws, level, _objects(ws)))
+        case "stage":
+            return [assets.gltf_step(ws, files) for files in _assets(kind, name, ws.game.stages)]
+        case "model":
+            return [assets.gltf_step(ws, files) for files in _assets(kind, name, ws.game.models)]
+        case "texture":
+            return _textures(ws, name)
+        case "report" if not name:
+            from pipeline.tasks.report import report_step
+
+            return [report_step(ws, _levels(ws, "", goals))]
+        case "index" if not name:
+            return []
+    if kind in _PARTS_OF_LEVELS:
+        return of_levels(_PARTS_OF_LEVELS[kind])
+    raise unknown("task", f"{kind}:{name}" if kind in KINDS else kind, [*KINDS, "check"])
+
+
+def find_levels(ws: Workspace, name: str) -> list[Level]:
+    """Those that `name` means and whose files are there. No name means all."""
+    _ = ws.level_settings  # A mistake in them is an error whichever level is built.
+    if not name:
+        return ws.present_levels
+    found = ws.levels_called(name) or [level for level in ws.present_levels if fnmatchcase(level.id, name)]
+    if not found:
+        raise ws.unknown_level(name)
+    for level in found:
+        if level.stage not in ws.game.stages:
+            lacking = ws.game.describe_stage(level.stage)
+            raise BuildError(f"Level {level.id} ({level.name}) has no files in {ws.settings.raw}. It needs {lacking}.")
+    return found
+
+
+def _levels(ws: Workspace, name: str, goals: Goals) -> list[Level]:
+    found, mode = find_levels(ws, name), (ws.settings.mode or "").lower()
+    if name and "*" not in name:
+        goals.named += found
+        for level in found:
+            if refused := choices(ws, level).refused_mode:
+                raise not_offered(level, refused, *ws.config.place("mode"))
+        return found
+    if absent := [level.id for level in ws.game.catalogue.levels if level.stage not in ws.game.stages]:
+        goals.notes.append(f"Levels without files, left out: {listed(absent, 30)}.")
+    own_mode = {key for key, entries in ws.level_settings.items() if any(own.mode for _, own in entries)}
+    asked = [level for level in found if "mode" in ws.config.variables or level.id not in own_mode]
+    if mode and (others := [level.id for level in asked if mode not in level.modes]):
+        goals.notes.append(f"Levels that do not offer {mode}, built in their default mode: {listed(others, 30)}.")
+    return found
+
+
+def _objects(ws: Workspace) -> list[str]:
+    typed = ws.config.variables.get("object")
+    objects = [name.strip() for name in (typed or "").replace("，", ",").split(",") if name.strip()]
+    if typed is not None and not objects:
+        raise BuildError("object= needs a name.")
+    return objects
+
+
+def _matching(kind: str, name: str, names: Iterable[str]) -> list[str]:
+    names = list(names)
+    found = [name] if name in names else [other for other in names if not name or fnmatchcase(other, name)]
+    if name and not found:
+        raise unknown(kind, name, names)
+    return found
+
+
+def _assets(kind: str, name: str, known: dict[str, AssetFiles]) -> list[AssetFiles]:
+    return [known[found] for found in _matching(kind, name, known)]
+
+
+def _textures(ws: Workspace, name: str) -> list[Step]:
+    """Each image as it is, and with the alpha that the game would give it. Bakes are made for materials only."""
+    known = ws.game.images()
+    name = name.replace("\\", "/")
+    wanted = set(_matching("texture", name, known if "/" in name else {path.rpartition("/")[2] for path in known}))
+    steps = []
+    for path, find in known.items():
+        if path in wanted or path.rpartition("/")[2] in wanted:
+            found = find()
+            ws.warnings += found.findings
+            for picture in filter(None, found.frames):
+                plain = replace(picture, folder=picture.folder.partition("+")[0], alpha="none", mask=None)
+                steps += [textures.texture_step(ws, plain), textures.texture_step(ws, picture)]
+    return steps

@@ -1,0 +1,93 @@
+"""pack: a level, or some of its objects, as one self-contained GLB."""
+
+from __future__ import annotations
+
+import os
+import struct
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from pipeline import layout
+from pipeline.catalogue import Level
+from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.findings import unknown
+from pipeline.look import Look, names_object
+from pipeline.sources import Source
+from pipeline.tasks import probes
+from pipeline.tasks.cast import Parts, cast
+
+if TYPE_CHECKING:
+    from pipeline.tasks.workspace import Workspace
+
+
+def write_pack(job: Job, assets: Parts, settings: Look, objects: list[str], images: list[Source], path: str) -> None:
+    from pipeline.export import gltf, pack
+    from pipeline.export.document import Document
+    from pipeline.level import Arrangement
+
+    level, stage, models = assets.load(job, settings)
+    if objects:
+        nodes = {node.label: node for node in level.nodes}
+        stage.asset = pack.lifted(level.stage, [nodes[label] for label in pack_labels(objects, list(nodes))])
+        level = Arrangement(stage.asset, level.models, settings)
+    files = {image.path: image for image in images}
+    document = Document(path, embed=lambda image: job.read(files[image]))
+    gltf.write_level(document, level, stage, models)
+    job.write(path, document.as_glb(level.stage.name, {"objects": objects} if objects else {}))
+
+
+def pack_labels(objects: list[str], labels: list[str]) -> list[str]:
+    return list(dict.fromkeys(label for name in objects for label in labels if names_object(name, label)))
+
+
+def pack_step(ws: Workspace, level: Level, objects: list[str], asked: bool = True) -> Step:
+    """A pack that was not `asked` for, and whose object is gone, does nothing. It is then pruned."""
+
+    def plan() -> Plan:
+        members = yield from cast(ws, level)
+        present, spelled = members.summary.present(members.look.mode), []
+        for name in objects:
+            labels = pack_labels([name], present)
+            if not labels and not asked:
+                return None
+            if not labels:
+                raise unknown(f"object in level {level.id} called", name, present)
+            # As the level spells it, so that the case in which it was typed changes nothing.
+            spelled.append(f"{labels[0]}#1"[: len(name)])
+        path = layout.pack(level.id, spelled[0] if objects else None)
+        if objects and asked:
+            ws.build.journal.note(path, spelled)
+        parts = yield from members.dress()
+        mirrors = [probes.probe_step(ws, level, mirror.probe) for mirror in members.look.mirrors.values()]
+        yield mirrors
+        images = [
+            image for files in (members.stage, *members.props.values()) for image in members.textures(files).sizes
+        ]
+        images += [face for mirror in members.look.mirrors.values() for face in mirror.faces]
+        sources = [Source("build", image) for image in dict.fromkeys(images)]
+        return Work(write_pack, assets=parts, settings=members.look, objects=spelled, images=sources, path=path)
+
+    return ws.step("/".join([f"pack:{level.id}", *objects[:1]]).lower(), plan, f"level/{level.id}")
+
+
+def existing(ws: Workspace, level: Level) -> list[Step]:
+    whole, folder = layout.pack(level.id), layout.pack(level.id).removesuffix(".glb")
+    steps = [pack_step(ws, level, [])] if os.path.isfile(f"{ws.build.folder}/{whole}") else []
+    with suppress(OSError):
+        for name in sorted(os.listdir(f"{ws.build.folder}/{folder}")):
+            path = f"{folder}/{name}"
+            objects = ws.build.journal.notes.get(path) or _objects_in(f"{ws.build.folder}/{path}")
+            if objects and layout.pack(level.id, objects[0]) == path:
+                steps.append(pack_step(ws, level, objects, asked=False))
+    return steps
+
+
+def _objects_in(path: str) -> list[str]:
+    """What a pack says of itself, for when .state/ has been lost."""
+    with suppress(OSError, ValueError, KeyError, TypeError, struct.error), open(path, "rb") as file:
+        magic, length = struct.unpack("<4s8xI4x", file.read(20))
+        if magic == b"glTF":
+            return msgspec.convert(msgspec.json.decode(file.read(length))["asset"]["extras"]["objects"], list[str])
+    return []

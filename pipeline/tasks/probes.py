@@ -1,0 +1,112 @@
+"""drawing: all that a probe sees. probe: its cubemap.
+
+The two are apart so that an edit which changes nothing drawn, such as a renamed marker, bakes nothing again.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from pipeline import layout
+from pipeline.catalogue import Level
+from pipeline.engine.steps import Job, Plan, Step, Work, group
+from pipeline.look import Look
+from pipeline.settings import Probe
+from pipeline.sources import Source
+from pipeline.tasks.cast import Parts, cast
+from pipeline.tasks.choices import CENTRE, choices
+
+if TYPE_CHECKING:
+    from pipeline.tasks.workspace import Workspace
+
+
+class Seen(Struct):
+    position: tuple[float, float, float]
+    textures: list[str]
+
+
+def write_drawing(job: Job, assets: Parts, settings: Look, place: Probe, eye_height: float, path: str) -> Seen:
+    from pipeline import scene, transforms
+    from pipeline.render import drawing, viewpoints
+
+    level, stage, models = assets.load(job, settings)
+    eye = viewpoints.of_probe(level, place, eye_height)
+    drawn = drawing.of_level(level, stage, models, eye, eye_height, leave_out=place.object)
+    job.write(path, scene.dumps(drawn))
+    return Seen(transforms.vector(eye), drawn.texture_paths())
+
+
+def bake(
+    job: Job, drawing: Source, textures: list[Source], sky: list[Source], size: int, position: object, folder: str
+) -> dict[str, Any]:
+    import numpy as np
+    from PIL import Image
+
+    from pipeline import images
+    from pipeline.export import cubemap
+    from pipeline.render.drawing import loads
+    from pipeline.render.renderer import Renderer
+
+    pixels = Renderer(loads(job.read(drawing)), textures, sky, job.read).cube(size)
+    faces = [Image.fromarray(face) for face in pixels]
+    for path, face in zip(layout.faces(folder), faces, strict=True):
+        job.write(path, images.png(face))
+    job.write(f"{folder}/panorama.png", images.png(cubemap.panorama(np.asarray(pixels))))
+    job.write(f"{folder}/cube.dds", cubemap.dds(faces))
+    return {"position": position, "size": size}
+
+
+def built(paths: list[str]) -> list[Source]:
+    return [Source("build", path) for path in paths]
+
+
+def probe_step(ws: Workspace, level: Level, name: str) -> Step:
+    folder = layout.probe(level.id, name)
+    state = layout.state(f"{folder}.drawing")
+
+    def drawing_plan() -> Plan:
+        members = yield from cast(ws, level)
+        parts = yield from members.dress()
+        probe, look = choices(ws, level).probes.get(name, Probe()), members.look
+        return Work(
+            write_drawing,
+            assets=parts,
+            settings=Look(look.mode, look.hide, look.blend, look.shadow_strength),
+            place=Probe(probe.position, probe.object),
+            eye_height=ws.game.eye_height * ws.game.options.scale,
+            path=state,
+        )
+
+    def plan() -> Plan:
+        members = yield from cast(ws, level)
+        drawing = ws.step(f"drawing:{level.id}/{name}", drawing_plan)
+        yield [drawing, *filter(None, [members.sky])]
+        seen = drawing.value(Seen)
+        return Work(
+            bake,
+            drawing=Source("build", state),
+            textures=built(seen.textures),
+            sky=built(list(members.sky.outputs) if members.sky else []),
+            size=choices(ws, level).probes.get(name, Probe()).size,
+            position=seen.position,
+            folder=folder,
+        )
+
+    return ws.step(f"probe:{level.id}/{name}", plan)
+
+
+def all_probes(ws: Workspace, level: Level) -> Step:
+    def plan() -> Plan:
+        names = dict.fromkeys([CENTRE, *choices(ws, level).probes])
+        return (yield from group([probe_step(ws, level, name) for name in names]))
+
+    return ws.step(f"probe:{level.id}", plan, f"level/{level.id}")
+
+
+def existing(ws: Workspace, level: Level) -> list[Step]:
+    folder = f"{ws.build.folder}/{layout.probe(level.id, CENTRE)}"
+    paths = [*layout.faces(folder), f"{folder}/panorama.png", f"{folder}/cube.dds"]
+    return [probe_step(ws, level, CENTRE)] if os.path.isdir(folder) and any(map(os.path.exists, paths)) else []

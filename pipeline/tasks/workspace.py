@@ -1,0 +1,129 @@
+"""One run's view of the settings, the game and the build directory."""
+
+import os
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pipeline import layout
+from pipeline.catalogue import Level, ReadOptions
+from pipeline.config import Config
+from pipeline.engine.build import Build, locked
+from pipeline.engine.steps import Plan, Step, Work
+from pipeline.files import Files
+from pipeline.findings import BuildError, Finding, unknown
+from pipeline.games import GAMES
+from pipeline.games.base import Game
+from pipeline.settings import LevelSettings
+from pipeline.sources import Reader, Roots, Source
+
+T = TypeVar("T")
+
+
+class Workspace:
+    def __init__(self, config: Config, reader: Reader, build: Build) -> None:
+        self.config = config
+        self.settings = config.settings
+        self.reader = reader
+        self.build = build
+        self.warnings: list[Finding] = []
+        """What planning found. Plans run every time, so these need no record."""
+        self._once: dict[Hashable, Any] = {}
+
+    @cached_property
+    def game(self) -> Game:
+        files = Files(self.reader, self.settings.encoding)
+        kind = next((game for game in GAMES.values() if game.recognises(files)), None)
+        if kind is None:
+            signs = "; ".join(f"{game.known_by} for {name}" for name, game in GAMES.items())
+            raise BuildError(f"There is no game in this folder. Looked for {signs}.", self.settings.raw)
+        if self.settings.mode and self.settings.mode.lower() not in kind.modes:
+            raise unknown("mode", self.settings.mode, kind.modes, *self.config.place("mode"))
+        options = ReadOptions(self.settings.scale or kind.scale, self.settings.encoding, self.settings.max_sectors)
+        extra = self.config.variables.get("map")
+        return kind(files, self.build, options, Source("map", os.path.basename(extra)) if extra else None)
+
+    @cached_property
+    def present_levels(self) -> list[Level]:
+        return [level for level in self.game.catalogue.levels if level.stage in self.game.stages]
+
+    def levels_called(self, name: str) -> list[Level]:
+        """By id, else by stage, else by name. Several levels may share a stage."""
+        name, levels = name.strip().lower(), self.game.catalogue.levels
+        number = name.lstrip("0") if name.isdigit() else None
+        return (
+            [level for level in levels if level.id in (name, number)]
+            or [level for level in levels if level.stage == name]
+            or [level for level in levels if name in (title.lower() for title in (level.name, *level.aliases))]
+        )
+
+    def unknown_level(self, name: str, file: str = "", line: int | None = None) -> BuildError:
+        levels = self.present_levels
+        names = [*(level.id for level in levels), *(level.stage for level in levels), *(level.name for level in levels)]
+        return unknown("level", name, names, file, line)
+
+    @cached_property
+    def level_settings(self) -> dict[str, list[tuple[str, LevelSettings]]]:
+        """For each level id, the entries of the settings file that name it, with their keys."""
+        found: dict[str, list[tuple[str, LevelSettings]]] = {}
+        for key, settings in self.settings.levels.items():
+            levels = self.levels_called(key)
+            if not levels and not settings.optional:
+                raise self.unknown_level(key, *self.config.place("levels", key))
+            if levels and settings.mode and settings.mode.lower() not in self.game.modes:
+                raise unknown("mode", settings.mode, self.game.modes, *self.config.place("levels", key, "mode"))
+            for level in levels:
+                found.setdefault(level.id, []).append((key, settings))
+        return found
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._once:
+            self._once[key] = make()
+        value: T = self._once[key]
+        return value
+
+    def step(self, name: str, make: Callable[[], Plan | Work], subject: str = "") -> Step:
+        """The one step of that name."""
+        if name not in self._once:
+            self._once[name] = Step(name, make(), subject)
+        step: Step = self._once[name]
+        return step
+
+
+@contextmanager
+def opened(config: Config, on_wait: Callable[[], None] | None = None) -> Iterator[Workspace]:
+    """With `on_wait`, the build directory is locked and may be changed. Without, nothing is written."""
+    settings = config.settings
+    if not os.path.isdir(settings.raw):
+        raise BuildError("There is no such folder. Point raw= at the game.", settings.raw)
+    roots: Roots = {"raw": os.path.abspath(settings.raw), "build": os.path.abspath(settings.build)}
+    if extra := config.variables.get("map"):
+        if not os.path.isfile(extra):
+            raise BuildError("There is no such file. Point map= at a map.", extra)
+        roots["map"] = os.path.dirname(os.path.abspath(extra))
+    with closing(Reader(roots)) as reader:
+        if on_wait is None:
+            yield Workspace(config, reader, Build(reader))
+            return
+        keep_out_of_the_game(config, "build", settings.build, layout.FOLDERS)
+        if settings.cache:
+            keep_out_of_the_game(config, "cache", settings.cache)
+        with locked(reader, settings.cache and os.path.abspath(settings.cache), on_wait) as build:
+            yield Workspace(config, reader, build)
+
+
+def keep_out_of_the_game(config: Config, variable: str, path: str, folders: tuple[str, ...] = ()) -> None:
+    """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
+    game, target = Path(os.path.realpath(config.settings.raw)), Path(os.path.realpath(path))
+    written = [Path(os.path.realpath(target / folder)) for folder in folders]
+    if any(_is_within(place, game) for place in (target, *written)) or any(_is_within(game, f) for f in written):
+        raise BuildError(
+            f"{variable}={path} would write into the game's files in {config.settings.raw}. Choose another."
+        )
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """By identity, not by spelling: most users' disks are case-blind."""
+    return folder.exists() and any(place.exists() and place.samefile(folder) for place in (path, *path.parents))
