@@ -1,0 +1,1 @@
+"""Ballance (2004). docs/formats/ballance.md describes its files."""

@@ -1,0 +1,126 @@
+"""An NMO as a neutral stage or model."""
+
+from typing import Any
+
+from pipeline.catalogue import AssetFiles, ReadOptions
+from pipeline.games.ballance import groups, objects
+from pipeline.games.ballance.meshes import Meshes, placed
+from pipeline.games.ballance.objects import Contents, Entity
+from pipeline.names import UniqueNames
+from pipeline.scene import Asset, LoadStep, Node, Volume
+from pipeline.sources import Read
+
+BARS = ("level file", "sectors", "models", "checkpoints", "start", "end", "copies", "play")
+
+
+def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
+    contents = objects.read(read(files.main), files.main.label, options.encoding)
+    meshes = Meshes(contents, options.scale)
+    if files.kind == "stage":
+        nodes = _level_nodes(contents, meshes, options.scale)
+    else:
+        nodes = _model_nodes(contents, meshes, files.name, options.scale)
+    names = UniqueNames()
+    for node in nodes:
+        node.label = names.claim(node.name)
+    geometry, materials, embedded = meshes.finish()
+    asset = Asset(files.kind, files.name, nodes, materials, geometry, files.main.label, embedded=embedded)
+    if files.kind == "stage":
+        _plan(asset, contents, options.max_sectors)
+    return asset
+
+
+def _model_nodes(contents: Contents, meshes: Meshes, name: str, scale: float) -> list[Node]:
+    """Every part is stored hidden, so that flag means nothing here. A part without materials is a collider."""
+    nodes = []
+    for entity in _under_root(contents, name):
+        if mesh := contents.meshes.get(entity.mesh):
+            pose, shear = placed(entity, scale)
+            collider = not any(slot in contents.materials for slot in mesh.materials)
+            nodes.append(Node(entity.name, entity.index, "static", pose, hidden=collider, blocks=True))
+            meshes.give(nodes[-1], entity, shear)
+    return nodes
+
+
+def _under_root(contents: Contents, model: str) -> list[Entity]:
+    """The frame MODEL_MF and its descendants. A file may hold more: PE_Balloon has a UFO."""
+    children: dict[int, list[Entity]] = {}
+    for entity in contents.entities.values():
+        children.setdefault(entity.parent, []).append(entity)
+    found = [entity for entity in contents.entities.values() if entity.name.lower() == f"{model}_mf"]
+    for entity in found:
+        found += children.pop(entity.index, [])
+    return sorted(
+        {entity.index: entity for entity in found or contents.entities.values()}.values(), key=lambda e: e.index
+    )
+
+
+def _level_nodes(contents: Contents, meshes: Meshes, scale: float) -> list[Node]:
+    def members(*names: str) -> set[int]:
+        return {member for name in names for member in contents.groups.get(name, ())}
+
+    models = {entity.index: kind for kind, entity in groups.placeholders(contents)}
+    models |= {member: model for group, model in groups.LANDMARKS.items() for member in members(group)}
+    reset_points, death_boxes = members(groups.RESET_POINTS), members(groups.DEATH_BOXES)
+    solid, rails = members(*groups.PHYSICS), members(groups.RAILS)
+    memberships: dict[int, list[str]] = {}
+    for group, indices in contents.groups.items():
+        for index in set(indices):
+            memberships.setdefault(index, []).append(group)
+
+    nodes = []
+    for index, entity in contents.entities.items():
+        pose, shear = placed(entity, scale)
+        node = Node(entity.name, index, "marker", pose)
+        if index in memberships:
+            node.properties = {"groups": ",".join(memberships[index])}
+        if index in models:
+            node.role, node.model, node.model_as_written = "prop", models[index].lower(), models[index]
+        elif index in reset_points:
+            node.role = "spawn"
+        elif entity.mesh in contents.meshes:
+            node.role, node.blocks, node.hidden = "static", index in solid, entity.hidden or index in death_boxes
+            node.volume = Volume("kill") if index in death_boxes else None
+            meshes.give(node, entity, shear, sphere_mapped=index in rails)
+        nodes.append(node)
+    return nodes
+
+
+def _plan(stage: Asset, contents: Contents, max_sectors: int) -> None:
+    """The sectors, and the steps in which the game's loader brings them in."""
+    sector_groups = groups.sector_groups(contents, max_sectors)
+    sectors, count = groups.sectors_of(contents, sector_groups), len(sector_groups)
+    stage.pools = groups.pools(contents, sectors)
+    checkpoints, reset_points = (
+        groups.in_order(contents, group) for group in (groups.CHECKPOINTS, groups.RESET_POINTS)
+    )
+    # Checkpoint k opens sector k + 1.
+    sectors |= {entity.index: number + 1 for entity in checkpoints if (number := groups.number_of(entity))}
+    sectors |= {entity.index: number for entity in reset_points if (number := groups.number_of(entity))}
+    sectors |= {entity.index: 1 for entity in contents.members(groups.START)}
+    sectors |= {entity.index: count for entity in contents.members(groups.END) if count}
+
+    nodes = {node.entry: node for node in stage.nodes}
+    in_sector: dict[int | None, list[int]] = {}
+    for node in stage.nodes:
+        if node.role != "static":
+            node.data = {"sector": sectors.get(node.entry), "type": node.model_as_written or None}
+            in_sector.setdefault(sectors.get(node.entry), []).append(node.entry)
+
+    def point(entity: Entity) -> dict[str, Any]:
+        pose = nodes[entity.index].pose
+        place = {"sector": sectors.get(entity.index), "position": pose.position, "rotation": pose.rotation}
+        return {"entry": entity.index, "name": entity.name, **place}
+
+    stage.data = {
+        "sectors": [{"number": number, "placements": in_sector.get(number, [])} for number in range(1, count + 1)],
+        "checkpoints": [point(entity) for entity in checkpoints],
+        "reset_points": [point(entity) for entity in reset_points],
+    }
+    stage.load_steps = [LoadStep(name) for name in BARS]
+    steps = {step.name: step for step in stage.load_steps}
+    steps["level file"].holds = ["level", "textures"]
+    steps["models"].models = [kind.lower() for kind in groups.PLACEHOLDERS]
+    for name, group in (("checkpoints", groups.CHECKPOINTS), ("start", groups.START), ("end", groups.END)):
+        steps[name].models = [groups.LANDMARKS[group].lower()]
+    steps["play"].holds = ["collision", "surroundings"]

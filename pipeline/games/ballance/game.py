@@ -1,0 +1,118 @@
+"""Ballance's files as levels, stages and models."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from posixpath import splitext
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pipeline.catalogue import AssetFiles, Catalogue, Kind, Level, ReadOptions, Verdict
+from pipeline.engine.steps import Work
+from pipeline.files import Files
+from pipeline.findings import BuildError
+from pipeline.games.ballance import levels
+from pipeline.games.base import IMAGE_SUFFIXES, Game, Inspection, missing_image
+from pipeline.materials import Alpha, FoundTexture, Picture, TextureUse
+from pipeline.sources import Read, Source
+
+if TYPE_CHECKING:
+    from pipeline.scene import Asset
+
+KEYED = "|keyed"
+"""Ends the texture name of a colour-keyed texture. No file name can hold it."""
+_TEXTURES = "textures"
+_SUFFIXES = (".nmo", ".cmo")
+
+
+class Ballance(Game):
+    name = "ballance"
+    scale = 0.25
+    eye_height = 6
+    known_by = "3D Entities/Levelinit.nmo"
+
+    @staticmethod
+    def recognises(files: Files) -> bool:
+        return files.find("levelinit.nmo") is not None
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        source = self.files.find("levelinit.nmo")
+        assert source
+        listed = self.recall(
+            "catalogue", Work(levels.read_levels, source=source, encoding=self.options.encoding), list[Level]
+        )
+        # A fan map is played in place of level 1, so it gets that level's sky, ball and music.
+        first = listed[0] if listed else Level("", "", "")
+        taken = {name for level in listed for name in (level.stage, level.id)}
+        titles = {name: splitext(stage.main.label.rpartition("/")[2])[0] for name, stage in self.stages.items()}
+        fans = [replace(first, id=name, name=title, stage=name) for name, title in titles.items() if name not in taken]
+        return Catalogue(listed + fans)
+
+    @cached_property
+    def stages(self) -> dict[str, AssetFiles]:
+        stages = self._assets("stage", "level")
+        if self.extra_map:
+            name = splitext(self.extra_map.label)[0].lower()
+            if name.isdigit():
+                raise BuildError(
+                    "A map builds under its file's name, and a number means a level. Rename it.", self.extra_map.label
+                )
+            stages[name] = AssetFiles("stage", name, {"nmo": self.extra_map})
+        return stages
+
+    @cached_property
+    def models(self) -> dict[str, AssetFiles]:
+        return self._assets("model", "ph")
+
+    def _assets(self, kind: Kind, folder: str) -> dict[str, AssetFiles]:
+        files = sorted(self.files.in_folder(folder).items())
+        return {
+            name[:-4]: AssetFiles(kind, name[:-4], {"nmo": source})
+            for name, source in files
+            if name.endswith(_SUFFIXES)
+        }
+
+    def describe_stage(self, name: str) -> str:
+        return f"3D Entities/Level/{name}.nmo"
+
+    def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture:
+        name = use.name.removesuffix(KEYED)
+        alpha: Alpha = "none" if not use.alpha else "black-key" if name != use.name else "own"
+        if embedded:
+            return FoundTexture([Picture(f"embedded/{asset.kind}s/{asset.name}", name, embedded, alpha)])
+        if source := self.files.in_folder(_TEXTURES).get(name):
+            return FoundTexture([Picture(_TEXTURES, name, source, alpha)])
+        missing = missing_image("texture", name, asset.main, "Textures, and is not embedded", "It is missing in play.")
+        return FoundTexture([None], [replace(missing, remedy="Embed it in the map.")])
+
+    def images(self) -> dict[str, Callable[[], FoundTexture]]:
+        return {
+            f"{_TEXTURES}/{name}": partial(
+                FoundTexture, [Picture(_TEXTURES, name, source, "own" if name.endswith(".tga") else "none")]
+            )
+            for name, source in self.files.in_folder(_TEXTURES).items()
+            if name.endswith(IMAGE_SUFFIXES)
+        }
+
+    @staticmethod
+    def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
+        from pipeline.games.ballance import assets
+
+        return assets.read_asset(files, read, options)
+
+    def check_level(self, inspection: Inspection) -> Verdict:
+        from pipeline.games.ballance import objects, rules
+
+        source = self.stages[inspection.level.stage].main
+        return rules.judge(
+            objects.read(inspection.read(source), source.label, self.options.encoding), self.options.max_sectors
+        )
+
+    @staticmethod
+    def sample() -> dict[str, bytes]:
+        from pipeline.games.ballance.sample import generate
+
+        return generate()

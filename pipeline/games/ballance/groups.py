@@ -1,0 +1,63 @@
+"""What the game's loader makes of a level's groups."""
+
+import re
+from collections import Counter
+
+from pipeline.games.ballance.objects import Contents, Entity
+
+PLACEHOLDERS = (
+    *("P_Extra_Life", "P_Extra_Point", "P_Trafo_Paper", "P_Trafo_Stone", "P_Trafo_Wood"),
+    *("P_Ball_Paper", "P_Ball_Stone", "P_Ball_Wood", "P_Box", "P_Dome"),
+    *(f"P_Modul_{number:02}" for number in (1, 3, 8, 17, 18, 19, 25, 26, 29, 30, 34, 37, 41)),
+)
+"""Each is a group of stand-ins, and the model that replaces them."""
+START, CHECKPOINTS, RESET_POINTS, END = "PS_Levelstart", "PC_Checkpoints", "PR_Resetpoints", "PE_Levelende"
+LANDMARKS = {START: "PS_FourFlames", CHECKPOINTS: "PC_TwoFlames", END: "PE_Balloon"}
+DEATH_BOXES = "DepthTestCubes"
+FLOORS, RAILS, STOPPERS = PHYSICS = ("Phys_Floors", "Phys_FloorRails", "Phys_FloorStopper")
+RETAIL_SECTORS = 8
+SECTOR = re.compile(r"Sector_\d+")
+_NUMBER = re.compile(r"[^_]*_[^_]*_(\d{1,6})(?!\d)")
+
+
+def sector_groups(contents: Contents, max_sectors: int) -> list[str]:
+    """The groups that the loader reaches, in order. It stops at the first that is missing."""
+    found = []
+    for number in range(1, max(max_sectors, RETAIL_SECTORS + 1) + 1):
+        names = [f"Sector_{number:02}"] + [f"Sector_{number}"] * (number > RETAIL_SECTORS < max_sectors)
+        name = next((name for name in names if name in contents.groups), None)
+        if name is None:
+            break
+        found.append(name)
+    return found
+
+
+def sectors_of(contents: Contents, groups: list[str]) -> dict[int, int]:
+    """Each object's sector. A later sector overwrites an earlier one."""
+    return {member: number for number, group in enumerate(groups, 1) for member in contents.groups[group]}
+
+
+def placeholders(contents: Contents) -> list[tuple[str, Entity]]:
+    return [(kind, entity) for kind in PLACEHOLDERS for entity in contents.members(kind)]
+
+
+def number_of(entity: Entity) -> int | None:
+    """A checkpoint's or reset point's row: the third field of its name."""
+    match = _NUMBER.match(entity.name)
+    return int(match[1]) if match else None
+
+
+def in_order(contents: Contents, group: str) -> list[Entity]:
+    return sorted(contents.members(group), key=lambda entity: (number_of(entity) is None, number_of(entity)))
+
+
+def pools(contents: Contents, sectors: dict[int, int]) -> dict[str, int]:
+    """The loader makes as many copies as the fullest sector needs, and reuses them from sector to sector."""
+    most: dict[str, int] = {}
+    for (kind, _), count in Counter(
+        (kind, sectors.get(entity.index)) for kind, entity in placeholders(contents)
+    ).items():
+        most[kind] = max(most.get(kind, 0), count)
+    for group, model in LANDMARKS.items():
+        most[model] = min(len(contents.members(group)), 2 if group == CHECKPOINTS else 1)
+    return {model.lower(): count for model, count in most.items() if count}

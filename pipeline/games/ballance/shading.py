@@ -1,0 +1,52 @@
+"""Virtools materials as neutral ones."""
+
+from typing import Literal
+
+from pipeline.games.ballance import objects
+from pipeline.games.ballance.game import KEYED
+from pipeline.materials import FACTORS, Material
+from pipeline.names import base_name
+
+_TWO_SIDED, _DEPTH_WRITE, _BLEND, _ALPHA_TEST = 1, 2, 8, 16
+_ALWAYS = 8
+_WRAPS: dict[int, Literal["clamp", "mirror"]] = {2: "mirror", 3: "clamp"}
+
+
+def texture_names(contents: objects.Contents) -> dict[int, str]:
+    """Embedded images that share a name, with each other or with a file, each get one of their own."""
+    names = {index: base_name(texture.file) for index, texture in contents.textures.items()}
+    holders: dict[str, bytes | None] = {}
+    for index, texture in sorted(contents.textures.items(), key=lambda item: item[1].embedded is not None):
+        if holders.setdefault(names[index], texture.embedded) != texture.embedded:
+            names[index] = f"{index}-{names[index]}"
+    return {index: name + KEYED * contents.textures[index].keyed for index, name in names.items() if name}
+
+
+def material(source: objects.Material, texture: str | None, unlit: bool, sphere_mapped: bool) -> Material:
+    switches, modes = source.switches, source.modes
+    tested = switches & _ALPHA_TEST and switches >> 16 & 0xFF != _ALWAYS
+    keyed = texture is not None and texture.endswith(KEYED)
+    blended = bool(switches & _BLEND)
+    return Material(
+        name=source.name,
+        texture=texture,
+        two_sided=bool(switches & _TWO_SIDED),
+        # The game keeps what is greater than the reference, and glTF what is not less than the cutoff.
+        cutoff=min(((switches >> 24) + 0.5) / 255, 1.0) if tested else 0.5 if keyed and not blended else None,
+        factors=(_factor(modes >> 12), _factor(modes >> 16)) if blended else None,
+        colour=(1.0, 1.0, 1.0, 1.0) if unlit else _colour(source.diffuse),
+        emissive=None if unlit else _colour(source.emissive)[:3],
+        wrap=_WRAPS.get(modes >> 28, "repeat"),
+        sphere_mapped=sphere_mapped,
+        depth_write=blended and bool(switches & _DEPTH_WRITE),
+    )
+
+
+def _factor(bits: int) -> str:
+    number = bits & 0xF
+    return FACTORS[number - 1] if 1 <= number <= len(FACTORS) else "one"
+
+
+def _colour(argb: int) -> tuple[float, float, float, float]:
+    alpha, red, green, blue = (round(channel / 255, 6) for channel in argb.to_bytes(4, "big"))
+    return red, green, blue, alpha

@@ -1,0 +1,111 @@
+"""`doit check`: what is wrong in the sources. It reads them directly, and builds nothing."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from pipeline import images
+from pipeline.catalogue import AssetFiles, Level, Progress
+from pipeline.engine.pool import default_size
+from pipeline.findings import BuildError, Finding
+from pipeline.games.base import Inspection
+from pipeline.materials import FoundTexture, TextureUse
+from pipeline.scene import Asset
+from pipeline.sources import Source
+from pipeline.tasks.cast import missing_model
+from pipeline.tasks.choices import choices, require_objects
+from pipeline.tasks.textures import missing_sky
+from pipeline.tasks.workspace import Workspace
+
+
+@dataclass
+class Inspected:
+    findings: list[Finding] = field(default_factory=list)
+    loading: dict[str, Progress] = field(default_factory=dict)
+    """By level id, for a game whose loader shows bars."""
+
+
+def inspect(ws: Workspace, levels: list[Level], all_models: bool) -> Inspected:
+    with ThreadPoolExecutor(default_size()) as decoders:
+        inspector = _Inspector(ws, decoders)
+        for level in levels:
+            inspector.level(level)
+        for name in ws.game.models if all_models else ():
+            inspector.model(name)
+    return inspector.result
+
+
+class _Inspector:
+    def __init__(self, ws: Workspace, decoders: ThreadPoolExecutor) -> None:
+        self._ws, self._game, self._read = ws, ws.game, ws.reader.read
+        self._decoders = decoders
+        self._models: dict[str, Asset | None] = {}
+        self._images: set[str] = set()
+        self.result = Inspected()
+
+    @contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except BuildError as error:
+            self.result.findings.append(error.finding)
+
+    def level(self, level: Level) -> None:
+        files = self._game.stages[level.stage]
+        stage = self._asset(files)
+        if stage is None:
+            return
+        summary = stage.summary()
+        with self._noting_errors():
+            choices(self._ws, level)
+            require_objects(self._ws, level, summary)
+        for placement in summary.placements:
+            self.model(placement.model)
+            if placement.model not in self._game.models:
+                self.result.findings.append(missing_model(self._ws, summary, placement))
+        if level.sky:
+            sides = {
+                face.texture: self._game.find_texture(files, TextureUse(face.texture))
+                for face in level.sky.faces.values()
+            }
+            if lacking := [name for name, found in sides.items() if not found.frames[0]]:
+                self.result.findings.append(missing_sky(files, level.sky, lacking))
+            for found in sides.values():
+                self._decode(found)
+        with self._noting_errors():
+            verdict = self._game.check_level(Inspection(level, stage, self.model, self._read))
+            self.result.findings += verdict.findings
+            if verdict.loading:
+                self.result.loading[level.id] = verdict.loading
+
+    def model(self, name: str) -> Asset | None:
+        if name not in self._models and name in self._game.models:
+            self._models[name] = self._asset(self._game.models[name])
+        return self._models.get(name)
+
+    def _asset(self, files: AssetFiles) -> Asset | None:
+        asset = None
+        with self._noting_errors():
+            asset = self._game.read_asset(files, self._read, self._game.options)
+            self.result.findings += asset.findings
+            for use in dict.fromkeys(material.use(atlas=False) for material, _ in asset.summary().surfaces):
+                if use and use.name not in asset.embedded:
+                    with self._noting_errors():
+                        found = self._game.find_texture(files, use)
+                        self.result.findings += found.findings
+                        self._decode(found)
+            self.result.findings += self._game.check_asset(files, asset, self._read)
+        return asset
+
+    def _decode(self, found: FoundTexture) -> None:
+        for source in (source for frame in filter(None, found.frames) for source in (frame.image, frame.mask)):
+            if source and source.key not in self._images:
+                self._images.add(source.key)
+                with self._noting_errors():
+                    self._decoders.submit(self._verify, source, self._read(source))
+
+    def _verify(self, source: Source, data: bytes) -> None:
+        with self._noting_errors():
+            if not images.is_plain_jpeg(data, source.label):
+                images.decode(data, source.label)
