@@ -87,6 +87,17 @@ class Summary(Struct):
         return [label for label, modes in self.objects.items() if modes is None or mode in modes]
 
 
+class Contents(Struct):
+    """What was built for a level. Files map to their sizes."""
+
+    held: dict[str, dict[str, int]]
+    """The files of each kind that a `LoadStep` can hold."""
+    models: dict[str, dict[str, int]]
+    """Each model's own files and its textures."""
+    probes: dict[str, dict[str, Any]]
+    sky: list[str]
+
+
 class Waypoint(Struct):
     position: tuple[float, float, float]
     size: float

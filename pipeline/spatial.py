@@ -27,6 +27,10 @@ class Space:
         """The distance to the nearest surface in any of 26 directions, up to `reach`."""
         return min(self._first_hit(point, _AROUND, np.full(3, reach)), reach)
 
+    def sight(self, point: Array, direction: Array, reach: float) -> float:
+        """How far one sees along a unit direction, up to `reach`."""
+        return min(self._first_hit(point, direction[None], np.abs(direction) * reach + 1e-3), reach)
+
     def _first_hit(self, origin: Array, directions: Array, reach: Array) -> float:
         near = ((self._low <= (origin + reach)[:, None]) & (self._high >= (origin - reach)[:, None])).all(axis=0)
         a, b, c = self._triangles[near].transpose(1, 0, 2) - origin

@@ -100,6 +100,10 @@ class Step:
         assert self.record, f"{self.name} was not waited for"
         return self.record.outputs
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {path: output.size for path, output in self.outputs.items()}
+
     def value(self, kind: type[T]) -> T:
         assert self.record, f"{self.name} was not waited for"
         return msgspec.json.decode(self.record.value, type=kind)

@@ -1,29 +1,15 @@
 """level.json: everything about a level that is not geometry. schemas/level.schema.json is its contract."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 from pipeline import layout
-from pipeline.catalogue import Level, Waypoint
+from pipeline.catalogue import Contents, Level, Waypoint
 from pipeline.level import Arrangement
 from pipeline.names import uri
 from pipeline.scene import Box, Node
 
 Json = dict[str, Any]
-Sizes = dict[str, int]
-
-
-@dataclass
-class Contents:
-    """What was built for a level."""
-
-    held: dict[str, Sizes]
-    """The files of each kind that a `LoadStep` can hold."""
-    models: dict[str, Sizes]
-    """Each model's own files and its textures."""
-    probes: dict[str, Json]
-    sky: list[str]
 
 
 def manifest(

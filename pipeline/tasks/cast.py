@@ -14,7 +14,7 @@ from pipeline.look import Look
 from pipeline.tasks import assets
 from pipeline.tasks.assets import Part
 from pipeline.tasks.choices import choices, require_materials, require_objects
-from pipeline.tasks.textures import AssetTextures, sky_step
+from pipeline.tasks.textures import AssetTextures, find_sky, sky_step
 
 if TYPE_CHECKING:
     from pipeline.export.meshes import Dressed
@@ -46,14 +46,22 @@ class Cast:
         """Every model that any mode places, and that exists."""
         self.props: dict[str, AssetFiles] = {}
         """Those that stand in this mode."""
+        self.findings: list[Finding] = []
         for placement in self.summary.placements:
             if files := ws.game.models.get(placement.model):
                 self.models[files.name] = files
                 if placement.role == "prop" and (placement.modes is None or self.look.mode in placement.modes):
                     self.props[files.name] = files
             else:
-                ws.warnings.append(missing_model(ws, self.summary, placement))
-        self.sky = level.sky and sky_step(ws, self.stage, level.sky)
+                self.findings.append(missing_model(ws, self.summary, placement))
+        self.sky: Step | None = None
+        if level.sky:
+            sides = find_sky(ws, self.stage, level.sky)
+            if isinstance(sides, Finding):
+                self.findings.append(sides)
+            else:
+                self.sky = sky_step(ws, level.sky, sides)
+        ws.warnings += self.findings
 
     def textures(self, files: AssetFiles) -> AssetTextures:
         return assets.textures(self._ws, files, self.look.blend, self._level.id)

@@ -10,12 +10,12 @@ from pipeline.catalogue import AssetFiles, Level, Progress
 from pipeline.engine.pool import default_size
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import Inspection
-from pipeline.materials import FoundTexture, TextureUse
+from pipeline.materials import FoundTexture
 from pipeline.scene import Asset
 from pipeline.sources import Source
 from pipeline.tasks.cast import missing_model
 from pipeline.tasks.choices import choices, require_objects
-from pipeline.tasks.textures import missing_sky
+from pipeline.tasks.textures import find_sky
 from pipeline.tasks.workspace import Workspace
 
 
@@ -65,14 +65,11 @@ class _Inspector:
             if placement.model not in self._game.models:
                 self.result.findings.append(missing_model(self._ws, summary, placement))
         if level.sky:
-            sides = {
-                face.texture: self._game.find_texture(files, TextureUse(face.texture))
-                for face in level.sky.faces.values()
-            }
-            if lacking := [name for name, found in sides.items() if not found.frames[0]]:
-                self.result.findings.append(missing_sky(files, level.sky, lacking))
-            for found in sides.values():
-                self._decode(found)
+            sides = find_sky(self._ws, files, level.sky)
+            if isinstance(sides, Finding):
+                self.result.findings.append(sides)
+            else:
+                self._decode(FoundTexture([*sides.values()]))
         with self._noting_errors():
             verdict = self._game.check_level(Inspection(level, stage, self.model, self._read))
             self.result.findings += verdict.findings

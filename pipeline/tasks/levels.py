@@ -7,20 +7,18 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from pipeline import layout
-from pipeline.catalogue import Level, ReadOptions
+from pipeline.catalogue import Contents, Level, ReadOptions
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.games.base import Game
 from pipeline.look import Look
 from pipeline.names import uri
 from pipeline.sources import Source
 from pipeline.tasks import assets, packs, probes
-from pipeline.tasks.cast import Parts, cast
+from pipeline.tasks.cast import Cast, Parts, cast
 from pipeline.tasks.choices import choices
 
 if TYPE_CHECKING:
     from pipeline.tasks.workspace import Workspace
-
-Sizes = dict[str, int]
 
 
 def write_scene(job: Job, assets: Parts, settings: Look, path: str) -> None:
@@ -52,14 +50,13 @@ def write_manifest(
     settings: Look,
     titles: dict[str, str],
     waypoints: Source | None,
-    file_sizes: tuple[dict[str, Sizes], dict[str, Sizes]],
-    surroundings: tuple[dict[str, dict[str, Any]], list[str]],
+    contents: Contents,
 ) -> None:
-    from pipeline.export.manifest import Contents, manifest
+    from pipeline.export.manifest import manifest
 
     graph = game.read_waypoints(waypoints, job.read, options) if waypoints else []
     arranged, _, _ = assets.load(job, settings)
-    content = manifest(game.name, options.scale, level, arranged, titles, graph, Contents(*file_sizes, *surroundings))
+    content = manifest(game.name, options.scale, level, arranged, titles, graph, contents)
     job.write(layout.level(level.id, "level.json"), _readable(content))
 
 
@@ -76,10 +73,6 @@ def write_index(job: Job, game: str, levels: list[tuple[str, str, str]]) -> None
 
 def _readable(content: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n"
-
-
-def sizes(*steps: Step) -> Sizes:
-    return {path: output.size for step in steps for path, output in step.outputs.items()}
 
 
 def scene_step(ws: Workspace, level: Level) -> Step:
@@ -107,30 +100,18 @@ def collision_step(ws: Workspace, level: Level) -> Step:
     return ws.step(f"collision:{level.id}", plan)
 
 
+def _probes(ws: Workspace, level: Level) -> dict[str, Step]:
+    return {name: probes.probe_step(ws, level, name) for name in choices(ws, level).probes}
+
+
 def manifest_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
         members = yield from cast(ws, level)
-        scene, collision = scene_step(ws, level), collision_step(ws, level)
-        baked = {name: probes.probe_step(ws, level, name) for name in choices(ws, level).probes}
-        sky = [members.sky] if members.sky else []
-        yield [scene, collision, *baked.values(), *sky]
-        models = {name: assets.gltf_step(ws, files) for name, files in members.models.items()}
-        yield list(models.values())
+        surroundings = [*_probes(ws, level).values(), *filter(None, [members.sky])]
+        models = [assets.gltf_step(ws, files) for files in members.models.values()]
+        yield [scene_step(ws, level), collision_step(ws, level), *surroundings, *models]
         parts = yield from members.bare(members.models)
-        held = {
-            "level": sizes(scene) | dict(filter(None, [assets.shared_buffer(ws, members.stage)])),
-            "textures": members.textures(members.stage).sizes,
-            "collision": sizes(collision),
-            "surroundings": {
-                path: size for path, size in sizes(*sky, *baked.values()).items() if path.endswith(_CUBE_FACES)
-            },
-        }
-        of_models = {
-            name: sizes(models[name]) | assets.textures(ws, files).sizes for name, files in members.models.items()
-        }
-        for name, files in members.props.items():
-            of_models[name] |= members.textures(files).sizes
-        titles = ws.game.catalogue.titles
+        placed, titles = [placement.model for placement in members.summary.placements], ws.game.catalogue.titles
         return Work(
             write_manifest,
             game=type(ws.game),
@@ -138,18 +119,33 @@ def manifest_step(ws: Workspace, level: Level) -> Step:
             level=level,
             assets=parts,
             settings=Look(members.look.mode, members.look.hide),
-            titles={
-                placed.model: titles[placed.model] for placed in members.summary.placements if placed.model in titles
-            },
+            titles={model: titles[model] for model in placed if model in titles},
             waypoints=ws.game.find_waypoints(members.stage),
-            file_sizes=(held, of_models),
-            surroundings=({name: step.value(dict[str, Any]) for name, step in baked.items()}, list(sizes(*sky))),
+            contents=contents(ws, level, members),
         )
 
     return ws.step(f"manifest:{level.id}", plan)
 
 
-_CUBE_FACES = tuple(layout.faces(""))
+def contents(ws: Workspace, level: Level, members: Cast) -> Contents:
+    """Once all of them have been waited for."""
+    baked, sky = _probes(ws, level), members.sky.sizes if members.sky else {}
+    faces = {
+        face: step.sizes[face] for name, step in baked.items() for face in layout.faces(layout.probe(level.id, name))
+    }
+    held = {
+        "level": scene_step(ws, level).sizes | dict(filter(None, [assets.shared_buffer(ws, members.stage)])),
+        "textures": members.textures(members.stage).sizes,
+        "collision": collision_step(ws, level).sizes,
+        "surroundings": sky | faces,
+    }
+    models = {
+        name: assets.gltf_step(ws, files).sizes | assets.textures(ws, files).sizes
+        for name, files in members.models.items()
+    }
+    for name, files in members.props.items():  # The level's settings may have asked for other bakes.
+        models[name] |= members.textures(files).sizes
+    return Contents(held, models, {name: step.value(dict[str, Any]) for name, step in baked.items()}, list(sky))
 
 
 def level_step(ws: Workspace, level: Level) -> Step:

@@ -63,22 +63,18 @@ def texture_step(ws: Workspace, picture: Picture, bake: Bake = "") -> Step:
     return ws.step(f"texture:{stem[_PREFIX:]}", lambda: Work(convert, picture=picture, bake=bake, stem=stem), subject)
 
 
-def sky_step(ws: Workspace, stage: AssetFiles, sky: Sky) -> Step | None:
-    """None, with a warning, where a side is missing."""
+def find_sky(ws: Workspace, stage: AssetFiles, sky: Sky) -> dict[str, Picture] | Finding:
+    """Each side's picture, or a warning where any is missing."""
     found = {name: ws.game.find_texture(stage, TextureUse(face.texture)).frames[0] for name, face in sky.faces.items()}
-    sides = {name: (picture, sky.faces[name]) for name, picture in found.items() if picture}
-    if len(sides) < len(found):
-        ws.warnings.append(missing_sky(stage, sky, [sky.faces[name].texture for name in found if name not in sides]))
-        return None
-    folder = layout.texture("sky", sky.name)
+    if lacking := [sky.faces[name].texture for name, picture in found.items() if not picture]:
+        message, remedy = f"The sky {sky.name} lacks {', '.join(lacking)}.", "Add the images."
+        return Finding("warning", "missing-sky", stage.main.label, None, message, "There is no sky.", remedy, sky.name)
+    return {name: picture for name, picture in found.items() if picture}
+
+
+def sky_step(ws: Workspace, sky: Sky, pictures: dict[str, Picture]) -> Step:
+    folder, sides = layout.texture("sky", sky.name), {name: (pictures[name], face) for name, face in sky.faces.items()}
     return ws.step(f"texture:{folder[_PREFIX:]}", lambda: Work(make_sky, sides=sides, folder=folder))
-
-
-def missing_sky(stage: AssetFiles, sky: Sky, names: list[str]) -> Finding:
-    message = f"The sky {sky.name} lacks {', '.join(names)}."
-    return Finding(
-        "warning", "missing-sky", stage.main.label, None, message, "The level has no sky.", "Add them.", sky.name
-    )
 
 
 def embedded_path(files: AssetFiles, name: str) -> str:
@@ -124,12 +120,14 @@ class AssetTextures:
 
     def __init__(self, ws: Workspace, files: AssetFiles, summary: Summary, blend: dict[str, Blend], name: str) -> None:
         uses = dict.fromkeys(material.overridden(blend).use(atlas) for material, atlas in summary.surfaces)
+        self.findings: list[Finding] = []
         self._made = {}
         for use in filter(None, uses):
             embedded = Source("build", embedded_path(files, use.name)) if use.name in summary.embedded else None
             found = ws.game.find_texture(files, use, embedded)
-            ws.warnings += found.findings
+            self.findings += found.findings
             self._made[use] = _Made(ws, use, found)
+        ws.warnings += self.findings
         every = (step for made in self._made.values() for step in (*made.untouched, *made.shown, made.atlas))
         self._steps = list(dict.fromkeys(filter(None, every)))
         self.step = ws.step(name, lambda: group(self._steps))

@@ -35,10 +35,7 @@ class Workspace:
     @cached_property
     def game(self) -> Game:
         files = Files(self.reader, self.settings.encoding)
-        kind = next((game for game in GAMES.values() if game.recognises(files)), None)
-        if kind is None:
-            signs = "; ".join(f"{game.known_by} for {name}" for name, game in GAMES.items())
-            raise BuildError(f"There is no game in this folder. Looked for {signs}.", self.settings.raw)
+        kind = recognise(files, self.settings.raw)
         if self.settings.mode and self.settings.mode.lower() not in kind.modes:
             raise unknown("mode", self.settings.mode, kind.modes, *self.config.place("mode"))
         options = ReadOptions(self.settings.scale or kind.scale, self.settings.encoding, self.settings.max_sectors)
@@ -92,6 +89,14 @@ class Workspace:
         return step
 
 
+def recognise(files: Files, folder: str) -> type[Game]:
+    for game in GAMES.values():
+        if game.recognises(files):
+            return game
+    signs = "; ".join(f"{game.known_by} for {name}" for name, game in GAMES.items())
+    raise BuildError(f"There is no game in this folder. Looked for {signs}.", folder)
+
+
 @contextmanager
 def opened(config: Config, on_wait: Callable[[], None] | None = None) -> Iterator[Workspace]:
     """With `on_wait`, the build directory is locked and may be changed. Without, nothing is written."""
@@ -118,12 +123,12 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: tupl
     """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
     game, target = Path(os.path.realpath(config.settings.raw)), Path(os.path.realpath(path))
     written = [Path(os.path.realpath(target / folder)) for folder in folders]
-    if any(_is_within(place, game) for place in (target, *written)) or any(_is_within(game, f) for f in written):
+    if any(is_within(place, game) for place in (target, *written)) or any(is_within(game, f) for f in written):
         raise BuildError(
             f"{variable}={path} would write into the game's files in {config.settings.raw}. Choose another."
         )
 
 
-def _is_within(path: Path, folder: Path) -> bool:
+def is_within(path: Path, folder: Path) -> bool:
     """By identity, not by spelling: most users' disks are case-blind."""
     return folder.exists() and any(place.exists() and place.samefile(folder) for place in (path, *path.parents))

@@ -15,7 +15,7 @@ Cell = int | float | str | None
 _COLUMNS, _ROWS = 0x1000, 0x2000
 _FLOAT, _STRING, _PARAMETER = 2, 3, 5
 # Found by matching the edges of the retail skies. No sky has a top, since the camera never looks up.
-_SKY_FACES = {
+SKY_FACES = {
     "px": ("right", 0),
     "nx": ("left", 0),
     "ny": ("down", 2),
@@ -37,7 +37,7 @@ def _level(number: int, row: dict[str, Cell]) -> Level:
     sky = splitext(str(row.get("Sky") or "").replace("\\", "/").rpartition("/")[2])[0].removeprefix("Sky_")
     faces = {
         name: SkyFace(f"sky_{sky.lower()}_{side}.bmp", turns, mirrored=True)
-        for name, (side, turns) in _SKY_FACES.items()
+        for name, (side, turns) in SKY_FACES.items()
     }
     return Level(
         id=str(number),

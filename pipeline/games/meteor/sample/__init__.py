@@ -1,0 +1,27 @@
+"""A small game of our own in Meteor's formats. Tests and benchmarks make it at any size."""
+
+from pipeline.games.meteor.formats import res
+from pipeline.games.meteor.sample import art, island, props, writers
+
+# As in the remake's table, level 15 is the stage sn14.
+_LEVELS = [(15, "Lantern Lake", "灯笼湖", "sn14"), (2, "Winter Terrace", "雪台", "sn01")]
+_FREE_FOR_ALL, _TEAM_DEATHMATCH, _STORY = 1, 16, 32
+
+
+def generate(levels: int = 2, groves: int = 1) -> dict[str, bytes]:
+    """The game's files, by path. `groves` is the size of each stage: each adds 300 objects."""
+    rows = (_LEVELS + [(100 + n, f"Lake {n}", f"湖{n}", f"sn{100 + n}") for n in range(levels - 2)])[:levels]
+    files = props.models() | {"ctexture.pak": writers.write_pak("ctexture", art.model_textures())}
+    resources = [res.Resource(res.WEAPON, 1, "木劍", "W0_0", {}), res.Resource(res.ITEM, 1, "馒头", "Item01", {})]
+    for number, (_, _, title, stage) in enumerate(rows):
+        season, modes = (
+            (art.WINTER, _FREE_FOR_ALL) if number % 2 else (art.DUSK, _FREE_FOR_ALL | _TEAM_DEATHMATCH | _STORY)
+        )
+        resources.append(
+            res.Resource(res.STAGE, int(stage[2:]), title, stage.upper(), {res.MODES_KEY: modes, res.MUSIC_KEY: 1})
+        )
+        files |= island.build(season, groves).files(f"{stage}/{stage}")
+        files[f"{stage}.pak"] = writers.write_pak(stage, art.stage_textures(season, 100 * number))
+        files[f"Level/{stage}.wp"] = writers.write_wp(island.waypoints())
+    table = sorted((level_id, name, stage) for level_id, name, _, stage in rows)
+    return files | {"Meteor.res": writers.write_res(resources), "FubenBase.txt": writers.write_table(table)}

@@ -1,0 +1,1 @@
+"""One CPU rasteriser over the neutral scene, for cubemaps and previews. It draws as the game does."""

@@ -1,0 +1,47 @@
+"""The report's pictures, each with the figures of what it shows."""
+
+from collections import Counter
+
+from PIL import Image
+
+from pipeline import images
+from pipeline.export.meshes import Dressed
+from pipeline.export.report import Figures
+from pipeline.level import Arrangement
+from pipeline.render import drawing, viewpoints
+from pipeline.render.renderer import Camera, Renderer
+from pipeline.sources import Read, Source
+
+_LEVEL_SIZE, _LEVEL_DEGREES = (560, 315), 58
+_MODEL_SIZE, _MODEL_DEGREES = (144, 144), 24
+_BACKDROP = (96, 104, 118)
+
+
+def of_level(
+    level: Arrangement,
+    stage: Dressed,
+    models: dict[str, Dressed],
+    eye_height: float,
+    textures: list[Source],
+    sky: list[Source],
+    read: Read,
+) -> tuple[bytes, Figures]:
+    eye, direction = (viewpoints.of_overview if sky else viewpoints.of_preview)(level, eye_height)
+    drawn = drawing.of_level(level, stage, models, eye, eye_height)
+    camera = Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
+    roles = Counter(node.role for node in level.nodes if node.role != "static" or node.drawn)
+    figures = {"triangles": len(drawn.triangles), "objects": roles["static"], "props": roles["prop"]}
+    figures |= {"loot": roles["loot"], "spawns": roles["spawn"], "textures": len(textures)}
+    return _jpeg(Renderer(drawn, textures, sky, read), camera), figures
+
+
+def of_model(model: Dressed, textures: list[Source], read: Read) -> tuple[bytes, Figures]:
+    eye, direction, radius = viewpoints.of_model(model.asset, _MODEL_DEGREES)
+    drawn, animation = drawing.of_model(model, eye, radius), model.asset.animation
+    camera = Camera.towards(direction, *_MODEL_SIZE, _MODEL_DEGREES)
+    figures = {"triangles": len(drawn.triangles), "clips": len(animation.clips) if animation else 0}
+    return _jpeg(Renderer(drawn, textures, [], read, _BACKDROP), camera), figures
+
+
+def _jpeg(renderer: Renderer, camera: Camera) -> bytes:
+    return images.encode(Image.fromarray(renderer.picture(camera)), "JPEG", quality=86)

@@ -1,0 +1,88 @@
+"""Where to stand."""
+
+import numpy as np
+
+from pipeline import geometry, transforms
+from pipeline.findings import BuildError
+from pipeline.level import Arrangement
+from pipeline.scene import Array, Asset
+from pipeline.settings import Probe
+from pipeline.spatial import Space
+
+_UP = np.array([0.0, 1.0, 0.0])
+_MOST_SPAWNS_TRIED = 64
+_OPEN = 0.9
+"""The share of the eye's height that must be free all round. The floor itself is one whole height away."""
+
+
+def of_probe(level: Arrangement, probe: Probe, eye_height: float) -> Array:
+    if probe.position:
+        return np.array(probe.position)
+    if probe.object:
+        nodes = level.named(probe.object)
+        if not nodes:
+            raise BuildError(f'A probe is set on "{probe.object}", which is not in the mode {level.look.mode}.')
+        box = level.world_box(nodes[0])
+        return np.mean(box, axis=0) if box else np.array(nodes[0].pose.position)
+    space, spawns = Space(level.blocking_triangles()), _spawns(level)
+    best, most = spawns[0], -1.0
+    for spawn in spawns:
+        eye = _standing(space, spawn, eye_height)
+        if (room := space.clearance(eye, eye_height * _OPEN)) > most:
+            best, most = eye, room
+        if most >= eye_height * _OPEN:
+            break
+    return np.array(best)
+
+
+def of_preview(level: Arrangement, eye_height: float) -> tuple[Array, Array]:
+    """An eye and a direction: from above the spawn that has the longest view towards the others."""
+    space, spawns = Space(level.blocking_triangles()), _spawns(level)
+    middle, views = spawns.mean(axis=0), []
+    for spawn in spawns:
+        eye = _standing(space, spawn, eye_height)
+        eye += _UP * space.sight(eye, _UP, 4 * eye_height) / 2
+        heading = transforms.unit((middle - spawn) * (1, 0, 1), (0, 0, -1))
+        direction = transforms.unit(heading - _UP * 0.2, _UP)
+        fan = [transforms.unit(heading + np.cross(heading, _UP) * side, _UP) for side in (-0.4, 0, 0.4)]
+        reach = float(np.linalg.norm(middle - spawn)) + eye_height
+        views.append((sum(space.sight(eye, ray, min(reach, 20 * eye_height)) for ray in fan), eye, direction))
+    _, eye, direction = max(views, key=lambda view: view[0])
+    return eye, direction
+
+
+def of_overview(level: Arrangement, eye_height: float) -> tuple[Array, Array]:
+    """An eye and a direction for a level that floats in its sky: from above, on the busiest spot."""
+    spots = np.array([node.pose.position for node in level.nodes if node.role in ("prop", "spawn")] or [(0, 0, 0)])
+    reach = 10 * eye_height
+    crowds = (spots[np.linalg.norm(spots - spot, axis=1) < reach] for spot in spots[:_MOST_SPAWNS_TRIED])
+    direction = transforms.unit(np.array([-0.6, -0.55, -0.6]), _UP)
+    return max(crowds, key=len).mean(axis=0) - direction * reach * 1.4, direction
+
+
+def of_model(model: Asset, vertical_degrees: float) -> tuple[Array, Array, float]:
+    """An eye, a direction and the model's radius: from above and to the side, mostly along its thinnest axis."""
+    points = geometry.posed(model, [node for node in model.nodes if node.drawn])[0].astype(float)
+    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 3))
+    middle = (low + high) / 2
+    radius = max(float(np.linalg.norm(points - middle, axis=1).max(initial=0)), 1e-6)
+    back = transforms.unit(np.array([0.5, 0.45, 0.5]) + np.eye(3)[(high - low).argmin()] * 0.7, _UP)
+    return middle + back * radius * 1.1 / np.sin(np.radians(vertical_degrees) / 2), -back, radius
+
+
+def _spawns(level: Arrangement) -> Array:
+    """The most central first. A level without any has the middle of its bounds."""
+    spawns = np.array([node.pose.position for node in level.nodes if node.role == "spawn"])
+    if not len(spawns):
+        return np.mean(level.bounds() or np.zeros((2, 3)), axis=0, keepdims=True)
+    order = np.argsort(np.linalg.norm(spawns - spawns.mean(axis=0), axis=1), kind="stable")
+    result: Array = spawns[order[:_MOST_SPAWNS_TRIED]]
+    return result
+
+
+def _standing(space: Space, spawn: Array, eye_height: float) -> Array:
+    """Spawns float above their floor, or are sunk a little into it."""
+    start = spawn + _UP * eye_height / 2
+    drop = space.drop(start)
+    eye: Array = start + _UP * (eye_height - (eye_height / 2 if drop is None else drop))
+    return eye
