@@ -15,6 +15,7 @@ Json = dict[str, Any]
 def manifest(
     game: str,
     scale: float,
+    eye_height: float,
     level: Level,
     arranged: Arrangement,
     titles: dict[str, str],
@@ -65,6 +66,7 @@ def manifest(
         "mode": arranged.look.mode,
         "modes": level.modes,
         "metres_per_unit": scale,
+        "eye_height": round(eye_height, 6),
         "music": level.music,
         "sky": sky,
         **level.data,

@@ -56,7 +56,8 @@ def write_manifest(
 
     graph = game.read_waypoints(waypoints, job.read, options) if waypoints else []
     arranged, _, _ = assets.load(job, settings)
-    content = manifest(game.name, options.scale, level, arranged, titles, graph, contents)
+    eye_height = game.eye_height * options.scale
+    content = manifest(game.name, options.scale, eye_height, level, arranged, titles, graph, contents)
     job.write(layout.level(level.id, "level.json"), _readable(content))
 
 

@@ -1,0 +1,128 @@
+"""`doit nightly`: everything from nothing, checked, and compared with the incremental build."""
+
+import filecmp
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from msgspec import structs
+
+from pipeline import layout
+from pipeline.commands import console, progress, session
+from pipeline.commands.base import FAILED, PipelineCommand
+from pipeline.commands.run import WORKERS, run_options
+from pipeline.config import Config
+from pipeline.engine.build import writing
+from pipeline.engine.forecast import forecast
+from pipeline.engine.storage import write_whole
+from pipeline.export import references
+from pipeline.findings import counted
+from pipeline.tasks import goals, upkeep, workspace
+
+_EVERYTHING = ["level", "model", "report"]
+
+
+@dataclass
+class _Case:
+    suite: str
+    name: str
+    failure: str = ""
+
+
+class Nightly(PipelineCommand):
+    doc_purpose = "build every level and model from nothing, check the result, and write a JUnit report"
+    doc_usage = "[junit=FILE]"
+    cmd_options = (WORKERS,)
+
+    def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
+        self.refuse_words(words)
+        results, options = os.path.join(config.settings.build, layout.NIGHTLY), run_options(params)
+        junit = config.variable("junit", str, os.path.join(results, "junit.xml"))
+        workspace.keep_out_of_the_game(config, "junit", junit)
+        # The lock keeps the incremental build still while it is compared.
+        with (
+            workspace.opened(config, on_wait=lambda: session.announce_wait(config)) as ws,
+            tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch,
+        ):
+            upkeep.guard_raw(ws)
+            clean = replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
+            result = session.build(clean, _EVERYTHING, options, progress.reporter())
+            session.summarise(result, options)
+            built = [path for step in result.tally.visited if step.record for path in step.outputs]
+            built = sorted(path for path in built if not path.startswith(layout.STATE))
+            cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
+            with writing(results):
+                write_whole(junit, _junit(cases, [str(warning) for warning in result.warnings]))
+                if layout.REPORT in built:
+                    write_whole(os.path.join(results, "report.html"), Path(scratch, layout.REPORT).read_bytes())
+        failures = [case for case in cases if case.failure]
+        for case in failures:
+            if case.suite != "build":
+                console.complain(f"error: {case.name}: {case.failure}")
+        console.say(f"Nightly: {counted(len(cases), 'check')}, {len(failures)} failed. The JUnit report is {junit}.")
+        return FAILED if failures else 0
+
+
+def _tasks(result: session.Result) -> Iterator[_Case]:
+    tally = result.tally
+    failures = {name: str(error) for name, error in zip(tally.failed, tally.errors, strict=True)}
+    failures |= dict.fromkeys(tally.blocked, "Something that it needs has failed.")
+    for name in sorted(step.name for step in tally.visited):
+        if name in tally.failed or name.startswith(("level:", "model:", "report", "index")):
+            yield _Case("build", name, failures.get(name, ""))
+    if result.strict:
+        yield _Case("build", "strict", "\n".join(map(str, result.warnings)))
+
+
+def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
+    for path in built:
+        if path.endswith((".gltf", ".json")):
+            yield _Case("references", path, "; ".join(references.broken(scratch / path)))
+
+
+def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Iterator[_Case]:
+    """Of the files that the incremental build has written: it may hold only some levels."""
+    incremental, journal = Path(ws.build.folder), ws.build.journal
+    forecasts = forecast(ws.build, goals.resolve(ws, _EVERYTHING).steps) if journal.owned else {}
+    verdicts = {
+        path: f
+        for step, f in forecasts.items()
+        if step.name in journal.records
+        for path in journal.records[step.name].outputs
+    }
+    for path in built:
+        own = incremental / path
+        if path in journal.owned or own.exists():
+            case = _Case("incremental", path)
+            if not own.is_file() or not filecmp.cmp(scratch / path, own, shallow=False):
+                causes = "; ".join(verdicts[path].causes) if path in verdicts else "it is not on record"
+                reason = (
+                    f"It is out of date, since {causes}. Build it."
+                    if causes
+                    else "It passes for up to date: please report this."
+                )
+                case.failure = f"The incremental build differs from a clean one. {reason}"
+            yield case
+
+
+def _junit(cases: list[_Case], warnings: list[str]) -> bytes:
+    def counts(among: list[_Case]) -> dict[str, str]:
+        return {"tests": str(len(among)), "failures": str(sum(bool(case.failure) for case in among))}
+
+    root = ElementTree.Element("testsuites", counts(cases), name="nightly")
+    for name in dict.fromkeys(case.suite for case in cases):
+        members = [case for case in cases if case.suite == name]
+        suite = ElementTree.SubElement(root, "testsuite", counts(members), name=name)
+        for case in members:
+            element = ElementTree.SubElement(suite, "testcase", classname=name, name=console.plain(case.name))
+            if case.failure:
+                ElementTree.SubElement(element, "failure", message=console.plain(case.failure))
+        if name == "build":
+            ElementTree.SubElement(suite, "system-out").text = console.plain("\n".join(warnings))
+    ElementTree.indent(root)
+    document: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
+    return document

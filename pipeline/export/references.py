@@ -1,0 +1,33 @@
+"""Finding every URI in a build that leads nowhere."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+_URI_KEYS = ("uri", "files", "faces", "folder", "gltf", "collision", "json")
+_USERS_OWN_KEYS = ("properties", "table", "pools")
+
+
+def broken(document: Path) -> list[str]:
+    """What is wrong with the references of one .gltf or .json."""
+    content = json.loads(document.read_bytes())
+    faults = [
+        f"{uri} is missing" for uri in dict.fromkeys(_uris(content)) if not (document.parent / unquote(uri)).exists()
+    ]
+    for buffer in content.get("buffers", ()):
+        file = document.parent / unquote(buffer["uri"])
+        if file.exists() and file.stat().st_size != buffer["byteLength"]:
+            faults.append(f"{buffer['uri']} is not {buffer['byteLength']} bytes long")
+    return faults
+
+
+def _uris(value: object, key: str = "") -> Iterator[str]:
+    if isinstance(value, str) and key in _URI_KEYS:
+        yield value
+    elif isinstance(value, list) and key != "accessors":
+        for item in value:
+            yield from _uris(item, key)
+    elif isinstance(value, dict) and key not in _USERS_OWN_KEYS:
+        for inner, item in value.items():
+            yield from _uris(item, inner)

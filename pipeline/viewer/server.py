@@ -1,0 +1,135 @@
+"""Serves the viewer and the build to this machine, and nothing else to anyone."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from urllib.parse import unquote
+
+from pipeline import layout
+from pipeline.findings import BuildError
+
+THREE_VERSION = "0.188.0"
+_THREE_ONLINE = f"https://cdn.jsdelivr.net/npm/three@{THREE_VERSION}"
+_THREE_BESIDE = "node_modules/three"
+_STATIC = Path(__file__).with_name("static")
+# Not mimetypes, which on Windows asks the registry and may call JavaScript plain text.
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".json": "application/json",
+    ".gltf": "model/gltf+json",
+    ".glb": "model/gltf-binary",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".bin": "application/octet-stream",
+    ".dds": "application/octet-stream",
+}
+
+
+@dataclass
+class Status:
+    """What the page polls. It reloads the level when the generation changes."""
+
+    generation: int = 0
+    building: bool = True
+    errors: list[str] = field(default_factory=list)
+
+
+def local_three(setting: str | None) -> Path | None:
+    folder = Path(setting or _THREE_BESIDE)
+    if (folder / "build/three.module.js").is_file():
+        return folder
+    if setting:
+        raise BuildError(f"three= must be the folder of the npm package three, version {THREE_VERSION}.", setting)
+    return None
+
+
+class _Server(ThreadingHTTPServer):
+    # On Windows, this option would let two viewers share one port.
+    allow_reuse_address = os.name != "nt"
+    request_queue_size = 64
+    build: Path
+    three: Path | None
+    status: Status
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A tab was closed.
+            super().handle()
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+    def do_GET(self) -> None:
+        # Another site could point its own name at this address, and would then be allowed to read the answers.
+        if self.headers.get("Host", "").rsplit(":", 1)[0] not in ("127.0.0.1", "localhost"):
+            self.send_error(HTTPStatus.FORBIDDEN)
+            return
+        try:
+            suffix, body = self._content(unquote(self.path.partition("?")[0]))
+        except (OSError, ValueError):
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", _TYPES[suffix])
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "no-store")
+        self.send_header("X-Content-Type-Options", "nosniff")
+        self.send_header("Cross-Origin-Resource-Policy", "same-origin")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def _content(self, path: str) -> tuple[str, bytes]:
+        server = self.server
+        top, _, rest = path.removeprefix("/").partition("/")
+        if path == "/":
+            page = (_STATIC / "index.html").read_text("utf-8")
+            return ".html", page.replace("$three", "/three" if server.three else _THREE_ONLINE).encode()
+        if path == "/status":
+            built = [level.parent.name for level in server.build.glob("levels/*/level.json")]
+            return ".json", json.dumps(asdict(server.status) | {"built": built}).encode()
+        if top == "viewer":
+            return _file(_STATIC, rest)
+        if top == "three" and server.three and rest.endswith(".js"):
+            return _file(server.three, rest)
+        if top == "build" and layout.is_ours(rest) and not rest.startswith(layout.STATE):
+            return _file(server.build, rest)
+        raise FileNotFoundError(path)
+
+
+def _file(folder: Path, name: str) -> tuple[str, bytes]:
+    # Before the disk is touched: on Windows, looking up //host/share connects to that host.
+    if name.startswith("/") or set(name) & set("\\:"):
+        raise FileNotFoundError(name)
+    path = (folder / name).resolve()
+    if not path.is_relative_to(folder.resolve()) or path.suffix not in _TYPES:
+        raise FileNotFoundError(name)
+    return path.suffix, path.read_bytes()
+
+
+@contextmanager
+def serving(build: str, three: Path | None, status: Status, port: int) -> Iterator[str]:
+    """Yields the viewer's address. Port 0 takes any free one."""
+    try:
+        server = _Server(("127.0.0.1", port), _Handler)
+    except OSError as error:
+        raise BuildError(f"Cannot listen on port {port}: {error.strerror}. Choose another with port=.") from None
+    server.build, server.three, server.status = Path(build), three, status
+    Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}/"
+    finally:
+        server.shutdown()
+        server.server_close()

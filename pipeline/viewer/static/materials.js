@@ -1,0 +1,113 @@
+// Swaps each glTF stand-in for what the material's extras say that the game really does.
+
+import * as THREE from "three";
+import { skyFragment, skyVertex, surfaceFragment, surfaceVertex } from "./shaders.js";
+
+const FACTORS = {
+  "zero": THREE.ZeroFactor,
+  "one": THREE.OneFactor,
+  "src-color": THREE.SrcColorFactor,
+  "one-minus-src-color": THREE.OneMinusSrcColorFactor,
+  "src-alpha": THREE.SrcAlphaFactor,
+  "one-minus-src-alpha": THREE.OneMinusSrcAlphaFactor,
+  "dst-color": THREE.DstColorFactor,
+  "one-minus-dst-color": THREE.OneMinusDstColorFactor,
+  "dst-alpha": THREE.DstAlphaFactor,
+  "one-minus-dst-alpha": THREE.OneMinusDstAlphaFactor,
+};
+const WHITE = new THREE.DataTexture(new Uint8Array([255, 255, 255, 255]), 1, 1);
+WHITE.needsUpdate = true;
+
+export class Materials {
+  #time = { value: 0 };
+  #flipBooks = [];
+  #made = new Map();
+  #textures = new Set();
+
+  /** Gives every mesh of a loaded glTF its true material. */
+  async dress(gltf) {
+    const meshes = [];
+    gltf.scene.traverse((object) => object.isMesh && meshes.push(object));
+    await Promise.all(meshes.map(async (mesh) => {
+      // The first colours and UVs go with baked textures and atlases. The second are the game's.
+      const { color_1: colours, uv1: uvs } = mesh.geometry.attributes;
+      if (colours) mesh.geometry.setAttribute("color", colours);
+      if (uvs) mesh.geometry.setAttribute("uv", uvs);
+      const { wave } = "name" in mesh.userData ? mesh.userData : mesh.parent.userData;
+      const key = mesh.material.uuid + JSON.stringify(wave);
+      if (!this.#made.has(key)) this.#made.set(key, this.#make(mesh.material, wave, gltf.parser));
+      mesh.material = await this.#made.get(key);
+    }));
+  }
+
+  sky(images) {
+    const uniforms = { sky: { value: this.#cube(images) } };
+    const options = { uniforms, vertexShader: skyVertex, fragmentShader: skyFragment, depthWrite: false };
+    const mesh = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.ShaderMaterial({ ...options, side: THREE.BackSide }));
+    return Object.assign(mesh, { frustumCulled: false, renderOrder: -1 });
+  }
+
+  update(seconds) {
+    this.#time.value = seconds;
+    for (const { map, frames, fps } of this.#flipBooks) map.value = frames[Math.floor(seconds * fps) % frames.length];
+  }
+
+  dispose() {
+    for (const texture of this.#textures) texture.dispose();
+  }
+
+  async #make(standIn, wave, parser) {
+    const truth = standIn.userData;
+    const load = async (reference) => reference && parser.getDependency("texture", reference.index);
+    const uniforms = {
+      time: this.#time,
+      map: { value: this.#raw("texture" in truth ? await load(truth.texture) : standIn.map) },
+      colour: { value: truth.colour ?? [1, 1, 1, 1] },
+      emissive: { value: truth.emissive ?? [0, 0, 0] },
+      scroll: { value: truth.scroll ?? [0, 0] },
+      cutoff: { value: truth.cutoff ?? 0 },
+      strength: { value: truth.strength ?? 1 },
+      waveAmplitude: { value: wave ? [...wave.amplitude, wave.frequency] : [0, 0, 0, 0] },
+      waveGradient: { value: wave ? [...wave.gradient, wave.phase] : [0, 0, 0, 0] },
+    };
+    if (truth.flipbook) {
+      const frames = (await Promise.all(truth.flipbook.frames.map(load))).map((frame) => this.#raw(frame));
+      this.#flipBooks.push({ map: uniforms.map, frames, fps: truth.flipbook.fps });
+    }
+    if (truth.reflection) {
+      const faces = await Promise.all(truth.reflection.faces.map(load));
+      uniforms.probe = { value: this.#cube(faces.map((face) => face.image)) };
+      uniforms.tint = { value: [...truth.reflection.tint, truth.reflection.amount] };
+    }
+    const defines = {
+      LIT: "emissive" in truth,
+      SPHERE_MAPPED: "sphere_mapped" in truth,
+      MIRROR: "reflection" in truth,
+      BLENDED: "factors" in truth,
+    };
+    const shaders = { vertexShader: surfaceVertex, fragmentShader: surfaceFragment };
+    const blending = truth.factors && {
+      transparent: true,
+      blending: THREE.CustomBlending,
+      blendSrc: FACTORS[truth.factors.source],
+      blendDst: FACTORS[truth.factors.destination],
+      blendSrcAlpha: THREE.ZeroFactor,
+      blendDstAlpha: THREE.OneFactor,
+      depthWrite: truth.depth_write,
+      polygonOffset: true, // Shadows lie in the floor that they darken.
+      polygonOffsetUnits: -4,
+    };
+    return new THREE.ShaderMaterial({ uniforms, defines, side: standIn.side, userData: truth, ...shaders, ...blending });
+  }
+
+  #raw(texture) {
+    if (!texture) return WHITE;
+    texture.colorSpace = THREE.NoColorSpace;
+    this.#textures.add(texture);
+    return texture;
+  }
+
+  #cube(images) {
+    return Object.assign(this.#raw(new THREE.CubeTexture(images)), { needsUpdate: true });
+  }
+}

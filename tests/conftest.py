@@ -1,0 +1,61 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support.project import Project, need
+
+from pipeline.games.ballance import sample as ballance_sample
+from pipeline.games.meteor import sample
+
+_UNTIMED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("seeded", derandomize=True, max_examples=150, **_UNTIMED)
+settings.register_profile("fuzz", max_examples=int(os.environ.get("FUZZ_EXAMPLES", 20_000)), **_UNTIMED)
+settings.load_profile("fuzz" if "FUZZ_EXAMPLES" in os.environ else "seeded")
+
+
+@pytest.fixture(scope="session")
+def sample_files():
+    return sample.generate()
+
+
+@pytest.fixture
+def project(tmp_path, sample_files):
+    """The sample game with its settings, not yet built."""
+    return Project(tmp_path, sample_files, Project.SAMPLE_SETTINGS)
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, sample_files):
+    """The sample game, built. Tests only look at it."""
+    made = Project(tmp_path_factory.mktemp("built"), sample_files, Project.SAMPLE_SETTINGS)
+    made.must_build("level", "model")
+    return made
+
+
+@pytest.fixture
+def ballance(tmp_path):
+    return Project(tmp_path, ballance_sample.generate())
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = os.environ.get("PIPELINE_DATA")
+    need(folder and Path(folder).is_dir(), "PIPELINE_DATA does not name the folder with the real games")
+    return Path(folder).resolve()
+
+
+def _real(tmp_path_factory, raw):
+    made = Project(tmp_path_factory.mktemp(raw.name), raw=raw)
+    made.result = made.must_build("level", "model", workers=2)
+    return made
+
+
+@pytest.fixture(scope="session")
+def real_meteor(tmp_path_factory, data):
+    return _real(tmp_path_factory, data / "meteor")
+
+
+@pytest.fixture(scope="session")
+def real_ballance(tmp_path_factory, data):
+    return _real(tmp_path_factory, data / "ballance")

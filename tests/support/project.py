@@ -1,0 +1,131 @@
+"""A game, its settings and a build directory, to edit and build as a user would."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pipeline import config, images
+from pipeline.commands import progress, session
+from pipeline.commands.runner import RunOptions
+from pipeline.games.meteor.sample import writers
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def need(condition, reason):
+    """Skip for lack of a tool or data. In CI, fail."""
+    if not condition:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def image(colour, kind="JPEG", size=(8, 8), mode="RGB"):
+    return images.encode(Image.new(mode, size, colour), kind)
+
+
+def pixels(path):
+    return np.asarray(Image.open(path).convert("RGBA")).astype(int)
+
+
+def tree(folder):
+    """Every output's bytes, by path."""
+    paths = {path.relative_to(folder).as_posix(): path for path in Path(folder).rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in sorted(paths.items()) if not name.startswith(".state")}
+
+
+def differing(one, other):
+    return sorted(name for name in one.keys() | other.keys() if one.get(name) != other.get(name))
+
+
+class Project:
+    SAMPLE_SETTINGS = (CHECKOUT / "config/pipeline.yaml").read_text()
+
+    def __init__(self, root, files=None, settings="", raw=None):
+        self.root = Path(root)
+        self.raw = raw or self.root / "raw"
+        self.out = self.root / "build"
+        self.settings = self.root / "config/pipeline.yaml"
+        self.settings.parent.mkdir(parents=True, exist_ok=True)
+        self.settings.write_text(settings, "utf-8")
+        for path, data in (files or {}).items():
+            self.write(path, data)
+
+    def write(self, path, data):
+        (self.raw / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.raw / path).write_bytes(data.encode() if isinstance(data, str) else data)
+
+    def replace(self, path, old, new):
+        data = (self.raw / path).read_bytes()
+        assert old.encode() in data
+        self.write(path, data.replace(old.encode(), new.encode(), 1))
+
+    def unpak(self, pak):
+        with zipfile.ZipFile(io.BytesIO((self.raw / f"{pak}.pak").read_bytes())) as archive:
+            return {name.rpartition("/")[2]: archive.read(name) for name in archive.namelist()}
+
+    def repak(self, pak, changes):
+        """None removes an entry."""
+        entries = {name: data for name, data in (self.unpak(pak) | changes).items() if data is not None}
+        self.write(f"{pak}.pak", writers.write_pak(pak, entries))
+
+    def config(self, **variables):
+        places = {"raw": self.raw, "build": self.out, "config": self.settings}
+        return config.load({name: str(value) for name, value in (places | variables).items()})
+
+    def build(self, *words, workers=0, reporter=None, **variables):
+        return session.build(self.config(**variables), list(words), RunOptions(workers), reporter or progress.Silent())
+
+    def must_build(self, *words, **options):
+        result = self.build(*words, **options)
+        assert not result.tally.errors, [*map(str, result.tally.errors), *result.tally.tracebacks]
+        return result
+
+    def ran(self, *words, **options):
+        return set(self.must_build(*words, **options).tally.ran)
+
+    def errors(self, *words, **options):
+        result = self.build(*words, **options)
+        assert not result.tally.tracebacks, result.tally.tracebacks
+        assert not result.succeeded
+        return "\n".join(map(str, result.tally.errors))
+
+    def clean_tree(self, *words, **variables):
+        with tempfile.TemporaryDirectory() as folder:
+            self.must_build(*words, build=folder, **variables)
+            return tree(folder)
+
+    def assert_as_clean(self, *words, **variables):
+        self.must_build(*words, **variables)
+        assert not differing(tree(self.out), self.clean_tree(*words, **variables))
+
+    def json(self, path):
+        return json.loads((self.out / path).read_bytes())
+
+    def start(self, *words, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8", "errors": "replace"}
+        return subprocess.Popen([sys.executable, "-m", "pipeline", *map(str, words)], cwd=self.root, **pipes | options)
+
+    def cli(self, *words, code=0, **options):
+        """What the command printed."""
+        with self.start(*words, **options) as process:
+            output, _ = process.communicate(timeout=300)
+        assert "Traceback" not in output, output
+        assert process.returncode == code, output
+        return output
+
+    def check(self, word="check", **variables):
+        """The findings of `doit check`, as it writes them for tools."""
+        from pipeline.commands.check import check
+
+        passed = check(self.config(json=self.root / "check.json", **variables), [word[len("check:") :]])
+        self.checked = json.loads((self.root / "check.json").read_bytes())
+        assert passed == all(finding["severity"] != "error" for finding in self.checked["findings"])
+        return self.checked["findings"]
