@@ -10,18 +10,17 @@ from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
 
-_TEXTURES = re.compile(r"^[ \t]*textures[ \t:]+([^\s{]+)[^{]{0,500}\{([^}]*)\}", re.IGNORECASE | re.MULTILINE)
+_TEXTURES = re.compile(r"^[ \t]*textures[ \t:]+([^\s{]+)\s*\{([^}]*)\}", re.IGNORECASE | re.MULTILINE)
 _OBJECT = re.compile(r"[\n}][ \t]*object[ \t]+([^\n{]*)", re.IGNORECASE)
 _COUNTS = re.compile(r"[\s{]*vertices\s+(\S+)\s+faces\s+([^\s}]+)", re.IGNORECASE)
 _VERTEX_LINE = re.compile(r"\n[ \t]*([vV][ \t][^\n}]*)")
 _FACE_LINE = re.compile(r"\n[ \t]*([fF][ \t][^\n}]*)")
 _VERTEX_COLUMNS = (1, 2, 3, 5, 6, 7, 9, 10, 11, 12, 14, 15)
-_FILE_NAME = re.compile(r'"?(.*?\.\w{3,4})"?(?:\s+(?:#|//|;).*)?')
 
 
 def read(text: str, file: str) -> MeshFile:
-    textures = _read_textures(text, file)
-    text = syntax.without_comments(text)
+    commented, text = text, syntax.without_comments(text)
+    textures = _read_textures(text, commented, file)
     starts = list(islice(_OBJECT.finditer(text), limits.OBJECTS + 1))
     limits.require(len(starts), limits.OBJECTS, "objects", file)
     edges = [*(start.start() for start in starts), len(text)]
@@ -33,22 +32,19 @@ def read(text: str, file: str) -> MeshFile:
     return MeshFile(textures, shaders, objects)
 
 
-def _read_textures(text: str, file: str) -> list[str]:
+def _read_textures(text: str, commented: str, file: str) -> list[str]:
     block = _TEXTURES.search(text)
     if not block:
         raise BuildError('A GMC begins with "Textures n { names }".', file, 1)
-    line = syntax.line_at(text, block.start())
-    count = syntax.whole(block[1], "textures", file, line)
-    lines = [name for name in map(str.strip, block[2].split("\n")) if name]
-    if len(lines) != count:  # Only the count can tell a comment from a name that holds a "#".
-        lines = [name for name in lines if syntax.without_comments(name)]
-    if len(lines) != count:
-        lines = [name for names in lines for name in syntax.without_comments(names).split()]
-    if len(lines) != count:
-        raise BuildError(
-            f"It announces {count} textures but lists another number. Put each on its own line.", file, line
-        )
-    return [match[1] if (match := _FILE_NAME.fullmatch(name[:1000])) else name for name in lines]
+    line = syntax.line_at(text, block.start(2))
+    count, rows = syntax.whole(block[1], "textures", file, line), block[2].split("\n")
+    # Only the count can tell a comment from a name that holds a "#", or two names from one with a space.
+    whole_rows = [rows[0], *commented.split("\n", line + len(rows))[line : line + len(rows) - 2], *rows[1:][-1:]]
+    with_signs = (name for name, _ in filter(None, map(syntax.image_line, whole_rows)))
+    for candidates in (with_signs, (row.strip().strip('"') for row in rows), block[2].split()):
+        if len(names := list(filter(None, candidates))) == count:
+            return names
+    raise BuildError(f"It announces {count} textures but lists another number. Put each on its own line.", file, line)
 
 
 def _read_shaders(header: str, file: str) -> list[Shader]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _COMMENT = re.compile(r'("[^"\n]*")|(?:#|//|;)(?<![^\s{}][#;])(?<![^\s{}]//).*')
 _BRACE = re.compile(r'("[^"]*")|([{}])')
 _NUMBER_SEPARATOR = re.compile(r"[\s,]+")
+_IMAGE_LINE = re.compile(r'\s*(?!;|//|#\s)"?([^\s"].*?\.[A-Za-z]{3,4})"?(?:\s+(\d+))?\s*(?:(?:;|#|//).*)?')
 _NOT_A_NUMBER = re.compile(r"-?1\.#[A-Za-z]+\d*|-?nan\(ind\)")
 
 
@@ -31,6 +32,12 @@ def statements(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
             yield from ((number, part.strip()) for part in spread.split("\n") if part.strip())
         elif line:
             yield number, line
+
+
+def image_line(line: str) -> tuple[str, str] | None:
+    """An image's name, which may hold spaces and "#", and the count that follows it."""
+    match = _IMAGE_LINE.fullmatch(line[:1000])
+    return (match[1], match[2] or "1") if match else None
 
 
 def numbers(words: str, count: int, what: str, file: str, line: int) -> list[float]:

@@ -17,7 +17,7 @@ def _string(data: bytes) -> bytes:
 
 
 def _numbers(values: Iterable[float], digits: int = 3) -> str:
-    return " ".join(f"{round(value, digits) + 0.0:.{digits}f}" for value in values)
+    return " ".join(f"{round(float(value), digits) + 0.0:.{digits}f}" for value in values)
 
 
 def lines(rows: Iterable[str]) -> bytes:

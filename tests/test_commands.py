@@ -1,0 +1,233 @@
+"""The command line."""
+
+import configparser
+import json
+import os
+import shutil
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from support.project import CHECKOUT, image, need, tree
+
+from pipeline.commands.main import COMMANDS
+from pipeline.games.meteor.sample import writers
+
+
+def doit(project, *words):
+    for name in ("dodo.py", "doit.cfg"):
+        if not (project.root / name).exists():
+            shutil.copy(CHECKOUT / name, project.root)
+    return subprocess.run(
+        [sys.executable, "-m", "doit", *words], cwd=project.root, capture_output=True, text=True, check=True
+    )
+
+
+def test_doit_and_the_script_have_the_same_commands():
+    parser = configparser.ConfigParser()
+    parser.read(CHECKOUT / "doit.cfg")
+    assert dict(parser["COMMAND"]) == COMMANDS
+
+
+def test_plain_doit_builds_and_then_runs_nothing(project):
+    assert ".  scene:15" in doit(project).stdout
+    assert doit(project).stdout.startswith("Tasks: 0 ran")
+    assert not list(project.root.glob(".doit*"))
+
+
+def test_a_no_op_imports_nothing_heavy(project):
+    project.cli()
+    imported = {
+        line.rpartition("| ")[2].strip()
+        for line in project.cli(env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).splitlines()
+    }
+    assert "yaml" in imported
+    assert not imported & {"numpy", "PIL", "chardet", "tqdm", "watchfiles"}
+
+
+def test_a_user_s_own_task_may_depend_on_ours(project):
+    own = '\ndef task_ship():\n    return {"actions": [lambda: print("shipped")], "task_dep": ["level:2"]}\n'
+    (project.root / "dodo.py").write_text((CHECKOUT / "dodo.py").read_text() + own)
+    assert "shipped" in doit(project, "ship").stdout
+    assert (project.out / "levels/2/level.json").exists()
+
+
+@pytest.mark.parametrize("name", ["15", "015", "SN14", "lantern lake", "灯笼湖"])
+def test_a_level_by_id_stage_or_name(project, name):
+    assert "Level 15 is Lantern Lake (sn14, story)." in project.must_build(f"level:{name}").notes
+    assert [path.name for path in (project.out / "levels").iterdir()] == ["15"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["level:sn41"], 'Did you mean "sn14"'),
+        (["levle:15"], 'Did you mean "level"'),
+        (["model:bbox1"], 'Did you mean "bbox01"'),
+        (["texture:nothing*"], 'no texture "nothing*"'),
+        (["mdoe=story"], 'Did you mean "mode"'),
+        (["mode=stroy"], 'Did you mean "story"'),
+        (["level:2", "mode=story"], "does not offer story. It has free-for-all"),
+        (["scale=big"], "scale=big is not valid"),
+        (["scale=nan"], "scale=nan is not valid"),
+        (["raw=nowhere"], "nowhere: There is no such folder"),
+        (["raw=config"], "There is no game in this folder"),
+        (["config=none.yaml"], "none.yaml: Cannot read"),
+        (["level:15", "-n", "2"], "Options go before tasks"),
+        (["object=Crag"], "object= goes with"),
+        (["ignore", "level:15"], "does not use"),
+    ],
+)
+def test_mistakes_are_refused_with_the_way_out(project, words, message):
+    assert message in project.cli(*words, code=3)
+    assert tree(project.out) == {}
+
+
+def test_a_mode_that_some_levels_lack(project):
+    assert "do not offer story, built in their default mode: 2." in "".join(project.must_build(mode="story").notes)
+    assert project.json("levels/2/level.json")["mode"] == "free-for-all"
+
+
+def test_levels_without_files(project):
+    project.write("FubenBase.txt", writers.write_table([(15, "湖", "sn14"), (24, "Gone", "sn23")]))
+    rows = [line.split() for line in project.cli("levels").splitlines()]
+    assert [row[:4] for row in rows[1:]] == [
+        ["15", "湖", "sn14", "yes"],
+        ["24", "Gone", "sn23", "no"],
+        ["sn01", "雪台", "sn01", "yes"],
+    ]
+    assert not project.out.exists()
+    project.settings.write_text("")
+    assert "Levels without files, left out: 24." in project.cli()
+    assert "needs sn23.des" in project.cli("level:24", code=3)
+
+
+def test_either_catalogue_alone_is_enough(project):
+    table = (project.raw / "FubenBase.txt").rename(project.root / "table")
+    project.must_build("level:14")
+    assert [project.json("levels/14/level.json")[key] for key in ("name", "music")] == ["灯笼湖", "S1"]
+    table.rename(project.raw / "FubenBase.txt")
+    (project.raw / "Meteor.res").unlink()
+    project.must_build("level:2")
+    assert len(project.json("levels/2/level.json")["modes"]) == 6
+
+
+def test_a_damaged_catalogue_does_not_stop_a_model(project):
+    project.write("Meteor.res", b"junk")
+    assert "Meteor.res: At offset 0" in project.errors("model:bbox01")
+    assert (project.out / "models/bbox01.gltf").exists()
+
+
+def test_one_asset(project):
+    project.must_build("texture:SN01/Roof.bmp", "model:W0_0", "stage:SN14")
+    assert {"textures/sn01/roof.bmp.png", "models/w0_0.gltf", "stages/sn14.gltf", "index.json"} <= tree(
+        project.out
+    ).keys()
+    assert not (project.out / "levels").exists()
+
+
+def test_forget_info_list_and_always(project):
+    project.cli("level:2")
+    assert "up-to-date" in project.cli("info", "level:2")
+    assert "U level:2" in project.cli("list", "--all", "--status", "level")
+    project.cli("forget", "level:2")
+    assert "status     : run" in project.cli("info", "level:2", code=1)
+    assert project.ran("level:2") == {"scene:2", "collision:2", "manifest:2"}
+    assert "up to date" not in project.cli("-a", "level:2")
+
+
+def test_doit_s_json_reporter(project):
+    tasks = json.loads(doit(project, "-r", "json", "model:item01").stdout)["tasks"]
+    assert {task["name"] for task in tasks if task["result"] == "success"} == {
+        "read:model/item01",
+        "model:item01",
+        "index",
+    }
+
+
+def test_a_console_without_chinese_and_a_name_with_escapes(project):
+    project.replace("FubenBase.txt", "Winter Terrace", "雪\x1b[2J")
+    assert "\\u96ea?[2J" in project.cli("levels", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_bar(project):
+    import pty
+    import termios
+
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    with project.start(stdout=theirs, stderr=theirs, env=os.environ | {"CI": ""}):
+        os.close(theirs)
+        shown = b""
+        while b"Tasks:" not in shown:
+            shown += os.read(ours, 4096)
+    assert (b"\r " in shown, b".  " in shown) == (True, False)
+
+
+def test_watch_follows_edits_and_new_files_and_survives_a_half_saved_one(project):
+    def until(text):
+        while text not in (line := process.stdout.readline()):
+            assert line
+
+    des = (project.raw / "sn01/sn01.des").read_bytes()
+    with project.start("watch", "level:2") as process:
+        try:
+            until("Watching")
+            project.write("sn01/sn01.des", des[:500])
+            until("error: sn01/sn01.des:")
+            project.write("sn01/sn01.des", des)
+            project.write("TexturePatch/new/sky.jpg", image((1, 2, 3)))
+            until(".  manifest:2")
+            project.settings.write_text("scale: [")
+            until("not YAML")
+            project.settings.write_text("scale: 2")
+            until(".  manifest:2")
+        finally:
+            process.kill()
+    assert (project.out / "textures/texturepatch/sky.jpg").exists()
+    assert project.json("levels/2/level.json")["metres_per_unit"] == 2
+
+
+def test_nightly(project):
+    def failures():
+        cases = ElementTree.parse(project.out / "nightly/junit.xml").findall(".//testcase")
+        assert len(cases) > 10
+        return {(case.get("classname"), case.get("name")) for case in cases if case.find("failure") is not None}
+
+    project.cli("level:2")
+    project.cli("nightly", "cache=cache")
+    assert (failures(), (project.root / "cache").exists()) == (set(), False)
+    assert "Lantern Lake" in (project.out / "nightly/report.html").read_text("utf-8")
+    (project.out / "stages/sn01.bin").write_bytes(b"")
+    project.write("sn14/sn14.gmb", b"")
+    project.cli("nightly", code=1)
+    assert {("incremental", "stages/sn01.bin"), ("build", "read:stage/sn14"), ("build", "level:15")} <= failures()
+
+
+def test_a_broken_reference_is_found(project):
+    from pipeline.export.references import broken
+
+    project.must_build("level:2")
+    (project.out / "textures/sn01/falls2.jpg").unlink()
+    (project.out / "models/bbox01.bin").write_bytes(b"")
+    assert len(broken(project.out / "levels/2/level.gltf")) == 2
+    assert broken(project.out / "levels/2/level.json") == ["../../textures/sn01/falls2.jpg is missing"]
+
+
+def test_the_workflows_pass_actionlint():
+    need(shutil.which("actionlint"), "actionlint is not on PATH")
+    workflows = list((CHECKOUT / ".github/workflows").glob("*.yml"))
+    assert workflows
+    subprocess.run(["actionlint", *workflows], check=True)
+
+
+def test_the_report_shows_levels_models_and_warnings_as_text(project):
+    project.replace("FubenBase.txt", "Winter Terrace", "<script>$x</script>")
+    project.replace("sn01/sn01.des", '"Trap01"', '"<img src=x>"')
+    project.must_build("report")
+    page = (project.out / "report/index.html").read_text("utf-8")
+    assert page.count("data:image/jpeg") == 2 + 4
+    assert ("&lt;script&gt;$x" in page, "&lt;img src=x&gt;" in page) == (True, True)
+    assert ("<script" in page, "<img src=x" in page) == (False, False)

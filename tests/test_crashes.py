@@ -1,0 +1,120 @@
+"""Nothing is half written, and nothing finished is lost."""
+
+import errno
+import os
+import random
+import signal
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+from support.project import Project, differing, image, tree
+
+from pipeline.engine.build import locked
+from pipeline.sources import Reader
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+
+
+def after_tasks(process, count):
+    for _ in range(count):
+        while not (line := process.stdout.readline()).startswith(".  "):
+            assert line, "the build ended first"
+
+
+def test_a_killed_build_of_the_real_game_resumes_to_a_clean_build_s_bytes(data, tmp_path):
+    """KILLS=50 makes it a long run."""
+    wanted, dice = Project(tmp_path / "clean", raw=data / "meteor").clean_tree(workers=2), random.Random(3)
+    for attempt in range(int(os.environ.get("KILLS", 4))):
+        project, finished = Project(tmp_path / str(attempt), raw=data / "meteor"), dice.randrange(1, 1100)
+        with project.start(f"raw={project.raw}") as process:
+            after_tasks(process, finished)
+            process.kill()
+        assert all(wanted[path] == content for path, content in tree(project.out).items())
+        assert project.must_build(workers=2).tally.fresh >= finished
+        assert not differing(tree(project.out), wanted)
+
+
+@posix
+def test_ctrl_c(project, built):
+    with project.start() as process:
+        after_tasks(process, 5)
+        workers = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        output = process.stdout.read()
+    assert (process.returncode, "Traceback" in output, "Interrupted" in output) == (130, False, True)
+    assert not psutil.wait_procs(workers, timeout=10)[1]
+    assert project.must_build().tally.fresh >= 5
+    assert not differing(tree(project.out), tree(built.out))
+
+
+def test_a_dead_worker_fails_one_task_and_the_rest_go_on(project, built):
+    with project.start("-n", 1) as process:
+        after_tasks(process, 3)
+        psutil.Process(process.pid).children()[0].kill()
+        output = process.stdout.read()
+    assert (process.returncode, "died" in output, "1 failed" in output) == (1, True, True), output
+    project.must_build()
+    assert not differing(tree(project.out), tree(built.out))
+
+
+@posix
+def test_a_disk_that_takes_no_large_file(project, built):
+    import resource
+
+    output = project.cli(code=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)))
+    assert "Cannot write" in output
+    wanted = tree(built.out)
+    assert all(wanted[path] == content for path, content in tree(project.out).items())
+    project.must_build()
+    assert not differing(tree(project.out), wanted)
+
+
+def test_a_full_disk_keeps_the_old_file(project, monkeypatch):
+    def full(*paths):
+        raise OSError(errno.ENOSPC, "No space left on device", paths[0])
+
+    project.must_build()
+    before = tree(project.out)
+    project.repak("sn14", {"sky.jpg": image((1, 2, 3))})
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", full)
+        assert "No space left on device" in project.errors()
+    assert tree(project.out) == before
+    project.assert_as_clean()
+
+
+def test_a_second_build_waits_and_says_so(project):
+    with closing(Reader({"build": str(project.out)})) as reader, locked(reader, None, pytest.fail):
+        process = project.start()
+        assert "Waiting for another build" in process.stdout.readline()
+        assert tree(project.out) == {}
+    process.communicate(timeout=60)
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("file", ["sn14/sn14.gmb", "sn14/sn14.des", "sn14.pak", "Level/sn14.wp"])
+def test_a_damaged_file_fails_only_what_needs_it_and_the_last_good_output_stays(project, file):
+    project.must_build("level:15")
+    before = tree(project.out)
+    project.write(file, (project.raw / file).read_bytes()[:150])
+    output = project.cli(code=1)
+    assert f"error: {file}:" in output
+    assert (project.out / "levels/2/level.json").exists()
+    assert {path: tree(project.out)[path] for path in before} == before
+
+
+def test_a_failing_level_keeps_the_buffers_that_its_last_good_gltf_fits(project):
+    project.must_build()
+    before = tree(project.out)
+    project.write("cmodel/BBox01.gmb", b"GMDL")
+    project.replace("sn14/sn14.des", "Position: 0.000 150.000", "Position: 9.000 150.000")
+    assert "cmodel/BBox01.gmb: At offset 0" in project.errors()
+    assert tree(project.out) == before
+
+
+def test_a_jpeg_that_does_not_decode_is_not_passed_through(project):
+    project.repak("sn14", {"sky.jpg": project.unpak("sn14")["sky.jpg"][:-900]})
+    assert "sn14.pak/sky.jpg: This image" in project.errors()
+    assert not (project.out / "textures/sn14/sky.jpg").exists()

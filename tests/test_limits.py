@@ -1,0 +1,95 @@
+"""Input past a limit is refused at once, and no name leads outside its folder."""
+
+import os
+import struct
+import sys
+import zlib
+
+import pytest
+from support import stages
+from support.project import image, tree
+
+from pipeline import limits, names
+from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.sample.studio import Paint
+
+
+def capped():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (900 * 2**20,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+
+def huge_png(side):
+    header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
+    return image((0, 0, 0), "PNG")[:12] + header + struct.pack(">I", zlib.crc32(header)) + image((0, 0, 0), "PNG")[33:]
+
+
+def pak_claiming(size):
+    pak = writers.write_pak("sn99", {"x.jpg": bytes(1000)})
+    return pak.replace(struct.pack("<I", 1000), struct.pack("<I", size))
+
+
+DES = "SceneObjects {} DummeyObjects 0\n"
+CASES = {
+    "objects": ("sn99/sn99.gmb", b"GMDL V1.00" + struct.pack("<6i", 0, 0, 2**31 - 1, 0, 0, 0)),
+    "vertices": ("sn99/sn99.gmb", b"GMDL V1.00" + struct.pack("<9i", 0, 0, 1, 0, 0, 0, 0, 2**31 - 1, 0)),
+    "entries": ("sn99/sn99.des", DES.format(10**9).encode()),
+    "image": ("sn99/x.jpg", huge_png(9000)),
+    "image bomb": ("sn99/x.jpg", huge_png(60_000)),
+    "unpacked": ("sn99.pak", pak_claiming(2**31)),
+    "file": ("sn99/sn99.gmb", limits.FILE_BYTES + 1),
+    "frames": ("sn99/x.ifl", b"x.jpg 999999999"),
+    "waypoints": ("Level/sn99.wp", b"WayPoints 999999999"),
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on memory and time")
+@pytest.mark.parametrize("case", CASES)
+def test_refused_under_a_cap_on_memory_and_time(tmp_path, case):
+    path, data = CASES[case]
+    project = stages.one_square(tmp_path, "x.ifl" if case == "frames" else "x.jpg")
+    project.write(path, b"" if isinstance(data, int) else data)
+    if isinstance(data, int):
+        os.truncate(project.raw / path, data)
+    output = project.cli("-n", 1, code=1, preexec_fn=capped)
+    assert f"error: {path}" in output
+    assert "past the limit" in output
+
+
+def test_no_name_leads_outside_the_build(tmp_path):
+    studio, nasty = stages.unlit(), ["../../../up.jpg", "..\\..\\back.jpg", "/root.jpg", "..", "a:b.jpg"]
+    for name in nasty:
+        studio.add(name, (0, 0, 0), [(stages.square(), Paint(name))])
+    studio.dummy("D", (0, 0, 0), model="../../sn99/sn99")
+    project = stages.game(
+        tmp_path / "a/b/c",
+        studio,
+        dict.fromkeys(nasty, image((1, 2, 3))),
+        "levels: {sn99: {probes: {../../p: {size: 4}}}}",
+    )
+    project.write("FubenBase.txt", "Id\tgoodList\n../../../x\tsn99\n")
+    before = tree(tmp_path)
+    project.must_build("level", "texture")
+    project.must_build("pack:sn99", object="../../../up.jpg")
+    added = tree(tmp_path).keys() - before.keys()
+    assert {path.split("/")[4] for path in added if path.startswith("a/b/c/build/")} == {
+        ".state",
+        "index.json",
+        "levels",
+        "packs",
+        "stages",
+        "textures",
+    }
+    assert all(path.startswith("a/b/c/build/") for path in added)
+
+
+def test_file_names_are_safe_and_stay_distinct():
+    typed = ["a:b", "a?b", "a_b", "NUL.txt", ".", "..", "", "x" * 300, "x" * 301, "end.", "火" * 200]
+    made = [names.file_name(name) for name in typed]
+    assert len(set(made)) == len(typed)
+    assert all(
+        name.strip(". ") == name and 0 < len(name.encode()) < 200 and not set(name) & set(":?/") for name in made
+    )
+    assert not made[3].startswith("nul")

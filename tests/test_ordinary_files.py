@@ -1,0 +1,197 @@
+"""Files as people really save and type them give the same build as clean ones."""
+
+import io
+import re
+import stat
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import stages
+from support.gltf import Gltf, assert_valid
+from support.project import Project, differing, image, tree
+
+from pipeline import images, text
+from pipeline.findings import BuildError
+from pipeline.games.meteor.formats import des, gmc, table
+from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.sample.studio import Paint
+
+ROWS = [["FuBenID", "Name", "goodList", "Goal"], ["15", "炎硫岛", "sn14", "一, 二"], ["2", "钟乳洞", "sn01", ""]]
+
+
+def tabulate(rows, separator="\t"):
+    return "".join(separator.join(f'"{cell}"' if "," in cell else cell for cell in row) + "\r\n" for row in rows)
+
+
+TABLES = {
+    "plain": tabulate(ROWS),
+    "title rows": "关卡表\r\n\r\n编号\t名称\r\n" + tabulate(ROWS) + "\t\t\r\n" * 200,
+    "moved": tabulate([row[::-1] for row in ROWS]),
+    "later headings": tabulate([["ID", "NAME", "sceneitems", "goal"], *ROWS[1:]]),
+    "commas": tabulate(ROWS, ","),
+    "semicolons": "sep=;\r\n" + tabulate(ROWS, ";"),
+    "padded": tabulate([[f" {cell}\u3000" for cell in row] for row in ROWS]),
+    "numbers": tabulate(ROWS).replace("15", "15.0").replace("sn14", "SN14"),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+@pytest.mark.parametrize("form", TABLES)
+def test_the_level_table(form, encoding):
+    rows = table.read(text.decode(TABLES[form].encode(encoding), "t", "gb18030"), "t")
+    assert rows == [table.Row("15", "炎硫岛", "sn14", {"goal": "一, 二"}), table.Row("2", "钟乳洞", "sn01", {})]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (tabulate([*ROWS, ["15", "又", "sn02", ""]]), "t:4: Level 15 is on line 2 too"),
+        (tabulate(ROWS[1:]), "No row names the columns"),
+        (tabulate(ROWS).replace("钟", '"钟'), "t:3: A cell opens a quote"),
+    ],
+)
+def test_an_ambiguous_table_says_why(content, message):
+    with pytest.raises(BuildError, match=message):
+        table.read(content, "t")
+
+
+def keywords_shouted(content):
+    words = (
+        "SceneObjects|DummeyObjects|Object|Position|Quaternion|TextureAnimation|Custom|Textures|Shaders|shader|Texture"
+    )
+    words += (
+        "|TwoSide|Blend|Vertices|Faces|v|f|t|frame|FPS|pose|start|end|WayPoints|Pos|Size|Link|model|ticket|visible|name"
+    )
+    return re.sub(rf"(?<![^\s])({words})\b", lambda match: match[1].swapcase(), content)
+
+
+SAVED = {
+    "bom": lambda content: content.encode("utf-8-sig"),
+    "utf-16": lambda content: content.encode("utf-16"),
+    "lf": lambda content: content.replace("\r\n", "\n").rstrip().encode(),
+    "tabs": lambda content: content.replace(" ", "\t").encode(),
+    "blank lines": lambda content: ("\n" + content.replace("\r\n", "  \r\n\r\n")).encode(),
+    "comments": lambda content: (
+        ("# 註解 {\r\n" + content.replace("\r\n", "  # 备注 }\r\n")).encode("gbk") + b"# \xff\x81"
+    ),
+    "braces above": lambda content: re.sub(r"\s*\r\n\s*\{", " {", content).encode(),
+    "case": lambda content: keywords_shouted(content).encode(),
+    "loose keys": lambda content: re.sub(r"(\w+)=(.*)\r", r"\1 = \2;\r", content).encode(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_text_formats(project, built, sample_files, form):
+    for path, data in sample_files.items():
+        if path.endswith((".des", ".gmc", ".fmc", ".pos", ".wp")):
+            project.write(path, SAVED[form](data.decode()))
+    project.repak("sn14", {"fire.ifl": SAVED[form](project.unpak("sn14")["fire.ifl"].decode())})
+    assert project.must_build().warnings == []
+    assert not differing(tree(project.out), tree(built.out))
+
+
+def test_a_dummy_added_without_its_count(project):
+    added = 'Object 新 箱子 {\n Position: 1, 2, 3\n Custom: { model="bbox01" }\n}\n'
+    for encoding in ("gbk", "utf-8"):
+        original = (project.raw / "sn01/sn01.des").read_bytes()
+        project.write("sn01/sn01.des", original + added.encode(encoding))
+        assert project.must_build("level:2").warnings == []
+        assert Gltf(project.out / "levels/2/level.gltf").node("新 箱子")["children"]
+        project.write("sn01/sn01.des", original)
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("Object a\n{\nPosition: 1 2\n}", "d:4: Position needs 3 numbers"),
+        ("Object a\n{\nPositon: 1 2 3\n}", "d:4: Expected Position"),
+        ("Object a\n{\nCustom:\n{\n}\nObject b\n{\n}", 'd:2: "Object a" is never closed'),
+        ("", "announces 1 meshes but ends after 0"),
+    ],
+)
+def test_a_des_that_cannot_be_understood_names_the_line(body, message):
+    with pytest.raises(BuildError, match=message):
+        des.read(f"SceneObjects 1 DummeyObjects 0\n{body}", "d")
+
+
+def test_a_gmc_as_fans_exporters_write_it(sample_files):
+    clean = sample_files["cmodel/W0_0.gmc"].decode().replace("\r", "")
+    rough = re.sub(r"(?m)^(\s*f \d+ \d+ \d+ \d+).*", r"\1", clean.replace(" t ", " vt ")).rstrip("}\n")
+    rough = rough.replace("SceneObjects 1", "#by someone\nSceneObjects 2").replace(
+        "n 0.", "n -1.#IND00 0 0 c 1 1 1 1 t 0 0 0.", 1
+    )
+    one, other = (gmc.read(content, "g").objects[0] for content in (clean, rough))
+    assert (one.faces == other.faces).all()
+    assert (one.vertices["position"] == other.vertices["position"]).all()
+    with pytest.raises(BuildError, match=r"g:\d\d: Expected \"v x y z"):
+        gmc.read(clean.replace(" c ", " c x", 3), "g")
+
+
+def test_a_unity_tree_gives_the_same_build_as_an_install(tmp_path, project, built, sample_files):
+    loose = {
+        f"Assets/Resources/Data/{path.rpartition('/')[2].upper()}.bytes": data
+        for path, data in sample_files.items()
+        if "." in path[-4:] and not path.endswith((".pak", ".txt"))
+    }
+    loose |= {
+        f"Assets/贴图 textures/{pak.upper()}/{name}": data
+        for pak in ("sn14", "sn01", "ctexture")
+        for name, data in project.unpak(pak).items()
+    }
+    loose["Assets/fubenbase.txt"] = sample_files["FubenBase.txt"]
+    unity = Project(
+        tmp_path / "流星 蝴蝶{x}", loose | {f"{path}.meta": b"guid" for path in loose}, Project.SAMPLE_SETTINGS
+    )
+    for path in unity.raw.rglob("*"):
+        path.chmod(stat.S_IRUSR | stat.S_IXUSR * path.is_dir())
+    before = tree(unity.raw)
+    unity.must_build(workers=1)
+    assert not differing(tree(unity.out), tree(built.out))
+    assert tree(unity.raw) == before
+
+
+@pytest.mark.parametrize("as_text", [False, True], ids=["gmb", "gmc"])
+@pytest.mark.parametrize(
+    "name", ["100%.jpg", "a #1.jpg", "#1.jpg", "x=y+z.jpg", "石 墙.jpg", "C:\\My Maps\\wall.JPG", "con.jpg"]
+)
+def test_texture_names(tmp_path, name, as_text):
+    studio, picture = stages.unlit(), image((200, 0, 0))
+    studio.add("地 面", (0, 0, 0), [(stages.square(), Paint(name))])
+    pak = writers.write_pak("sn99", {name.rpartition("\\")[2]: picture})
+    project = Project(tmp_path, studio.files("sn99/sn99", as_text) | {"sn99.pak": pak})
+    assert stages.level(project).base_file("地 面").read_bytes() == picture
+    assert_valid(project.out)
+
+
+def test_a_pak_whose_names_are_in_the_code_page(tmp_path):
+    project, buffer = stages.one_square(tmp_path, "石墙.jpg"), io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as pak:
+        pak.writestr("sn99\\ABCD.jpg", image((1, 2, 3)))
+    project.write("sn99.pak", buffer.getvalue().replace(b"ABCD", "石墙".encode("gbk")))
+    assert stages.level(project).base_file("Square").name == "石墙.jpg"
+
+
+def turned_by_exif():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return images.encode(Image.new("RGB", (8, 8), (128,) * 3), "JPEG", exif=exif, icc_profile=b"profile")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(image((128,) * 3, kind) for kind in ("PNG", "BMP", "TGA", "GIF", "PCX", "DDS")),
+        image((0, 0, 0, 127), mode="CMYK"),
+        image(128, mode="L"),
+        images.encode(Image.fromarray(np.full((8, 8), 128 * 257, np.uint16)), "PNG"),
+        turned_by_exif(),
+    ],
+    ids=["png", "bmp", "tga", "gif", "pcx", "dds", "cmyk", "grey", "16-bit", "exif"],
+)
+def test_any_image_under_any_extension(tmp_path, data):
+    project = stages.one_square(tmp_path, "x.jpg", {"x.jpg": data})
+    level = stages.level(project)
+    assert np.abs(level.base_pixels("Square") - (128, 128, 128, 255)).max() <= 1
+    assert not Image.open(level.base_file("Square")).info.keys() & {"exif", "icc_profile"}

@@ -1,0 +1,267 @@
+"""Every reader returns what was written, and meets any damage with a result or a message.
+
+FUZZ_EXAMPLES=20000 turns these into a long fuzzing run with a new seed.
+"""
+
+import json
+import struct
+import zlib
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from support import stages
+from support.project import Project, image
+
+from pipeline import config, images, text
+from pipeline.catalogue import AssetFiles, ReadOptions
+from pipeline.engine.steps import Job
+from pipeline.export import collision, gltf
+from pipeline.export.document import Document
+from pipeline.export.meshes import Dressed
+from pipeline.files import Files
+from pipeline.findings import BuildError
+from pipeline.games import GAMES
+from pipeline.games.ballance import levels as ballance_levels
+from pipeline.games.ballance import objects, rules
+from pipeline.games.ballance import sample as ballance
+from pipeline.games.ballance.writer import Nmo
+from pipeline.games.meteor import levels, waypoints
+from pipeline.games.meteor.formats import des, fmc, gmb, gmc, ifl, pos, res, wp
+from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
+from pipeline.games.meteor.sample import island, props, writers
+from pipeline.games.meteor.sample.studio import GLOW, Paint
+from pipeline.level import Arrangement
+from pipeline.look import Look
+from pipeline.materials import BuiltTexture
+from pipeline.scene import dumps, loads
+from pipeline.sources import Reader, Source
+
+OPTIONS = ReadOptions(0.05, "gb18030", 8)
+NAME = st.from_regex(r"[A-Za-z木箱石墙]{2}[A-Za-z0-9_木箱 ]{0,6}[a-z0-9]", fullmatch=True)
+NUMBER = st.integers(-(10**6), 10**6).map(lambda n: n / 8)
+
+
+def as_text(data):
+    return data.decode("gb18030").replace("\r", "")
+
+
+@st.composite
+def mesh_files(draw):
+    found = []
+    for name in draw(st.lists(NAME, max_size=3)):
+        vertices, faces = np.zeros(draw(st.integers(0, 4)), VERTEX), np.zeros(draw(st.integers(0, 3)), FACE)
+        vertices["position"] = draw(arrays(float, (len(vertices), 3), elements=NUMBER))
+        vertices["colour"] = draw(arrays(np.uint8, (len(vertices), 4)))
+        faces["vertices"] = draw(arrays(int, (len(faces), 3), elements=st.integers(0, 9)))
+        found.append(MeshObject(name, vertices, faces))
+    shaders = st.builds(Shader, st.integers(-1, 2), st.just("normal"), st.booleans(), st.just("enable s 1"))
+    return MeshFile(draw(st.lists(NAME.map("{}.jpg".format), max_size=3)), draw(st.lists(shaders, max_size=3)), found)
+
+
+@given(mesh_files())
+def test_gmb_and_gmc_return_what_was_written(meshes):
+    def plain(file):
+        return file.textures, file.shaders, [(m.name, m.vertices.tobytes(), m.faces.tobytes()) for m in file.objects]
+
+    assert plain(gmb.read(writers.write_gmb(meshes), "f", "gb18030")) == plain(meshes)
+    assert plain(gmc.read(as_text(writers.write_gmc(meshes)), "f")) == plain(meshes)
+
+
+@given(
+    st.lists(
+        st.tuples(NAME, st.lists(NUMBER, min_size=3, max_size=3), st.dictionaries(NAME.map(str.lower), NAME)),
+        max_size=4,
+    )
+)
+def test_a_des_returns_what_was_written(rows):
+    entries = [des.Entry(name, None, position, custom=keys) for name, position, keys in rows]
+    found = des.read(as_text(writers.write_des(entries[:1], entries[1:])), "f").entries
+    assert [(entry.name, entry.position, entry.custom) for entry in found] == rows
+
+
+@given(
+    arrays(float, st.tuples(st.integers(1, 3), st.integers(1, 3), st.just(7)), elements=NUMBER),
+    st.lists(st.tuples(*[st.integers(0, 99)] * 2)),
+)
+def test_fmc_and_pos_return_what_was_written(poses, clips):
+    assert (fmc.read(as_text(writers.write_fmc(poses)), "f").poses == poses).all()
+    assert [(span.start, span.end) for span in pos.read(as_text(writers.write_pos(*clips)), "f")] == clips
+
+
+@given(
+    st.lists(st.tuples(NAME.map("{}.jpg".format), st.integers(1, 3)), min_size=1),
+    st.lists(st.lists(NUMBER, min_size=3, max_size=3)),
+)
+def test_ifl_and_wp_return_what_was_written(frames, places):
+    listed = "; made by Max\n" + "\n".join(f"{name} {count}" for name, count in frames)
+    assert ifl.read(listed, "f") == [name.lower() for name, count in frames for _ in range(count)]
+    points = [wp.Point(place, 4) for place in places]
+    assert wp.read(as_text(writers.write_wp(points)), "f") == points
+
+
+@given(
+    st.lists(
+        st.builds(
+            res.Resource,
+            st.sampled_from([2, 5]),
+            st.integers(0, 99),
+            NAME,
+            st.just("m"),
+            st.dictionaries(*[st.integers(0, 99)] * 2),
+        )
+    )
+)
+def test_res_returns_what_was_written(resources):
+    assert res.read(writers.write_res(resources), "f", "gb18030") == resources
+
+
+@given(st.lists(arrays(float, (4, 3), elements=NUMBER), max_size=4), st.booleans())
+def test_an_nmo_returns_what_was_written(matrices, compressed):
+    nmo = Nmo()
+    nmo.group("Group", [nmo.entity("Thing", matrix) for matrix in matrices])
+    found = objects.read(nmo.save(compressed), "f", "gb18030").members("Group")
+    assert [entity.matrix.tolist() for entity in found] == [matrix.tolist() for matrix in matrices]
+
+
+def convert(game, kind, parts):
+    """Through to glTF, so that what a reader lets pass cannot break a writer either."""
+    files = AssetFiles(kind, "f", {part: Source("raw", part) for part in parts})
+    asset = loads(dumps(GAMES[game].read_asset(files, lambda source: parts[source.path], OPTIONS)))
+    textures = {material.use(atlas): BuiltTexture([None], [None]) for material, atlas in asset.summary().surfaces}
+    drawn, solid = Document("f.gltf"), Document("c.gltf")
+    gltf.write_asset(drawn, Dressed(asset, textures))
+    collision.write(solid, Arrangement(asset, {}, Look()), OPTIONS.scale)
+    for document in (drawn, solid):
+        numbers = document.lists["accessors"] + [node | {"extras": 0, "name": 0} for node in document.lists["nodes"]]
+        json.dumps(numbers, allow_nan=False)
+        document.as_gltf("f")
+
+
+def resummed(data):
+    """Or nearly every change would stop at the checksum."""
+    return data[:8] + struct.pack("<I", zlib.adler32(data[:8] + bytes(4) + data[12:], 0)) + data[12:]
+
+
+def read_nmo(data):
+    convert("ballance", "stage", {"nmo": resummed(data)})
+    rules.judge(objects.read(resummed(data), "f", "gb18030"), 8)
+
+
+def read_image(data):
+    images.is_plain_jpeg(data, "f")
+    images.png(images.decode(data, "f"))
+
+
+def read_pak(data, folder):
+    (folder / "f.pak").write_bytes(data)
+    reader = Reader({"raw": str(folder)})
+    try:
+        for source in Files(reader, "gb18030").in_pak("f").values():
+            reader.read(source)
+    finally:
+        reader.close()
+
+
+def read_settings(data, folder):
+    (folder / "f.yaml").write_bytes(data)
+    config.load({"config": str(folder / "f.yaml")})
+
+
+@cache
+def subjects():
+    """Each reader, with a whole file for it."""
+    studio, source = stages.unlit(), Source("raw", "f")
+    studio.add(
+        "Flag",
+        (1, 2, 3),
+        [(stages.square(), Paint("a.jpg", GLOW))],
+        30,
+        animation="sin",
+        deformsize="2",
+        name="damage9",
+    ).scroll = (0.1, 0)
+    studio.dummy("D_A", (4, 5, 6), model="m", ticket="1,4")
+    stage = {path[2:]: data for path, data in (studio.files("f") | studio.files("f", as_text=True)).items()}
+    crate = {path[-3:]: data for path, data in props.models().items() if "BBox01" in path}
+    table = Nmo()
+    table.array("AllLevel", [{"Levelfile": "a.nmo", "Sky": "Sky_A", "Music": 1}])
+
+    def listing(resources=None, rows=None):
+        levels.read_listing(Job({source.key: resources or rows}), resources and source, rows and source, "gb18030")
+
+    return {
+        "gmb": (stage["gmb"], lambda data, _: convert("meteor", "stage", {"gmb": data, "des": stage["des"]})),
+        "gmc": (stage["gmc"], lambda data, _: convert("meteor", "model", {"gmc": data})),
+        "des": (stage["des"], lambda data, _: convert("meteor", "stage", {"gmb": stage["gmb"], "des": data})),
+        "fmc": (crate["fmc"], lambda data, _: convert("meteor", "model", crate | {"fmc": data})),
+        "pos": (crate["pos"], lambda data, _: convert("meteor", "model", crate | {"pos": data})),
+        "wp": (
+            writers.write_wp(island.waypoints()),
+            lambda data, _: waypoints.read(text.decode(data, "f", "gbk"), "f", 1),
+        ),
+        "ifl": (b"a.jpg 2\r\n; c\r\nb.bmp\r\n", lambda data, _: ifl.read(text.decode(data, "f", "gbk"), "f")),
+        "res": (
+            writers.write_res([res.Resource(5, 1, "湖", "SN01", {11: 3})]),
+            lambda data, _: listing(resources=data),
+        ),
+        "table": (writers.write_table([(1, "湖", "sn01")]), lambda data, _: listing(rows=data)),
+        "nmo": (ballance.Map().save(), lambda data, _: read_nmo(data)),
+        "levelinit": (
+            table.save(False),
+            lambda data, _: ballance_levels.read_levels(Job({source.key: resummed(data)}), source, "gbk"),
+        ),
+        **{
+            kind: (image((9, 99, 199), kind), lambda data, _: read_image(data))
+            for kind in ("JPEG", "BMP", "TGA", "PNG")
+        },
+        "pak": (writers.write_pak("f", {"a.jpg": bytes(99), "b.ifl": b"a.jpg"}), read_pak),
+        "settings": (Project.SAMPLE_SETTINGS.encode(), read_settings),
+    }
+
+
+NASTY = [
+    b"",
+    b"\xff\xff\xff\xff",
+    b"\0\0\0\0",
+    b"\xff\xff\x7f\x7f",
+    b"\0\0\xc0\x7f",
+    b"\1\0\x80\x7f",
+    b"\1\0\0\0",
+    b"\0\0\1\0",
+]
+NASTY += [b"nan", b"1e999", b"1e38", b"-1", b"0", b"9" * 30, b"{", b"}", b'"', b"\n", b"#", b"=", b" ", "²٣".encode()]
+EDITS = st.lists(
+    st.tuples(
+        st.integers(0, 2**20),
+        st.sampled_from(NASTY) | st.binary(max_size=4),
+        st.sampled_from([None, None, 0, 1, 5, 2**20]),
+    ),
+    min_size=1,
+    max_size=4,
+)
+
+
+@pytest.mark.parametrize("reader", subjects())
+@given(edits=EDITS)
+def test_damage_gives_a_result_or_a_message_that_names_the_file(tmp_path, reader, edits):
+    whole, read = subjects()[reader]
+    data = bytearray(whole)
+    for place, new, length in edits:
+        start = place * 7919 % (len(data) + 1)
+        data[start : start + (len(new) if length is None else length)] = new
+    try:
+        read(bytes(data), tmp_path)
+    except BuildError as error:
+        assert error.finding.file
+
+
+@pytest.mark.parametrize("reader", subjects())
+def test_the_whole_file_is_read_and_nonsense_is_not(tmp_path, reader):
+    whole, read = subjects()[reader]
+    read(whole, tmp_path)
+    with pytest.raises(BuildError):
+        read(b"pose start \x01" + whole[3:9], tmp_path)

@@ -1,0 +1,104 @@
+"""The pipeline deletes what it wrote and no longer needs, and nothing else."""
+
+import shutil
+
+import pytest
+from support.project import Project, differing, tree
+
+from pipeline.engine.storage import sealed
+from pipeline.findings import BuildError
+
+FOREIGN = ["levels/2/level.gltf.meta", "textures/sn01.meta", "levels/2/notes.txt", "packs/2/mine.glb"]
+
+
+def add_foreign(project):
+    for path in FOREIGN:
+        (project.out / path).parent.mkdir(parents=True, exist_ok=True)
+        (project.out / path).write_text("mine")
+
+
+def test_outputs_go_with_their_source_but_only_in_a_plain_build(project):
+    project.must_build("level", "pack:2", "probe:2", "stage:sn01", "texture:sn01/sky.jpg", "report")
+    add_foreign(project)
+    shutil.rmtree(project.raw / "sn01")
+    (project.raw / "sn01.pak").unlink()
+    assert project.must_build("level").removed == []
+    project.must_build()
+    assert differing(tree(project.out), project.clean_tree()) == sorted([*FOREIGN, "report/index.html"])
+
+
+def test_nothing_is_pruned_after_a_failure(project):
+    project.must_build()
+    shutil.rmtree(project.raw / "sn01")
+    project.write("sn14/sn14.gmb", b"half")
+    project.errors()
+    assert (project.out / "levels/2/level.gltf").exists()
+
+
+def test_what_was_asked_for_stays_while_its_source_does(project):
+    project.write("cmodel/Spare.gmb", (project.raw / "cmodel/Item01.gmb").read_bytes())
+    project.must_build("model", "pack:15", "probe:15", "texture:fire.ifl")
+    project.must_build("pack:15", object="Crag")
+    assert project.must_build().removed == []
+    (project.raw / "cmodel/Spare.gmb").unlink()
+    project.replace("sn14/sn14.des", "Object Crag", "Object Rock")
+    removed = [path for path in project.must_build().removed if not path.startswith(".state")]
+    assert removed == ["models/spare.bin", "models/spare.gltf", "packs/15/Crag.glb"]
+
+
+def test_clean(project):
+    project.cli()
+    add_foreign(project)
+    everything = tree(project.out)
+    assert "would remove index.json" in project.cli("clean", "--dry-run")
+    assert tree(project.out) == everything
+    project.cli("clean", "level:Winter Terrace")
+    assert {path.rpartition("/")[0] for path in differing(tree(project.out), everything)} == {"levels/2"}
+    shutil.rmtree(project.raw)
+    project.cli("clean")
+    assert list(tree(project.out)) == sorted(FOREIGN)
+
+
+@pytest.mark.parametrize("variable", ["build", "cache"])
+def test_writing_into_the_game_is_refused(project, variable):
+    before = tree(project.raw)
+    (project.root / "link").symlink_to(project.raw)
+    for place in (project.raw, project.raw / "sn14/out", project.root / "link/out"):
+        with pytest.raises(BuildError, match="would write into the game"):
+            project.build(**{variable: place})
+    assert tree(project.raw) == before
+
+
+def test_a_game_inside_an_output_folder_is_refused(tmp_path, sample_files):
+    project = Project(tmp_path, sample_files, raw=tmp_path / "build/textures")
+    with pytest.raises(BuildError, match="would write into the game"):
+        project.build()
+
+
+def test_forgetting_raw_does_not_replace_a_game_s_build(project):
+    shutil.copytree(project.raw, project.root / "game")
+    project.cli("raw=game", "level:2")
+    output = project.cli(code=3)
+    assert "last built with raw=" in output
+    assert not (project.out / "levels/15").exists()
+    project.cli("raw=raw", "level:2")
+    project.cli("level:2")
+
+
+def test_a_journal_of_format_1_still_says_what_is_ours(project):
+    lines = [
+        b'{"type":"owned","paths":["models/older.bin","../raw/Meteor.res"]}',
+        b'{"type":"step","name":"model:old","inputs":{"converter":"0"},"outputs":{"models/old.gltf":["0",2]}}',
+        b'{"type":"note","key":"kept","value":["model:old"]}',
+        b'{"type":"step","name":"model:old","outputs":{"models/old.gltf":["0",2]},"subject":"model/old"}',
+    ]
+    files = {
+        ".state/journal-1": b"".join(b"\n" + sealed(line) for line in lines),
+        "models/older.bin": b"",
+        "models/old.gltf": b"{}",
+    }
+    for path, data in files.items():
+        (project.out / path).parent.mkdir(parents=True, exist_ok=True)
+        (project.out / path).write_bytes(data)
+    assert project.must_build().removed == ["models/old.gltf", "models/older.bin"]
+    assert (project.raw / "Meteor.res").exists()
