@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from PIL import BmpImagePlugin, Image, JpegImagePlugin, PngImagePlugin, TgaImagePlugin
+from PIL import BmpImagePlugin, Image, JpegImagePlugin, PngImagePlugin, TgaImagePlugin, UnidentifiedImageError
 
 from pipeline import limits
 from pipeline.findings import BuildError
@@ -21,7 +21,7 @@ def _formats() -> list[str]:
     from PIL import DdsImagePlugin, GifImagePlugin, PcxImagePlugin
 
     rare = [GifImagePlugin.GifImageFile, DdsImagePlugin.DdsImageFile, PcxImagePlugin.PcxImageFile]
-    return [kind.format for kind in (*_USUAL, *rare, TgaImagePlugin.TgaImageFile)]
+    return [str(kind.format) for kind in (*_USUAL, *rare, TgaImagePlugin.TgaImageFile)]
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def _opened(data: bytes, file: str) -> Iterator[Image.Image]:
         raise
     except Image.DecompressionBombError:
         raise BuildError(f"It is past the limit of {limits.IMAGE_SIDE:,} pixels a side.", file) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise BuildError("At offset 0: this is not a JPEG, BMP, TGA, PNG, GIF, PCX or DDS image.", file) from None
     except Exception as error:  # Pillow's decoders raise many kinds.
         raise BuildError(f"This image of {len(data):,} bytes is damaged: {error}. Save it again.", file) from None

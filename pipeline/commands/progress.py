@@ -33,7 +33,7 @@ class Bar(Silent):
             from tqdm import tqdm
 
             self._bar = tqdm(total=0, leave=False, dynamic_ncols=True, bar_format="{bar:30} {n}/{total} {desc}")
-        self._bar.total += 1
+        self._bar.total = (self._bar.total or 0) + 1
 
     def add_success(self, task: Task) -> None:
         if self._bar is not None:

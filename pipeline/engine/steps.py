@@ -76,7 +76,8 @@ class Step:
 
     def __init__(self, name: str, plan: Plan | Work, subject: str = "") -> None:
         self.name = name
-        self.plan, self.work = (None, plan) if isinstance(plan, Work) else (plan, None)
+        self.plan: Plan | None = None if isinstance(plan, Work) else plan
+        self.work: Work | None = plan if isinstance(plan, Work) else None
         self.subject = subject
         """The level, asset or image without which this step has no reason to be."""
         self.needs: list[Step] = []

@@ -8,7 +8,7 @@ from pipeline.scene import Asset, Geometry, Node
 
 
 def lifted(stage: Asset, nodes: list[Node]) -> Asset:
-    """A stage of only those nodes and their geometry, upright as they stood, with the first one's pivot at the origin."""
+    """A stage of only those nodes and their geometry, turned as they stood, about the first one's pivot."""
     primitives = list(dict.fromkeys(primitive for node in nodes for primitive in node.drawn))
     moved, vertex, triangle = {}, 0, 0
     for primitive in primitives:

@@ -106,9 +106,8 @@ class Renderer:
             rays = np.stack([x + 0.5, y + 0.5, np.ones(len(x))], axis=1) @ np.linalg.inv(matrix).T
             frame.colours[:] = self._sky(rays)[:, None] / 255
         frame.draw()
-        colours: Array = (sum(frame.colours[:, sample] for sample in range(SAMPLES)) * (255 / SAMPLES) + 0.5).astype(
-            np.uint8
-        )
+        mean = np.einsum("psc->pc", frame.colours) * (255 / SAMPLES)
+        colours: Array = (mean + 0.5).astype(np.uint8)
         return colours
 
 

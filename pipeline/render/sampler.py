@@ -15,7 +15,8 @@ class Sampler:
     """Every mipmap of every texture lies in one array, so that one gather serves pixels of all materials."""
 
     def __init__(self, textures: Iterable[Image.Image]) -> None:
-        texels, levels, firsts = bytearray(), [], []
+        levels: list[tuple[int, int, int]] = []
+        texels, firsts = bytearray(), []
         for texture in textures:
             firsts.append(len(levels))
             # As CMYK, four channels shrink apart, as on a GPU. Pillow would weight RGBA by its alpha.

@@ -74,7 +74,7 @@ def _spawns(level: Arrangement) -> Array:
     """The most central first. A level without any has the middle of its bounds."""
     spawns = np.array([node.pose.position for node in level.nodes if node.role == "spawn"])
     if not len(spawns):
-        return np.mean(level.bounds() or np.zeros((2, 3)), axis=0, keepdims=True)
+        spawns = np.mean(level.bounds() or np.zeros((2, 3)), axis=0, keepdims=True)
     order = np.argsort(np.linalg.norm(spawns - spawns.mean(axis=0), axis=1), kind="stable")
     result: Array = spawns[order[:_MOST_SPAWNS_TRIED]]
     return result

@@ -86,7 +86,7 @@ class _Made:
 
     def __init__(self, ws: Workspace, use: TextureUse, found: FoundTexture) -> None:
         self.fps = found.fps
-        self.untouched = [frame and texture_step(ws, frame) for frame in found.frames]
+        self.untouched = [texture_step(ws, frame) if frame else None for frame in found.frames]
         self.atlas: Step | None = None
         self.cells: list[int] = []
         self.shown = self.untouched
@@ -103,7 +103,7 @@ class _Made:
             cells = {step: cell for cell, step in enumerate(distinct)}
             self.cells, self.shown = [cells[step] for step in self.untouched], []
         elif use.bake:
-            self.shown = [frame and texture_step(ws, frame, use.bake) for frame in found.frames]
+            self.shown = [texture_step(ws, frame, use.bake) if frame else None for frame in found.frames]
 
     def built(self) -> BuiltTexture:
         return BuiltTexture(

@@ -1,0 +1,47 @@
+"""Sets up .venv on first use, and runs a command in it: `python bootstrap.py doit`, `python bootstrap.py pytest`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent
+PROGRAMS = CHECKOUT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+
+
+def set_up(for_development: bool) -> None:
+    wanted = b"".join((CHECKOUT / name).read_bytes() for name in ("pyproject.toml", "package.json"))
+    done = CHECKOUT / ".venv" / ("set-up-for-development" if for_development else "set-up")
+    if done.exists() and done.read_bytes() == wanted:
+        return
+    if not PROGRAMS.exists():
+        venv.create(CHECKOUT / ".venv", with_pip=True)
+    package = ".[dev]" if for_development else "."
+    subprocess.run([PROGRAMS / "python", "-m", "pip", "install", "--quiet", "-e", package], cwd=CHECKOUT, check=True)
+    if for_development and (npm := shutil.which("npm")):
+        subprocess.run([npm, "install", "--no-package-lock", "--silent"], cwd=CHECKOUT, check=True)
+    done.write_bytes(wanted)
+
+
+def main(words: "list[str]") -> "int | str | None":
+    if not words:
+        return __doc__
+    if sys.version_info < (3, 11):  # noqa: UP036 - This is the one file that an older Python may run.
+        return "meteor-pipeline needs Python 3.11 or newer."
+    try:
+        set_up(for_development=words[0] not in ("doit", "meteor-pipeline"))
+        path = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
+        program = shutil.which(words[0], path=path)
+        if program is None:
+            return f"There is no program called {words[0]}."
+        return subprocess.call([program, *words[1:]], env=os.environ | {"PATH": path})
+    except subprocess.CalledProcessError:
+        return "The set-up failed, for the reason above."
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

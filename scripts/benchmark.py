@@ -1,0 +1,189 @@
+"""Times whole processes, and shows each as a ratio within this one run. docs/performance.md has the method.
+
+python scripts/benchmark.py --game GAME --baseline "python baseline.py {game} {out}"
+"""
+
+import argparse
+import compileall
+import io
+import itertools
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+DOIT = [str(Path(sys.executable).with_name("doit"))]
+_SETTLE_SECONDS = 0.1
+_GENERATE = """
+import pathlib, sys
+from pipeline.games.meteor.sample import generate
+for name, data in generate(int(sys.argv[2]), int(sys.argv[3])).items():
+    path = pathlib.Path(sys.argv[1], name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+"""
+
+
+@dataclass
+class Case:
+    name: str
+    command: list[str]
+    before: Callable[[], object] = lambda: None
+    against: "Case | None" = None
+    goal: str = ""
+    folder: Path = CHECKOUT
+    seconds: list[float] = field(default_factory=list)
+    megabytes: float = 0
+
+    def measure(self) -> None:
+        self.before()
+        time.sleep(_SETTLE_SECONDS)
+        with tempfile.TemporaryFile() as output:
+            started = time.perf_counter()
+            process = subprocess.Popen(self.command, cwd=self.folder, stdout=output, stderr=output)
+            _, status, usage = os.wait4(process.pid, 0)
+            self.seconds.append(time.perf_counter() - started)
+            if status:
+                output.seek(0)
+                sys.exit(f"{shlex.join(self.command)} failed:\n{output.read().decode()[-2000:]}")
+        # Of the largest process among it and its children.
+        self.megabytes = max(self.megabytes, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+    def row(self) -> str:
+        median = statistics.median(self.seconds)
+        ratio = f"{median / statistics.median(self.against.seconds):.2f} × {self.against.name}" if self.against else ""
+        return f"| {self.name} | {median:.2f} s | {self.megabytes:.0f} MB | {ratio} | {self.goal} |"
+
+
+def removing(*paths: Path) -> Callable[[], object]:
+    def remove() -> None:
+        for path in paths:
+            shutil.rmtree(path, ignore_errors=True)
+
+    return remove
+
+
+def generated(folder: Path, levels: int, groves: int) -> Path:
+    """In another process, since a child's peak memory starts from its parent's."""
+    subprocess.run([sys.executable, "-c", _GENERATE, folder, str(levels), str(groves)], check=True)
+    return folder
+
+
+def repainting(game: Path, build: Path) -> Callable[[], None]:
+    """Changes one JPEG that level 15 uses, inside its pak."""
+    from PIL import Image
+
+    shades = itertools.count(0, 9)
+
+    def repaint() -> None:
+        used, pak = sorted((build / "textures/sn14").glob("*.jpg"))[-1].name, game / "sn14.pak"
+        with (
+            zipfile.ZipFile(io.BytesIO(pak.read_bytes())) as old,
+            zipfile.ZipFile(pak, "w", zipfile.ZIP_DEFLATED) as new,
+        ):
+            for name in old.namelist():
+                with new.open(name, "w") as entry:
+                    if name.lower().endswith(f"/{used}"):
+                        Image.new("RGB", (256, 256), (next(shades) % 256, 0, 0)).save(entry, "JPEG")
+                    else:
+                        entry.write(old.read(name))
+
+    return repaint
+
+
+def goals(scratch: Path, game: Path, baseline: str | None) -> list[Case]:
+    (scratch / "dodo.py").write_text("def task_one():\n    return {'actions': [lambda: None], 'uptodate': [True]}\n")
+    out, build = scratch / "baseline", scratch / "build"
+    doit = [*DOIT, f"raw={game}", f"build={build}", f"config={os.devnull}"]
+    one = Case("one-task doit", DOIT, folder=scratch)
+    words = [word.format(game=game, out=out) for word in shlex.split(baseline or "")]
+    base = Case("baseline", words, removing(out), folder=Path.cwd()) if baseline else None
+    return [
+        *filter(None, [base]),
+        one,
+        Case("cold `doit`", doit, removing(build), base, "≤ 0.5; memory ≤ the baseline's"),
+        Case("no-op `doit`", doit, against=one, goal="≤ 2.5"),
+        Case("no-op `doit level:15`", [*doit, "level:15"], against=one, goal="≤ 2"),
+        Case("one texture repainted", doit, repainting(game, build), one, "≤ 5"),
+    ]
+
+
+def growth(scratch: Path) -> list[Case]:
+    def cold(name: str, levels: int, groves: int, against: Case | None = None) -> Case:
+        game = generated(scratch / f"game-{levels}-{groves}", levels, groves)
+        command = [*DOIT, f"raw={game}", f"build={scratch / 'grown'}", f"config={os.devnull}"]
+        return Case(name, command, removing(scratch / "grown"), against, "≤ 12" if against else "")
+
+    few, small = cold("18 levels", 18, 1), cold("one stage of 27,000 triangles", 1, 5)
+    return [few, cold("180 levels", 180, 1, few), small, cold("one of 270,000", 1, 53, small)]
+
+
+def commands(scratch: Path, game: Path, level: str, label: str, one: Case) -> list[Case]:
+    """Each on a finished build, from which its own outputs are removed."""
+    build = scratch / f"commands-{label}"
+    doit = [*DOIT, f"raw={game}", f"build={build}", f"config={os.devnull}"]
+    cached = [*doit, f"cache={scratch / 'cache'}"]
+    subprocess.run(cached, cwd=CHECKOUT, check=True, capture_output=True)
+    rows = [
+        (f"cold `level:{level}`", [*doit, f"level:{level}"], removing(build)),
+        ("from a warm cache", cached, removing(build)),
+        ("`levels`", [*doit, "levels"], removing()),
+        ("`why`", [*doit, "why"], removing()),
+        (f"`pack:{level}`", [*doit, f"pack:{level}"], removing(build / "packs")),
+        (
+            f"`probe:{level}`",
+            [*doit, f"probe:{level}"],
+            removing(build / f"levels/{level}/probes", build / f".state/levels/{level}"),
+        ),
+        ("`check`", [*doit, "check"], removing()),
+        ("`model`", [*doit, "model"], removing()),
+        ("`report`", [*doit, "report"], removing()),
+        ("`nightly`", [*doit, "nightly"], removing()),
+    ]
+    return [Case(f"{label}: {name}", command, before, one) for name, command, before in rows]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--game", type=Path, help="a Meteor install with a level table; else a generated one")
+    parser.add_argument("--baseline", help="a command to compare with, in which {game} and {out} are filled in")
+    parser.add_argument("--largest", default="15", help="the level to probe and pack")
+    parser.add_argument("--ballance", type=Path, help="a Ballance install, to time its commands too")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--goals-only", action="store_true", help="leave out growth and the other commands")
+    arguments = parser.parse_args()
+    compileall.compile_dir(CHECKOUT / "pipeline", quiet=1)  # As an installed package is.
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        game = scratch / "game"
+        if arguments.game:
+            shutil.copytree(arguments.game, game, copy_function=shutil.copyfile)
+            for path in (game, *game.rglob("*/")):
+                path.chmod(0o755)
+        else:
+            generated(game, 18, 3)
+        cases = goals(scratch, game, arguments.baseline)
+        one = next(case for case in cases if case.command == DOIT)
+        if not arguments.goals_only:
+            cases += growth(scratch) + commands(scratch, game, arguments.largest, "Meteor", one)
+            cases += (
+                commands(scratch, arguments.ballance.resolve(), "12", "Ballance", one) if arguments.ballance else []
+            )
+        for _ in range(arguments.rounds):  # In turns, so that a busy moment is spread over all of them.
+            for case in cases:
+                case.measure()
+    print("| case | median | largest process | ratio | goal |\n|---|---|---|---|---|")
+    print("\n".join(case.row() for case in cases))
+
+
+if __name__ == "__main__":
+    main()

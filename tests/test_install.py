@@ -1,0 +1,44 @@
+"""The package works outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+from support.project import CHECKOUT, need, tree
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_init_and_build_from_an_installed_package(tmp_path, built, origin):
+    def run(*command, cwd=tmp_path):
+        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    if origin == "wheel":
+        run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, CHECKOUT)
+        (package,) = tmp_path.glob("*.whl")
+    else:
+        need(shutil.which("git") and (CHECKOUT / ".git").exists(), "this is not a git checkout")
+        package = f"git+{CHECKOUT.as_uri()}"
+    venv.create(tmp_path / "env")
+    programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    run(sys.executable, "-m", "pip", "--python", programs.parent, "install", "--quiet", "--no-compile", package)
+    run(programs / "meteor-pipeline", "init", "my levels")
+    run(programs / "meteor-pipeline", "level", "report", cwd=tmp_path / "my levels")
+    assert tree(tmp_path / "my levels/build").keys() == tree(built.out).keys() | {"report/index.html"}
+    (installed,) = (tmp_path / "env").rglob("site-packages/pipeline")
+    assert {"viewer/static/index.html", "schemas/level.schema.json"} <= tree(installed).keys()
+
+
+def test_init_points_at_a_game_and_overwrites_nothing(project, tmp_path):
+    game = project.raw.rename(tmp_path / "流星 #1: [x]")
+    project.cli("init", "work", game.name)
+    assert list(tree(tmp_path / "work")) == ["config/pipeline.yaml"]
+    assert "overwrites nothing" in project.cli("init", "work", code=3)
+    assert "inside the game" in project.cli("init", game / "work", game, code=3)
+    assert "no game in this folder" in project.cli("init", "other", "config", code=3)
+    project.root = tmp_path / "work"
+    assert "Lantern Lake" in project.cli("level:15")
