@@ -1,7 +1,8 @@
 """The layout of a flip-book's atlas. It depends only on the number of frames, so repainting one changes no glTF."""
 
-from dataclasses import dataclass
 from math import ceil, sqrt
+
+from msgspec import Struct
 
 DIVISIONS = 32
 MARGIN = 1 / DIVISIONS
@@ -9,8 +10,7 @@ MARGIN = 1 / DIVISIONS
 MOST_CELLS = 1024
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     cells: int
 
     @property

@@ -69,6 +69,7 @@ class Placement(Struct, array_like=True):
     role: Role
     modes: list[str] | None
     line: int | None
+    is_volume: bool
 
 
 class Summary(Struct):

@@ -2,12 +2,12 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 import yaml
+from msgspec import Struct
 
 from pipeline import limits, text
 from pipeline.findings import BuildError, unknown
@@ -19,8 +19,7 @@ _PATHS = ("raw", "build", "cache", "three")
 _NOTHING = ("", "~", "null")
 
 
-@dataclass
-class Config:
+class Config(Struct):
     settings: Settings
     variables: dict[str, str]
     """As typed on the command line."""

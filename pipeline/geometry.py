@@ -43,7 +43,9 @@ def assemble(soup: Soup, mesh_count: int) -> tuple[Geometry, list[list[Primitive
     owners = np.repeat(np.arange(len(keys)), triangle_counts)
 
     total = max(len(soup.positions), 1)
-    used, renumbered = np.unique((owners[:, None] * total + soup.faces[order]).ravel(), return_inverse=True)
+    corners = (owners[:, None] * total + soup.faces.take(order, axis=0)).ravel()
+    # Asking for the indices too makes numpy use its stable sort, which is quick on what is nearly in order.
+    used, _, renumbered = np.unique(corners, return_index=True, return_inverse=True)
     first_vertices = np.searchsorted(used, np.arange(len(keys)) * total)
     vertex_counts = np.diff(first_vertices, append=len(used))
     triangles = renumbered.reshape(-1, 3) - first_vertices[owners, None]
@@ -111,10 +113,17 @@ def ranges(starts: Array, counts: Array) -> Array:
 def posed(asset: Asset, nodes: Sequence[Node]) -> tuple[Array, Array]:
     """The vertices of those nodes in the asset's space, and their triangles, drawn or not."""
     vertices, triangles = gather(asset.geometry, [primitive for node in nodes for primitive in node.primitives])
-    positions = asset.geometry.positions.take(vertices, axis=0)
-    start = 0
-    for node, matrix in zip(nodes, transforms.matrices([node.pose for node in nodes]), strict=True):
-        stop = start + sum(primitive.vertex_count for primitive in node.primitives)
-        positions[start:stop] = transforms.apply(matrix, positions[start:stop])
-        start = stop
-    return positions, triangles
+    counts = [sum(primitive.vertex_count for primitive in node.primitives) for node in nodes]
+    matrices = transforms.matrices([node.pose for node in nodes]).astype(np.float32)
+    return moved(asset.geometry.positions.take(vertices, axis=0), counts, matrices), triangles
+
+
+def moved(points: Array, counts: Sequence[int], matrices: Array) -> Array:
+    """Each run of points through its own matrix."""
+    result, start = np.repeat(matrices[:, :3, 3], counts, axis=0), 0
+    turned = np.empty_like(result)
+    for count, turn in zip(counts, matrices[:, :3, :3].transpose(0, 2, 1).copy(), strict=True):
+        np.dot(points[start : start + count], turn, out=turned[start : start + count])
+        start += count
+    result += turned
+    return result

@@ -1,11 +1,14 @@
 """Decoding and encoding images, within limits and with messages."""
 
 import io
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+import deflate
+import numpy as np
 from PIL import BmpImagePlugin, Image, JpegImagePlugin, PngImagePlugin, TgaImagePlugin, UnidentifiedImageError
 
 from pipeline import limits
@@ -13,6 +16,8 @@ from pipeline.findings import BuildError
 
 _USUAL = [JpegImagePlugin.JpegImageFile, BmpImagePlugin.BmpImageFile, PngImagePlugin.PngImageFile]
 _EXIF_ORIENTATION = 0x0112
+_PNG_COLOUR_TYPES = {"L": 0, "RGB": 2, "LA": 4, "RGBA": 6}
+_MINUS_THE_ROW_ABOVE = 2
 
 
 @cache
@@ -66,8 +71,18 @@ def is_plain_jpeg(data: bytes, file: str) -> bool:
 
 
 def png(image: Image.Image) -> bytes:
-    # Level 1 is three times as fast as the default, for a tenth more bytes.
-    return encode(image, "PNG", compress_level=1)
+    """Pillow's encoder tries five filters on each row, and took a sixth of a cold build. One does as well."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", deflate.crc32(data, deflate.crc32(kind)))
+
+    rows = np.frombuffer(image.tobytes(), np.uint8).reshape(image.height, -1)
+    filtered = np.empty((image.height, 1 + rows.shape[1]), np.uint8)
+    filtered[:, 0], filtered[0, 1:] = _MINUS_THE_ROW_ABOVE, rows[0]
+    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
+    header = struct.pack(">IIBB3x", *image.size, 8, _PNG_COLOUR_TYPES[image.mode])
+    chunks = chunk(b"IHDR", header), chunk(b"IDAT", bytes(deflate.zlib_compress(filtered.data, 1))), chunk(b"IEND", b"")
+    return b"".join([b"\x89PNG\r\n\x1a\n", *chunks])
 
 
 def encode(image: Image.Image, kind: str, **options: object) -> bytes:

@@ -1,8 +1,8 @@
 """Turning names from users' files into file names, URIs and unique labels."""
 
-import posixpath
 import re
 from collections.abc import Iterable
+from functools import cache
 from urllib.parse import quote
 
 from xxhash import xxh32_hexdigest
@@ -17,6 +17,7 @@ def base_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2].strip().lower()
 
 
+@cache
 def file_name(name: str) -> str:
     """`name` as one part of a path, safe on every system. A name that had to change stays distinct."""
     name = name.lower()
@@ -26,10 +27,11 @@ def file_name(name: str) -> str:
 
 def uri(path: str, start: str) -> str:
     """The relative URI of `path` as seen from the file `start`. Both are paths in the build directory."""
-    folder, climbed = posixpath.dirname(start), ""
-    while folder and not path.startswith(folder + "/"):
-        folder, climbed = posixpath.dirname(folder), climbed + "../"
-    return climbed + quote(path[len(folder) :].lstrip("/"))
+    *folders, _ = start.split("/")
+    parts, shared = path.split("/"), 0
+    while shared < min(len(folders), len(parts) - 1) and folders[shared] == parts[shared]:
+        shared += 1
+    return "../" * (len(folders) - shared) + quote("/".join(parts[shared:]))
 
 
 class UniqueNames:

@@ -20,7 +20,7 @@ Holding = Literal["level", "textures", "collision", "surroundings"]
 UNDRAWN = -1
 
 
-class Pose(Struct, frozen=True, array_like=True):
+class Pose(Struct, frozen=True, array_like=True, gc=False):
     position: Vector = (0.0, 0.0, 0.0)
     rotation: Quaternion = (0.0, 0.0, 0.0, 1.0)
     scale: Vector = (1.0, 1.0, 1.0)
@@ -170,7 +170,11 @@ class Asset(Struct):
         used = {(primitive.material, node.fits_atlas(primitive)) for node in self.nodes for primitive in node.drawn}
         return Summary(
             [(self.materials[index], atlas) for index, atlas in sorted(used)],
-            [Placement(n.label, n.model, n.model_as_written, n.role, n.modes, n.line) for n in self.nodes if n.model],
+            [
+                Placement(n.label, n.model, n.model_as_written, n.role, n.modes, n.line, bool(n.volume))
+                for n in self.nodes
+                if n.model
+            ],
             {node.label: None if node.role == "static" else node.modes for node in self.nodes},
             list(self.embedded),
             self.placed_in,

@@ -1,18 +1,22 @@
 """A file that a build reads, and the reading of it."""
 
 import os
+import struct
 import zipfile
-import zlib
 from collections.abc import Callable
 from typing import Literal
+
+import deflate
 
 from pipeline import limits
 from pipeline.findings import BuildError
 
 Root = Literal["raw", "map", "build"]
 Roots = dict[Root, str]
-# Everything that zipfile raises for a damaged, encrypted or unusually compressed archive.
-PAK_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+_PAK_ERRORS = (zipfile.BadZipFile, deflate.DeflateError, struct.error, KeyError, ValueError, RuntimeError, OSError)
+_NAME_AND_EXTRA_SIZES = struct.Struct("<26xHH")
+"""The header that stands before an entry's data."""
+_ENCRYPTED = 1
 
 
 class Source:
@@ -58,21 +62,29 @@ class Reader:
         if path not in self._paks:
             try:
                 self._paks[path] = zipfile.ZipFile(path)
-            except PAK_ERRORS as error:
+            except _PAK_ERRORS as error:
                 raise BuildError(f"A pak is a ZIP file, and this one cannot be opened: {error}.", source.path) from None
         return self._paks[path]
 
     def _read_entry(self, source: Source) -> bytes:
+        """Not through ZipFile.open: libdeflate is twice as fast, and never unpacks more than the stated size."""
         pak = self.pak(source)
         try:
             entry = pak.getinfo(source.entry)
-            limits.require(entry.file_size, limits.FILE_BYTES, "bytes unpacked", source.label)
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise BuildError("Its compression is not ZIP's usual Deflate. Pack it again.", source.label)
-            with pak.open(entry) as file:
-                return file.read(entry.file_size + 1)  # A bounded read: the stated size may be a lie.
-        except PAK_ERRORS as error:
-            raise BuildError(f"Cannot unpack it: {error}.", source.label) from None
+            limits.require(max(entry.file_size, entry.compress_size), limits.FILE_BYTES, "bytes", source.label)
+            if entry.flag_bits & _ENCRYPTED or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise BuildError("It has a password, or is not packed with ZIP's usual Deflate.", source.label)
+            assert pak.fp
+            pak.fp.seek(entry.header_offset)
+            pak.fp.seek(sum(_NAME_AND_EXTRA_SIZES.unpack(pak.fp.read(_NAME_AND_EXTRA_SIZES.size))), os.SEEK_CUR)
+            data = pak.fp.read(entry.compress_size)
+            if entry.compress_type == zipfile.ZIP_DEFLATED:
+                data = bytes(deflate.deflate_decompress(data, entry.file_size)) if entry.file_size else b""
+            if deflate.crc32(data) != entry.CRC:
+                raise ValueError("its checksum does not match")
+            return data
+        except _PAK_ERRORS as error:
+            raise BuildError(f"Cannot unpack it: {error}. The pak is damaged.", source.label) from None
 
     def close(self) -> None:
         while self._paks:

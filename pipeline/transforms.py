@@ -12,20 +12,19 @@ _CORNERS = np.array(list(product((False, True), repeat=3)))
 
 def matrices(poses: Sequence[Pose]) -> Array:
     """(n, 4, 4)."""
-    values = np.array([pose.position + pose.rotation + pose.scale for pose in poses]).reshape(-1, 10)
-    x, y, z, w = unit(values[:, 3:7], (0, 0, 0, 1)).T
-    rotations = np.array(
-        [
-            [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
-            [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
-            [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)],
-        ]
+    return np.array([_elements(pose) for pose in poses], float).reshape(-1, 4, 4)
+
+
+def _elements(pose: Pose) -> tuple[float, ...]:
+    """In plain Python: most calls are for a handful of poses, where numpy's overhead would be all of the cost."""
+    (x, y, z, w), (sx, sy, sz), (tx, ty, tz) = pose.rotation, pose.scale, pose.position
+    k = 2 / (x * x + y * y + z * z + w * w)
+    return (
+        *((1 - k * (y * y + z * z)) * sx, k * (x * y - z * w) * sy, k * (x * z + y * w) * sz, tx),
+        *(k * (x * y + z * w) * sx, (1 - k * (x * x + z * z)) * sy, k * (y * z - x * w) * sz, ty),
+        *(k * (x * z - y * w) * sx, k * (y * z + x * w) * sy, (1 - k * (x * x + y * y)) * sz, tz),
+        *(0, 0, 0, 1),
     )
-    result = np.zeros((len(values), 4, 4))
-    result[:, :3, :3] = rotations.transpose(2, 0, 1) * values[:, None, 7:]
-    result[:, :3, 3] = values[:, :3]
-    result[:, 3, 3] = 1
-    return result
 
 
 def matrix(pose: Pose) -> Array:

@@ -8,6 +8,7 @@ import struct
 import zlib
 from functools import cache
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
@@ -137,7 +138,7 @@ def convert(game, kind, parts):
     collision.write(solid, Arrangement(asset, {}, Look()), OPTIONS.scale)
     for document in (drawn, solid):
         numbers = document.lists["accessors"] + [node | {"extras": 0, "name": 0} for node in document.lists["nodes"]]
-        json.dumps(numbers, allow_nan=False)
+        json.dumps(msgspec.to_builtins(numbers), allow_nan=False)
         document.as_gltf("f")
 
 

@@ -4,7 +4,7 @@ import filecmp
 import os
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -49,7 +49,7 @@ class Nightly(PipelineCommand):
             tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch,
         ):
             upkeep.guard_raw(ws)
-            clean = replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
+            clean = structs.replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
             result = session.build(clean, _EVERYTHING, options, progress.reporter())
             session.summarise(result, options)
             built = [path for step in result.tally.visited if step.record for path in step.outputs]

@@ -5,12 +5,13 @@ dependencies as its first ones finish, and freshness comes from our own records,
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from doit.control import ExecNode, TaskDispatcher
 from doit.exceptions import TaskFailed, UnmetDependency
 from doit.task import Task
+from msgspec import Struct, field
 
 from pipeline.engine import pool
 from pipeline.engine.build import Build
@@ -22,25 +23,28 @@ if TYPE_CHECKING:
     from doit.reporter import ConsoleReporter
 
 
-@dataclass
-class RunOptions:
+class RunOptions(Struct):
     workers: int = field(default_factory=pool.default_size)
     """With none, all work is done in this process."""
     always: bool = False
     verbose: bool = False
 
 
-@dataclass
-class Tally:
-    visited: list[Step] = field(default_factory=list)
-    ran: list[str] = field(default_factory=list)
-    restored: list[str] = field(default_factory=list)
+class Tally(Struct):
+    visited: list[Step] = []
+    ran: list[str] = []
+    restored: list[str] = []
     fresh: int = 0
-    failed: list[str] = field(default_factory=list)
-    blocked: list[str] = field(default_factory=list)
-    errors: list[Finding] = field(default_factory=list)
-    tracebacks: list[str] = field(default_factory=list)
+    failed: list[str] = []
+    blocked: list[str] = []
+    errors: list[Finding] = []
+    tracebacks: list[str] = []
     cache_trouble: str = ""
+
+
+# Copied for each step, since checking a new Task's twenty attributes was a tenth of a no-op build.
+# Stock reporters show only tasks that have an action.
+_TASK = Task("step", [Step.advance])
 
 
 def task_name(name: str) -> str:
@@ -61,7 +65,8 @@ class _Dispatcher(TaskDispatcher):
         name = task_name(step.name)
         if name not in self.steps:
             self.steps[name] = step
-            self.tasks[name] = Task(name, None)
+            self.tasks[name] = task = copy(_TASK)
+            task.name = name
         return name
 
     def _add_task(self, node: ExecNode) -> Iterator[Any]:
@@ -79,9 +84,8 @@ class _Dispatcher(TaskDispatcher):
 
 
 class Runner:
-    def __init__(self, build: Build, reporter: "ConsoleReporter", options: RunOptions) -> None:
-        self._build, self._reporter, self._options = build, reporter, options
-        self._pool = pool.Pool(build.bench, options.workers, use_cache=not options.always)
+    def __init__(self, build: Build, workers: pool.Pool, reporter: "ConsoleReporter", options: RunOptions) -> None:
+        self._build, self._pool, self._reporter, self._options = build, workers, reporter, options
         self._tally = Tally()
 
     def run(self, goals: list[Step]) -> Tally:
@@ -89,7 +93,6 @@ class Runner:
         try:
             self._dispatch(dispatcher)
         finally:
-            self._pool.close()
             self._reporter.complete_run()
         self._tally.visited = list(dispatcher.steps.values())
         return self._tally
@@ -136,8 +139,6 @@ class Runner:
             return False
         assert step.work
         node.run_status = "run"
-        # Stock reporters show only tasks that have an action.
-        node.task = Task(node.task.name, [step.work.function])
         self._reporter.execute_task(node.task)
         if self._options.workers:
             self._pool.submit(step)

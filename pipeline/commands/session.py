@@ -2,14 +2,17 @@
 
 import os
 import time
-from dataclasses import dataclass
+from contextlib import closing
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from pipeline.commands import console, progress
 from pipeline.commands.runner import Runner, RunOptions, Tally
 from pipeline.config import Config
 from pipeline.engine.build import writing
 from pipeline.engine.cache import Cache
+from pipeline.engine.pool import Pool
 from pipeline.findings import Finding, counted, listed, said_once
 from pipeline.limits import MEGABYTE
 from pipeline.tasks import goals, upkeep, workspace
@@ -19,8 +22,7 @@ if TYPE_CHECKING:
     from doit.reporter import ConsoleReporter
 
 
-@dataclass
-class Result:
+class Result(Struct):
     tally: Tally
     warnings: list[Finding]
     removed: list[str]
@@ -39,12 +41,17 @@ def announce_wait(config: Config) -> None:
 
 def build(config: Config, words: list[str], options: RunOptions, reporter: "ConsoleReporter | None" = None) -> Result:
     started, settings = time.perf_counter(), config.settings
-    with workspace.opened(config, on_wait=lambda: announce_wait(config)) as ws:
+    with (
+        workspace.opened(config, on_wait=lambda: announce_wait(config)) as ws,
+        closing(Pool(ws.build.bench, options.workers, use_cache=not options.always)) as pool,
+    ):
         upkeep.guard_raw(ws)
+        if not ws.build.journal.records and not settings.cache:
+            pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf", "pipeline.export.pixels")
         asked = goals.resolve(ws, words)
         with writing(settings.build):
             upkeep.remember(ws, asked)
-        tally = Runner(ws.build, reporter or progress.reporter(), options).run(asked.steps)
+        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(asked.steps)
         remembered = [finding for step in tally.visited if step.record for finding in step.record.findings]
         result = Result(tally, said_once(ws.warnings + remembered), [], asked.notes, settings.strict, 0)
         if not words and result.succeeded:

@@ -9,21 +9,23 @@ from xxhash import xxh3_128
 from pipeline.engine.storage import read_or_nothing
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-# Read as files, since importing these libraries takes longer than a no-op build may.
-_VERSION_FILES = {"numpy": "version.py", "PIL": "_version.py", "chardet": "_version.py", "msgspec": "_version.py"}
+_LIBRARIES = {"numpy": "numpy", "PIL": "pillow", "deflate": "deflate", "chardet": "chardet", "msgspec": "msgspec"}
 
 
 @cache
 def version() -> str:
-    paths = []
+    whole = xxh3_128(repr(_installed()).encode())
     for folder, folders, names in os.walk(_PACKAGE):
         folders[:] = sorted(set(folders) - {"__pycache__"})
-        paths += [f"{folder}/{name}" for name in sorted(names) if name.endswith((".py", ".html"))]
-    for library, name in _VERSION_FILES.items():
-        spec = find_spec(library)
-        assert spec and spec.origin, f"{library} is not installed"
-        paths.append(f"{os.path.dirname(spec.origin)}/{name}")
-    whole = xxh3_128()
-    for path in paths:
-        whole.update(read_or_nothing(path))
+        for name in sorted(names):
+            if name.endswith((".py", ".html")):
+                whole.update(read_or_nothing(f"{folder}/{name}"))
     return whole.hexdigest()
+
+
+def _installed() -> list[str]:
+    """Names such as numpy-2.4.6.dist-info. Importing a library, or parsing its metadata, is too slow for a no-op."""
+    specs = filter(None, map(find_spec, _LIBRARIES))
+    homes = {os.path.dirname(os.path.dirname(spec.origin)) for spec in specs if spec.origin}
+    prefixes = tuple(f"{name}-" for name in _LIBRARIES.values())
+    return sorted(name for home in homes for name in os.listdir(home) if name.lower().startswith(prefixes))

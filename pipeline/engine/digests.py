@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from functools import cache
 
 import msgspec
 from xxhash import xxh3_128, xxh3_128_hexdigest
@@ -59,9 +60,9 @@ class Digests:
     def save(self) -> None:
         if not self._learned:
             return
-        now = {path: _stamp(path) for path in {path for path, _, _ in self._learned.values()}}
+        again = cache(_stamp)
         for key, (path, stamp, digest) in self._learned.items():
-            if stamp and stamp == now[path]:
+            if stamp and stamp == again(path, by_content=" " not in stamp):
                 self._known[key] = (stamp, digest)
         with suppress(OSError):  # Losing them only costs time.
             write_whole(self._path, sealed(msgspec.msgpack.encode(self._known)))
@@ -81,7 +82,7 @@ class Digests:
         return digest
 
 
-def _stamp(path: str) -> str | None:
+def _stamp(path: str, by_content: bool = True) -> str | None:
     """Size, times and inode where those prove a file unchanged, and else the digest of the whole file."""
     try:
         status = os.stat(path)
@@ -89,6 +90,8 @@ def _stamp(path: str) -> str | None:
         settled = time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS and status.st_ctime_ns % 10**7
         if _HAS_CHANGE_TIME and settled:
             return _status_stamp(status)
+        if not by_content:
+            return None
         whole = xxh3_128()
         with open(path, "rb", buffering=0) as file:
             while block := file.read(2**20):

@@ -1,7 +1,8 @@
 """What a build would do, found without doing any of it."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from pipeline.engine.build import Build
 from pipeline.engine.steps import Step
@@ -19,10 +20,9 @@ _WORDING = {
 }
 
 
-@dataclass
-class Forecast:
+class Forecast(Struct):
     verdict: Literal["fresh", "will run", "may run", "will fail"] = "fresh"
-    causes: list[str] = field(default_factory=list)
+    causes: list[str] = []
 
 
 def forecast(build: Build, goals: list[Step]) -> dict[Step, Forecast]:

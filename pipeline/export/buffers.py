@@ -1,19 +1,31 @@
 """An asset's geometry as one run of bytes, which its own glTF and every level that places it point into."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pipeline.export import colour
 from pipeline.export.document import COMPONENT_TYPES, INDICES, VERTICES, Document, Json
 from pipeline.names import uri
-from pipeline.scene import Geometry, Primitive
+from pipeline.scene import Geometry, Primitive, Vector
 
 _FLOAT, _SHORT = 5126, 5123
 # In the order in which they are stored, with the bytes that one vertex takes. The indices follow.
 _STRIDES = (12, 12, 8, 8)
 
 
-@dataclass
-class Accessors:
+class _Accessor(Struct, rename="camel", omit_defaults=True, gc=False):
+    """A level has thousands, and a Struct is made and written faster than a dict."""
+
+    buffer_view: int
+    byte_offset: int
+    count: int
+    component_type: int
+    type: str
+    normalized: bool = False
+    min: Vector | None = None
+    max: Vector | None = None
+
+
+class Accessors(Struct):
     attributes: dict[str, int]
     indices: int
 
@@ -42,21 +54,14 @@ class GeometryViews:
     def accessors(self, primitive: Primitive) -> Accessors:
         if primitive.first_vertex not in self._made:
             view, start, count, at = self._first_view, primitive.first_vertex, primitive.vertex_count, len(self._list)
-            # Written out, since a level has thousands of these.
-            # fmt: off
+            first_index = primitive.first_triangle * self._triangle_bytes
             self._list += (
-                {"bufferView": view, "byteOffset": start * 12, "count": count, "componentType": _FLOAT, "type": "VEC3",
-                 "min": primitive.low, "max": primitive.high},
-                {"bufferView": view + 1, "byteOffset": start * 12, "count": count, "componentType": _FLOAT,
-                 "type": "VEC3"},
-                {"bufferView": view + 2, "byteOffset": start * 8, "count": count, "componentType": _FLOAT,
-                 "type": "VEC2"},
-                {"bufferView": view + 3, "byteOffset": start * 8, "count": count, "componentType": _SHORT,
-                 "type": "VEC4", "normalized": True},
-                {"bufferView": view + 4, "byteOffset": primitive.first_triangle * self._triangle_bytes,
-                 "count": primitive.triangle_count * 3, "componentType": self._index_type, "type": "SCALAR"},
+                _Accessor(view, start * 12, count, _FLOAT, "VEC3", False, primitive.low, primitive.high),
+                _Accessor(view + 1, start * 12, count, _FLOAT, "VEC3"),
+                _Accessor(view + 2, start * 8, count, _FLOAT, "VEC2"),
+                _Accessor(view + 3, start * 8, count, _SHORT, "VEC4", True),
+                _Accessor(view + 4, first_index, primitive.triangle_count * 3, self._index_type, "SCALAR"),
             )
-            # fmt: on
             attributes = {"POSITION": at, "NORMAL": at + 1, "TEXCOORD_0": at + 2, "COLOR_0": at + 3}
             self._made[primitive.first_vertex] = Accessors(attributes, at + 4)
         return self._made[primitive.first_vertex]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from math import ceil
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
 from pipeline import images
@@ -10,9 +12,8 @@ from pipeline.atlas import DIVISIONS, Grid
 from pipeline.materials import Bake, Picture
 from pipeline.sources import Read
 
-_ANY = [0] + [255] * 255
-_SQUARED = [round(value * value / 255) for value in range(256)]
 _LARGEST_ATLAS = 4096
+_COLOUR_BITS = np.uint32(0x00FFFFFF)
 
 
 def load(picture: Picture, read: Read) -> Image.Image:
@@ -26,7 +27,8 @@ def load(picture: Picture, read: Read) -> Image.Image:
         image.putalpha(mask.resize(image.size, Image.Resampling.BILINEAR))
     elif picture.alpha != "none":
         key = image.getpixel((0, 0)) if picture.alpha == "corner-key" else 0
-        image.putalpha(_brightest(ImageChops.difference(image, Image.new("RGB", image.size, key))).point(_ANY))
+        difference = _brightest(ImageChops.difference(image, Image.new("RGB", image.size, key)))
+        image.putalpha(difference.point([0] + [255] * 255))
     return image
 
 
@@ -43,7 +45,7 @@ def shown(image: Image.Image, bake: Bake) -> Image.Image:
         if alpha:
             image.putalpha(ImageChops.multiply(image.getchannel("A"), alpha))
         if bake == "additive-s":
-            image = image.point(_SQUARED * 4)
+            image = ImageChops.multiply(image, image)
     return _without_fringe(image) if image.mode == "RGBA" else image
 
 
@@ -80,24 +82,22 @@ def _brightest(image: Image.Image) -> Image.Image:
 
 def _without_fringe(image: Image.Image) -> Image.Image:
     """Give transparent texels the colour of what is near, or the key colour bleeds in through filtering."""
-    alpha = image.getchannel("A")
-    if alpha.getextrema()[0]:
-        return image
-    filled = _filled(image, alpha)
-    filled.putalpha(alpha)
-    return filled
+    texels = np.frombuffer(image.tobytes(), "<u4").reshape(image.height, image.width)
+    return Image.frombuffer("RGBA", image.size, _filled(texels).tobytes())
 
 
-def _filled(image: Image.Image, alpha: Image.Image) -> Image.Image:
-    """RGB with each hole filled from a half-size copy, itself filled in the same way."""
-    known = alpha.point(_ANY)
-    if known.getextrema()[0]:
-        return image.convert("RGB")
-    if image.size == (1, 1):
-        return Image.new("RGB", (1, 1))
-    solid = image.copy()
-    solid.putalpha(known)
-    half = solid.reduce(2)  # Weighted by alpha, so holes add nothing.
-    filled = _filled(half, half.getchannel("A")).resize(image.size, Image.Resampling.NEAREST)
-    filled.paste(image, mask=known)
-    return filled
+def _filled(texels: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Holes take their colour from a half-size copy, whose own holes are filled in the same way."""
+    holes = texels <= _COLOUR_BITS
+    if holes.all() or not holes.any():
+        return texels * ~holes
+    # Alpha is the top byte, so the largest of four texels is the most opaque.
+    half = _halved(_halved(texels).T).T
+    near = (_filled(half) & _COLOUR_BITS).repeat(2, axis=1).repeat(2, axis=0)
+    return np.where(holes, near[: len(texels), : texels.shape[1]], texels)
+
+
+def _halved(rows: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    larger = rows[::2].copy(order="K")
+    np.maximum(larger[: len(rows) // 2], rows[1::2], out=larger[: len(rows) // 2])
+    return larger

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
+
+from msgspec import Struct
 
 from pipeline.catalogue import AssetFiles, Catalogue, Level, ReadOptions, Verdict, Waypoint
 from pipeline.files import Files
@@ -21,8 +22,7 @@ if TYPE_CHECKING:
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx")
 
 
-@dataclass
-class Inspection:
+class Inspection(Struct):
     """What `doit check` hands a game. A model is None where it is missing or unreadable."""
 
     level: Level

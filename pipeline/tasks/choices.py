@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from pipeline import layout
 from pipeline.catalogue import Level, Summary
@@ -18,8 +19,7 @@ if TYPE_CHECKING:
 CENTRE = "centre"
 
 
-@dataclass
-class Choices:
+class Choices(Struct):
     look: Look
     probes: dict[str, Probe]
     """Those that are built with the level."""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline.catalogue import AssetFiles, Level
@@ -31,14 +31,13 @@ KINDS = {
 _PARTS_OF_LEVELS = {"scene": levels.scene_step, "collision": levels.collision_step, "manifest": levels.manifest_step}
 
 
-@dataclass
-class Goals:
-    steps: list[Step] = field(default_factory=list)
-    kept: list[Step] = field(default_factory=list)
+class Goals(Struct):
+    steps: list[Step] = []
+    kept: list[Step] = []
     """Those that plain `doit` would not build, and must not prune."""
-    named: list[Level] = field(default_factory=list)
+    named: list[Level] = []
     """The levels that were asked for one by one."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
 
 
 def resolve(ws: Workspace, words: list[str]) -> Goals:

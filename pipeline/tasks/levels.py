@@ -111,7 +111,8 @@ def manifest_step(ws: Workspace, level: Level) -> Step:
         surroundings = [*_probes(ws, level).values(), *filter(None, [members.sky])]
         models = [assets.gltf_step(ws, files) for files in members.models.values()]
         yield [scene_step(ws, level), collision_step(ws, level), *surroundings, *models]
-        parts = yield from members.bare(members.models)
+        volumes = {placement.model for placement in members.summary.placements if placement.is_volume}
+        parts = yield from members.bare({name: files for name, files in members.models.items() if name in volumes})
         placed, titles = [placement.model for placement in members.summary.placements], ws.game.catalogue.titles
         return Work(
             write_manifest,

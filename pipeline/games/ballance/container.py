@@ -1,7 +1,8 @@
 """NMO: a Virtools file, as a table of objects that each hold numbered sections."""
 
 import zlib
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pipeline import limits, text
 from pipeline.findings import BuildError
@@ -15,8 +16,7 @@ _COMPRESSED = 8 | 1
 _CHECKSUM = slice(8, 12)
 
 
-@dataclass
-class Object:
+class Object(Struct):
     index: int
     """Its position in the table, by which other objects refer to it."""
     kind: int

@@ -1,8 +1,9 @@
 """Where the game finds a texture, and how its name gives it alpha."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from posixpath import splitext
+
+from msgspec import Struct
 
 from pipeline import text
 from pipeline.catalogue import AssetFiles
@@ -34,8 +35,7 @@ def alpha_of(name: str, in_flip_book: bool) -> Alpha:
     return "corner-key" if name.startswith("k") else "none"
 
 
-@dataclass
-class Search:
+class Search(Struct):
     """The lookup order of one stage or model."""
 
     files: Files

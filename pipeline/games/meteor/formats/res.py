@@ -1,6 +1,6 @@
 """Meteor.res: the game's table of weapons, items, moves and stages."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pipeline.stream import Stream
 
@@ -13,8 +13,7 @@ _EFFECT_BYTES = 40
 _BIG5_CATEGORIES = (WEAPON, MOVE)
 
 
-@dataclass
-class Resource:
+class Resource(Struct):
     category: int
     id: int
     title: str

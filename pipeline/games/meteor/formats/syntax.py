@@ -10,8 +10,9 @@ from pipeline.findings import BuildError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# A sign inside a word, as in "Box#2", or inside quotes starts no comment.
-_COMMENT = re.compile(r'("[^"\n]*")|(?:#|//|;)(?<![^\s{}][#;])(?<![^\s{}]//).*')
+# A quoted text, or a comment. A sign inside a word, as in "Box#2", starts none.
+# It begins with a plain set of characters, for which the regex engine can scan quickly.
+_COMMENT = re.compile(r'["#;/](?:(?<=")[^"\n]*"|(?<![^\s{}].)(?:(?<=[#;])|(?<=/)/).*)')
 _BRACE = re.compile(r'("[^"]*")|([{}])')
 _NUMBER_SEPARATOR = re.compile(r"[\s,]+")
 _IMAGE_LINE = re.compile(r'\s*(?!;|//|#\s)"?([^\s"].*?\.[A-Za-z]{3,4})"?(?:\s+(\d+))?\s*(?:(?:;|#|//).*)?')
@@ -20,7 +21,7 @@ _NOT_A_NUMBER = re.compile(r"-?1\.#[A-Za-z]+\d*|-?nan\(ind\)")
 
 def without_comments(text: str) -> str:
     """Line numbers stay as they were."""
-    return _COMMENT.sub(lambda match: match[1] or "", text)
+    return _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else "", text)
 
 
 def statements(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pipeline import limits
 from pipeline.findings import BuildError
@@ -14,8 +15,7 @@ _HEADER_WITHIN = 20
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0*)?")
 
 
-@dataclass
-class Row:
+class Row(Struct):
     id: str
     name: str
     stage: str
