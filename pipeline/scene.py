@@ -119,6 +119,9 @@ class Node(Struct, omit_defaults=True):
     def is_in(self, mode: str | None) -> bool:
         return self.role == "static" or mode is None or self.modes is None or mode in self.modes
 
+    def placement(self, model: str) -> Placement:
+        return Placement(self.label, model, self.model_as_written, self.role, self.modes, self.line, bool(self.volume))
+
     def fits_atlas(self, primitive: Primitive) -> bool:
         return primitive.tile is not None and self.scroll is None
 
@@ -170,11 +173,7 @@ class Asset(Struct):
         used = {(primitive.material, node.fits_atlas(primitive)) for node in self.nodes for primitive in node.drawn}
         return Summary(
             [(self.materials[index], atlas) for index, atlas in sorted(used)],
-            [
-                Placement(n.label, n.model, n.model_as_written, n.role, n.modes, n.line, bool(n.volume))
-                for n in self.nodes
-                if n.model
-            ],
+            [node.placement(node.model) for node in self.nodes if node.model],
             {node.label: None if node.role == "static" else node.modes for node in self.nodes},
             list(self.embedded),
             self.placed_in,
