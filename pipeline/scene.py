@@ -160,6 +160,8 @@ class Asset(Struct):
     geometry: Geometry
     placed_in: str
     findings: list[Finding] = []
+    lint: list[Finding] = []
+    """Findings that only `doit check` shows."""
     animation: Animation | None = None
     embedded: dict[str, bytes] = {}
     """Image files that the source holds itself, by texture name."""

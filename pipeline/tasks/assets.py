@@ -46,7 +46,7 @@ def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -
     job.findings += asset.findings
     for name, image in asset.embedded.items():
         job.write(embedded_path(files, name), image)
-    asset.findings, asset.embedded = [], {}
+    asset.findings, asset.lint, asset.embedded = [], [], {}
     job.write(parsed(files).path, scene.dumps(asset))
     return summary
 

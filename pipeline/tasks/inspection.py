@@ -85,7 +85,7 @@ class _Inspector:
         asset = None
         with self._noting_errors():
             asset = self._game.read_asset(files, self._read, self._game.options)
-            self.result.findings += asset.findings
+            self.result.findings += asset.findings + asset.lint
             for use in dict.fromkeys(material.use(atlas=False) for material, _ in asset.summary().surfaces):
                 if use and use.name not in asset.embedded:
                     with self._noting_errors():

@@ -5,7 +5,7 @@ import numpy as np
 from pipeline import geometry, limits, text, transforms
 from pipeline.catalogue import AssetFiles, ReadOptions
 from pipeline.findings import BuildError, Finding
-from pipeline.games.meteor import axes, entries, shaders
+from pipeline.games.meteor import axes, entries, lint, shaders
 from pipeline.games.meteor.formats import des, fmc, gmb, gmc, pos
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject
 from pipeline.names import UniqueNames
@@ -13,7 +13,7 @@ from pipeline.scene import UNDRAWN, Animation, Array, Asset, Clip, LoadStep, Nod
 from pipeline.sources import Read
 
 
-class Parts:
+class _Parts:
     """An asset's files, parsed on demand."""
 
     def __init__(self, files: AssetFiles, read: Read, options: ReadOptions) -> None:
@@ -32,7 +32,7 @@ class Parts:
 
 
 def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
-    parts, findings = Parts(files, read, options), []
+    parts, findings = _Parts(files, read, options), []
     meshes = parts.meshes()
     plain = [des.Entry(mesh.name, None) for mesh in meshes.objects]
     described = des.read(*parts.text("des")) if "des" in files.parts else des.Description(len(plain), len(plain), plain)
@@ -53,6 +53,8 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
 
     materials = [shaders.material(shader, meshes.textures) for shader in meshes.shaders]
     asset = Asset(files.kind, files.name, nodes, materials, built, parts.label("des"), findings)
+    if "des" in files.parts:
+        asset.lint = lint.of_des(files, described, [mesh.name for mesh in meshes.objects])
     if "fmc" in files.parts:
         asset.animation = _animation(parts, "pos" in files.parts, described, options.scale, findings)
     if files.kind == "stage":
@@ -119,7 +121,7 @@ def _damaged(mesh: MeshObject, fault: str, file: str) -> BuildError:
 
 
 def _animation(
-    parts: Parts, has_clips: bool, described: des.Description, scale: float, findings: list[Finding]
+    parts: _Parts, has_clips: bool, described: des.Description, scale: float, findings: list[Finding]
 ) -> Animation | None:
     def warn(code: str, part: str, line: int, *words: str) -> None:
         findings.append(Finding("warning", code, parts.label(part), line, *words))

@@ -149,7 +149,7 @@ class Meteor(Game):
     def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:
         from pipeline.games.meteor import checks
 
-        return checks.check_asset(files, asset, self.search(files), read, self.options)
+        return list(checks.hidden_textures(asset, self.search(files), read))
 
     @staticmethod
     def sample() -> dict[str, bytes]:
