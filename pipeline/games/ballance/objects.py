@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import DTypeLike
 from PIL import Image
 
 from pipeline import images, limits
@@ -13,6 +14,8 @@ from pipeline.scene import Array
 from pipeline.stream import Stream
 
 NONE = -1
+_VECTOR, _UV = np.dtype(("<f4", 3)), np.dtype(("<f4", 2))
+_COLOUR, _FACE = np.dtype(("u1", 4)), np.dtype(("<u2", 4))
 
 
 @dataclass
@@ -114,20 +117,20 @@ def _read_mesh(item: Object, file: str) -> Mesh:
         (flags,) = stream.unpack("I4x")
         if flags & 16:
             raise stream.error(f'the mesh "{item.name}" has no positions. Export it again.')
-        mesh.positions = stream.array("<3f4", count)
-        mesh.colours = _per_vertex(stream, "4u1", count, one_for_all=flags & 1)
-        _specular = _per_vertex(stream, "4u1", count, one_for_all=flags & 2)
-        mesh.normals = np.zeros((count, 3), np.float32) if flags & 4 else stream.array("<3f4", count)
-        mesh.uvs = _per_vertex(stream, "<2f4", count, one_for_all=flags & 8)
+        mesh.positions = stream.array(_VECTOR, count)
+        mesh.colours = _per_vertex(stream, _COLOUR, count, one_for_all=flags & 1)
+        _specular = _per_vertex(stream, _COLOUR, count, one_for_all=flags & 2)
+        mesh.normals = np.zeros((count, 3), np.float32) if flags & 4 else stream.array(_VECTOR, count)
+        mesh.uvs = _per_vertex(stream, _UV, count, one_for_all=flags & 8)
         require_finite(mesh.positions, f'A vertex of "{item.name}"', file)
     if stream := sections.get(0x10000):
-        mesh.faces = stream.array("<4u2", stream.count("faces", limits.ELEMENTS)).astype(int)
+        mesh.faces = stream.array(_FACE, stream.count("faces", limits.ELEMENTS)).astype(int)
         if (mesh.faces[:, :3] >= len(mesh.positions)).any():
             raise stream.error(f'a face of "{item.name}" names a vertex which it lacks. Export it again.')
     return mesh
 
 
-def _per_vertex(stream: Stream, dtype: str, count: int, one_for_all: int) -> Array:
+def _per_vertex(stream: Stream, dtype: DTypeLike, count: int, one_for_all: int) -> Array:
     values = stream.array(dtype, 1 if one_for_all else count)
     return np.broadcast_to(values, (count, values.shape[1]))
 
