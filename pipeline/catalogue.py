@@ -78,14 +78,12 @@ class Summary(Struct):
     surfaces: list[tuple[Material, bool]]
     """Each drawn material, and whether an atlas could serve it."""
     placements: list[Placement]
-    objects: dict[str, list[str] | None]
-    """Each object's unique name, and the modes that it is in. None is all."""
+    objects: dict[str, bool]
+    """Each object's unique name, and whether there is anything of it to see."""
+    clips: int
     embedded: list[str]
     placed_in: str
     """The file that holds the placements."""
-
-    def present(self, mode: str | None) -> list[str]:
-        return [label for label, modes in self.objects.items() if modes is None or mode in modes]
 
 
 class Contents(Struct):

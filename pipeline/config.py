@@ -39,6 +39,8 @@ def load(variables: dict[str, str]) -> Config:
     scalars = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
     for name in variables:
         if name not in scalars and name not in _COMMAND_VARIABLES:
+            if name in ("level", "stage", "model", "texture", "pack", "probe"):
+                raise BuildError(f"A task takes a colon: {name}:{variables[name]}")
             raise unknown("variable", name, [*scalars, *_COMMAND_VARIABLES])
     config = Config(Settings(), variables, os.path.expanduser(variables.get("config", DEFAULT_FILE)), {})
     if "config" in variables or os.path.exists(config.file):
@@ -63,7 +65,7 @@ def _variable(name: str, value: str, kind: Any) -> Any:
     try:
         return _scalar(value, kind) if value else None
     except msgspec.ValidationError as error:
-        raise BuildError(f"{name}={value} is not valid: {error}.") from None
+        raise BuildError(f"{name}={value} is not valid: {_in_words(error)}.") from None
 
 
 def _parse(file: str) -> yaml.Node | None:
@@ -95,9 +97,11 @@ def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], config: C
         try:
             return _value(node, kind)
         except msgspec.ValidationError as error:
-            raise BuildError(f"{keys[-1]} is not valid: {error}.", config.file, line) from None
+            raise BuildError(f"{keys[-1]} is not valid: {_in_words(error)}.", config.file, line) from None
     if not isinstance(node, yaml.MappingNode):
-        raise BuildError("Expected `key: value` here, with an ASCII colon and a space after it.", config.file, line)
+        raise BuildError(
+            "Expected `key: value` here, with an ASCII colon and a space, indented below its parent.", config.file, line
+        )
     values = {}
     for key_node, value in node.value:
         key, line = key_node.value, key_node.start_mark.line + 1
@@ -114,6 +118,18 @@ def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], config: C
             inner = kind.__annotations__[key] if is_struct else get_args(kind)[1]
             values[key] = _convert(value, inner, (*keys, key), config)
     return kind(**values) if is_struct else values
+
+
+def _in_words(error: msgspec.ValidationError) -> str:
+    words = re.sub(r" \| null|, got .*| - at .*|`", "", str(error))
+    for jargon, plain in {
+        "float": "a number",
+        "int": "a whole number",
+        "bool": "yes or no",
+        "array": "a [list]",
+    }.items():
+        words = re.sub(rf"\b{jargon}\b", plain, words)
+    return words[0].lower() + words[1:]
 
 
 def _is_nothing(node: yaml.Node) -> bool:

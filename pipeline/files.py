@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pipeline import limits
 from pipeline.findings import BuildError
@@ -21,13 +22,15 @@ class Files:
         self._by_name: dict[str, list[Source]] = {}
         self._by_folder: dict[str, dict[str, Source]] = {}
         self._paks: dict[str, dict[str, Source]] = {}
+        self.twins: dict[str, list[Source]] = {}
+        """For an entry's key, the entries of the same pak that it hides."""
         for count, path in enumerate(_walk(reader.roots["raw"]), 1):
             limits.require(count, limits.FILES, "files", reader.roots["raw"])
             source = Source("raw", path)
             *folders, name = source.label.lower().removesuffix(".bytes").split("/")
             self._by_name.setdefault(name, []).append(source)
             for folder in folders:
-                self._by_folder.setdefault(folder, {}).setdefault(name, source)
+                self._by_folder.setdefault(folder.removesuffix(".pak"), {}).setdefault(name, source)
 
     def names(self, *suffixes: str) -> list[str]:
         return sorted(name for name in self._by_name if name.endswith(suffixes))
@@ -38,6 +41,9 @@ class Files:
         if beside and len(found) > 1:
             found = sorted(found, key=lambda source: folder_of(source) != folder_of(beside))
         return found[0] if found else None
+
+    def every(self, name: str) -> list[Source]:
+        return self._by_name.get(name, [])
 
     def in_folder(self, name: str) -> dict[str, Source]:
         """The files anywhere below a folder of that name."""
@@ -69,7 +75,9 @@ class Files:
             if not name.isascii() and not entry.flag_bits & _UTF8_NAME:
                 name = name.encode("cp437").decode(self._encoding, "replace")
             if entry.filename and (key := base_name(name)):
-                found.setdefault(key, Source("raw", pak.path, entry.filename, key))
+                source = Source("raw", pak.path, entry.filename, name if key in found else key)
+                if found.setdefault(key, source) is not source:
+                    self.twins.setdefault(found[key].key, []).append(source)
         return found
 
 
@@ -95,7 +103,8 @@ def _walk(root: str) -> Iterator[str]:
         for entry in entries:
             if entry.name.startswith(".") or entry.name.endswith(".meta"):
                 continue
-            if entry.is_dir():
-                folders.append(f"{folder}{entry.name}/")
-            elif entry.is_file():
-                yield folder + entry.name
+            with suppress(OSError):  # A link that leads only to itself.
+                if entry.is_dir():
+                    folders.append(f"{folder}{entry.name}/")
+                elif entry.is_file():
+                    yield folder + entry.name

@@ -23,6 +23,10 @@ def faces(folder: str) -> list[str]:
     return [f"{folder}/{face}.png" for face in FACES]
 
 
+def probe_files(folder: str) -> list[str]:
+    return [*faces(folder), f"{folder}/panorama.png", f"{folder}/cube.dds"]
+
+
 def asset(kind: str, name: str, suffix: str) -> str:
     return f"{kind}s/{file_name(name)}{suffix}"
 

@@ -28,9 +28,6 @@ class Arrangement:
     def model_of(self, node: Node) -> Asset | None:
         return self.models.get(node.model or "") if node.role == "prop" else None
 
-    def named(self, name: str) -> list[Node]:
-        return [node for node in self.nodes if names_object(name, node.label)]
-
     def blocking_props(self) -> list[tuple[Node, Asset]]:
         return [(node, model) for node in self.nodes if node.blocks and (model := self.model_of(node))]
 

@@ -176,7 +176,8 @@ class Asset(Struct):
         return Summary(
             [(self.materials[index], atlas) for index, atlas in sorted(used)],
             [node.placement(node.model) for node in self.nodes if node.model],
-            {node.label: None if node.role == "static" else node.modes for node in self.nodes},
+            {node.label: not node.hidden and (node.role == "prop" or bool(node.drawn)) for node in self.nodes},
+            len(self.animation.clips) if self.animation else 0,
             list(self.embedded),
             self.placed_in,
         )

@@ -3,7 +3,7 @@
 import os
 import struct
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 import deflate
@@ -33,6 +33,11 @@ class Source:
         self.key = f"{root}:{self.label}"
 
 
+def outputs(paths: Iterable[str]) -> list[Source]:
+    """Files of the build directory, as sources for a later step."""
+    return [Source("build", path) for path in paths]
+
+
 Read = Callable[[Source], bytes]
 
 
@@ -41,6 +46,7 @@ class Reader:
 
     def __init__(self, roots: Roots) -> None:
         self.roots = roots
+        self.before_opening_pak: Callable[[Source], object] = lambda source: None
         self._paks: dict[str, zipfile.ZipFile] = {}
 
     def locate(self, source: Source) -> str:
@@ -60,6 +66,7 @@ class Reader:
     def pak(self, source: Source) -> zipfile.ZipFile:
         path = self.locate(source)
         if path not in self._paks:
+            self.before_opening_pak(source)
             try:
                 self._paks[path] = zipfile.ZipFile(path)
             except _PAK_ERRORS as error:

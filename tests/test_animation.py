@@ -72,7 +72,7 @@ def test_clips_are_named_and_props_rest_unless_a_setting_loops_one(built):
 
 def test_a_clip_that_does_not_exist_is_an_error(project):
     project.settings.write_text("levels:\n  15:\n    clips: {D_Trap01: 7}\n")
-    assert "trap01 has clips 0 to 1" in project.errors("level:15")
+    assert "pipeline.yaml:3: There is no clip 7: trap01 has clips 0 to 1" in project.errors("level:15")
 
 
 def test_a_wave_in_extras_moves_vertices_as_the_game_does(tmp_path):

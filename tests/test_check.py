@@ -73,3 +73,14 @@ def test_damaged_files_are_errors_and_set_the_exit_code(project):
     assert {finding["file"] for finding in project.check()} == {"ctexture.pak/crate.jpg", "sn01/sn01.gmb"}
     assert "2 errors" in project.cli("check", code=1)
     assert "would write into the game" in project.cli("check", "json=raw/a.json", code=3)
+
+
+def test_a_dummy_put_among_the_meshes_does_not_build_in_silence(project):
+    project.replace(DES, "Object Sky", "Object D_New\n{\n}\nObject Sky")
+    assert [warning.code for warning in project.must_build("level:15").warnings] == ["des-mismatch"]
+
+
+def test_two_entries_of_one_name_in_a_pak(project):
+    project.repak("sn14", {"old/sky.jpg": image((1, 2, 3))})
+    (finding,) = project.check("check:15")
+    assert "hides sn14.pak/sn14/old/sky.jpg" in finding["message"]

@@ -51,6 +51,10 @@ def test_a_user_s_own_task_may_depend_on_ours(project):
     (project.root / "dodo.py").write_text((CHECKOUT / "dodo.py").read_text() + own)
     assert "shipped" in doit(project, "ship").stdout
     assert (project.out / "levels/2/level.json").exists()
+    project.repak("sn01", {"sky.jpg": None})
+    assert "sky.jpg" in doit(project, "level:2").stderr
+    with pytest.raises(subprocess.CalledProcessError):
+        doit(project, "ship", "strict=1")
 
 
 @pytest.mark.parametrize("name", ["15", "015", "SN14", "lantern lake", "灯笼湖"])
@@ -69,12 +73,17 @@ def test_a_level_by_id_stage_or_name(project, name):
         (["mdoe=story"], 'Did you mean "mode"'),
         (["mode=stroy"], 'Did you mean "story"'),
         (["level:2", "mode=story"], "does not offer story. It has free-for-all"),
-        (["scale=big"], "scale=big is not valid"),
+        (["scale=big"], "scale=big is not valid: expected a number."),
         (["scale=nan"], "scale=nan is not valid"),
         (["raw=nowhere"], "nowhere: There is no such folder"),
         (["raw=config"], "There is no game in this folder"),
         (["config=none.yaml"], "none.yaml: Cannot read"),
         (["level:15", "-n", "2"], "Options go before tasks"),
+        (["level", "15"], 'Did you mean "level:15"'),
+        (["level=15"], "level:15"),
+        (["level:15", "view"], "`view` is a command"),
+        (["clean", "--bogus"], "option --bogus not recognized. See"),
+        (["check", "json=config/pipeline.yaml"], "would overwrite the settings"),
         (["object=Crag"], "object= goes with"),
         (["ignore", "level:15"], "does not use"),
     ],

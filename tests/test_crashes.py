@@ -118,3 +118,23 @@ def test_a_jpeg_that_does_not_decode_is_not_passed_through(project):
     project.repak("sn14", {"sky.jpg": project.unpak("sn14")["sky.jpg"][:-900]})
     assert "sn14.pak/sky.jpg: This image" in project.errors()
     assert not (project.out / "textures/sn14/sky.jpg").exists()
+
+
+@pytest.mark.parametrize("fault", ["texture", "setting"])
+def test_nor_does_a_failing_level_replace_its_models(project, fault):
+    project.must_build("level:15")
+    before = tree(project.out)
+    if fault == "texture":
+        project.write("sn14/sky.jpg", b"junk")
+    else:
+        project.settings.write_text("levels: {15: {clips: {D_Trap01: 9}}}")
+    project.errors("level:15", scale=1)
+    assert all("collision" in path for path in differing(tree(project.out), before))
+
+
+def test_a_damaged_pak_fails_only_its_own_textures(project):
+    project.write("sn01.pak", b"Rar!")
+    project.must_build("texture:sn14/sky.jpg")
+    assert "sn01.pak: A pak is a ZIP" in project.errors("texture:sn01/sky.jpg")
+    assert "sn01.pak: A pak is a ZIP" in project.errors("texture")
+    assert (project.out / "textures/ctexture/crate.jpg").exists()

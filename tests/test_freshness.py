@@ -10,6 +10,7 @@ from support.project import differing, image, tree
 from pipeline.commands import progress
 from pipeline.engine import converter, digests
 from pipeline.engine.worker import Worker
+from pipeline.files import Files
 
 PROBE = {"drawing:15/ball", "probe:15/ball"}
 
@@ -203,3 +204,35 @@ def test_why_names_each_task_and_its_cause(project):
     assert tree(project.out) == before
     assert project.ran("level:15", reporter=progress.Silent()) <= {line[10:].partition(": ")[0] for line in lines}
     assert "scene:15: its settings changed" in project.cli("why", "level:15", "mode=free-for-all")
+
+
+def test_a_pak_that_is_replaced_while_it_is_open(project, monkeypatch):
+    listing, old = Files._list, (project.raw / "sn14.pak").read_bytes()
+    project.repak("sn14", {"ground.jpg": image((1, 2, 3))})
+    new = (project.raw / "sn14.pak").rename(project.root / "new.pak")
+    project.write("sn14.pak", old)
+
+    def racing(files, pak):
+        entries = listing(files, pak)
+        if pak.path == "sn14.pak":
+            os.replace(new, project.raw / "sn14.pak")
+        settle()
+        return entries
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Files, "_list", racing)
+        project.must_build()
+    project.assert_as_clean()
+
+
+def test_workers_refuse_to_record_new_code_as_the_old(project, monkeypatch):
+    monkeypatch.setattr(converter, "version", lambda: "as it was when watch began")
+    assert "has changed since this command began" in project.errors("model:item01", workers=1)
+
+
+def test_things_of_the_wrong_kind_in_the_state_heal(project):
+    shutil.rmtree(project.out / ".state")
+    (project.out / ".state/journal-1").mkdir(parents=True)
+    for name in ("scratch", "stages"):
+        (project.out / ".state" / name).write_text("")
+    project.assert_as_clean()

@@ -14,7 +14,7 @@ from support.project import Project, differing, image, tree
 
 from pipeline import images, text
 from pipeline.findings import BuildError
-from pipeline.games.meteor.formats import des, gmc, table
+from pipeline.games.meteor.formats import des, gmc, pos, table
 from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.studio import Paint
 
@@ -40,7 +40,7 @@ TABLES = {
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 @pytest.mark.parametrize("form", TABLES)
 def test_the_level_table(form, encoding):
-    rows = table.read(text.decode(TABLES[form].encode(encoding), "t", "gb18030"), "t")
+    rows = table.read(text.decode(TABLES[form].encode(encoding), "t", "gb18030"), "t", [])
     assert rows == [table.Row("15", "炎硫岛", "sn14", {"goal": "一, 二"}), table.Row("2", "钟乳洞", "sn01", {})]
 
 
@@ -54,7 +54,7 @@ def test_the_level_table(form, encoding):
 )
 def test_an_ambiguous_table_says_why(content, message):
     with pytest.raises(BuildError, match=message):
-        table.read(content, "t")
+        table.read(content, "t", [])
 
 
 def keywords_shouted(content):
@@ -195,3 +195,80 @@ def test_any_image_under_any_extension(tmp_path, data):
     level = stages.level(project)
     assert np.abs(level.base_pixels("Square") - (128, 128, 128, 255)).max() <= 1
     assert not Image.open(level.base_file("Square")).info.keys() & {"exif", "icc_profile"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "keys"),
+    [
+        ("visible=0//hidden", {"visible": "0"}),
+        ("visible=0#hidden", {"visible": "0"}),
+        ("visible=0 blockplayer = no", {"visible": "0", "blockplayer": "no"}),
+        ('model="a b", ticket=1, 4;', {"model": "a b", "ticket": "1, 4"}),
+        ("model=My Box;visible=0", {"model": "My Box", "visible": "0"}),
+        ("model: Item01", {"model": "Item01"}),
+        ('model "Item01"', {"model": "Item01"}),
+        ("model＝“箱子”", {"model": "箱子"}),
+        ("ticket=1;4", {"ticket": "1;4"}),
+        ("my key = a=b", {"my key": "a=b"}),
+        ("flag", {"flag": ""}),
+    ],
+)
+def test_keys_as_modders_type_them(typed, keys):
+    body = f"Object a {{\nPosition = 1 2 3;\nQuaternion: 0 1 0 0#turned\nCustom: {{\n{typed}\n}} }}"
+    (entry,) = des.read(f"SceneObjects 0 DummeyObjects 1\n{body}", "d").entries
+    assert (entry.custom, entry.position, entry.rotation) == (keys, [1, 2, 3], [0, 1, 0, 0])
+
+
+def test_a_mistyped_pose_does_not_overwrite_the_clip_before():
+    assert [span.end for span in pos.read("pose { start 0; end 1; }\npose1 { start 2 edn 3 }", "p")] == [1, None]
+    with pytest.raises(BuildError, match="p:2: This clip has"):
+        pos.read("pose { start 0 end 0 }\npsoe { start 1 end 20 }", "p")
+
+
+def test_a_table_row_that_slipped_is_named(project):
+    project.write(
+        "FubenBase.txt", "Id\tName\tgoodList\n１５\tA\tsn14\n2\tB\t\tsn01\n3   C   sn01\n//4\tD\tsn01\nNotes\n"
+    )
+    project.settings.write_text("")
+    for _ in range(2):
+        assert [(warning.code, warning.line) for warning in project.must_build().warnings] == [
+            ("table-row", 3),
+            ("table-row", 4),
+        ]
+    assert [level["id"] for level in project.json("index.json")["levels"]] == ["15", "sn01"]
+
+
+def test_backups_do_not_win_and_a_folder_may_be_called_pak(project, built):
+    for path in (
+        "Level/sn14.wp",
+        "cmodel/BBox01.des",
+        "cmodel/BBox01.gmb",
+        "sn14/sn14.gmb",
+        "sn14/sn14.des",
+        "sn14.pak",
+    ):
+        project.write(f"Backup/{path.rpartition('/')[2]}", b"old")
+    entries = project.unpak("sn01")
+    (project.raw / "sn01.pak").unlink()
+    for name, data in entries.items():
+        project.write(f"sn01.pak/{name}", data)
+    project.must_build()
+    assert not differing(tree(project.out), tree(built.out))
+
+
+def test_loose_textures_of_one_name(tmp_path):
+    project = stages.one_square(tmp_path, "x.png")
+    for folder, shade in (("a", 1), ("b", 1), ("c", 2)):
+        project.write(f"{folder}/x.png", image((shade,) * 3, "PNG"))
+        assert [warning.code for warning in project.must_build().warnings] == ["ambiguous-texture"] * (shade - 1)
+    project.write("d/SN99_art/x.png", image((3,) * 3, "PNG"))
+    assert (stages.level(project).base_pixels("Square")[0, 0, 0], project.result.warnings) == (3, [])
+
+
+def test_a_community_stage_in_any_folder(project, sample_files):
+    for suffix in ("gmb", "des"):
+        project.write(f"Maps/new/我的.{suffix}.bytes", sample_files[f"sn01/sn01.{suffix}"])
+    project.write("sn50/sn50.gmb", sample_files["sn01/sn01.gmb"])
+    (project.raw / "loop").symlink_to("loop")
+    assert "missing-des" in [warning.code for warning in project.must_build().warnings]
+    assert [level["id"] for level in project.json("index.json")["levels"]] == ["2", "15", "我的"]

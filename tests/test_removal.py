@@ -1,6 +1,8 @@
 """The pipeline deletes what it wrote and no longer needs, and nothing else."""
 
+import os
 import shutil
+import sys
 
 import pytest
 from support.project import Project, differing, tree
@@ -102,3 +104,41 @@ def test_a_journal_of_format_1_still_says_what_is_ours(project):
         (project.out / path).write_bytes(data)
     assert project.must_build().removed == ["models/old.gltf", "models/older.bin"]
     assert (project.raw / "Meteor.res").exists()
+
+
+def test_clean_takes_exactly_what_is_named(project):
+    project.must_build("level:15", "probe:15", "pack:15")
+    project.must_build("pack:15", object="Crag")
+    before = tree(project.out)
+    project.cli("clean", "pack:15", "object=crag")
+    assert differing(tree(project.out), before) == ["packs/15/Crag.glb"]
+    project.cli("clean", "level:15")
+    assert not (project.out / "levels").exists()
+    project.cli("nightly")
+    project.cli("clean")
+    assert tree(project.out) == {}
+
+
+def test_a_pack_of_objects_outlives_a_change_of_mode(project):
+    project.must_build("pack:15", object="D_BBox02")
+    before = (project.out / "packs/15/D_BBox02.glb").read_bytes()
+    project.must_build(mode="team-deathmatch")
+    assert (project.out / "packs/15/D_BBox02.glb").read_bytes() == before
+    assert "nothing to pack" in project.errors("pack:15", object="Fence")
+
+
+def test_a_kept_model_keeps_the_textures_that_it_points_at(project):
+    project.write("cmodel/Spare.gmb", (project.raw / "sn01/sn01.gmb").read_bytes())
+    project.write("loose/sky.jpg", project.unpak("sn01")["sky.jpg"])
+    project.must_build("model:spare")
+    (project.raw / "loose/sky.jpg").unlink()
+    assert project.must_build().removed == []
+
+
+def test_another_game_s_leftovers_are_pointed_out_until_they_are_replaced(project):
+    def noted(*words):
+        return any("is still from" in note for note in project.must_build(*words, raw=other).notes)
+
+    project.must_build()
+    other = project.raw.rename(project.root / os.fsdecode(b"game\xc1" if sys.platform == "linux" else b"game"))
+    assert [noted("level:15"), noted("level:15"), noted(), noted("level:15")] == [True, True, False, False]

@@ -46,7 +46,7 @@ def test_mistakes_name_their_line(tmp_path, text, message):
     ("text", "message"),
     [
         ("hide: [Crug]", 'pipeline.yaml:3: There is no object in level 15 called "Crug". Did you mean "Crag"?'),
-        ("clips: {Crag: 0}", 'no placed model in level 15 called "crag"'),
+        ("clips: {Crag: 0}", 'no placement in level 15 called "crag"'),
         ("blend: {skye.jpg: alpha}", 'Did you mean "sky.jpg"'),
         ("reflect: {Crag: {probe: hall}}", 'no probe "hall"'),
         ("mode: siege", "pipeline.yaml:3: Level 15 (Lantern Lake) does not offer siege"),

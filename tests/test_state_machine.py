@@ -16,9 +16,11 @@ from support.project import Project, differing, image, tree
 from pipeline.commands import progress
 from pipeline.engine import digests
 from pipeline.engine.build import Build
+from pipeline.engine.forecast import forecast
 from pipeline.games.meteor.formats import wp
 from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, Paint
+from pipeline.tasks import goals, workspace
 
 IMAGES = ["amist.jpg", "amist.bmp", "f0.jpg", "f1.jpg", "wood.jpg"]
 SETTINGS = [
@@ -147,7 +149,12 @@ class Builds(RuleBasedStateMachine):
     def build(self, words):
         with tempfile.TemporaryDirectory() as folder:
             clean, wanted = self.project.build(*words, build=folder), tree(folder)
+        with workspace.opened(self.project.config()) as ws:
+            forecasts = forecast(ws.build, goals.resolve(ws, words).steps)
         result, found = self.project.build(*words), tree(self.project.out)
+        assert not {step.name for step, expected in forecasts.items() if expected.verdict == "fresh"} & {
+            *result.tally.ran
+        }
         assert not result.tally.tracebacks
         assert (set(result.tally.errors), result.warnings) == (set(clean.tally.errors), clean.warnings)
         pruned = not words and result.succeeded and self.knows_its_files

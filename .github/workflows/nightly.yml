@@ -25,7 +25,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install --editable .
       - name: Bring the incremental build up to date
-        run: doit level model "raw=$GAME" "build=$RUNNER_TOOL_CACHE/meteor-pipeline"
+        run: doit level model report "raw=$GAME" "build=$RUNNER_TOOL_CACHE/meteor-pipeline"
       - name: Build from nothing, and compare
         if: ${{ !cancelled() }}
         run: doit nightly "raw=$GAME" "build=$RUNNER_TOOL_CACHE/meteor-pipeline" junit=junit.xml

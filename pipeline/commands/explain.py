@@ -72,8 +72,7 @@ class Info(PipelineCommand):
         if len(words) != 1:
             raise BuildError("`info` takes one task, as in: doit info level:15")
         with workspace.opened(config) as ws:
-            asked = goals.resolve(ws, words).steps
-            asked = asked[:-1] or asked  # Every build writes the index, but it is no part of this task.
+            asked = goals.resolve(ws, words).asked
             stale, steps = _stale(ws, asked), reachable(asked)
         console.say(f"{words[0]}\n\nstatus     : {'run' if stale else 'up-to-date'}")
         _explain(stale)

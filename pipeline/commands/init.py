@@ -56,4 +56,5 @@ def _pointing_at(game: Path, folder: Path, settings: str, encoding: str) -> str:
     if is_within(folder.resolve(), game):
         raise BuildError("The workspace would be inside the game, where nothing is ever written.", str(folder))
     line = yaml.safe_dump({"raw": Path(os.path.abspath(game)).as_posix()}, allow_unicode=True, width=10_000).strip()
-    return settings.replace("raw: raw  ", f"{line}  ", 1)
+    general = settings.partition("\nlevels:")[0]
+    return general.replace("raw: raw  ", f"{line}  ", 1) + "\n# levels:\n#   15: {mode: story, hide: [Plane02]}\n"

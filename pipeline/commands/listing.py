@@ -1,15 +1,20 @@
 """Our tasks as doit's own `list`, `help` and shell completion see them, and as tasks in dodo.py may depend on them."""
 
 from collections.abc import Iterator
-from functools import partial
+from contextlib import ExitStack, suppress
+from functools import cache
 from typing import Any
 
+from doit import cmd_list
 from doit.exceptions import InvalidCommand
+from doit.task import Task
 
 from pipeline.commands import console, session
 from pipeline.commands.base import typed_config
+from pipeline.commands.run import run_words
 from pipeline.commands.runner import RunOptions, task_name
-from pipeline.engine.forecast import forecast
+from pipeline.engine.forecast import Forecast, forecast
+from pipeline.engine.steps import Step
 from pipeline.findings import BuildError
 from pipeline.tasks import goals, workspace
 
@@ -40,24 +45,35 @@ pipeline_tasks.create_doit_tasks = pipeline_tasks  # type: ignore[attr-defined]
 
 
 def _task(word: str) -> dict[str, Any]:
-    return {"actions": [(_build, [word])], "uptodate": [partial(_is_fresh, word)]}
+    """Always run: a no-op is cheap, and still has its warnings to report."""
+    return {"actions": [(_build, [word])]}
 
 
 def _build(word: str) -> bool:
-    from pipeline.commands.check import check
-
     try:
-        if word.startswith("check"):
-            return check(typed_config(), [word[len("check:") :]])
-        return session.run(typed_config(), [word], RunOptions()).succeeded
+        return run_words(typed_config(), [word], lambda config, words: session.run(config, words, RunOptions()))
     except BuildError as error:
         console.complain(f"error: {error}")
         return False
 
 
-def _is_fresh(word: str) -> bool:
-    try:
-        with workspace.opened(typed_config()) as ws:
-            return all(step.verdict == "fresh" for step in forecast(ws.build, goals.resolve(ws, [word]).steps).values())
-    except BuildError:
+class List(cmd_list.List):
+    """doit's own, with each status from one forecast."""
+
+    def _print_task(self, template: str, task: Task, status: bool, list_deps: bool, tasks: dict[str, Task]) -> None:
+        if status and task.name.partition(":")[0] in goals.KINDS:
+            task.uptodate = [(self._is_fresh(task.name), None, None)]
+        super()._print_task(template, task, status, list_deps, tasks)
+
+    def parse_execute(self, in_args: list[str]) -> int:
+        self._forecasts: dict[Step, Forecast] = {}
+        with ExitStack() as stack:
+            self._workspace = cache(lambda: stack.enter_context(workspace.opened(typed_config())))
+            return int(super().parse_execute(in_args))
+
+    def _is_fresh(self, word: str) -> bool:
+        with suppress(BuildError):
+            ws = self._workspace()
+            steps = goals.resolve(ws, [word]).asked
+            return all(forecast(ws.build, [step], self._forecasts)[step].verdict == "fresh" for step in steps)
         return False

@@ -9,6 +9,7 @@ from pipeline.commands import listing
 
 COMMANDS = {
     "run": "pipeline.commands.run:Run",
+    "list": "pipeline.commands.listing:List",
     "levels": "pipeline.commands.explain:Levels",
     "why": "pipeline.commands.explain:Why",
     "info": "pipeline.commands.explain:Info",

@@ -56,6 +56,8 @@ class Nightly(PipelineCommand):
             built = sorted(path for path in built if not path.startswith(layout.STATE))
             cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
             with writing(results):
+                own = ["report.html"] if "junit" in config.variables else ["report.html", "junit.xml"]
+                upkeep.adopt(ws, "nightly", [f"{layout.NIGHTLY}/{name}" for name in own])
                 write_whole(junit, _junit(cases, [str(warning) for warning in result.warnings]))
                 if layout.REPORT in built:
                     write_whole(os.path.join(results, "report.html"), Path(scratch, layout.REPORT).read_bytes())
@@ -70,10 +72,10 @@ class Nightly(PipelineCommand):
 def _tasks(result: session.Result) -> Iterator[_Case]:
     tally = result.tally
     failures = {name: str(error) for name, error in zip(tally.failed, tally.errors, strict=True)}
-    failures |= dict.fromkeys(tally.blocked, "Something that it needs has failed.")
-    for name in sorted(step.name for step in tally.visited):
-        if name in tally.failed or name.startswith(("level:", "model:", "report", "index")):
-            yield _Case("build", name, failures.get(name, ""))
+    failures |= {step.name: "Something that it needs has failed." for step in tally.blocked}
+    for step in sorted(tally.visited, key=lambda step: step.name):
+        if step.name in tally.failed or step.kind in (*_EVERYTHING, "index"):
+            yield _Case("build", step.name, failures.get(step.name, ""))
     if result.strict:
         yield _Case("build", "strict", "\n".join(map(str, result.warnings)))
 
@@ -101,7 +103,7 @@ def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Ite
             if not own.is_file() or not filecmp.cmp(scratch / path, own, shallow=False):
                 causes = "; ".join(verdicts[path].causes) if path in verdicts else "it is not on record"
                 reason = (
-                    f"It is out of date, since {causes}. Build it."
+                    f"It is out of date, since {causes}. Run `doit level model report`."
                     if causes
                     else "It passes for up to date: please report this."
                 )

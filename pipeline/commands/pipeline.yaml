@@ -1,4 +1,4 @@
-# Settings for meteor-pipeline; docs/settings.md has them all.
+# Settings for meteor-pipeline. The manual's page on settings has them all.
 # Those outside `levels` also work on the command line, which wins: doit raw=D:/Meteor mode=siege
 
 raw: raw            # The game's folder. Nothing is ever written there.

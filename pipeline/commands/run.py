@@ -1,7 +1,9 @@
 """`doit` and `doit TASK…`."""
 
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 from doit import cmd_run
@@ -12,6 +14,7 @@ from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.runner import RunOptions
 from pipeline.config import Config
 from pipeline.findings import BuildError, unknown
+from pipeline.tasks import goals
 
 WORKERS = cmd_run.opt_num_process | {
     "default": None,
@@ -26,6 +29,18 @@ def run_options(params: dict[str, Any]) -> RunOptions:
             raise BuildError("-n takes a number of workers from 0 to 256.")
         options.workers = params["num_process"]
     return options
+
+
+def run_words(config: Config, words: list[str], build: Callable[[Config, list[str]], session.Result]) -> bool:
+    """The checks among them first, and then, if those pass, the rest."""
+    checks = {word: name for word in words for kind, name in [goals.split(word)] if kind == "check"}
+    if checks:
+        from pipeline.commands.check import check
+
+        passed = check(config, list(checks.values()))
+        if not passed or checks.keys() >= set(words):
+            return passed
+    return build(config, [word for word in words if word not in checks]).succeeded
 
 
 class Run(PipelineCommand):
@@ -45,17 +60,14 @@ class Run(PipelineCommand):
             raise BuildError(f"Options go before tasks: put {misplaced[0]} first.")
         if any(f"task_{word.partition(':')[0]}" in self.loader.namespace for word in words):
             return self._run_users_own_tasks(words)
-        checks = [word for word in words if word.lower().replace("：", ":").partition(":")[0] == "check"]
-        if checks:
-            from pipeline.commands.check import check
+        if commands := [word for word in words if word.partition(":")[0] in self.loader.cmd_names]:
+            raise BuildError(f"`{commands[0].partition(':')[0]}` is a command: it goes first, and without a colon.")
+        return 0 if run_words(config, words, partial(self._build, params=params)) else FAILED
 
-            if not check(config, [word[len("check:") :] for word in checks]):
-                return FAILED
-            if len(checks) == len(words):
-                return 0
-        words, options = [word for word in words if word not in checks], run_options(params)
+    def _build(self, config: Config, words: list[str], params: dict[str, Any]) -> session.Result:
+        options = run_options(params)
         if params["reporter"] is None:
-            return 0 if session.run(config, words, options).succeeded else FAILED
+            return session.run(config, words, options)
         reporters = self._stock().reporters
         if params["reporter"] not in reporters:
             raise unknown("reporter", params["reporter"], reporters)
@@ -66,7 +78,7 @@ class Run(PipelineCommand):
             sys.stdout, sys.stderr = streams  # The JSON reporter takes them over, and keeps them after an error.
         with redirect_stdout(sys.stderr):
             session.summarise(result, options)
-        return 0 if result.succeeded else FAILED
+        return result
 
     def _stock(self) -> DoitCmdBase:
         return cmd_run.Run(task_loader=self.loader, config=self.config, bin_name=self.bin_name, opt_vals=self.opt_vals)

@@ -36,7 +36,7 @@ class Tally(Struct):
     restored: list[str] = []
     fresh: int = 0
     failed: list[str] = []
-    blocked: list[str] = []
+    blocked: list[Step] = []
     errors: list[Finding] = []
     tracebacks: list[str] = []
     cache_trouble: str = ""
@@ -123,7 +123,7 @@ class Runner:
         self._reporter.get_status(node.task)
         if node.bad_deps:
             node.run_status = "failure"
-            self._tally.blocked.append(step.name)
+            self._tally.blocked.append(step)
             self._reporter.add_failure(node.task, UnmetDependency(" ".join(bad.task.name for bad in node.bad_deps)))
             return False
         try:

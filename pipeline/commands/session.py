@@ -50,17 +50,18 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
             pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf", "pipeline.export.pixels")
         asked = goals.resolve(ws, words)
         with writing(settings.build):
-            upkeep.remember(ws, asked)
+            upkeep.remember(ws, asked, everything=not words)
         tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(asked.steps)
-        remembered = [finding for step in tally.visited if step.record for finding in step.record.findings]
+        done = (*tally.visited, *ws.build.recalled)
+        remembered = [finding for step in done if step.record for finding in step.record.findings]
         result = Result(tally, said_once(ws.warnings + remembered), [], asked.notes, settings.strict, 0)
         if not words and result.succeeded:
             result.removed = upkeep.prune(ws, tally.visited)
         for level in {level.id: level for level in asked.named}.values():
             about = ", ".join(filter(None, [level.stage, choices(ws, level).look.mode]))
             result.notes.append(f"Level {level.id} is {level.name} ({about}).")
-        for step in asked.steps:
-            if step.record and step.name.startswith(("pack:", "report")) and len(asked.steps) == 2:
+        for step in asked.asked:
+            if step.record and step.kind in ("pack", "report"):
                 result.notes += [f"It is in {os.path.join(settings.build, path)}." for path in step.outputs]
     if settings.cache and (tally.ran or tally.restored):
         Cache(settings.cache).trim(settings.cache_megabytes * MEGABYTE)
@@ -77,8 +78,8 @@ def summarise(result: Result, options: RunOptions) -> None:
     for traceback in tally.tracebacks if options.verbose else ():
         console.complain(traceback)
     console.show(result.warnings + tally.errors)
-    if unbuilt := [name for name in tally.blocked if name.startswith(("level:", "pack:", "probe:", "report"))]:
-        console.complain(f"Not finished because of that: {listed(unbuilt)}. Their last good files stay.")
+    if unbuilt := [step.name for step in tally.blocked if step.kind in ("level", "pack", "probe", "report")]:
+        console.complain(f"Not finished because of that: {listed(unbuilt)}. Nothing of theirs was removed.")
     if result.strict and result.warnings:
         console.complain("error: strict=1, and there are warnings.")
     counts = {

@@ -3,21 +3,41 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from fnmatch import fnmatchcase
 from typing import Any
 
 from doit import cmd_clean, cmd_forget
 from msgspec.structs import replace
 
+from pipeline import layout
 from pipeline.commands import console, session
 from pipeline.commands.base import PipelineCommand
 from pipeline.config import Config
 from pipeline.engine.build import Build, locked, writing
+from pipeline.engine.steps import Record
 from pipeline.findings import BuildError, counted
 from pipeline.sources import Reader
 from pipeline.tasks import goals, upkeep, workspace
 
-_OWN_PARTS = ("scene:", "collision:", "manifest:", "probe:", "drawing:", "preview:")
+
+def _named(config: Config, word: str, records: dict[str, Record]) -> set[str]:
+    """The records that a word means: for a level or its probes, all that wrote into their folder."""
+    kind, name = goals.split(word)
+    try:
+        with workspace.opened(config) as ws:
+            steps = goals.resolve(ws, [word]).asked
+    except BuildError:
+        if f"{kind}:{name}" in records:  # As a build prints it, or one whose source is gone.
+            return {f"{kind}:{name}"}
+        raise
+    inner = {"level": "", "probe": "probes/"}
+    folders = [layout.level(step.subject.partition("/")[2], inner[kind]) for step in steps if kind in inner]
+    starts = (*folders, *map(layout.state, folders))
+    found = {other for other, record in records.items() if any(path.startswith(starts) for path in record.outputs)}
+    return (
+        found
+        | {step.name for step in steps}
+        | {other for other in records if not name and other.startswith(f"{kind}:")}
+    )
 
 
 @contextmanager
@@ -32,19 +52,8 @@ def _selected(config: Config, words: list[str], with_needs: bool) -> Iterator[tu
         locked(reader, None, lambda: session.announce_wait(config)) as build,
     ):
         records = build.journal.records
-        names = set() if words else set(records)
-        for word in words:
-            found = {
-                name for name in records if word.lower() in (name, name.partition(":")[0]) or fnmatchcase(name, word)
-            }
-            if not found:  # Perhaps a level's name, which only the game knows.
-                with workspace.opened(config) as ws:
-                    found = {step.name for step in goals.resolve(ws, [word]).steps[:-1]}
-            names |= found
-        yield (
-            build,
-            upkeep.needed(records, names, lambda r: with_needs or r.name in names or r.name.startswith(_OWN_PARTS)),
-        )
+        names = {name for word in words for name in _named(config, word, records)} if words else set(records)
+        yield build, upkeep.needed(records, names, lambda record: with_needs or record.name in names)
 
 
 class Clean(PipelineCommand):

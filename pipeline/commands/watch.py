@@ -100,8 +100,9 @@ class View(PipelineCommand):
         port = config.variable("port", Annotated[int, Meta(ge=0, le=65535)], 0)
         browser, status = config.variable("browser", bool, True), server.Status()
         with workspace.opened(config) as ws:
-            named = [level.id for level in goals.resolve(ws, words).named]
-            named += [level.id for level in ws.present_levels if ws.game.stages[level.stage].main is ws.game.extra_map]
+            named = [level.id for level in (*goals.resolve(ws, words).named, *ws.map_levels)]
+        # The server keeps to this folder, whatever the settings come to say.
+        config.variables["build"] = config.settings.build
         with server.serving(config.settings.build, server.local_three(config.settings.three), status, port) as address:
             address += f"#level={quote(named[0])}" if named else ""
             for number, _ in enumerate(keep_building(config, words, run_options(params), status)):

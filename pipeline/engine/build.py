@@ -10,7 +10,7 @@ import msgspec
 from fasteners import InterProcessLock
 
 from pipeline import layout
-from pipeline.engine import converter
+from pipeline.engine import converter, journal, storage
 from pipeline.engine.digests import MISSING, Digests
 from pipeline.engine.journal import Journal
 from pipeline.engine.steps import Record, Step, Work
@@ -104,8 +104,9 @@ class Build:
         """Delete those of `paths` that we wrote, and the folders that this empties."""
         removed = []
         for path in sorted(filter(layout.is_ours, self.journal.owned.intersection(paths))):
-            with writing(self.folder), suppress(FileNotFoundError, NotADirectoryError):
-                os.remove(f"{self.folder}/{path}")
+            if os.path.isfile(f"{self.folder}/{path}"):
+                with writing(self.folder):
+                    os.remove(f"{self.folder}/{path}")
                 removed.append(path)
             self.journal.owned.discard(path)
             with suppress(OSError):
@@ -117,9 +118,16 @@ class Build:
         """Forget all other steps, and delete what only they wrote."""
         records = self.journal.records
         kept = {name: record for name, record in records.items() if name in names}
-        orphans = self.journal.owned.difference(*(record.outputs for record in kept.values()))
+        outputs = {path for record in kept.values() for path in record.outputs}
+        orphans = self.journal.owned - outputs
         if not orphans and len(kept) == len(records):
             return []
+        # On most users' disks, a name that only changed its case is still the same file.
+        spelled = {path.lower(): f"{self.folder}/{path}" for path in outputs}
+        for path in orphans:
+            with suppress(KeyError, OSError):
+                if os.path.samefile(f"{self.folder}/{path}", spelled[path.lower()]):
+                    self.journal.owned.discard(path)
         removed = self.remove(orphans)
         self.journal.records = kept
         with writing(self.folder):
@@ -132,10 +140,10 @@ class Build:
             return
         path = f"{self.folder}/{target.path}"
         try:
-            os.replace(staged, path)
+            storage.replace(staged, path)
         except FileNotFoundError:
             os.makedirs(os.path.dirname(path), exist_ok=True)
-            os.replace(staged, path)
+            storage.replace(staged, path)
         self.digests.was_written(target, digest)
 
 
@@ -149,6 +157,17 @@ def writing(folder: str) -> Iterator[None]:
         raise BuildError(f"Cannot write here: {error.strerror}.", str(file)) from None
 
 
+def _make_state(state: str) -> None:
+    """Whatever stands in the way there is damage."""
+    for folder in (state, *(f"{state}/{name}" for name in ("scratch", "stages", "models", "levels"))):
+        if os.path.isfile(folder):
+            os.remove(folder)
+    for file in (f"{state}/{name}" for name in ("lock", journal.FILE)):
+        if os.path.isdir(file):
+            shutil.rmtree(file)
+    os.makedirs(state, exist_ok=True)
+
+
 @contextmanager
 def locked(reader: Reader, cache: str | None, on_wait: Callable[[], None]) -> Iterator[Build]:
     """The build directory, for us alone to change."""
@@ -156,9 +175,7 @@ def locked(reader: Reader, cache: str | None, on_wait: Callable[[], None]) -> It
     state = f"{folder}/{layout.STATE}"
     lock = InterProcessLock(f"{state}/lock")
     with writing(folder):
-        if os.path.isfile(state):
-            os.remove(state)
-        os.makedirs(state, exist_ok=True)
+        _make_state(state)
         if not lock.acquire(blocking=False):
             on_wait()
             lock.acquire()

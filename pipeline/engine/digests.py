@@ -13,6 +13,7 @@ from pipeline.findings import BuildError
 from pipeline.sources import Reader, Source
 
 MISSING = "missing"
+_BY_CONTENT = "content "
 _CLOCK_TICK_NS = 30_000_000
 # On Windows st_ctime is the time of creation, so an edit that restores size and mtime would leave no trace.
 _HAS_CHANGE_TIME = os.name != "nt"
@@ -32,6 +33,8 @@ class Digests:
         self._stamps: dict[str, str | None] = {}
         self._learned: dict[str, tuple[str, str | None, str]] = {}
         self._known: _Known = {}
+        # A pak stays open, and goes on giving the old bytes if it is replaced.
+        reader.before_opening_pak = self.stamp
         with suppress(ValueError):
             self._known = msgspec.msgpack.decode(unsealed(read_or_nothing(self._path)), type=_Known)
 
@@ -62,7 +65,7 @@ class Digests:
             return
         again = cache(_stamp)
         for key, (path, stamp, digest) in self._learned.items():
-            if stamp and stamp == again(path, by_content=" " not in stamp):
+            if stamp and stamp == again(path, by_content=stamp.startswith(_BY_CONTENT)):
                 self._known[key] = (stamp, digest)
         with suppress(OSError):  # Losing them only costs time.
             write_whole(self._path, sealed(msgspec.msgpack.encode(self._known)))
@@ -96,7 +99,7 @@ def _stamp(path: str, by_content: bool = True) -> str | None:
         with open(path, "rb", buffering=0) as file:
             while block := file.read(2**20):
                 whole.update(block)
-        return whole.hexdigest()
+        return _BY_CONTENT + whole.hexdigest()
     except OSError:
         return None
 

@@ -25,9 +25,9 @@ class Forecast(Struct):
     causes: list[str] = []
 
 
-def forecast(build: Build, goals: list[Step]) -> dict[Step, Forecast]:
+def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None = None) -> dict[Step, Forecast]:
     """Every step that the goals are known to need, each after its own needs. Plans see the last build's values."""
-    forecasts: dict[Step, Forecast] = {}
+    forecasts = {} if known is None else known
 
     def visit(step: Step) -> None:
         if step in forecasts:
@@ -41,10 +41,12 @@ def forecast(build: Build, goals: list[Step]) -> dict[Step, Forecast]:
         except BuildError as error:
             forecasts[step] = Forecast("will fail", [str(error)])
             return
-        forecasts[step] = _judge(build, step, [need for need in step.needs if forecasts[need].verdict != "fresh"])
+        forecasts[step] = _judge(
+            build, step, [need for need in dict.fromkeys(step.needs) if forecasts[need].verdict != "fresh"]
+        )
         record = build.journal.records.get(step.name)
         # A value from another converter may no longer have the shape that plans expect.
-        step.record = record if record and build.is_current(record) else None
+        step.record = record if record and build.is_current(record) and step.plan is None else None
 
     for goal in goals:
         visit(goal)

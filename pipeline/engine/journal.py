@@ -11,6 +11,8 @@ import msgspec
 from pipeline.engine.steps import Record
 from pipeline.engine.storage import read_or_nothing, sealed, unsealed, write_whole
 
+FILE = "journal-1"
+
 
 class _Note(msgspec.Struct, tag="note"):
     key: str
@@ -28,7 +30,7 @@ _Line = Record | _Note | _Owned
 
 class Journal:
     def __init__(self, state: str, writable: bool) -> None:
-        self._path = f"{state}/journal-1"
+        self._path = f"{state}/{FILE}"
         self._writable = writable
         self._file: FileIO | None = None
         self.records: dict[str, Record] = {}

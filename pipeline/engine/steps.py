@@ -97,6 +97,10 @@ class Step:
         return steps
 
     @property
+    def kind(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
     def outputs(self) -> dict[str, Output]:
         assert self.record, f"{self.name} was not waited for"
         return self.record.outputs

@@ -1,11 +1,13 @@
 """Writing files so that a crash or a bad disk cannot pass for data."""
 
 import os
+import time
 from contextlib import suppress
 
 from xxhash import xxh3_64_hexdigest
 
 _CHECKSUM_LENGTH = 16
+_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
 
 def sealed(payload: bytes) -> bytes:
@@ -28,6 +30,15 @@ def read_or_nothing(path: str) -> bytes:
         return b""
 
 
+def replace(new: str, path: str) -> None:
+    """Windows refuses while any program has `path` open, which a virus scanner or the viewer does for a moment."""
+    for pause in _PAUSES if os.name == "nt" else ():
+        with suppress(PermissionError):
+            return os.replace(new, path)
+        time.sleep(pause)
+    return os.replace(new, path)
+
+
 def write_whole(path: str, data: bytes) -> None:
     """Readers see the old file or the new one, also when several writers race."""
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
@@ -35,7 +46,7 @@ def write_whole(path: str, data: bytes) -> None:
     try:
         with open(aside, "xb") as file:
             file.write(data)
-        os.replace(aside, path)
+        replace(aside, path)
     except BaseException:
         with suppress(OSError):
             os.remove(aside)

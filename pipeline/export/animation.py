@@ -9,7 +9,7 @@ from pipeline.atlas import Grid
 from pipeline.export.document import Document, Json
 from pipeline.export.surfaces import Materials, Scroll
 from pipeline.materials import BuiltTexture
-from pipeline.scene import Array, Asset, Clip
+from pipeline.scene import Animation, Array, Asset, Clip
 
 _SPEED_STEPS = 10_000
 """Scrolling speeds are kept to this many parts of a texture per second."""
@@ -39,32 +39,39 @@ class _Animation:
         self.add({"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}}, times, offsets, interpolation)
 
 
-def add_clip(document: Document, name: str, model: Asset, clip: Clip, targets: dict[int, int]) -> None:
-    """`targets` gives the document's node for each of the model's entries that is in it."""
-    animation = model.animation
-    assert animation
-    entries = [entry for entry in targets if entry < animation.positions.shape[1]]
-    if not entries:
-        return
-    frames = slice(clip.first_frame, clip.last_frame + 1)
-    # Keys of a still pose get a length, since engines divide by it.
-    times = np.arange(max(clip.last_frame - clip.first_frame + 1, 2)) / animation.fps
-    extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": animation.fps}
-    result = _Animation(document, name, extras)
-    rests = [model.nodes[entry].pose for entry in entries]
-    tracks = {
-        "translation": (animation.positions[:, entries], np.array([rest.position for rest in rests])),
-        "rotation": _the_short_way(animation.rotations[:, entries], np.array([rest.rotation for rest in rests])),
-    }
-    for path, (values, rest) in tracks.items():
-        # Whatever any clip moves, every clip sets, or a part would stay where the last clip left it.
-        moved = np.abs(values - rest).max(axis=(0, 2)) > _STILL
-        moved[0] |= path == "translation"  # glTF has no empty animation.
-        keys = values[frames]
-        varies = np.ptp(keys, axis=0).max(axis=1) > _STILL
-        for column in np.flatnonzero(moved):
-            timed = (times, keys[:, column]) if varies[column] else (times[[0, -1]], keys[[0, 0], column])
-            result.add({"node": targets[entries[column]], "path": path}, *timed)
+class Clips:
+    """A model's clips, for one copy of it in a document."""
+
+    def __init__(self, animation: Animation, model: Asset, targets: dict[int, int]) -> None:
+        """`targets` gives the document's node for each of the model's entries that is in it."""
+        entries = [entry for entry in targets if entry < animation.positions.shape[1]]
+        rests = [model.nodes[entry].pose for entry in entries]
+        self._fps = animation.fps
+        self._tracks: list[tuple[Json, Array]] = []
+        paths = {
+            "translation": (animation.positions[:, entries], np.reshape([rest.position for rest in rests], (-1, 3))),
+            "rotation": _the_short_way(
+                animation.rotations[:, entries], np.reshape([r.rotation for r in rests], (-1, 4))
+            ),
+        }
+        for path, (values, rest) in paths.items():
+            # Whatever any clip moves, every clip sets, or a part would stay where the last clip left it.
+            moved = np.abs(values - rest).max(axis=(0, 2)) > _STILL
+            moved[:1] |= path == "translation"  # glTF has no empty animation.
+            self._tracks += [({"node": targets[entries[n]], "path": path}, values[:, n]) for n in np.flatnonzero(moved)]
+
+    def add(self, document: Document, name: str, clip: Clip) -> None:
+        if not self._tracks:
+            return
+        # Keys of a still pose get a length, since engines divide by it.
+        times = np.arange(max(clip.last_frame - clip.first_frame + 1, 2)) / self._fps
+        extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": self._fps}
+        result = _Animation(document, name, extras)
+        for target, values in self._tracks:
+            keys = values[clip.first_frame : clip.last_frame + 1]
+            result.add(
+                target, *((times, keys) if np.abs(keys - keys[0]).max() > _STILL else (times[[0, -1]], keys[[0, 0]]))
+            )
 
 
 def _the_short_way(rotations: Array, rests: Array) -> tuple[Array, Array]:

@@ -8,7 +8,6 @@ from pipeline.export import animation
 from pipeline.export.document import Document, Json, inert
 from pipeline.export.meshes import Dressed, Meshes
 from pipeline.export.surfaces import Materials
-from pipeline.findings import BuildError
 from pipeline.level import Arrangement
 from pipeline.look import Look, Mirror, named
 from pipeline.names import UniqueNames
@@ -46,8 +45,10 @@ def _write_model(writer: "_Writer", model: Asset, meshes: Meshes) -> None:
         targets[node.entry] = added.index
         if node.drawn:
             writer.draw(added, node, meshes, None)
-    for clip in model.animation.clips if model.animation else ():
-        animation.add_clip(writer.document, clip.name + "-loop" * clip.loops, model, clip, targets)
+    if model.animation:
+        clips = animation.Clips(model.animation, model, targets)
+        for clip in model.animation.clips:
+            clips.add(writer.document, clip.name + "-loop" * clip.loops, clip)
 
 
 def write_level(document: Document, level: Arrangement, stage: Dressed, models: dict[str, Dressed]) -> None:
@@ -68,11 +69,9 @@ def write_level(document: Document, level: Arrangement, stage: Dressed, models: 
                 looping.append((node, model, number, targets))
     animation.add_texture_animations(document, writer.materials)
     for node, model, number, targets in looping:
-        clips = model.animation.clips if model.animation else []
-        if number >= len(clips):
-            has = f"clips 0 to {len(clips) - 1}" if clips else "no clips"
-            raise BuildError(f"The settings loop clip {number} of {node.label}, but {model.name} has {has}.")
-        animation.add_clip(document, f"{node.label}-{clips[number].name}-loop", model, clips[number], targets)
+        assert model.animation
+        clip = model.animation.clips[number]
+        animation.Clips(model.animation, model, targets).add(document, f"{node.label}-{clip.name}-loop", clip)
 
 
 @dataclass

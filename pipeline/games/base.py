@@ -46,6 +46,7 @@ class Game(ABC):
     def __init__(self, files: Files, build: Build, options: ReadOptions, extra_map: Source | None) -> None:
         self.files = files
         self.recall = build.recall
+        self.digest_of = build.digests.of
         self.options = options
         self.extra_map = extra_map
 
@@ -74,8 +75,12 @@ class Game(ABC):
     def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture: ...
 
     @abstractmethod
-    def images(self) -> dict[str, Callable[[], FoundTexture]]:
-        """Every image that the game has, used or not, as FOLDER/NAME."""
+    def images(self) -> dict[str, Callable[[bool], FoundTexture]]:
+        """Every image that the game has, as FOLDER/NAME, and how to find it with or without its alpha."""
+
+    @abstractmethod
+    def strays(self) -> list[Finding]:
+        """Files that seem meant as a level, and cannot be one."""
 
     def find_waypoints(self, stage: AssetFiles) -> Source | None:
         return None

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pipeline import geometry, transforms
-from pipeline.findings import BuildError
 from pipeline.level import Arrangement
+from pipeline.look import names_object
 from pipeline.scene import Array, Asset
 from pipeline.settings import Probe
 from pipeline.spatial import Space
@@ -19,11 +19,9 @@ def of_probe(level: Arrangement, probe: Probe, eye_height: float) -> Array:
     if probe.position:
         return np.array(probe.position)
     if probe.object:
-        nodes = level.named(probe.object)
-        if not nodes:
-            raise BuildError(f'A probe is set on "{probe.object}", which is not in the mode {level.look.mode}.')
-        box = level.world_box(nodes[0])
-        return np.mean(box, axis=0) if box else np.array(nodes[0].pose.position)
+        node = next(node for node in level.stage.nodes if names_object(probe.object, node.label))
+        box = level.world_box(node)
+        return np.mean(box, axis=0) if box else np.array(node.pose.position)
     space, spawns = Space(level.blocking_triangles()), _spawns(level)
     best, most = spawns[0], -1.0
     for spawn in spawns:

@@ -13,7 +13,7 @@ from pipeline.findings import Finding, did_you_mean
 from pipeline.look import Look
 from pipeline.tasks import assets
 from pipeline.tasks.assets import Part
-from pipeline.tasks.choices import choices, require_materials, require_objects
+from pipeline.tasks.choices import choices, require_clips, require_materials, require_objects
 from pipeline.tasks.textures import AssetTextures, find_sky, sky_step
 
 if TYPE_CHECKING:
@@ -66,16 +66,21 @@ class Cast:
     def textures(self, files: AssetFiles) -> AssetTextures:
         return assets.textures(self._ws, files, self.look.blend, self._level.id)
 
-    def dress(self) -> Generator[list[Step], None, Parts]:
-        """Wait for all that this mode draws."""
-        ws, drawn = self._ws, [self.stage, *self.props.values()]
-        read = list((self.models if self.look.blend else self.props).values())
+    def dress(self, every_mode: bool = False) -> Generator[list[Step], None, Parts]:
+        """Wait for all that is drawn."""
+        ws, models = self._ws, self.models if every_mode else self.props
+        drawn = [self.stage, *models.values()]
+        read = list((self.models if self.look.blend or self.look.clips else models).values())
         yield [self.textures(self.stage).step, *(assets.read_step(ws, files) for files in read)]
         if self.look.blend:
             require_materials(ws, self._level, [assets.summary(ws, files) for files in (self.stage, *read)])
+        if self.look.clips:
+            require_clips(
+                ws, self._level, self.summary, {files.name: assets.summary(ws, files).clips for files in read}
+            )
         yield [self.textures(files).step for files in drawn]
         stage, *props = (Part(assets.parsed(files), self.textures(files).built) for files in drawn)
-        return Parts(stage, dict(zip(self.props, props, strict=True)))
+        return Parts(stage, dict(zip(models, props, strict=True)))
 
     def bare(self, models: dict[str, AssetFiles]) -> Generator[list[Step], None, Parts]:
         """Wait for those models' shapes alone."""

@@ -78,8 +78,17 @@ def require_objects(ws: Workspace, level: Level, stage: Summary) -> None:
         for keys, name in _objects_named(own):
             known = [placement.name for placement in stage.placements] if keys[0] == "clips" else [*stage.objects]
             if not any(names_object(name, label) for label in known):
-                what = "placed model" if keys[0] == "clips" else "object"
+                what = "placement" if keys[0] == "clips" else "object"
                 raise unknown(f"{what} in level {level.id} called", name, known, *ws.config.place("levels", key, *keys))
+
+
+def require_clips(ws: Workspace, level: Level, stage: Summary, clips: dict[str, int]) -> None:
+    for key, own in ws.level_settings.get(level.id, []):
+        for placed in stage.placements:
+            for name, number in own.clips.items():
+                if names_object(name, placed.name) and number >= (count := clips.get(placed.model, number + 1)):
+                    message = f"There is no clip {number}: {placed.model} has {f'clips 0 to {count - 1}' if count else 'none'}."
+                    raise BuildError(message, *ws.config.place("levels", key, "clips", name))
 
 
 def require_materials(ws: Workspace, level: Level, assets: list[Summary]) -> None:

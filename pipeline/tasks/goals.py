@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from pipeline.catalogue import AssetFiles, Level
 from pipeline.engine.steps import Step
@@ -32,28 +32,37 @@ _PARTS_OF_LEVELS = {"scene": levels.scene_step, "collision": levels.collision_st
 
 
 class Goals(Struct):
-    steps: list[Step] = []
+    index: Step
+    asked: list[Step] = []
     kept: list[Step] = []
     """Those that plain `doit` would not build, and must not prune."""
     named: list[Level] = []
     """The levels that were asked for one by one."""
     notes: list[str] = []
 
+    @property
+    def steps(self) -> list[Step]:
+        """Every build writes the index."""
+        return [*self.asked, self.index]
+
+
+def split(word: str) -> tuple[str, str]:
+    """A word's kind and name. doit takes a word with `=` for a variable, so names spell it %3D."""
+    kind, colon, name = word.replace("：", ":").replace("%3D", "=").lower().partition(":")
+    if colon and not name.strip():
+        raise BuildError(f'"{word}" needs a name after the colon.')
+    return kind, name.strip()
+
 
 def resolve(ws: Workspace, words: list[str]) -> Goals:
-    goals = Goals()
-    if "object" in ws.config.variables and not any(word.lower().startswith("pack:") for word in words):
+    goals, named = Goals(levels.index_step(ws)), [split(word) for word in words or ["level"]]
+    if "object" in ws.config.variables and not any(kind == "pack" and name for kind, name in named):
         raise BuildError("object= goes with one level's pack, as in: doit pack:14 object=NAME")
-    for word in words or ["level"]:
-        kind, colon, name = word.replace("：", ":").partition(":")
-        kind = kind.lower()
-        if colon and not name.strip():
-            raise BuildError(f'"{word}" needs a name after the colon.')
-        steps = _steps(ws, kind, name.strip().lower(), goals)
-        goals.steps += steps
+    for kind, name in named:
+        steps = _steps(ws, kind, name, goals)
+        goals.asked += steps
         if kind in ("stage", "model", "texture", "report") or ws.game.extra_map:
             goals.kept += steps
-    goals.steps.append(levels.index_step(ws))
     return goals
 
 
@@ -79,9 +88,11 @@ def _steps(ws: Workspace, kind: str, name: str, goals: Goals) -> list[Step]:
 
             return [report_step(ws, _levels(ws, "", goals))]
         case "index" if not name:
-            return []
+            return [goals.index]
     if kind in _PARTS_OF_LEVELS:
         return of_levels(_PARTS_OF_LEVELS[kind])
+    if ws.levels_called(kind):
+        raise BuildError(f'There is no task "{kind}". Did you mean "level:{kind}"?')
     raise unknown("task", f"{kind}:{name}" if kind in KINDS else kind, [*KINDS, "check"])
 
 
@@ -90,7 +101,11 @@ def find_levels(ws: Workspace, name: str) -> list[Level]:
     _ = ws.level_settings  # A mistake in them is an error whichever level is built.
     if not name:
         return ws.present_levels
-    found = ws.levels_called(name) or [level for level in ws.present_levels if fnmatchcase(level.id, name)]
+    found = ws.levels_called(name) or [
+        level
+        for level in ws.present_levels
+        if any(fnmatchcase(own.lower(), name) for own in (level.id, level.stage, level.name))
+    ]
     if not found:
         raise ws.unknown_level(name)
     for level in found:
@@ -101,7 +116,7 @@ def find_levels(ws: Workspace, name: str) -> list[Level]:
 
 
 def _levels(ws: Workspace, name: str, goals: Goals) -> list[Level]:
-    found, mode = find_levels(ws, name), (ws.settings.mode or "").lower()
+    found = find_levels(ws, name)
     if name and "*" not in name:
         goals.named += found
         for level in found:
@@ -110,10 +125,14 @@ def _levels(ws: Workspace, name: str, goals: Goals) -> list[Level]:
         return found
     if absent := [level.id for level in ws.game.catalogue.levels if level.stage not in ws.game.stages]:
         goals.notes.append(f"Levels without files, left out: {listed(absent, 30)}.")
-    own_mode = {key for key, entries in ws.level_settings.items() if any(own.mode for _, own in entries)}
-    asked = [level for level in found if "mode" in ws.config.variables or level.id not in own_mode]
-    if mode and (others := [level.id for level in asked if mode not in level.modes]):
-        goals.notes.append(f"Levels that do not offer {mode}, built in their default mode: {listed(others, 30)}.")
+    ws.warnings += ws.game.strays()
+    refusing = []
+    for level in found:
+        with suppress(BuildError):  # That fails the one level, when it is planned.
+            refusing += [level.id] if choices(ws, level).refused_mode else []
+    if refusing:
+        mode = ws.settings.mode
+        goals.notes.append(f"Levels that do not offer {mode}, built in their default mode: {listed(refusing, 30)}.")
     return found
 
 
@@ -138,16 +157,14 @@ def _assets(kind: str, name: str, known: dict[str, AssetFiles]) -> list[AssetFil
 
 
 def _textures(ws: Workspace, name: str) -> list[Step]:
-    """Each image as it is, and with the alpha that the game would give it. Bakes are made for materials only."""
-    known = ws.game.images()
-    name = name.replace("\\", "/")
-    wanted = set(_matching("texture", name, known if "/" in name else {path.rpartition("/")[2] for path in known}))
-    steps = []
-    for path, find in known.items():
-        if path in wanted or path.rpartition("/")[2] in wanted:
-            found = find()
-            ws.warnings += found.findings
-            for picture in filter(None, found.frames):
-                plain = replace(picture, folder=picture.folder.partition("+")[0], alpha="none", mask=None)
-                steps += [textures.texture_step(ws, plain), textures.texture_step(ws, picture)]
-    return steps
+    known, name = ws.once("images", ws.game.images), name.replace("\\", "/")
+    if name in known:
+        paths = [name]
+    elif (unlisted := f"{name.partition('/')[0]}/*") in known:
+        paths = [unlisted]
+    elif "/" in name:
+        paths = _matching("texture", name, known)
+    else:
+        wanted = set(_matching("texture", name, {path.rpartition("/")[2] for path in known}))
+        paths = [path for path in known if path.rpartition("/")[2] in wanted]
+    return [step for path in paths for step in textures.steps_for_image(ws, path, known[path])]

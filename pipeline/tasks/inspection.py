@@ -33,6 +33,8 @@ def inspect(ws: Workspace, levels: list[Level], all_models: bool) -> Inspected:
             inspector.level(level)
         for name in ws.game.models if all_models else ():
             inspector.model(name)
+    recalled = [finding for step in ws.build.recalled if step.record for finding in step.record.findings]
+    inspector.result.findings += recalled + (ws.game.strays() if all_models else [])
     return inspector.result
 
 

@@ -21,22 +21,22 @@ if TYPE_CHECKING:
     from pipeline.tasks.workspace import Workspace
 
 
-def write_scene(job: Job, assets: Parts, settings: Look, path: str) -> None:
+def write_scene(job: Job, parts: Parts, settings: Look, path: str) -> None:
     from pipeline.export import gltf
     from pipeline.export.document import Document
 
     document = Document(path)
-    level, stage, models = assets.load(job, settings)
+    level, stage, models = parts.load(job, settings)
     gltf.write_level(document, level, stage, models)
     job.outputs |= document.as_gltf(level.stage.name)
 
 
-def write_collision(job: Job, assets: Parts, mode: str | None, scale: float, path: str) -> None:
+def write_collision(job: Job, parts: Parts, mode: str | None, scale: float, path: str) -> None:
     from pipeline.export import collision
     from pipeline.export.document import Document
 
     document = Document(path)
-    level, _, _ = assets.load(job, Look(mode))
+    level, _, _ = parts.load(job, Look(mode))
     collision.write(document, level, scale)
     job.outputs |= document.as_gltf(f"{level.stage.name} collision")
 
@@ -45,8 +45,9 @@ def write_manifest(
     job: Job,
     game: type[Game],
     options: ReadOptions,
+    eye_height: float,
     level: Level,
-    assets: Parts,
+    parts: Parts,
     settings: Look,
     titles: dict[str, str],
     waypoints: Source | None,
@@ -55,8 +56,7 @@ def write_manifest(
     from pipeline.export.manifest import manifest
 
     graph = game.read_waypoints(waypoints, job.read, options) if waypoints else []
-    arranged, _, _ = assets.load(job, settings)
-    eye_height = game.eye_height * options.scale
+    arranged, _, _ = parts.load(job, settings)
     content = manifest(game.name, options.scale, eye_height, level, arranged, titles, graph, contents)
     job.write(layout.level(level.id, "level.json"), _readable(content))
 
@@ -86,7 +86,7 @@ def scene_step(ws: Workspace, level: Level) -> Step:
         parts.stage.buffer = assets.shared_buffer(ws, members.stage)
         for name, files in members.props.items():
             parts.models[name].buffer = assets.shared_buffer(ws, files)
-        return Work(write_scene, assets=parts, settings=members.look, path=layout.level(level.id, "level.gltf"))
+        return Work(write_scene, parts=parts, settings=members.look, path=layout.level(level.id, "level.gltf"))
 
     return ws.step(f"scene:{level.id}", plan)
 
@@ -96,7 +96,7 @@ def collision_step(ws: Workspace, level: Level) -> Step:
         members = yield from cast(ws, level)
         parts = yield from members.bare(members.props)
         path = layout.level(level.id, "collision.gltf")
-        return Work(write_collision, assets=parts, mode=members.look.mode, scale=ws.game.options.scale, path=path)
+        return Work(write_collision, parts=parts, mode=members.look.mode, scale=ws.game.options.scale, path=path)
 
     return ws.step(f"collision:{level.id}", plan)
 
@@ -110,7 +110,8 @@ def manifest_step(ws: Workspace, level: Level) -> Step:
         members = yield from cast(ws, level)
         surroundings = [*_probes(ws, level).values(), *filter(None, [members.sky])]
         models = [assets.gltf_step(ws, files) for files in members.models.values()]
-        yield [scene_step(ws, level), collision_step(ws, level), *surroundings, *models]
+        yield [scene_step(ws, level), collision_step(ws, level), *surroundings]
+        yield models  # After the scene, for the reason given there.
         volumes = {placement.model for placement in members.summary.placements if placement.is_volume}
         parts = yield from members.bare({name: files for name, files in members.models.items() if name in volumes})
         placed, titles = [placement.model for placement in members.summary.placements], ws.game.catalogue.titles
@@ -118,8 +119,9 @@ def manifest_step(ws: Workspace, level: Level) -> Step:
             write_manifest,
             game=type(ws.game),
             options=ws.game.options,
+            eye_height=ws.eye_height,
             level=level,
-            assets=parts,
+            parts=parts,
             settings=Look(members.look.mode, members.look.hide),
             titles={model: titles[model] for model in placed if model in titles},
             waypoints=ws.game.find_waypoints(members.stage),

@@ -8,13 +8,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
 from pipeline import layout
 from pipeline.catalogue import Level
 from pipeline.engine.steps import Job, Plan, Step, Work
-from pipeline.findings import unknown
+from pipeline.findings import BuildError, listed, unknown
 from pipeline.look import Look, names_object
-from pipeline.sources import Source
+from pipeline.sources import Source, outputs
 from pipeline.tasks import probes
 from pipeline.tasks.cast import Parts, cast
 
@@ -22,12 +23,12 @@ if TYPE_CHECKING:
     from pipeline.tasks.workspace import Workspace
 
 
-def write_pack(job: Job, assets: Parts, settings: Look, objects: list[str], images: list[Source], path: str) -> None:
+def write_pack(job: Job, parts: Parts, settings: Look, objects: list[str], images: list[Source], path: str) -> None:
     from pipeline.export import gltf, pack
     from pipeline.export.document import Document
     from pipeline.level import Arrangement
 
-    level, stage, models = assets.load(job, settings)
+    level, stage, models = parts.load(job, settings)
     if objects:
         nodes = {node.label: node for node in level.nodes}
         stage.asset = pack.lifted(level.stage, [nodes[label] for label in pack_labels(objects, list(nodes))])
@@ -43,31 +44,33 @@ def pack_labels(objects: list[str], labels: list[str]) -> list[str]:
 
 
 def pack_step(ws: Workspace, level: Level, objects: list[str], asked: bool = True) -> Step:
-    """A pack that was not `asked` for, and whose object is gone, does nothing. It is then pruned."""
+    """Objects are taken from any mode. A pack that is only being refreshed does without those that are gone."""
 
     def plan() -> Plan:
         members = yield from cast(ws, level)
-        present, spelled = members.summary.present(members.look.mode), []
+        known, spelled = members.summary.objects, []
         for name in objects:
-            labels = pack_labels([name], present)
-            if not labels and not asked:
-                return None
-            if not labels:
-                raise unknown(f"object in level {level.id} called", name, present)
-            # As the level spells it, so that the case in which it was typed changes nothing.
-            spelled.append(f"{labels[0]}#1"[: len(name)])
+            if labels := pack_labels([name], list(known)):
+                # As the level spells it, so that the case in which it was typed changes nothing.
+                spelled.append(f"{labels[0]}#1"[: len(name)])
+            elif asked:
+                raise unknown(f"object in level {level.id} called", name, known)
+            elif not spelled:
+                return None  # The object that it is named for is gone, and it will be pruned.
         path = layout.pack(level.id, spelled[0] if objects else None)
         if objects and asked:
+            if not any(known[label] for label in pack_labels(spelled, list(known))):
+                raise BuildError(f"The game draws nothing of {listed(spelled)}, so there is nothing to pack.")
             ws.build.journal.note(path, spelled)
-        parts = yield from members.dress()
+        parts = yield from members.dress(every_mode=bool(objects))
         mirrors = [probes.probe_step(ws, level, mirror.probe) for mirror in members.look.mirrors.values()]
         yield mirrors
-        images = [
-            image for files in (members.stage, *members.props.values()) for image in members.textures(files).sizes
-        ]
+        drawn = [members.stage, *(members.models[name] for name in parts.models)]
+        images = [image for files in drawn for image in members.textures(files).sizes]
         images += [face for mirror in members.look.mirrors.values() for face in mirror.faces]
-        sources = [Source("build", image) for image in dict.fromkeys(images)]
-        return Work(write_pack, assets=parts, settings=members.look, objects=spelled, images=sources, path=path)
+        look = replace(members.look, mode=None) if objects else members.look
+        sources = outputs(dict.fromkeys(images))
+        return Work(write_pack, parts=parts, settings=look, objects=spelled, images=sources, path=path)
 
     return ws.step("/".join([f"pack:{level.id}", *objects[:1]]).lower(), plan, f"level/{level.id}")
 

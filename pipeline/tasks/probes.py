@@ -15,7 +15,7 @@ from pipeline.catalogue import Level
 from pipeline.engine.steps import Job, Plan, Step, Work, group
 from pipeline.look import Look
 from pipeline.settings import Probe
-from pipeline.sources import Source
+from pipeline.sources import Source, outputs
 from pipeline.tasks.cast import Parts, cast
 from pipeline.tasks.choices import CENTRE, choices
 
@@ -28,11 +28,11 @@ class Seen(Struct):
     textures: list[str]
 
 
-def write_drawing(job: Job, assets: Parts, settings: Look, place: Probe, eye_height: float, path: str) -> Seen:
+def write_drawing(job: Job, parts: Parts, settings: Look, place: Probe, eye_height: float, path: str) -> Seen:
     from pipeline import scene, transforms
     from pipeline.render import drawing, viewpoints
 
-    level, stage, models = assets.load(job, settings)
+    level, stage, models = parts.load(job, settings)
     eye = viewpoints.of_probe(level, place, eye_height)
     drawn = drawing.of_level(level, stage, models, eye, eye_height, leave_out=place.object)
     job.write(path, scene.dumps(drawn))
@@ -52,15 +52,9 @@ def bake(
 
     pixels = Renderer(loads(job.read(drawing)), textures, sky, job.read).cube(size)
     faces = [Image.fromarray(face) for face in pixels]
-    for path, face in zip(layout.faces(folder), faces, strict=True):
-        job.write(path, images.png(face))
-    job.write(f"{folder}/panorama.png", images.png(cubemap.panorama(np.asarray(pixels))))
-    job.write(f"{folder}/cube.dds", cubemap.dds(faces))
+    files = [*map(images.png, (*faces, cubemap.panorama(np.asarray(pixels)))), cubemap.dds(faces)]
+    job.outputs |= zip(layout.probe_files(folder), files, strict=True)
     return {"position": position, "size": size}
-
-
-def built(paths: list[str]) -> list[Source]:
-    return [Source("build", path) for path in paths]
 
 
 def probe_step(ws: Workspace, level: Level, name: str) -> Step:
@@ -73,10 +67,10 @@ def probe_step(ws: Workspace, level: Level, name: str) -> Step:
         probe, look = choices(ws, level).probes.get(name, Probe()), members.look
         return Work(
             write_drawing,
-            assets=parts,
+            parts=parts,
             settings=Look(look.mode, look.hide, look.blend, look.shadow_strength),
             place=Probe(probe.position, probe.object),
-            eye_height=ws.game.eye_height * ws.game.options.scale,
+            eye_height=ws.eye_height,
             path=state,
         )
 
@@ -88,8 +82,8 @@ def probe_step(ws: Workspace, level: Level, name: str) -> Step:
         return Work(
             bake,
             drawing=Source("build", state),
-            textures=built(seen.textures),
-            sky=built(list(members.sky.outputs) if members.sky else []),
+            textures=outputs(seen.textures),
+            sky=outputs(list(members.sky.outputs) if members.sky else []),
             size=choices(ws, level).probes.get(name, Probe()).size,
             position=seen.position,
             folder=folder,
@@ -108,5 +102,4 @@ def all_probes(ws: Workspace, level: Level) -> Step:
 
 def existing(ws: Workspace, level: Level) -> list[Step]:
     folder = f"{ws.build.folder}/{layout.probe(level.id, CENTRE)}"
-    paths = [*layout.faces(folder), f"{folder}/panorama.png", f"{folder}/cube.dds"]
-    return [probe_step(ws, level, CENTRE)] if os.path.isdir(folder) and any(map(os.path.exists, paths)) else []
+    return [probe_step(ws, level, CENTRE)] if any(map(os.path.exists, layout.probe_files(folder))) else []

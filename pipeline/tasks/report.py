@@ -10,22 +10,21 @@ from pipeline.engine.steps import Job, Plan, Step, Work, reachable
 from pipeline.export.report import Figures, LevelCard, ModelCard, page
 from pipeline.findings import Finding, said_once
 from pipeline.look import Look
-from pipeline.sources import Source
+from pipeline.sources import Source, outputs
 from pipeline.tasks import assets, levels
 from pipeline.tasks.assets import Part
 from pipeline.tasks.cast import Cast, Parts, cast
-from pipeline.tasks.probes import built
 
 if TYPE_CHECKING:
     from pipeline.tasks.workspace import Workspace
 
 
 def preview_level(
-    job: Job, assets: Parts, settings: Look, textures: list[Source], sky: list[Source], eye_height: float, path: str
+    job: Job, parts: Parts, settings: Look, textures: list[Source], sky: list[Source], eye_height: float, path: str
 ) -> Figures:
     from pipeline.render import previews
 
-    level, stage, models = assets.load(job, settings)
+    level, stage, models = parts.load(job, settings)
     picture, figures = previews.of_level(level, stage, models, eye_height, textures, sky, job.read)
     job.write(path, picture)
     return figures
@@ -44,7 +43,7 @@ def write_report(job: Job, game: str, levels: list[LevelCard], models: list[Mode
 
 
 def _first_frames(*parts: Part) -> list[Source]:
-    return built(sorted({path for part in parts for used in part.textures.values() if (path := used.untouched[0])}))
+    return outputs(sorted({path for part in parts for used in part.textures.values() if (path := used.untouched[0])}))
 
 
 def _level_preview(ws: Workspace, level: Level) -> Step:
@@ -54,11 +53,11 @@ def _level_preview(ws: Workspace, level: Level) -> Step:
         yield [members.sky] if members.sky else []
         return Work(
             preview_level,
-            assets=parts,
+            parts=parts,
             settings=members.look,
             textures=_first_frames(parts.stage, *parts.models.values()),
-            sky=built(list(members.sky.outputs) if members.sky else []),
-            eye_height=ws.game.eye_height * ws.game.options.scale,
+            sky=outputs(list(members.sky.outputs) if members.sky else []),
+            eye_height=ws.eye_height,
             path=layout.state(layout.level(level.id, "preview.jpg")),
         )
 
@@ -89,7 +88,7 @@ def _level_card(ws: Workspace, level: Level, members: Cast) -> LevelCard:
     return LevelCard(
         level=level,
         mode=members.look.mode,
-        picture=built(list(preview.outputs))[0],
+        picture=outputs(list(preview.outputs))[0],
         figures=preview.value(Figures),
         sizes={
             "geometry": sum(files.held["level"].values()),
@@ -106,7 +105,7 @@ def _model_card(ws: Workspace, files: AssetFiles) -> ModelCard:
     return ModelCard(
         name=files.name,
         title=ws.game.catalogue.titles.get(files.name, ""),
-        picture=built(list(preview.outputs))[0],
+        picture=outputs(list(preview.outputs))[0],
         figures=preview.value(Figures),
         size=sum((gltf.sizes | used.sizes).values()),
         warnings=_warnings(gltf, used.findings),

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from pipeline import layout
 from pipeline.atlas import MOST_CELLS
 from pipeline.catalogue import AssetFiles, Sky, SkyFace, Summary
-from pipeline.engine.steps import Job, Step, Work, group
-from pipeline.findings import Finding
+from pipeline.engine.steps import Job, Plan, Step, Work, group
+from pipeline.findings import BuildError, Finding
 from pipeline.materials import Bake, Blend, BuiltTexture, FoundTexture, Picture, TextureUse
 from pipeline.names import file_name
 from pipeline.sources import Source
@@ -61,6 +62,21 @@ def texture_step(ws: Workspace, picture: Picture, bake: Bake = "") -> Step:
     stem = layout.texture(picture.folder, picture.name, _ALPHA_TAGS[picture.alpha], bake)
     subject = f"image/{picture.image.label}" if picture.image.root == "raw" else ""
     return ws.step(f"texture:{stem[_PREFIX:]}", lambda: Work(convert, picture=picture, bake=bake, stem=stem), subject)
+
+
+def steps_for_image(ws: Workspace, path: str, find: Callable[[bool], FoundTexture]) -> list[Step]:
+    """It as it is, and with the alpha that the game would give it. Bakes are made for materials only."""
+
+    def failing(error: BuildError) -> Plan:
+        yield []
+        raise error
+
+    try:
+        plain, with_alpha = find(False), find(True)
+    except BuildError as error:
+        return [ws.step(f"texture:{path}", partial(failing, error))]
+    ws.warnings += with_alpha.findings
+    return [texture_step(ws, picture) for picture in (*plain.frames, *with_alpha.frames) if picture]
 
 
 def find_sky(ws: Workspace, stage: AssetFiles, sky: Sky) -> dict[str, Picture] | Finding:

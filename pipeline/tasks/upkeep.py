@@ -5,42 +5,78 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote_to_bytes
 
-from pipeline.engine.steps import Record, Step
+from pipeline.engine.steps import Output, Record, Step
 from pipeline.findings import BuildError
 from pipeline.tasks.goals import Goals
 
 if TYPE_CHECKING:
     from pipeline.tasks.workspace import Workspace
 
-_RAW, _KEPT, _MAPS = "raw", "kept", "maps"
+_GAME, _RAW, _KEPT, _MAP = "game", "raw", "kept", "map "
+
+
+def _noted(path: str) -> list[str]:
+    """Escaped, since a folder's name need not be valid text."""
+    return [quote(os.fsencode(os.path.realpath(path)))]
+
+
+def _path(note: list[str]) -> str:
+    return os.fsdecode(unquote_to_bytes(note[0]))
 
 
 def guard_raw(ws: Workspace) -> None:
     """Forgetting raw= must not replace a game's build with the sample's."""
     last = ws.build.journal.notes.get(_RAW)
-    if last and _RAW not in ws.config.variables and last[0] != os.path.realpath(ws.settings.raw):
+    if last and _RAW not in ws.config.variables and last != _noted(ws.settings.raw):
         raise BuildError(
-            f"{ws.settings.build} was last built with raw={last[0]}, and this build would use {ws.settings.raw}.\n"
+            f"{ws.settings.build} was last built with raw={_path(last)}, and this build would use {ws.settings.raw}.\n"
             f"  To go on with that game, add raw= again, or set `raw:` in {ws.config.file}.\n"
             f"  To replace that build, say raw={ws.settings.raw}. To have both, use another build=."
         )
 
 
-def remember(ws: Workspace, goals: Goals) -> None:
+def remember(ws: Workspace, goals: Goals, everything: bool) -> None:
+    journal, game = ws.build.journal, _noted(ws.settings.raw)
+    if everything or _GAME not in journal.notes:
+        journal.note(_GAME, game)
+    elif journal.notes[_GAME] != game:
+        other = _path(journal.notes[_GAME])
+        goals.notes.append(f"The rest of {ws.settings.build} is still from {other}. A build with no task replaces it.")
+    journal.note(_RAW, game if _RAW in ws.config.variables else [])
+    _keep(ws, [step.name for step in goals.kept])
+    for level in ws.map_levels:
+        journal.note(_MAP + level.id, _noted(ws.config.variables["map"]))
+
+
+def adopt(ws: Workspace, name: str, paths: list[str]) -> None:
+    """Files that a command wrote without a step: `clean` removes them, and pruning does not."""
+    ws.build.journal.add(Record(name, outputs=dict.fromkeys(paths, Output("", 0))))
+    _keep(ws, [name])
+
+
+def _keep(ws: Workspace, names: list[str]) -> None:
     journal = ws.build.journal
-    journal.note(_RAW, [os.path.realpath(ws.settings.raw)] if _RAW in ws.config.variables else [])
-    journal.note(_KEPT, sorted({*journal.notes.get(_KEPT, ()), *(step.name for step in goals.kept)}))
-    if extra := ws.config.variables.get("map"):
-        journal.note(_MAPS, sorted({*journal.notes.get(_MAPS, ()), os.path.abspath(extra)}))
+    journal.note(_KEPT, sorted({*journal.notes.get(_KEPT, ()), *names}))
 
 
 def prune(ws: Workspace, visited: Iterable[Step]) -> list[str]:
     """Remove what neither this build nor an earlier goal needs. A goal is kept for as long as its source is there."""
     journal = ws.build.journal
+    goals = set(journal.notes.get(_KEPT, ()))
+
+    def alive(record: Record) -> bool:
+        kind, _, name = record.subject.partition("/")
+        if kind == "image":  # A model that is kept keeps its textures, or its glTF would point at nothing.
+            return record.name not in goals or ws.game.files.has(name)
+        if (noted := journal.notes.get(_MAP + name)) and os.path.isfile(_path(noted)):
+            return True
+        levels = ws.once("level ids", lambda: {level.id for level in ws.present_levels})
+        return not kind or name in {"level": levels, "stage": ws.game.stages, "model": ws.game.models}[kind]
+
     current = {step.name for step in (*visited, *ws.build.recalled)}
-    kept = needed(journal.records, journal.notes.get(_KEPT, []), lambda record: _has_source(ws, record.subject))
-    return ws.build.keep_only(current | kept)
+    return ws.build.keep_only(current | needed(journal.records, goals, alive))
 
 
 def needed(records: dict[str, Record], names: Iterable[str], alive: Callable[[Record], bool]) -> set[str]:
@@ -52,18 +88,3 @@ def needed(records: dict[str, Record], names: Iterable[str], alive: Callable[[Re
             found.add(record.name)
             queue += record.needs
     return found
-
-
-def _has_source(ws: Workspace, subject: str) -> bool:
-    def subjects() -> set[str]:
-        maps = [path for path in ws.build.journal.notes.get(_MAPS, ()) if os.path.isfile(path)]
-        stems = [os.path.splitext(os.path.basename(path))[0].lower() for path in maps]
-        return {
-            *(f"level/{name}" for name in [*stems, *(level.id for level in ws.present_levels)]),
-            *(f"stage/{name}" for name in [*stems, *ws.game.stages]),
-            *(f"model/{name}" for name in ws.game.models),
-        }
-
-    if subject.startswith("image/"):
-        return ws.game.files.has(subject.removeprefix("image/"))
-    return not subject or subject in ws.once("subjects", subjects)

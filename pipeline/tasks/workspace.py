@@ -36,15 +36,27 @@ class Workspace:
     def game(self) -> Game:
         files = Files(self.reader, self.settings.encoding)
         kind = recognise(files, self.settings.raw)
+        if self.settings.mode and not kind.modes:
+            raise BuildError(f"{kind.name.title()} has no modes. Leave mode out.", *self.config.place("mode"))
         if self.settings.mode and self.settings.mode.lower() not in kind.modes:
             raise unknown("mode", self.settings.mode, kind.modes, *self.config.place("mode"))
         options = ReadOptions(self.settings.scale or kind.scale, self.settings.encoding, self.settings.max_sectors)
         extra = self.config.variables.get("map")
         return kind(files, self.build, options, Source("map", os.path.basename(extra)) if extra else None)
 
+    @property
+    def eye_height(self) -> float:
+        return self.game.eye_height * self.game.options.scale
+
     @cached_property
     def present_levels(self) -> list[Level]:
         return [level for level in self.game.catalogue.levels if level.stage in self.game.stages]
+
+    @property
+    def map_levels(self) -> list[Level]:
+        """Those made from the file that map= names."""
+        extra = self.game.extra_map
+        return [level for level in self.present_levels if self.game.stages[level.stage].main is extra] if extra else []
 
     def levels_called(self, name: str) -> list[Level]:
         """By id, else by stage, else by name. Several levels may share a stage."""
@@ -59,6 +71,9 @@ class Workspace:
     def unknown_level(self, name: str, file: str = "", line: int | None = None) -> BuildError:
         levels = self.present_levels
         names = [*(level.id for level in levels), *(level.stage for level in levels), *(level.name for level in levels)]
+        if name in self.game.models:
+            message = f'"{name}" is taken for a model. A stage has a spawn point, or a row in the level table.'
+            return BuildError(message, file, line)
         return unknown("level", name, names, file, line)
 
     @cached_property
@@ -121,6 +136,8 @@ def opened(config: Config, on_wait: Callable[[], None] | None = None) -> Iterato
 
 def keep_out_of_the_game(config: Config, variable: str, path: str, folders: tuple[str, ...] = ()) -> None:
     """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
+    if os.path.realpath(path) == os.path.realpath(config.file):
+        raise BuildError(f"{variable}={path} would overwrite the settings. Choose another.")
     game, target = Path(os.path.realpath(config.settings.raw)), Path(os.path.realpath(path))
     written = [Path(os.path.realpath(target / folder)) for folder in folders]
     if any(is_within(place, game) for place in (target, *written)) or any(is_within(game, f) for f in written):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pipeline.catalogue import AssetFiles, Catalogue, Kind, Level, ReadOptions, Verdict
 from pipeline.engine.steps import Work
 from pipeline.files import Files
-from pipeline.findings import BuildError
+from pipeline.findings import BuildError, Finding
 from pipeline.games.ballance import levels
 from pipeline.games.base import IMAGE_SUFFIXES, Game, Inspection, missing_image
 from pipeline.materials import Alpha, FoundTexture, Picture, TextureUse
@@ -88,14 +88,26 @@ class Ballance(Game):
         missing = missing_image("texture", name, asset.main, "Textures, and is not embedded", "It is missing in play.")
         return FoundTexture([None], [replace(missing, remedy="Embed it in the map.")])
 
-    def images(self) -> dict[str, Callable[[], FoundTexture]]:
-        return {
-            f"{_TEXTURES}/{name}": partial(
-                FoundTexture, [Picture(_TEXTURES, name, source, "own" if name.endswith(".tga") else "none")]
+    def images(self) -> dict[str, Callable[[bool], FoundTexture]]:
+        def find(name: str, source: Source, alpha: bool) -> FoundTexture:
+            return FoundTexture(
+                [Picture(_TEXTURES, name, source, "own" if alpha and name.endswith(".tga") else "none")]
             )
-            for name, source in self.files.in_folder(_TEXTURES).items()
+
+        files = self.files.in_folder(_TEXTURES).items()
+        return {
+            f"{_TEXTURES}/{name}": partial(find, name, source)
+            for name, source in files
             if name.endswith(IMAGE_SUFFIXES)
         }
+
+    def strays(self) -> list[Finding]:
+        words = "A map builds under its file's name, and this is a level's id.", "It is left out.", "Rename it."
+        taken = {level.id for level in self.catalogue.levels if level.id != level.stage}
+        return [
+            Finding("warning", "map-name", self.stages[name].main.label, None, *words)
+            for name in taken & set(self.stages)
+        ]
 
     @staticmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:

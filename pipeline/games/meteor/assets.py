@@ -1,6 +1,7 @@
 """A stage's or a model's files as one neutral asset."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from pipeline import geometry, limits, text, transforms
 from pipeline.catalogue import AssetFiles, ReadOptions
@@ -55,6 +56,13 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     asset = Asset(files.kind, files.name, nodes, materials, built, parts.label("des"), findings)
     if "des" in files.parts:
         asset.lint = lint.of_des(files, described, [mesh.name for mesh in meshes.objects])
+    if files.kind == "stage":  # A stage whose pivots are scrambled must not build in silence.
+        findings += [replace(found, severity="warning") for found in asset.lint if found.code == "des-mismatch"]
+    for number in sorted({primitive.material for node in nodes for primitive in node.drawn}):
+        if (texture := meshes.shaders[number].texture) >= len(meshes.textures):
+            message = f"Shader {number} uses texture {texture}, but the list has {len(meshes.textures)}."
+            words = message, "Its faces show their vertex colour alone.", "Textures count from 0."
+            findings.append(Finding("warning", "missing-texture", files.main.label, None, *words))
     if "fmc" in files.parts:
         asset.animation = _animation(parts, "pos" in files.parts, described, options.scale, findings)
     if files.kind == "stage":

@@ -75,12 +75,15 @@ def _links(content: str, file: str) -> Iterator[Finding]:
 
 def hidden_textures(asset: Asset, search: Search, read: Read) -> Iterator[Finding]:
     for name in _image_names(asset, search):
-        found = [source for _, source in search.candidates(name)]
-        packed = next((source for source in found if source.entry), None)
-        if packed and not found[0].entry and not _same_picture(found[0], packed, read):
-            message = f"It hides {packed.label}, which looks different."
-            consequence, remedy = "The loose file is the one converted.", "Delete it unless you meant that."
-            yield Finding("warning", "hidden-texture", found[0].label, None, message, consequence, remedy)
+        first, *rest = [source for _, source in search.candidates(name)] or [search.asker]
+        hidden = (
+            search.files.twins.get(first.key, []) if first.entry else [source for source in rest if source.entry][:1]
+        )
+        for other in hidden:
+            if not _same_picture(first, other, read):
+                message = f"It hides {other.label}, which looks different."
+                consequence, remedy = "This one is converted.", "Delete one of them, unless you meant that."
+                yield Finding("warning", "hidden-texture", first.label, None, message, consequence, remedy)
 
 
 def _image_names(asset: Asset, search: Search) -> list[str]:

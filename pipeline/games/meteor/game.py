@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pipeline.scene import Asset
 
 _MESH_SUFFIXES = (".gmb", ".gmc")
-_MODEL_FOLDER = "cmodel"
+_MODEL_FOLDER, _WAYPOINT_FOLDER = "cmodel", "level"
 _STOCK_STAGE = re.compile(r"sn\d+")
 
 
@@ -53,17 +53,22 @@ class Meteor(Game):
     def catalogue(self) -> Catalogue:
         listed = self._listing.catalogue
         taken = {name for level in listed.levels for name in (level.stage, level.id)}
-        others = [levels.unlisted(name, self._listing.recorded.get(name)) for name in self.stages if name not in taken]
+        others = [
+            levels.unlisted(name, self._listing.recorded.get(name)) for name in self._stage_meshes if name not in taken
+        ]
         return Catalogue(listed.levels + others, listed.titles)
 
     @cached_property
     def stages(self) -> dict[str, AssetFiles]:
-        found = (self._asset("stage", name) for name in self._mesh_names if self._is_stage(name))
-        return {stage.name: stage for stage in found if "des" in stage.parts}
+        return {name: stage for name, stage in self._stage_meshes.items() if "des" in stage.parts}
 
     @cached_property
     def models(self) -> dict[str, AssetFiles]:
-        return {name: self._asset("model", name) for name in self._mesh_names if not self._is_stage(name)}
+        return {name: self._asset("model", name) for name in self._mesh_names if name not in self._stage_meshes}
+
+    @cached_property
+    def _stage_meshes(self) -> dict[str, AssetFiles]:
+        return {name: self._asset("stage", name) for name in self._mesh_names if self._is_stage(name)}
 
     @cached_property
     def _mesh_names(self) -> list[str]:
@@ -81,8 +86,13 @@ class Meteor(Game):
             return True
         if any(name + suffix in self.files.in_folder(_MODEL_FOLDER) for suffix in _MESH_SUFFIXES):
             return False
-        in_own_folder = (des := self.files.find(f"{name}.des")) and folder_of(des) == name
-        return bool(in_own_folder or self.files.find(f"{name}.pak") or self.files.find(f"{name}.wp"))
+        if self.files.find(f"{name}.pak") or self.files.find(f"{name}.wp"):
+            return True
+        with suppress(BuildError):
+            if des := self.files.find(f"{name}.des"):
+                work = Work(levels.has_spawns, source=des, encoding=self.options.encoding)
+                return folder_of(des) == name or self.recall(f"spawns:{des.label}", work, bool)
+        return False
 
     def _asset(self, kind: Kind, name: str) -> AssetFiles:
         home = self.files.in_folder(name if kind == "stage" else _MODEL_FOLDER)
@@ -98,35 +108,45 @@ class Meteor(Game):
     def describe_stage(self, name: str) -> str:
         return f"{name}.des and {name}.gmb (or .gmc)"
 
-    def search(self, asset: AssetFiles) -> textures.Search:
-        return textures.Search(self.files, (textures.PATCH, textures.pak_of(asset)), asset.main, self._frames_of)
+    def _search(self, pak: str, asker: Source) -> textures.Search:
+        return textures.Search(self.files, (textures.PATCH, pak), asker, self._frames_of, self.digest_of)
 
     def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture:
-        return self.search(asset).texture(use)
+        return self._search(textures.pak_of(asset), asset.main).texture(use)
 
     def _frames_of(self, source: Source) -> list[str]:
         work = Work(textures.read_frames, source=source, encoding=self.options.encoding)
         return self.recall(f"frames:{source.label}", work, list[str])
 
-    def images(self) -> dict[str, Callable[[], FoundTexture]]:
+    def images(self) -> dict[str, Callable[[bool], FoundTexture]]:
+        def find(pak: str, name: str, asker: Source, alpha: bool) -> FoundTexture:
+            return self._search(pak, asker).texture(TextureUse(name, alpha))
+
         suffixes = (*IMAGE_SUFFIXES, ".ifl")
         places: list[tuple[str, str, Source]] = []
         for pak in (textures.PATCH, textures.MODEL_PAK, *self.stages):
-            held = self.files.in_pak(pak) | self.files.in_folder(pak)
+            held = self.files.in_folder(pak)
+            try:
+                held = self.files.in_pak(pak) | held
+            except BuildError:  # Whoever asks for anything in it meets the error again.
+                places += [(pak, "*", source) for source in self.files.every(f"{pak}.pak")[:1]]
             places += [(pak, name, source) for name, source in held.items() if name.endswith(suffixes)]
         seen = {source.key for _, _, source in places}
-        loose = ((name, self.files.find(name)) for name in self.files.names(*suffixes))
-        places += [(textures.LOOSE, name, source) for name, source in loose if source and source.key not in seen]
-        return {
-            f"{pak}/{name}": partial(
-                textures.Search(self.files, (textures.PATCH, pak), source, self._frames_of).texture,
-                TextureUse(name, alpha=True),
-            )
-            for pak, name, source in places
-        }
+        loose = ((name, self.files.every(name)[0]) for name in self.files.names(*suffixes))
+        places += [(textures.LOOSE, name, source) for name, source in loose if source.key not in seen]
+        return {f"{pak}/{name}": partial(find, pak, name, source) for pak, name, source in places}
+
+    def strays(self) -> list[Finding]:
+        words = "The stage is left out.", "Put its DES beside it, under the same name."
+        return [
+            Finding("warning", "missing-des", stage.main.label, None, f"There is no {name}.des.", *words)
+            for name, stage in self._stage_meshes.items()
+            if name not in self.stages
+        ]
 
     def find_waypoints(self, stage: AssetFiles) -> Source | None:
-        return self.files.find(f"{stage.name}.wp", stage.main)
+        name = f"{stage.name}.wp"
+        return self.files.in_folder(_WAYPOINT_FOLDER).get(name) or self.files.find(name, stage.main)
 
     @staticmethod
     def read_waypoints(source: Source, read: Read, options: ReadOptions) -> list[Waypoint]:
@@ -149,7 +169,7 @@ class Meteor(Game):
     def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:
         from pipeline.games.meteor import checks
 
-        return list(checks.hidden_textures(asset, self.search(files), read))
+        return list(checks.hidden_textures(asset, self._search(textures.pak_of(files), files.main), read))
 
     @staticmethod
     def sample() -> dict[str, bytes]:

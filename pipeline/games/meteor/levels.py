@@ -1,5 +1,7 @@
 """The catalogue: level ids, names and modes, from Meteor.res and the remake's table. Either alone is enough."""
 
+import re
+
 from msgspec import Struct
 
 from pipeline import text
@@ -8,6 +10,8 @@ from pipeline.engine.steps import Job
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import res, table
 from pipeline.sources import Source
+
+_SPAWN_KEY = re.compile(r"name[ \t]*=[ \t\"]*(user|team[ab])\d", re.IGNORECASE)
 
 
 class Listing(Struct):
@@ -26,9 +30,16 @@ def read_listing(job: Job, resources: Source | None, level_table: Source | None,
     recorded = {level.stage: level for level in reversed(stages.values())}
     levels = list(stages.values())
     if level_table:
-        rows = table.read(text.decode(job.read(level_table), level_table.label, encoding), level_table.label)
+        rows = table.read(
+            text.decode(job.read(level_table), level_table.label, encoding), level_table.label, job.findings
+        )
         levels = [_from_row(row, recorded.get(row.stage)) for row in rows]
     return Listing(Catalogue(levels, titles), recorded)
+
+
+def has_spawns(job: Job, source: Source, encoding: str) -> bool:
+    """The surest sign that a DES is a stage's."""
+    return _SPAWN_KEY.search(text.decode(job.read(source), source.label, encoding)) is not None
 
 
 def unlisted(stage: str, record: Level | None) -> Level:

@@ -1,4 +1,4 @@
-"""What is odd in a DES but does not stop a build. Only `doit check` shows it."""
+"""What is odd in a DES, but does not stop a build."""
 
 from collections.abc import Iterator
 
@@ -14,13 +14,13 @@ def of_des(files: AssetFiles, described: des.Description, objects: list[str]) ->
 
 def _disagreements(files: AssetFiles, described: des.Description, objects: list[str]) -> Iterator[Finding]:
     file, entries = files.parts["des"].label, described.entries[: described.mesh_count]
-    remedy = "Export both files from one scene."
+    remedy = "Add dummies only at the end, or export both files from one scene."
     if len(entries) != len(objects):
         # Stock weapons have spare entries, and draw well with them.
         harmless = files.kind == "model" and len(entries) > len(objects)
         message = f"It describes {len(entries)} meshes, but {files.main.label} holds {len(objects)}."
         consequence = "The spare entries are empty." if harmless else "Meshes may get another's pivot and keys."
-        yield Finding("warning" if harmless else "error", "des-mismatch", file, 1, message, consequence, remedy)
+        yield Finding("warning" if harmless else "error", "des-mismatch", file, 1, message, consequence, remedy, file)
     elif files.kind == "stage":  # In most fan models the names differ, and no harm comes of it.
         pairs = [
             (entry, name) for entry, name in zip(entries, objects, strict=True) if entry.name.lower() != name.lower()
@@ -29,7 +29,7 @@ def _disagreements(files: AssetFiles, described: des.Description, objects: list[
             entry, name = pairs[0]
             message = f'"{entry.name}" stands where {files.main.label} has "{name}"; {len(pairs)} names differ in all.'
             consequence = "They are paired by position, so a mesh may get another's pivot and keys."
-            yield Finding("warning", "des-mismatch", file, entry.line, message, consequence, remedy)
+            yield Finding("warning", "des-mismatch", file, entry.line, message, consequence, remedy, file)
 
 
 def _tickets(described: des.Description, file: str) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ def default(modes: list[str]) -> str | None:
 
 
 def ticket_words(ticket: str) -> list[str]:
-    return ticket.replace(",", " ").replace("，", " ").split()
+    return ticket.translate(str.maketrans(",;，、", "    ")).split()
 
 
 def of_ticket(ticket: str | None) -> list[str] | None:

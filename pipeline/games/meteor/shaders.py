@@ -20,7 +20,7 @@ _FACTORS = {
 def material(shader: Shader, textures: list[str]) -> Material:
     texture = base_name(textures[shader.texture]) if 0 <= shader.texture < len(textures) else ""
     switch, source, destination, *_ = *shader.blend.lower().split(), "", "", ""
-    blends = switch == "enable"
+    blends = switch in ("enable", "enabled")
     return Material(
         name=texture or "vertex-colour",
         texture=texture or None,

@@ -42,6 +42,7 @@ class Search(Struct):
     paks: tuple[str, ...]
     asker: Source
     frames_of: Callable[[Source], list[str]]
+    digest_of: Callable[[Source], str]
 
     def texture(self, use: TextureUse) -> FoundTexture:
         findings: list[Finding] = []
@@ -65,8 +66,17 @@ class Search(Struct):
                 yield pak, source
             if source := self.files.in_pak(pak).get(name):
                 yield pak, source
-        if source := self.files.find(name, self.asker):
+        # Of loose files, the one beside the mesh, else one whose path names the pak.
+        for source in sorted(self.files.every(name), key=self._remoteness):
             yield f"{LOOSE}/{folder_of(source)}".rstrip("/"), source
+
+    def _remoteness(self, source: Source) -> tuple[bool, bool]:
+        return folder_of(source) != folder_of(self.asker), self.paks[-1] not in folder_of(source)
+
+    def _rival(self, name: str, chosen: Source) -> Source | None:
+        """A different loose file that has just as good a claim."""
+        equals = (other for other in self.files.every(name) if self._remoteness(other) == self._remoteness(chosen))
+        return next((other for other in equals if self.digest_of(other) != self.digest_of(chosen)), None)
 
     def _picture(self, name: str, wants_alpha: bool, book: Source | None, findings: list[Finding]) -> Picture | None:
         stem, alpha = splitext(name)[0], alpha_of(name, book is not None)
@@ -77,6 +87,12 @@ class Search(Struct):
             findings.append(self._missing("frame" if book else "texture", name, book or self.asker, _UNTEXTURED))
             return None
         folder, image = found
+        if folder.startswith(LOOSE) and (rival := self._rival(name, image)):
+            message, consequence = f'"{name}" could be {image.label} or {rival.label}.', "The first is used."
+            remedy = f"Put the right one in a folder called {self.paks[-1]}."
+            findings.append(
+                Finding("warning", "ambiguous-texture", self.asker.label, None, message, consequence, remedy, name)
+            )
         if not wants_alpha or alpha != "mask":
             return Picture(folder, name, image, alpha if wants_alpha else "none")
         mask = found if name.endswith(".bmp") else self.find(f"{stem}.bmp")

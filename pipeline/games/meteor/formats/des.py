@@ -9,8 +9,12 @@ from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
 
 _COUNTS = re.compile(r"sceneobjects[\s:]+(\S+)\s+dumme?yobjects[\s:]+(\S+)", re.IGNORECASE)
-_KEYWORD = re.compile(r"([^\s:：]*)[\s:：]*(.*)")
-_PAIR = re.compile(r"""([^=＝]*)(?:[=＝]\s*(?:["“]([^"”]*)["”]|'([^']*)'|([^;#]*))[\s;]*)?""")
+_KEYWORD = re.compile(r"([^\s:：=]*)[\s:：=]*(.*)")
+# A key, and a value that is quoted or else runs to a comment, a ";" or the next key.
+_PAIR = re.compile(
+    r"""[\s,;]*+([^\s=＝:;#]++(?:\s++[^\s=＝:;#"]++(?=\s*+[=＝]))?)\s*+[=＝:]?\s*+"""
+    r"""(?:["“]([^"”]*+)["”]|'([^']*+)'|((?:(?![\s,]{1,40}[A-Za-z]\w{0,40}\s{0,40}[=＝])(?:[^;#]|(?<=\d);(?=\d)))*+))(?:\s*+#.*)?"""
+)
 
 
 @dataclass(slots=True)
@@ -63,11 +67,9 @@ def _read_entry(entry: Entry, statements: Iterator[tuple[int, str]], file: str) 
             depth -= 1
             if depth == 0:
                 return entry
-        elif "=" in statement or "＝" in statement:
-            _read_keys(entry, statement, line)
         else:
             keyword, rest = _split(statement)
-            if keyword == "object":
+            if keyword == "object" and "=" not in statement:
                 break
             if depth > 1:
                 _read_keys(entry, statement, line)
@@ -78,6 +80,8 @@ def _read_entry(entry: Entry, statements: Iterator[tuple[int, str]], file: str) 
             elif keyword == "textureanimation":
                 on, u, v = syntax.numbers(rest, 3, "TextureAnimation", file, line)
                 entry.scroll = (u, v) if on and (u or v) else None
+            elif keyword != "custom" and "=" in statement:
+                _read_keys(entry, statement, line)
             elif keyword != "custom":
                 expected = "Position, Quaternion, TextureAnimation or Custom"
                 raise BuildError(f'Expected {expected}, not "{statement[:60]}".', file, line)
@@ -86,9 +90,8 @@ def _read_entry(entry: Entry, statements: Iterator[tuple[int, str]], file: str) 
 
 def _read_keys(entry: Entry, statement: str, line: int) -> None:
     for key, *values in _PAIR.findall(statement):
-        if (key := key.strip(" \t;").lower()) and not key.startswith("#"):
-            entry.custom[key] = "".join(values).strip()
-            entry.key_lines[key] = line
+        entry.custom[key.lower()] = "".join(values).strip()
+        entry.key_lines[key.lower()] = line
 
 
 def _split(statement: str) -> tuple[str, str]:

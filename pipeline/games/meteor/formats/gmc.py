@@ -60,7 +60,7 @@ def _read_shaders(header: str, file: str) -> list[Shader]:
         elif shaders and words and keyword == "texture":
             shaders[-1].texture = int(syntax.numbers(words[0], 1, "Texture", file, line)[0])
             shaders[-1].mode = words[-1]
-        elif shaders and words and keyword == "twoside":
+        elif shaders and words and keyword in ("twoside", "twosided"):
             shaders[-1].two_sided = syntax.numbers(words[0], 1, "TwoSide", file, line) != [0]
         elif shaders and keyword == "blend":
             shaders[-1].blend = " ".join(words)

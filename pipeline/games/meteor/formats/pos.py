@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pipeline import limits
+from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
 
 _WORD = re.compile(r"[^\s:=]+")
@@ -19,13 +20,18 @@ class Span:
 
 def read(text: str, file: str) -> list[Span]:
     spans: list[Span] = []
+    given: set[str] = set()
     statements = syntax.statements(syntax.without_comments(text).lower())
     words = ((line, word) for line, statement in statements for word in _WORD.findall(statement))
     for line, word in words:
-        if word == "pose":
+        if word.rstrip("0123456789") == "pose":
+            given.clear()
             spans.append(Span(line))
             limits.require(len(spans), limits.OBJECTS, "clips", file, line)
         elif spans and word in ("start", "end"):
+            if word in given:
+                raise BuildError(f'This clip has a "{word}" already. Begin the next one with "pose".', file, line)
+            given.add(word)
             frame = syntax.whole(next(words, (line, ""))[1], f'frames after "{word}"', file, line)
             setattr(spans[-1], word, frame)
     return spans

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 # A quoted text, or a comment. A sign inside a word, as in "Box#2", starts none.
 # It begins with a plain set of characters, for which the regex engine can scan quickly.
-_COMMENT = re.compile(r'["#;/](?:(?<=")[^"\n]*"|(?<![^\s{}].)(?:(?<=[#;])|(?<=/)/).*)')
+_COMMENT = re.compile(r'["#;/](?:(?<=")[^"\n]*"|(?:(?<=[#;])(?<![^\s{}].)|(?<=/)/).*)')
+_REMARK = re.compile(r"(?<!1\.)#.*|;.*")
 _BRACE = re.compile(r'("[^"]*")|([{}])')
 _NUMBER_SEPARATOR = re.compile(r"[\s,]+")
 _IMAGE_LINE = re.compile(r'\s*(?!;|//|#\s)"?([^\s"].*?\.[A-Za-z]{3,4})"?(?:\s+(\d+))?\s*(?:(?:;|#|//).*)?')
@@ -42,6 +43,7 @@ def image_line(line: str) -> tuple[str, str] | None:
 
 
 def numbers(words: str, count: int, what: str, file: str, line: int) -> list[float]:
+    words = _REMARK.sub("", words) if "#" in words or ";" in words else words
     try:
         values = [
             float(word) for word in (_NUMBER_SEPARATOR.split(words.strip(" ,")) if "," in words else words.split())
@@ -56,6 +58,7 @@ def numbers(words: str, count: int, what: str, file: str, line: int) -> list[flo
 
 
 def whole(word: str, what: str, file: str, line: int, limit: int = limits.OBJECTS) -> int:
+    word = _REMARK.sub("", word)
     if not (word.isascii() and word.isdigit() and len(word) < 20):
         raise BuildError(f'The number of {what} must be a whole number, not "{word[:60]}".', file, line)
     limits.require(int(word), limit, what, file, line)

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from pipeline import limits
-from pipeline.findings import BuildError
+from pipeline.findings import BuildError, Finding
 
 _ID, _NAME, _STAGE = ("fubenid", "id"), ("name",), ("goodlist", "sceneitems")
 _HEADER_WITHIN = 20
-_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0*)?")
+_WHOLE_NUMBER = re.compile(r"(\d{1,18})(?:[.,]0*)?")
 
 
 class Row(Struct):
@@ -23,18 +23,25 @@ class Row(Struct):
     """The other cells that hold something, by their headings in lower case."""
 
 
-def read(text: str, file: str) -> list[Row]:
+def read(text: str, file: str, findings: list[Finding]) -> list[Row]:
     header, lines = _find_header(text, file)
     found: dict[str, tuple[int, Row]] = {}
     for line, cells in lines:
         columns = {heading: cell for heading, cell in zip(header, cells, strict=False) if heading and cell}
         level_id, name, stage = (_take(columns, headings) for headings in (_ID, _NAME, _STAGE))
-        if not stage or stage.lower() in _STAGE or cells[0].startswith("#"):
-            continue  # A blank row, a note, a repeated header or a level without a map.
+        if cells[0].startswith(("#", "//", ";")) or stage.lower() in _STAGE:
+            continue
+        if not stage:
+            if level_id[:1].isdigit():  # Anything else is a note.
+                message, remedy = f'The row "{level_id[:40]}" has no stage.', "Put one separator between its cells."
+                findings.append(Finding("warning", "table-row", file, line, message, "It is left out.", remedy))
+            continue
         if not level_id:
             raise BuildError(f'The row for stage "{stage}" has no FuBenID. Give it one.', file, line)
         number = _WHOLE_NUMBER.fullmatch(level_id)
-        row = Row(number[1] if number else level_id.lower(), name, stage.lower(), dict(sorted(columns.items())))
+        row = Row(
+            str(int(number[1])) if number else level_id.lower(), name, stage.lower(), dict(sorted(columns.items()))
+        )
         first_line, first = found.setdefault(row.id, (line, row))
         if first != row:
             raise BuildError(f"Level {row.id} is on line {first_line} too. Give each level its own id.", file, line)
