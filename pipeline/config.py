@@ -74,6 +74,8 @@ def _parse(file: str) -> yaml.Node | None:
         content = text.decode(Path(file).read_bytes(), file, "gb18030")
         # In YAML, "D:\new" holds a line break. No setting needs an escape, and Windows takes / as well.
         content = content.replace("\\", "/").expandtabs(2)
+        # A Chinese keyboard types a wide space.
+        content = re.sub(r"(?m)(^|:)([ \xa0\u3000]+)", lambda match: match[1] + " " * len(match[2]), content)
         node: yaml.Node | None = yaml.compose(content, yaml.BaseLoader)
         return node
     except OSError as error:

@@ -29,7 +29,7 @@ TABLES = {
     "plain": tabulate(ROWS),
     "title rows": "关卡表\r\n\r\n编号\t名称\r\n" + tabulate(ROWS) + "\t\t\r\n" * 200,
     "moved": tabulate([row[::-1] for row in ROWS]),
-    "later headings": tabulate([["ID", "NAME", "sceneitems", "goal"], *ROWS[1:]]),
+    "later headings": tabulate([["ID", "NAME", "Scene Items", "goal"], *ROWS[1:]]),
     "commas": tabulate(ROWS, ","),
     "semicolons": "sep=;\r\n" + tabulate(ROWS, ";"),
     "padded": tabulate([[f" {cell}\u3000" for cell in row] for row in ROWS]),

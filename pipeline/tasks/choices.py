@@ -87,7 +87,8 @@ def require_clips(ws: Workspace, level: Level, stage: Summary, clips: dict[str, 
         for placed in stage.placements:
             for name, number in own.clips.items():
                 if names_object(name, placed.name) and number >= (count := clips.get(placed.model, number + 1)):
-                    message = f"There is no clip {number}: {placed.model} has {f'clips 0 to {count - 1}' if count else 'none'}."
+                    has = f"clips 0 to {count - 1}" if count else "none"
+                    message = f"There is no clip {number}: {placed.model} has {has}."
                     raise BuildError(message, *ws.config.place("levels", key, "clips", name))
 
 

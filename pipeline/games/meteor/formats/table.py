@@ -54,7 +54,7 @@ def _find_header(text: str, file: str) -> tuple[list[str], Iterator[tuple[int, l
     for separator in "\t,;":
         lines = _lines(text, separator, file)
         for _, (line, cells) in zip(range(_HEADER_WITHIN), lines, strict=False):
-            header = [cell.lower() for cell in cells]
+            header = [re.sub(r"[\s_]", "", cell.lower()) for cell in cells]
             if set(header) & set(_ID) and set(header) & set(_STAGE):
                 if twice := [heading for heading in (*_ID, *_NAME, *_STAGE) if header.count(heading) > 1]:
                     raise BuildError(f'Two columns are headed "{twice[0]}". Rename one.', file, line)
