@@ -35,7 +35,7 @@ def matrix(pose: Pose) -> Array:
 def nearest_pose(transform: Array) -> Pose:
     """The pose nearest to a matrix. It is exact unless the matrix shears."""
     scale = np.linalg.norm(transform[:3, :3], axis=0)
-    scale[scale < 1e-9] = 1
+    scale[scale < 1e-6] = 1  # A pose is rounded, and must still have an inverse.
     if np.linalg.det(transform[:3, :3]) < 0:
         scale[0] *= -1
     (a, b, c), (d, e, f), (g, h, i) = transform[:3, :3] / scale

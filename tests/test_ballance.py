@@ -201,3 +201,13 @@ def test_the_patched_loader_s_sectors(ballance):
     assert ballance.check(max_sectors=999) == []
     ballance.must_build(max_sectors=999)
     assert len(ballance.json("levels/1/level.json")["sectors"]) == 12
+
+
+@pytest.mark.parametrize("size", [0, 1e-8])
+def test_an_object_scaled_to_nothing(ballance, size):
+    level = Map()
+    level.nmo.entity("Flat", at(0, 0, 0) * [[1], [size], [1], [0]], own_mesh(level))
+    ballance.write(LEVEL, level.save())
+    ballance.must_build()
+    gltf = Gltf(ballance.out / "levels/1/level.gltf")
+    assert np.ptp(gltf.triangles(gltf.node("Flat")), axis=(0, 1)) == pytest.approx([0.25, 0, 0.25], abs=1e-6)
