@@ -11,8 +11,13 @@ import psutil
 import pytest
 from support.project import Project, differing, image, tree
 
+from pipeline.commands.progress import Silent
+from pipeline.commands.runner import Runner, RunOptions
 from pipeline.engine.build import locked
+from pipeline.engine.pool import Pool
+from pipeline.engine.steps import Step, Work
 from pipeline.sources import Reader
+from pipeline.tasks import workspace
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -49,14 +54,25 @@ def test_ctrl_c(project, built):
     assert not differing(tree(project.out), tree(built.out))
 
 
-def test_a_dead_worker_fails_one_task_and_the_rest_go_on(project, built):
+def test_a_killed_worker_is_replaced(project, built):
     with project.start("-n", 1) as process:
         after_tasks(process, 3)
         psutil.Process(process.pid).children()[0].kill()
-        output = process.stdout.read()
-    assert (process.returncode, "died" in output, "1 failed" in output) == (1, True, True), output
-    project.must_build()
+        process.stdout.read()
+    assert process.returncode == 0
     assert not differing(tree(project.out), tree(built.out))
+
+
+def crash(job, fatal):
+    if fatal:
+        os._exit(1)
+
+
+def test_a_step_that_kills_its_worker_fails_alone(project):
+    steps = [Step(f"step:{number}", Work(crash, fatal=number == 7)) for number in range(30)]
+    with workspace.opened(project.config(), pytest.fail) as ws, closing(Pool(ws.build.bench, 1, True)) as pool:
+        tally = Runner(ws.build, pool, Silent(), RunOptions(1)).run(steps)
+    assert (tally.failed, len(tally.ran), "died" in str(tally.errors[0])) == (["step:7"], 29, True)
 
 
 @posix

@@ -61,7 +61,7 @@ def weld(positions: Array, triangles: Array, sizes: Array, tolerance: float) -> 
     kept, merged = _distinct(shapes, *cells.T)
     positions, shapes, triangles = positions[kept], shapes[kept], merged[triangles]
 
-    a, b, c = (positions.take(corner, axis=0).astype(float) for corner in triangles.T)
+    a, b, c = positions.astype(float).take(triangles.T, axis=0)
     normals = np.cross(b - a, c - a)
     triangles = triangles[np.einsum("ij,ij->i", normals, normals) > tolerance**4]
     # Turned, not sorted: a face and its reverse block from different sides, and both stay.
@@ -77,9 +77,18 @@ def weld(positions: Array, triangles: Array, sizes: Array, tolerance: float) -> 
 
 def _distinct(*columns: Array) -> tuple[Array, Array]:
     """The index of one of each distinct row, in sorted order, and each row's place among those."""
-    order = np.lexsort(columns[::-1])
+    keys: list[Array] = []
+    room = 0
+    for column in columns:  # Each key takes a sort of its own, so columns share one where their bits fit.
+        column = column - column.min(initial=0)
+        bits = int(column.max(initial=0)).bit_length()
+        if keys and bits <= room:
+            keys[-1], room = keys[-1] << bits | column, room - bits
+        else:
+            keys, room = [*keys, column], 63 - bits
+    order = np.lexsort(keys[::-1])
     first = np.ones(len(order), bool)
-    first[1:] = np.any([np.diff(column[order]) for column in columns], axis=0)
+    first[1:] = np.any([np.diff(key[order]) for key in keys], axis=0)
     places = np.empty(len(order), np.int64)
     places[order] = np.cumsum(first) - 1
     return order[first], places
