@@ -236,3 +236,12 @@ def test_things_of_the_wrong_kind_in_the_state_heal(project):
     for name in ("scratch", "stages"):
         (project.out / ".state" / name).write_text("")
     project.assert_as_clean()
+
+
+def test_why_sees_past_a_group_that_an_interrupted_build_never_recorded(project):
+    journal = project.out / ".state/journal-1"
+    journal.write_bytes(
+        b"\n".join(line for line in journal.read_bytes().splitlines() if b'"name":"textures:model' not in line)
+    )
+    (project.out / "models/bbox01.gltf").unlink()
+    assert "model:bbox01: models/bbox01.gltf is missing" in project.cli("why", "model:bbox01")

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pipeline.engine.build import Build
-from pipeline.engine.steps import Step
+from pipeline.engine.steps import Record, Step
 from pipeline.findings import BuildError, listed
 
 _WORDING = {
@@ -45,8 +45,10 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
             build, step, [need for need in dict.fromkeys(step.needs) if forecasts[need].verdict != "fresh"]
         )
         record = build.journal.records.get(step.name)
-        # A value from another converter may no longer have the shape that plans expect.
-        step.record = record if record and build.is_current(record) and step.plan is None else None
+        if step.plan is None and step.work is None:
+            step.record = Record(step.name)  # A group has nothing to remember.
+        elif step.plan is None and record and build.is_current(record):
+            step.record = record  # A value from another converter may no longer have the shape that plans expect.
 
     for goal in goals:
         visit(goal)
