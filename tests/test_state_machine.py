@@ -164,7 +164,7 @@ class Builds(RuleBasedStateMachine):
 @pytest.fixture(autouse=True)
 def believe_stamps_at_once(monkeypatch):
     """Or every file here would be too young for its stamp to count. Builds between edits outlast a clock tick."""
-    monkeypatch.setattr(digests, "_CLOCK_TICK_NS", 5_000_000)
+    monkeypatch.setattr(digests, "_CLOCK_TICK_NS", 12_000_000)
 
 
 def test_a_build_is_always_what_a_clean_one_would_be():
@@ -190,5 +190,8 @@ def test_the_machine_catches_broken_freshness(monkeypatch, sabotage):
     monkeypatch.setattr(*sabotage)
     with pytest.raises(AssertionError):
         run_state_machine_as_test(
-            Builds, settings=settings(stateful_step_count=14, phases=[Phase.generate], report_multiple_bugs=False)
+            Builds,
+            settings=settings(
+                max_examples=1000, stateful_step_count=14, phases=[Phase.generate], report_multiple_bugs=False
+            ),
         )

@@ -9,7 +9,7 @@ from doit import cmd_list
 from doit.exceptions import InvalidCommand
 from doit.task import Task
 
-from pipeline.commands import console, session
+from pipeline.commands import console, driver
 from pipeline.commands.base import typed_config
 from pipeline.commands.run import run_words
 from pipeline.commands.runner import RunOptions, task_name
@@ -51,7 +51,7 @@ def _task(word: str) -> dict[str, Any]:
 
 def _build(word: str) -> bool:
     try:
-        return run_words(typed_config(), [word], lambda config, words: session.run(config, words, RunOptions()))
+        return run_words(typed_config(), [word], lambda config, words: driver.run(config, words, RunOptions()))
     except BuildError as error:
         console.complain(f"error: {error}")
         return False

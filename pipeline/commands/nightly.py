@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from msgspec import structs
 
 from pipeline import layout
-from pipeline.commands import console, progress, session
+from pipeline.commands import console, driver, progress
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
 from pipeline.config import Config
@@ -45,13 +45,13 @@ class Nightly(PipelineCommand):
         workspace.keep_out_of_the_game(config, "junit", junit)
         # The lock keeps the incremental build still while it is compared.
         with (
-            workspace.opened(config, on_wait=lambda: session.announce_wait(config)) as ws,
+            workspace.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws,
             tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch,
         ):
             upkeep.guard_raw(ws)
             clean = structs.replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
-            result = session.build(clean, _EVERYTHING, options, progress.reporter())
-            session.summarise(result, options)
+            result = driver.build(clean, _EVERYTHING, options, progress.reporter())
+            driver.summarise(result, options)
             built = [path for step in result.tally.visited if step.record for path in step.outputs]
             built = sorted(path for path in built if not path.startswith(layout.STATE))
             cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
@@ -69,7 +69,7 @@ class Nightly(PipelineCommand):
         return FAILED if failures else 0
 
 
-def _tasks(result: session.Result) -> Iterator[_Case]:
+def _tasks(result: driver.Result) -> Iterator[_Case]:
     tally = result.tally
     failures = {name: str(error) for name, error in zip(tally.failed, tally.errors, strict=True)}
     failures |= {step.name: "Something that it needs has failed." for step in tally.blocked}

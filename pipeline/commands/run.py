@@ -9,7 +9,7 @@ from typing import Any
 from doit import cmd_run
 from doit.cmd_base import DoitCmdBase
 
-from pipeline.commands import session
+from pipeline.commands import driver
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.runner import RunOptions
 from pipeline.config import Config
@@ -31,7 +31,7 @@ def run_options(params: dict[str, Any]) -> RunOptions:
     return options
 
 
-def run_words(config: Config, words: list[str], build: Callable[[Config, list[str]], session.Result]) -> bool:
+def run_words(config: Config, words: list[str], build: Callable[[Config, list[str]], driver.Result]) -> bool:
     """The checks among them first, and then, if those pass, the rest."""
     checks = {word: name for word in words for kind, name in [goals.split(word)] if kind == "check"}
     if checks:
@@ -64,20 +64,20 @@ class Run(PipelineCommand):
             raise BuildError(f"`{commands[0].partition(':')[0]}` is a command: it goes first, and without a colon.")
         return 0 if run_words(config, words, partial(self._build, params=params)) else FAILED
 
-    def _build(self, config: Config, words: list[str], params: dict[str, Any]) -> session.Result:
+    def _build(self, config: Config, words: list[str], params: dict[str, Any]) -> driver.Result:
         options = run_options(params)
         if params["reporter"] is None:
-            return session.run(config, words, options)
+            return driver.run(config, words, options)
         reporters = self._stock().reporters
         if params["reporter"] not in reporters:
             raise unknown("reporter", params["reporter"], reporters)
         streams = sys.stdout, sys.stderr
         try:
-            result = session.build(config, words, options, reporters[params["reporter"]](sys.stdout, {}))
+            result = driver.build(config, words, options, reporters[params["reporter"]](sys.stdout, {}))
         finally:
             sys.stdout, sys.stderr = streams  # The JSON reporter takes them over, and keeps them after an error.
         with redirect_stdout(sys.stderr):
-            session.summarise(result, options)
+            driver.summarise(result, options)
         return result
 
     def _stock(self) -> DoitCmdBase:

@@ -9,7 +9,7 @@ from doit import cmd_clean, cmd_forget
 from msgspec.structs import replace
 
 from pipeline import layout
-from pipeline.commands import console, session
+from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
 from pipeline.config import Config
 from pipeline.engine.build import Build, locked, writing
@@ -49,7 +49,7 @@ def _selected(config: Config, words: list[str], with_needs: bool) -> Iterator[tu
     workspace.keep_out_of_the_game(config, "build", config.settings.build)
     with (
         closing(Reader({"build": folder})) as reader,
-        locked(reader, None, lambda: session.announce_wait(config)) as build,
+        locked(reader, None, lambda: driver.announce_wait(config)) as build,
     ):
         records = build.journal.records
         names = {name for word in words for name in _named(config, word, records)} if words else set(records)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from msgspec import Meta
 
 from pipeline import config as configuration
-from pipeline.commands import console, session
+from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
 from pipeline.commands.runner import RunOptions
@@ -62,7 +62,7 @@ def keep_building(config: Config, words: list[str], options: RunOptions, status:
             status.building = True
             try:
                 config = configuration.load(config.variables)
-                result = session.run(config, words, options)
+                result = driver.run(config, words, options)
                 changed = bool(result.tally.ran or result.tally.restored or result.removed)
                 status.errors = [console.plain(str(error)) for error in said_once(result.tally.errors)]
             except BuildError as error:

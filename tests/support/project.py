@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from pipeline import config, images
-from pipeline.commands import progress, session
+from pipeline.commands import driver, progress
 from pipeline.commands.runner import RunOptions
 from pipeline.games.meteor.sample import writers
 
@@ -81,7 +81,7 @@ class Project:
         return config.load({name: str(value) for name, value in (places | variables).items()})
 
     def build(self, *words, workers=0, reporter=None, **variables):
-        return session.build(self.config(**variables), list(words), RunOptions(workers), reporter or progress.Silent())
+        return driver.build(self.config(**variables), list(words), RunOptions(workers), reporter or progress.Silent())
 
     def must_build(self, *words, **options):
         result = self.build(*words, **options)

@@ -12,7 +12,7 @@ _COUNTS = re.compile(r"sceneobjects[\s:]+(\S+)\s+dumme?yobjects[\s:]+(\S+)", re.
 _KEYWORD = re.compile(r"([^\s:：=]*)[\s:：=]*(.*)")
 # A key, and a value that is quoted or else runs to a comment, a ";" or the next key.
 _PAIR = re.compile(
-    r"""[\s,;]*+([^\s=＝:;#]++(?:\s++[^\s=＝:;#"]++(?=\s*+[=＝]))?)\s*+[=＝:]?\s*+"""
+    r"""(?!,)([^\s=＝:;#]++(?:\s++[^\s=＝:;#"]++(?=\s*+[=＝]))?)\s*+[=＝:]?\s*+"""
     r"""(?:["“]([^"”]*+)["”]|'([^']*+)'|((?:(?![\s,]{1,40}[A-Za-z]\w{0,40}\s{0,40}[=＝])(?:[^;#]|(?<=\d);(?=\d)))*+))(?:\s*+#.*)?"""
 )
 
