@@ -48,7 +48,7 @@ def test_the_cap_evicts_only_entries(project, tmp_path):
     foreign.parent.mkdir(parents=True)
     foreign.write_text("mine")
     project.must_build(cache=tmp_path / "cache", cache_megabytes=0.5)
-    assert 100_000 < sum(path.stat().st_size for path in entries(tmp_path / "cache")) <= 2**19 + 4
+    assert 400_000 < sum(path.stat().st_size for path in entries(tmp_path / "cache")) <= 2**19 + 4
     assert foreign.exists()
 
 

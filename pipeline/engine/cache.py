@@ -44,7 +44,7 @@ class Cache:
         write_whole(self._path(result.key), sealed(msgspec.msgpack.encode(result)))
 
     def trim(self, most_bytes: float) -> None:
-        """Remove the entries that were used longest ago, until the rest fit."""
+        """Keep what fits, the most recently used first. One huge entry does not push out all that is older."""
         entries = []
         for path in glob(f"{escape(self._folder)}/??/*"):
             with suppress(OSError):
@@ -54,8 +54,9 @@ class Cache:
                     entries.append((status.st_mtime_ns, status.st_size, path))
         total = 0
         for _, size, path in sorted(entries, reverse=True):
-            total += size
-            if total > most_bytes:
+            if total + size <= most_bytes:
+                total += size
+            else:
                 with suppress(OSError):
                     os.remove(path)
 
