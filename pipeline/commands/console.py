@@ -32,11 +32,9 @@ def complain(text: str) -> None:
     sys.stderr.write(plain(text) + "\n")
 
 
-def show(findings: Iterable[Finding]) -> list[Finding]:
-    distinct = said_once(findings)
-    for finding in reversed(distinct):  # Errors last, where the eye is.
+def show(findings: Iterable[Finding]) -> None:
+    for finding in reversed(said_once(findings)):  # Errors last, where the eye is.
         complain(f"{finding.severity}: {finding}")
-    return distinct
 
 
 def table(rows: Sequence[Sequence[str]]) -> None:

@@ -13,6 +13,7 @@ from pipeline.config import Config
 from pipeline.engine.build import writing
 from pipeline.engine.cache import Cache
 from pipeline.engine.pool import Pool
+from pipeline.engine.steps import findings_of
 from pipeline.findings import Finding, counted, listed, said_once
 from pipeline.limits import MEGABYTE
 from pipeline.tasks import goals, upkeep, workspace
@@ -48,19 +49,18 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
         upkeep.guard_raw(ws)
         if not ws.build.journal.records and not settings.cache:
             pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf", "pipeline.export.pixels")
-        asked = goals.resolve(ws, words)
+        wanted = goals.resolve(ws, words)
         with writing(settings.build):
-            upkeep.remember(ws, asked, everything=not words)
-        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(asked.steps)
-        done = (*tally.visited, *ws.build.recalled)
-        remembered = [finding for step in done if step.record for finding in step.record.findings]
-        result = Result(tally, said_once(ws.warnings + remembered), [], asked.notes, settings.strict, 0)
+            upkeep.remember(ws, wanted, everything=not words)
+        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(wanted.steps)
+        remembered = findings_of([*tally.visited, *ws.build.recalled])
+        result = Result(tally, said_once(ws.warnings + remembered), [], wanted.notes, settings.strict, 0)
         if not words and result.succeeded:
             result.removed = upkeep.prune(ws, tally.visited)
-        for level in {level.id: level for level in asked.named}.values():
+        for level in {level.id: level for level in wanted.named}.values():
             about = ", ".join(filter(None, [level.stage, choices(ws, level).look.mode]))
             result.notes.append(f"Level {level.id} is {level.name} ({about}).")
-        for step in asked.asked:
+        for step in wanted.asked:
             if step.record and step.kind in ("pack", "report"):
                 result.notes += [f"It is in {os.path.join(settings.build, path)}." for path in step.outputs]
     if settings.cache and (tally.ran or tally.restored):

@@ -1,6 +1,6 @@
 """What a build is made of."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
@@ -128,3 +128,8 @@ def reachable(steps: list[Step]) -> list[Step]:
                 found[need] = None
                 queue.append(need)
     return list(found)
+
+
+def findings_of(steps: Iterable[Step]) -> list[Finding]:
+    """What those that are up to date found when they last ran."""
+    return [finding for step in steps if step.record for finding in step.record.findings]

@@ -34,7 +34,7 @@ class Projection:
 
     def __init__(self, corners: Array, width: int, height: int, near: float) -> None:
         """`corners` is (t, 3, 3): x × depth and y × depth in pixels, and depth."""
-        self.width, self._height = width, height
+        self.width = width
         x, y, depth = np.ascontiguousarray(corners.transpose(2, 1, 0))
         beyond = (x < 0, x > width * depth, y < 0, y > height * depth, depth < near)
         kept = np.flatnonzero(~np.any([outside.all(axis=0) for outside in beyond], axis=0))

@@ -102,4 +102,4 @@ def gltf_step(ws: Workspace, files: AssetFiles) -> Step:
 
 def shared_buffer(ws: Workspace, files: AssetFiles) -> tuple[str, int] | None:
     """Once its glTF step has been waited for."""
-    return next(((path, out.size) for path, out in gltf_step(ws, files).outputs.items() if path.endswith(".bin")), None)
+    return next((file for file in gltf_step(ws, files).sizes.items() if file[0].endswith(".bin")), None)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pipeline import images
 from pipeline.catalogue import AssetFiles, Level, Progress
 from pipeline.engine.pool import default_size
+from pipeline.engine.steps import findings_of
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import Inspection
 from pipeline.materials import FoundTexture
@@ -33,8 +34,7 @@ def inspect(ws: Workspace, levels: list[Level], all_models: bool) -> Inspected:
             inspector.level(level)
         for name in ws.game.models if all_models else ():
             inspector.model(name)
-    recalled = [finding for step in ws.build.recalled if step.record for finding in step.record.findings]
-    inspector.result.findings += recalled + (ws.game.strays() if all_models else [])
+    inspector.result.findings += findings_of(ws.build.recalled) + (ws.game.strays() if all_models else [])
     return inspector.result
 
 

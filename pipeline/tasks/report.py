@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pipeline import layout
 from pipeline.catalogue import AssetFiles, Level
-from pipeline.engine.steps import Job, Plan, Step, Work, reachable
+from pipeline.engine.steps import Job, Plan, Step, Work, findings_of, reachable
 from pipeline.export.report import Figures, LevelCard, ModelCard, page
 from pipeline.findings import Finding, said_once
 from pipeline.look import Look
@@ -75,9 +75,7 @@ def _model_preview(ws: Workspace, files: AssetFiles) -> Step:
 
 
 def _warnings(step: Step, planned: list[Finding]) -> list[Finding]:
-    return said_once(
-        planned + [finding for need in reachable([step]) if need.record for finding in need.record.findings]
-    )
+    return said_once(planned + findings_of(reachable([step])))
 
 
 def _level_card(ws: Workspace, level: Level, members: Cast) -> LevelCard:

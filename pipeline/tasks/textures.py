@@ -154,4 +154,4 @@ class AssetTextures:
 
     @cached_property
     def sizes(self) -> dict[str, int]:
-        return {path: output.size for step in self._steps for path, output in step.outputs.items()}
+        return {path: size for step in self._steps for path, size in step.sizes.items()}

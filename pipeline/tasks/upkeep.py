@@ -65,6 +65,7 @@ def prune(ws: Workspace, visited: Iterable[Step]) -> list[str]:
     """Remove what neither this build nor an earlier goal needs. A goal is kept for as long as its source is there."""
     journal = ws.build.journal
     goals = set(journal.notes.get(_KEPT, ()))
+    present = {"level": {level.id for level in ws.present_levels}, "stage": ws.game.stages, "model": ws.game.models}
 
     def alive(record: Record) -> bool:
         kind, _, name = record.subject.partition("/")
@@ -72,8 +73,7 @@ def prune(ws: Workspace, visited: Iterable[Step]) -> list[str]:
             return record.name not in goals or ws.game.files.has(name)
         if (noted := journal.notes.get(_MAP + name)) and os.path.isfile(_path(noted)):
             return True
-        levels = ws.once("level ids", lambda: {level.id for level in ws.present_levels})
-        return not kind or name in {"level": levels, "stage": ws.game.stages, "model": ws.game.models}[kind]
+        return not kind or name in present[kind]
 
     current = {step.name for step in (*visited, *ws.build.recalled)}
     return ws.build.keep_only(current | needed(journal.records, goals, alive))
