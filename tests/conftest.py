@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support.project import Project, need
 
-from pipeline.games.ballance import sample as ballance_sample
+from pipeline.games.ballance.sample import game as ballance_sample
 from pipeline.games.meteor import sample
 
 _UNTIMED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

@@ -16,7 +16,7 @@ from pipeline.commands.runner import Runner, RunOptions
 from pipeline.engine.build import locked
 from pipeline.engine.pool import Pool
 from pipeline.engine.steps import Step, Work
-from pipeline.sources import Reader
+from pipeline.io.sources import Reader
 from pipeline.tasks import workspace
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")

@@ -10,7 +10,7 @@ from support.project import differing, image, tree
 from pipeline.commands import progress
 from pipeline.engine import converter, digests
 from pipeline.engine.worker import Worker
-from pipeline.files import Files
+from pipeline.io.files import Files
 
 PROBE = {"drawing:15/ball", "probe:15/ball"}
 
@@ -35,7 +35,7 @@ def test_touching_every_file_runs_nothing(project):
 
 
 def test_a_no_op_reads_no_source(project, monkeypatch):
-    monkeypatch.setattr("pipeline.sources.Reader.read", lambda _, source: pytest.fail(f"read {source.label}"))
+    monkeypatch.setattr("pipeline.io.sources.Reader.read", lambda _, source: pytest.fail(f"read {source.label}"))
     assert project.ran() == set()
 
 

@@ -9,7 +9,7 @@ from support.project import CHECKOUT, differing, tree
 
 from pipeline.export import references
 from pipeline.games.meteor.sample.studio import Paint
-from pipeline.games.modelling import box, joined
+from pipeline.games.sample_shapes import box, joined
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from support import stages
 from support.gltf import Gltf, assert_valid
 from support.project import image, pixels
 
-from pipeline import images
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, SHADOW, Paint
+from pipeline.io import images
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 

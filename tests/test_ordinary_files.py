@@ -12,11 +12,11 @@ from support import stages
 from support.gltf import Gltf, assert_valid
 from support.project import Project, differing, image, tree
 
-from pipeline import images, text
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import des, gmc, pos, table
 from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.studio import Paint
+from pipeline.io import images, text
 
 ROWS = [["FuBenID", "Name", "goodList", "Goal"], ["15", "炎硫岛", "sn14", "一, 二"], ["2", "钟乳洞", "sn01", ""]]
 

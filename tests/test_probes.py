@@ -9,9 +9,9 @@ from support import stages
 from support.gltf import Gltf
 from support.project import image, pixels
 
-from pipeline import images
 from pipeline.games.meteor.sample.studio import Paint
-from pipeline.games.modelling import ball, box, sheet
+from pipeline.games.sample_shapes import ball, box, sheet
+from pipeline.io import images
 from pipeline.layout import FACES
 
 SIZE = 32

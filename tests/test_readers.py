@@ -17,29 +17,32 @@ from hypothesis.extra.numpy import arrays
 from support import stages
 from support.project import Project, image
 
-from pipeline import config, images, text
-from pipeline.catalogue import AssetFiles, ReadOptions
 from pipeline.engine.steps import Job
-from pipeline.export import collision, gltf
-from pipeline.export.document import Document
-from pipeline.export.meshes import Dressed
-from pipeline.files import Files
+from pipeline.export.gltf import collision, writer
+from pipeline.export.gltf.document import Document
+from pipeline.export.gltf.meshes import Dressed
 from pipeline.findings import BuildError
 from pipeline.games import GAMES
 from pipeline.games.ballance import levels as ballance_levels
-from pipeline.games.ballance import objects, rules
-from pipeline.games.ballance import sample as ballance
-from pipeline.games.ballance.writer import Nmo
+from pipeline.games.ballance import rules
+from pipeline.games.ballance.formats import objects
+from pipeline.games.ballance.sample import game as ballance
+from pipeline.games.ballance.sample.writer import Nmo
+from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import levels, waypoints
 from pipeline.games.meteor.formats import des, fmc, gmb, gmc, ifl, pos, res, wp
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
 from pipeline.games.meteor.sample import island, props, writers
 from pipeline.games.meteor.sample.studio import GLOW, Paint
-from pipeline.level import Arrangement
-from pipeline.look import Look
-from pipeline.materials import BuiltTexture
-from pipeline.scene import dumps, loads
-from pipeline.sources import Reader, Source
+from pipeline.io import images, text
+from pipeline.io.files import Files
+from pipeline.io.sources import Reader, Source
+from pipeline.scene.arrays import dumps
+from pipeline.scene.asset import loads
+from pipeline.scene.level import Arrangement
+from pipeline.scene.materials import BuiltTexture
+from pipeline.scene.options import Look
+from pipeline.settings import loading
 
 OPTIONS = ReadOptions(0.05, "gb18030", 8)
 NAME = st.from_regex(r"[A-Za-z木箱石墙]{2}[A-Za-z0-9_木箱 ]{0,6}[a-z0-9]", fullmatch=True)
@@ -134,7 +137,7 @@ def convert(game, kind, parts):
     asset = loads(dumps(GAMES[game].read_asset(files, lambda source: parts[source.path], OPTIONS)))
     textures = {material.use(atlas): BuiltTexture([None], [None]) for material, atlas in asset.summary().surfaces}
     drawn, solid = Document("f.gltf"), Document("c.gltf")
-    gltf.write_asset(drawn, Dressed(asset, textures))
+    writer.write_asset(drawn, Dressed(asset, textures))
     collision.write(solid, Arrangement(asset, {}, Look()), OPTIONS.scale)
     for document in (drawn, solid):
         numbers = document.lists["accessors"] + [node | {"extras": 0, "name": 0} for node in document.lists["nodes"]]
@@ -169,7 +172,7 @@ def read_pak(data, folder):
 
 def read_settings(data, folder):
     (folder / "f.yaml").write_bytes(data)
-    config.load({"config": str(folder / "f.yaml")})
+    loading.load({"config": str(folder / "f.yaml")})
 
 
 @cache

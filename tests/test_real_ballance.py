@@ -6,9 +6,9 @@ import pytest
 from support.gltf import Gltf, assert_valid
 from support.project import pixels
 
-from pipeline import cube
-from pipeline.games.ballance import objects
+from pipeline.games.ballance.formats import objects
 from pipeline.layout import FACES
+from pipeline.scene import cube
 
 LEVELS = {f"Level_{number:02}.NMO": str(number) for number in (1, 2, 4, 6, 8, 12)}
 MAPS = {"Level_01_resaved.NMO": "level_01_resaved", "TestMap.nmo": "testmap"}

@@ -1,12 +1,12 @@
 import pytest
 
-from pipeline import config
 from pipeline.findings import BuildError
+from pipeline.settings import loading
 
 
 def load(tmp_path, data, **variables):
     (tmp_path / "p.yaml").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return config.load({"config": str(tmp_path / "p.yaml"), **variables}).settings
+    return loading.load({"config": str(tmp_path / "p.yaml"), **variables}).settings
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])

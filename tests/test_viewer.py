@@ -10,7 +10,7 @@ from support.browser import THREE, chromium, page_at, picture, shown
 from support.project import CHECKOUT, image, pixels
 
 from pipeline.games.meteor.sample.studio import Paint
-from pipeline.games.modelling import ball, sheet
+from pipeline.games.sample_shapes import ball, sheet
 from pipeline.viewer import server
 
 

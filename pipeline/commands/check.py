@@ -3,12 +3,12 @@
 import msgspec
 
 from pipeline import layout
-from pipeline.catalogue import Progress
 from pipeline.commands import console
-from pipeline.config import Config
 from pipeline.engine.build import writing
 from pipeline.engine.storage import write_whole
 from pipeline.findings import BuildError, counted, said_once
+from pipeline.games.base import Progress
+from pipeline.settings.loading import Config
 from pipeline.tasks import goals, workspace
 from pipeline.tasks.inspection import Inspected, inspect
 

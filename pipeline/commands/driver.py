@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from pipeline.commands import console, progress
 from pipeline.commands.runner import Runner, RunOptions, Tally
-from pipeline.config import Config
 from pipeline.engine.build import writing
 from pipeline.engine.cache import Cache
 from pipeline.engine.pool import Pool
 from pipeline.engine.steps import findings_of
 from pipeline.findings import Finding, counted, listed, said_once
 from pipeline.limits import MEGABYTE
-from pipeline.tasks import goals, upkeep, workspace
+from pipeline.settings.loading import Config
+from pipeline.tasks import goals, pruning, workspace
 from pipeline.tasks.choices import choices
 
 if TYPE_CHECKING:
@@ -46,17 +46,17 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
         workspace.opened(config, on_wait=lambda: announce_wait(config)) as ws,
         closing(Pool(ws.build.bench, options.workers, use_cache=not options.always)) as pool,
     ):
-        upkeep.guard_raw(ws)
+        pruning.guard_raw(ws)
         if not ws.build.journal.records and not settings.cache:
-            pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf", "pipeline.export.pixels")
+            pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
         wanted = goals.resolve(ws, words)
         with writing(settings.build):
-            upkeep.remember(ws, wanted, everything=not words)
+            pruning.remember(ws, wanted, everything=not words)
         tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(wanted.steps)
         remembered = findings_of([*tally.visited, *ws.build.recalled])
         result = Result(tally, said_once(ws.warnings + remembered), [], wanted.notes, settings.strict, 0)
         if not words and result.succeeded:
-            result.removed = upkeep.prune(ws, tally.visited)
+            result.removed = pruning.prune(ws, tally.visited)
         for level in {level.id: level for level in wanted.named}.values():
             about = ", ".join(filter(None, [level.stage, choices(ws, level).look.mode]))
             result.notes.append(f"Level {level.id} is {level.name} ({about}).")

@@ -4,11 +4,11 @@ from typing import Any
 
 from pipeline.commands import console
 from pipeline.commands.base import FAILED, PipelineCommand
-from pipeline.config import Config
 from pipeline.engine.forecast import Forecast, forecast
 from pipeline.engine.steps import Step, reachable
 from pipeline.findings import BuildError, counted
-from pipeline.tasks import goals, upkeep, workspace
+from pipeline.settings.loading import Config
+from pipeline.tasks import goals, pruning, workspace
 from pipeline.tasks.workspace import Workspace
 
 
@@ -53,7 +53,7 @@ class Why(PipelineCommand):
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         with workspace.opened(config) as ws:
-            upkeep.guard_raw(ws)
+            pruning.guard_raw(ws)
             stale = _stale(ws, goals.resolve(ws, words).steps)
         _explain(stale)
         may = sum(expected.verdict == "may run" for expected in stale.values())

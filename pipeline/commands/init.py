@@ -8,16 +8,16 @@ from typing import Any
 
 import yaml
 
-from pipeline import config as configuration
 from pipeline.commands import console
 from pipeline.commands.base import PipelineCommand
-from pipeline.config import Config
 from pipeline.engine.build import writing
 from pipeline.engine.storage import write_whole
-from pipeline.files import Files
 from pipeline.findings import BuildError, unknown
 from pipeline.games import GAMES
-from pipeline.sources import Reader
+from pipeline.io.files import Files
+from pipeline.io.sources import Reader
+from pipeline.settings import loading as configuration
+from pipeline.settings.loading import Config
 from pipeline.tasks.workspace import is_within, recognise
 
 

@@ -13,15 +13,15 @@ COMMANDS = {
     "levels": "pipeline.commands.explain:Levels",
     "why": "pipeline.commands.explain:Why",
     "info": "pipeline.commands.explain:Info",
-    "clean": "pipeline.commands.tidy:Clean",
-    "forget": "pipeline.commands.tidy:Forget",
+    "clean": "pipeline.commands.clean:Clean",
+    "forget": "pipeline.commands.clean:Forget",
     "watch": "pipeline.commands.watch:Watch",
     "view": "pipeline.commands.watch:View",
     "nightly": "pipeline.commands.nightly:Nightly",
     "init": "pipeline.commands.init:Init",
-    "ignore": "pipeline.commands.tidy:Unavailable",
-    "reset-dep": "pipeline.commands.tidy:Unavailable",
-    "dumpdb": "pipeline.commands.tidy:Unavailable",
+    "ignore": "pipeline.commands.clean:Unavailable",
+    "reset-dep": "pipeline.commands.clean:Unavailable",
+    "dumpdb": "pipeline.commands.clean:Unavailable",
 }
 """doit.cfg lists the same for a checkout."""
 

@@ -15,13 +15,13 @@ from pipeline import layout
 from pipeline.commands import console, driver, progress
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
-from pipeline.config import Config
 from pipeline.engine.build import writing
 from pipeline.engine.forecast import forecast
 from pipeline.engine.storage import write_whole
 from pipeline.export import references
 from pipeline.findings import counted
-from pipeline.tasks import goals, upkeep, workspace
+from pipeline.settings.loading import Config
+from pipeline.tasks import goals, pruning, workspace
 
 _EVERYTHING = ["level", "model", "report"]
 
@@ -48,7 +48,7 @@ class Nightly(PipelineCommand):
             workspace.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws,
             tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch,
         ):
-            upkeep.guard_raw(ws)
+            pruning.guard_raw(ws)
             clean = structs.replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
             result = driver.build(clean, _EVERYTHING, options, progress.reporter())
             driver.summarise(result, options)
@@ -57,7 +57,7 @@ class Nightly(PipelineCommand):
             cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
             with writing(results):
                 own = ["report.html"] if "junit" in config.variables else ["report.html", "junit.xml"]
-                upkeep.adopt(ws, "nightly", [f"{layout.NIGHTLY}/{name}" for name in own])
+                pruning.adopt(ws, "nightly", [f"{layout.NIGHTLY}/{name}" for name in own])
                 write_whole(junit, _junit(cases, [str(warning) for warning in result.warnings]))
                 if layout.REPORT in built:
                     write_whole(os.path.join(results, "report.html"), Path(scratch, layout.REPORT).read_bytes())

@@ -12,8 +12,8 @@ from doit.cmd_base import DoitCmdBase
 from pipeline.commands import driver
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.runner import RunOptions
-from pipeline.config import Config
 from pipeline.findings import BuildError, unknown
+from pipeline.settings.loading import Config
 from pipeline.tasks import goals
 
 WORKERS = cmd_run.opt_num_process | {

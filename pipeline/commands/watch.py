@@ -8,13 +8,13 @@ from urllib.parse import quote
 
 from msgspec import Meta
 
-from pipeline import config as configuration
 from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
 from pipeline.commands.runner import RunOptions
-from pipeline.config import Config
 from pipeline.findings import BuildError, said_once
+from pipeline.settings import loading as configuration
+from pipeline.settings.loading import Config
 from pipeline.tasks import goals, workspace
 from pipeline.viewer import server
 

@@ -16,7 +16,7 @@ from pipeline.engine.journal import Journal
 from pipeline.engine.steps import Record, Step, Work
 from pipeline.engine.worker import Bench, Outcome, Worker
 from pipeline.findings import BuildError
-from pipeline.sources import Reader, Source
+from pipeline.io.sources import Reader, Source
 
 T = TypeVar("T")
 _CONVERTER = "converter"

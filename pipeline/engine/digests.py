@@ -10,7 +10,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from pipeline.engine.storage import read_or_nothing, sealed, unsealed, write_whole
 from pipeline.findings import BuildError
-from pipeline.sources import Reader, Source
+from pipeline.io.sources import Reader, Source
 
 MISSING = "missing"
 _BY_CONTENT = "content "

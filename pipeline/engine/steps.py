@@ -7,7 +7,7 @@ import msgspec
 from xxhash import xxh3_128_hexdigest as digest
 
 from pipeline.findings import Finding
-from pipeline.sources import Source
+from pipeline.io.sources import Source
 
 P = ParamSpec("P")
 T = TypeVar("T")

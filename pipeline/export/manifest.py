@@ -1,15 +1,32 @@
 """level.json: everything about a level that is not geometry. schemas/level.schema.json is its contract."""
 
+from __future__ import annotations
+
 from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from pipeline import layout
-from pipeline.catalogue import Contents, Level, Waypoint
-from pipeline.level import Arrangement
 from pipeline.names import uri
-from pipeline.scene import Box, Node
+from pipeline.scene.catalogue import Level, Waypoint
+from pipeline.scene.nodes import Box, Node
+
+if TYPE_CHECKING:
+    from pipeline.scene.level import Arrangement
 
 Json = dict[str, Any]
+
+
+class Contents(Struct):
+    """What was built for a level. Files map to their sizes."""
+
+    held: dict[str, dict[str, int]]
+    """The files of each kind that a `LoadStep` can hold."""
+    models: dict[str, dict[str, int]]
+    """Each model's own files and its textures."""
+    probes: dict[str, dict[str, Any]]
+    sky: list[str]
 
 
 def manifest(

@@ -9,17 +9,47 @@ from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import Struct
 
-from pipeline.catalogue import AssetFiles, Catalogue, Level, ReadOptions, Verdict, Waypoint
-from pipeline.files import Files
 from pipeline.findings import Finding
-from pipeline.materials import FoundTexture, TextureUse
-from pipeline.sources import Read, Source
+from pipeline.io.files import Files
+from pipeline.io.sources import Read, Source
+from pipeline.scene.catalogue import Catalogue, Kind, Level, Waypoint
+from pipeline.scene.materials import FoundTexture, TextureUse
 
 if TYPE_CHECKING:
     from pipeline.engine.build import Build
-    from pipeline.scene import Asset
+    from pipeline.scene.asset import Asset
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx")
+
+
+class AssetFiles(Struct):
+    """The files that make one stage or model. The game names each part; the first is the main one."""
+
+    kind: Kind
+    name: str
+    parts: dict[str, Source]
+
+    @property
+    def main(self) -> Source:
+        return next(iter(self.parts.values()))
+
+
+class ReadOptions(Struct, frozen=True):
+    scale: float
+    encoding: str
+    max_sectors: int
+
+
+class Progress(Struct):
+    """How far the game's own loading bar would get."""
+
+    bars: list[str]
+    reached: int
+
+
+class Verdict(Struct):
+    findings: list[Finding]
+    loading: Progress | None = None
 
 
 class Inspection(Struct):

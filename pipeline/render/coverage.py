@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.geometry import ranges
-from pipeline.scene import Array
+from pipeline.scene.arrays import Array
+from pipeline.scene.geometry import ranges
 
 SAMPLES = 4
 _AT_ONCE = 100_000

@@ -7,12 +7,13 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from pipeline import transforms
-from pipeline.export.meshes import Dressed
-from pipeline.level import Arrangement
-from pipeline.look import Look, names_object
-from pipeline.materials import Material
-from pipeline.scene import Array, Node, decode_array
+from pipeline.export.gltf.meshes import Dressed
+from pipeline.scene import transforms
+from pipeline.scene.arrays import Array, decode_array
+from pipeline.scene.level import Arrangement
+from pipeline.scene.materials import Material
+from pipeline.scene.nodes import Node
+from pipeline.scene.options import Look, names_object
 
 # viewer/static/shaders.js has the same light.
 _TO_SUN = np.array([0.36, 0.8, 0.48])

@@ -4,13 +4,13 @@ from collections import Counter
 
 from PIL import Image
 
-from pipeline import images
-from pipeline.export.meshes import Dressed
-from pipeline.export.report import Figures
-from pipeline.level import Arrangement
+from pipeline.export.gltf.meshes import Dressed
+from pipeline.export.report.page import Figures
+from pipeline.io import images
+from pipeline.io.sources import Read, Source
 from pipeline.render import drawing, viewpoints
 from pipeline.render.renderer import Camera, Renderer
-from pipeline.sources import Read, Source
+from pipeline.scene.level import Arrangement
 
 _LEVEL_SIZE, _LEVEL_DEGREES = (560, 315), 58
 _MODEL_SIZE, _MODEL_DEGREES = (144, 144), 24

@@ -6,12 +6,13 @@ from itertools import chain
 import numpy as np
 from PIL import Image
 
-from pipeline import cube, images, transforms
+from pipeline.io import images
+from pipeline.io.sources import Read, Source
 from pipeline.render.coverage import SAMPLES, Fragments, Projection
 from pipeline.render.drawing import Drawing
 from pipeline.render.sampler import WRAPS, Sampler
-from pipeline.scene import Array
-from pipeline.sources import Read, Source
+from pipeline.scene import cube, transforms
+from pipeline.scene.arrays import Array
 
 _PIXELS_AT_ONCE = 2**16
 _COPLANAR = 1 + 1e-4

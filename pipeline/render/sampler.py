@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import Image
 
-from pipeline.scene import Array
+from pipeline.scene.arrays import Array
 
 WRAPS = {"repeat": 0, "clamp": 1, "mirror": 2}
 _LARGEST_SIDE = 2048

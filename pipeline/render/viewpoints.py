@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from pipeline import geometry, transforms
-from pipeline.level import Arrangement
-from pipeline.look import names_object
-from pipeline.scene import Array, Asset
-from pipeline.settings import Probe
-from pipeline.spatial import Space
+from pipeline.scene import geometry, transforms
+from pipeline.scene.arrays import Array
+from pipeline.scene.asset import Asset
+from pipeline.scene.level import Arrangement
+from pipeline.scene.options import names_object
+from pipeline.scene.spatial import Space
+from pipeline.settings.schema import Probe
 
 _UP = np.array([0.0, 1.0, 0.0])
 _MOST_SPAWNS_TRIED = 64

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from pipeline import layout
-from pipeline.catalogue import AssetFiles, ReadOptions, Summary
 from pipeline.engine.steps import Job, Plan, Step, Work
-from pipeline.games.base import Game
-from pipeline.materials import Blend, BuiltTexture, TextureUse
-from pipeline.sources import Source
+from pipeline.games.base import AssetFiles, Game, ReadOptions
+from pipeline.io.sources import Source
+from pipeline.scene.materials import Blend, BuiltTexture, TextureUse
+from pipeline.scene.summary import Summary
 from pipeline.tasks.textures import AssetTextures, embedded_path
 
 if TYPE_CHECKING:
-    from pipeline.export.meshes import Dressed
-    from pipeline.scene import Asset
+    from pipeline.export.gltf.meshes import Dressed
+    from pipeline.scene.asset import Asset
     from pipeline.tasks.workspace import Workspace
 
 
@@ -28,18 +28,18 @@ class Part(Struct):
     buffer: tuple[str, int] | None = None
 
     def asset(self, job: Job) -> Asset:
-        from pipeline import scene
+        from pipeline.scene.asset import loads
 
-        return scene.loads(job.read(self.parsed))
+        return loads(job.read(self.parsed))
 
     def dressed(self, job: Job) -> Dressed:
-        from pipeline.export.meshes import Dressed
+        from pipeline.export.gltf.meshes import Dressed
 
         return Dressed(self.asset(job), self.textures, self.buffer)
 
 
 def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -> Summary:
-    from pipeline import scene
+    from pipeline.scene.arrays import dumps
 
     asset = game.read_asset(files, job.read, options)
     summary = asset.summary()
@@ -47,16 +47,16 @@ def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -
     for name, image in asset.embedded.items():
         job.write(embedded_path(files, name), image)
     asset.findings, asset.lint, asset.embedded = [], [], {}
-    job.write(parsed(files).path, scene.dumps(asset))
+    job.write(parsed(files).path, dumps(asset))
     return summary
 
 
 def write_gltf(job: Job, asset: Part, path: str) -> None:
-    from pipeline.export import gltf
-    from pipeline.export.document import Document
+    from pipeline.export.gltf import writer
+    from pipeline.export.gltf.document import Document
 
     document, dressed = Document(path), asset.dressed(job)
-    gltf.write_asset(document, dressed)
+    writer.write_asset(document, dressed)
     job.outputs |= document.as_gltf(dressed.asset.name)
 
 

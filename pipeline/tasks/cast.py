@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from pipeline.catalogue import AssetFiles, Level, Placement, Summary
 from pipeline.engine.steps import Job, Step
 from pipeline.findings import Finding, did_you_mean
-from pipeline.look import Look
+from pipeline.games.base import AssetFiles
+from pipeline.scene.catalogue import Level
+from pipeline.scene.options import Look
+from pipeline.scene.summary import Placement, Summary
 from pipeline.tasks import assets
 from pipeline.tasks.assets import Part
 from pipeline.tasks.choices import choices, require_clips, require_materials, require_objects
 from pipeline.tasks.textures import AssetTextures, find_sky, sky_step
 
 if TYPE_CHECKING:
-    from pipeline.export.meshes import Dressed
-    from pipeline.level import Arrangement
+    from pipeline.export.gltf.meshes import Dressed
+    from pipeline.scene.level import Arrangement
     from pipeline.tasks.workspace import Workspace
 
 
@@ -29,7 +31,7 @@ class Parts(Struct):
     models: dict[str, Part]
 
     def load(self, job: Job, look: Look) -> tuple[Arrangement, Dressed, dict[str, Dressed]]:
-        from pipeline.level import Arrangement
+        from pipeline.scene.level import Arrangement
 
         stage, models = self.stage.dressed(job), {name: model.dressed(job) for name, model in self.models.items()}
         return Arrangement(stage.asset, {name: model.asset for name, model in models.items()}, look), stage, models

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from pipeline import layout
-from pipeline.catalogue import Level, Summary
 from pipeline.findings import BuildError, listed, unknown
-from pipeline.look import Look, Mirror, names_object
-from pipeline.settings import LevelSettings, Probe, Reflection
+from pipeline.scene.catalogue import Level
+from pipeline.scene.options import Look, Mirror, names_object
+from pipeline.scene.summary import Summary
+from pipeline.settings.schema import LevelSettings, Probe, Reflection
 
 if TYPE_CHECKING:
     from pipeline.tasks.workspace import Workspace

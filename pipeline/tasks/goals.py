@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from pipeline.catalogue import AssetFiles, Level
 from pipeline.engine.steps import Step
 from pipeline.findings import BuildError, listed, unknown
+from pipeline.games.base import AssetFiles
+from pipeline.scene.catalogue import Level
 from pipeline.tasks import assets, levels, packs, probes, textures
 from pipeline.tasks.choices import choices, not_offered
 

@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from pipeline import images
-from pipeline.catalogue import AssetFiles, Level, Progress
 from pipeline.engine.pool import default_size
 from pipeline.engine.steps import findings_of
 from pipeline.findings import BuildError, Finding
-from pipeline.games.base import Inspection
-from pipeline.materials import FoundTexture
-from pipeline.scene import Asset
-from pipeline.sources import Source
+from pipeline.games.base import AssetFiles, Inspection, Progress
+from pipeline.io import images
+from pipeline.io.sources import Source
+from pipeline.scene.asset import Asset
+from pipeline.scene.catalogue import Level
+from pipeline.scene.materials import FoundTexture
 from pipeline.tasks.cast import missing_model
 from pipeline.tasks.choices import choices, require_objects
 from pipeline.tasks.textures import find_sky

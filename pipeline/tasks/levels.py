@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from pipeline import layout
-from pipeline.catalogue import Contents, Level, ReadOptions
 from pipeline.engine.steps import Job, Plan, Step, Work
-from pipeline.games.base import Game
-from pipeline.look import Look
+from pipeline.export.manifest import Contents, manifest
+from pipeline.games.base import Game, ReadOptions
+from pipeline.io.sources import Source
 from pipeline.names import uri
-from pipeline.sources import Source
+from pipeline.scene.catalogue import Level
+from pipeline.scene.options import Look
 from pipeline.tasks import assets, packs, probes
 from pipeline.tasks.cast import Cast, Parts, cast
 from pipeline.tasks.choices import choices
@@ -22,18 +23,18 @@ if TYPE_CHECKING:
 
 
 def write_scene(job: Job, parts: Parts, settings: Look, path: str) -> None:
-    from pipeline.export import gltf
-    from pipeline.export.document import Document
+    from pipeline.export.gltf import writer
+    from pipeline.export.gltf.document import Document
 
     document = Document(path)
     level, stage, models = parts.load(job, settings)
-    gltf.write_level(document, level, stage, models)
+    writer.write_level(document, level, stage, models)
     job.outputs |= document.as_gltf(level.stage.name)
 
 
 def write_collision(job: Job, parts: Parts, mode: str | None, scale: float, path: str) -> None:
-    from pipeline.export import collision
-    from pipeline.export.document import Document
+    from pipeline.export.gltf import collision
+    from pipeline.export.gltf.document import Document
 
     document = Document(path)
     level, _, _ = parts.load(job, Look(mode))
@@ -53,8 +54,6 @@ def write_manifest(
     waypoints: Source | None,
     contents: Contents,
 ) -> None:
-    from pipeline.export.manifest import manifest
-
     graph = game.read_waypoints(waypoints, job.read, options) if waypoints else []
     arranged, _, _ = parts.load(job, settings)
     content = manifest(game.name, options.scale, eye_height, level, arranged, titles, graph, contents)

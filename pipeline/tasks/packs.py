@@ -11,11 +11,11 @@ import msgspec
 from msgspec.structs import replace
 
 from pipeline import layout
-from pipeline.catalogue import Level
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.findings import BuildError, listed, unknown
-from pipeline.look import Look, names_object
-from pipeline.sources import Source, outputs
+from pipeline.io.sources import Source, outputs
+from pipeline.scene.catalogue import Level
+from pipeline.scene.options import Look, names_object
 from pipeline.tasks import probes
 from pipeline.tasks.cast import Parts, cast
 
@@ -24,18 +24,19 @@ if TYPE_CHECKING:
 
 
 def write_pack(job: Job, parts: Parts, settings: Look, objects: list[str], images: list[Source], path: str) -> None:
-    from pipeline.export import gltf, pack
-    from pipeline.export.document import Document
-    from pipeline.level import Arrangement
+    from pipeline.export.gltf import writer
+    from pipeline.export.gltf.document import Document
+    from pipeline.scene import selection
+    from pipeline.scene.level import Arrangement
 
     level, stage, models = parts.load(job, settings)
     if objects:
         nodes = {node.label: node for node in level.nodes}
-        stage.asset = pack.lifted(level.stage, [nodes[label] for label in pack_labels(objects, list(nodes))])
+        stage.asset = selection.lifted(level.stage, [nodes[label] for label in pack_labels(objects, list(nodes))])
         level = Arrangement(stage.asset, level.models, settings)
     files = {image.path: image for image in images}
     document = Document(path, embed=lambda image: job.read(files[image]))
-    gltf.write_level(document, level, stage, models)
+    writer.write_level(document, level, stage, models)
     job.write(path, document.as_glb(level.stage.name, {"objects": objects} if objects else {}))
 
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from pipeline import layout
-from pipeline.catalogue import Level
 from pipeline.engine.steps import Job, Plan, Step, Work, group
-from pipeline.look import Look
-from pipeline.settings import Probe
-from pipeline.sources import Source, outputs
+from pipeline.io.sources import Source, outputs
+from pipeline.scene.catalogue import Level
+from pipeline.scene.options import Look
+from pipeline.settings.schema import Probe
 from pipeline.tasks.cast import Parts, cast
 from pipeline.tasks.choices import CENTRE, choices
 
@@ -29,13 +29,13 @@ class Seen(Struct):
 
 
 def write_drawing(job: Job, parts: Parts, settings: Look, place: Probe, eye_height: float, path: str) -> Seen:
-    from pipeline import scene, transforms
     from pipeline.render import drawing, viewpoints
+    from pipeline.scene import arrays, transforms
 
     level, stage, models = parts.load(job, settings)
     eye = viewpoints.of_probe(level, place, eye_height)
     drawn = drawing.of_level(level, stage, models, eye, eye_height, leave_out=place.object)
-    job.write(path, scene.dumps(drawn))
+    job.write(path, arrays.dumps(drawn))
     return Seen(transforms.vector(eye), drawn.texture_paths())
 
 
@@ -45,8 +45,8 @@ def bake(
     import numpy as np
     from PIL import Image
 
-    from pipeline import images
-    from pipeline.export import cubemap
+    from pipeline.export.textures import cubemap
+    from pipeline.io import images
     from pipeline.render.drawing import loads
     from pipeline.render.renderer import Renderer
 

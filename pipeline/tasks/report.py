@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pipeline import layout
-from pipeline.catalogue import AssetFiles, Level
 from pipeline.engine.steps import Job, Plan, Step, Work, findings_of, reachable
-from pipeline.export.report import Figures, LevelCard, ModelCard, page
+from pipeline.export.report.page import Figures, LevelCard, ModelCard, page
 from pipeline.findings import Finding, said_once
-from pipeline.look import Look
-from pipeline.sources import Source, outputs
+from pipeline.games.base import AssetFiles
+from pipeline.io.sources import Source, outputs
+from pipeline.scene.catalogue import Level
+from pipeline.scene.options import Look
 from pipeline.tasks import assets, levels
 from pipeline.tasks.assets import Part
 from pipeline.tasks.cast import Cast, Parts, cast

@@ -7,13 +7,15 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from pipeline import layout
-from pipeline.atlas import MOST_CELLS
-from pipeline.catalogue import AssetFiles, Sky, SkyFace, Summary
 from pipeline.engine.steps import Job, Plan, Step, Work, group
+from pipeline.export.textures.atlas import MOST_CELLS
 from pipeline.findings import BuildError, Finding
-from pipeline.materials import Bake, Blend, BuiltTexture, FoundTexture, Picture, TextureUse
+from pipeline.games.base import AssetFiles
+from pipeline.io.sources import Source
 from pipeline.names import file_name
-from pipeline.sources import Source
+from pipeline.scene.catalogue import Sky, SkyFace
+from pipeline.scene.materials import Bake, Blend, BuiltTexture, FoundTexture, Picture, TextureUse
+from pipeline.scene.summary import Summary
 
 if TYPE_CHECKING:
     from pipeline.tasks.workspace import Workspace
@@ -23,8 +25,8 @@ _PREFIX = len("textures/")
 
 
 def convert(job: Job, picture: Picture, bake: Bake, stem: str) -> None:
-    from pipeline import images
-    from pipeline.export import pixels
+    from pipeline.export.textures import pixels
+    from pipeline.io import images
 
     data = job.read(picture.image)
     if picture.alpha == "none" and not bake and images.is_plain_jpeg(data, picture.image.label):
@@ -41,8 +43,8 @@ def _with_suffix(stem: str, suffix: str) -> str:
 def make_atlas(job: Job, frames: list[Picture | None], bake: Bake, stem: str) -> None:
     from PIL import Image
 
-    from pipeline import images
-    from pipeline.export import pixels
+    from pipeline.export.textures import pixels
+    from pipeline.io import images
 
     white = Image.new("RGB", (1, 1), "white")
     cells = (pixels.shown(pixels.load(frame, job.read) if frame else white, bake) for frame in frames)
@@ -50,8 +52,8 @@ def make_atlas(job: Job, frames: list[Picture | None], bake: Bake, stem: str) ->
 
 
 def make_sky(job: Job, sides: dict[str, tuple[Picture, SkyFace]], folder: str) -> None:
-    from pipeline import images
-    from pipeline.export import pixels, sky
+    from pipeline.export.textures import pixels, sky
+    from pipeline.io import images
 
     faces = sky.faces({name: (pixels.load(picture, job.read), face) for name, (picture, face) in sides.items()})
     for path, face in zip(layout.faces(folder), faces, strict=True):

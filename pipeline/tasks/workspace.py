@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pipeline import layout
-from pipeline.catalogue import Level, ReadOptions
-from pipeline.config import Config
 from pipeline.engine.build import Build, locked
 from pipeline.engine.steps import Plan, Step, Work
-from pipeline.files import Files
 from pipeline.findings import BuildError, Finding, unknown
 from pipeline.games import GAMES
-from pipeline.games.base import Game
-from pipeline.settings import LevelSettings
-from pipeline.sources import Reader, Roots, Source
+from pipeline.games.base import Game, ReadOptions
+from pipeline.io.files import Files
+from pipeline.io.sources import Reader, Roots, Source
+from pipeline.scene.catalogue import Level
+from pipeline.settings.loading import Config
+from pipeline.settings.schema import LevelSettings
 
 T = TypeVar("T")
 

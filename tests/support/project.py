@@ -13,10 +13,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pipeline import config, images
 from pipeline.commands import driver, progress
 from pipeline.commands.runner import RunOptions
 from pipeline.games.meteor.sample import writers
+from pipeline.io import images
+from pipeline.settings import loading
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -78,7 +79,7 @@ class Project:
 
     def config(self, **variables):
         places = {"raw": self.raw, "build": self.out, "config": self.settings}
-        return config.load({name: str(value) for name, value in (places | variables).items()})
+        return loading.load({name: str(value) for name, value in (places | variables).items()})
 
     def build(self, *words, workers=0, reporter=None, **variables):
         return driver.build(self.config(**variables), list(words), RunOptions(workers), reporter or progress.Silent())

@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from pipeline.catalogue import AssetFiles, ReadOptions
-from pipeline.games.ballance import groups, objects
+from pipeline.games.ballance import groups
+from pipeline.games.ballance.formats import objects
+from pipeline.games.ballance.formats.objects import Contents, Entity
 from pipeline.games.ballance.meshes import Meshes, placed
-from pipeline.games.ballance.objects import Contents, Entity
+from pipeline.games.base import AssetFiles, ReadOptions
+from pipeline.io.sources import Read
 from pipeline.names import UniqueNames
-from pipeline.scene import Asset, LoadStep, Node, Volume
-from pipeline.sources import Read
+from pipeline.scene.asset import Asset, LoadStep
+from pipeline.scene.nodes import Node, Volume
 
 BARS = ("level file", "sectors", "models", "checkpoints", "start", "end", "copies", "play")
 

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pipeline.catalogue import AssetFiles, Catalogue, Kind, Level, ReadOptions, Verdict
 from pipeline.engine.steps import Work
-from pipeline.files import Files
 from pipeline.findings import BuildError, Finding
 from pipeline.games.ballance import levels
-from pipeline.games.base import IMAGE_SUFFIXES, Game, Inspection, missing_image
-from pipeline.materials import Alpha, FoundTexture, Picture, TextureUse
-from pipeline.sources import Read, Source
+from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, Verdict, missing_image
+from pipeline.io.files import Files
+from pipeline.io.sources import Read, Source
+from pipeline.scene.catalogue import Catalogue, Kind, Level
+from pipeline.scene.materials import Alpha, FoundTexture, Picture, TextureUse
 
 if TYPE_CHECKING:
-    from pipeline.scene import Asset
+    from pipeline.scene.asset import Asset
 
 KEYED = "|keyed"
 """Ends the texture name of a colour-keyed texture. No file name can hold it."""
@@ -116,7 +116,8 @@ class Ballance(Game):
         return assets.read_asset(files, read, options)
 
     def check_level(self, inspection: Inspection) -> Verdict:
-        from pipeline.games.ballance import objects, rules
+        from pipeline.games.ballance import rules
+        from pipeline.games.ballance.formats import objects
 
         source = self.stages[inspection.level.stage].main
         return rules.judge(
@@ -125,6 +126,6 @@ class Ballance(Game):
 
     @staticmethod
     def sample() -> dict[str, bytes]:
-        from pipeline.games.ballance.sample import generate
+        from pipeline.games.ballance.sample.game import generate
 
         return generate()

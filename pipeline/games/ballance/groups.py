@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from pipeline.games.ballance.objects import Contents, Entity
+from pipeline.games.ballance.formats.objects import Contents, Entity
 
 PLACEHOLDERS = (
     *("P_Extra_Life", "P_Extra_Point", "P_Trafo_Paper", "P_Trafo_Stone", "P_Trafo_Wood"),

@@ -3,13 +3,13 @@
 from math import isfinite
 from posixpath import splitext
 
-from pipeline.catalogue import Level, Sky, SkyFace
 from pipeline.engine.steps import Job
 from pipeline.findings import BuildError
-from pipeline.games.ballance import container
+from pipeline.games.ballance.formats import container
+from pipeline.io.sources import Source
+from pipeline.io.stream import Stream
 from pipeline.names import base_name
-from pipeline.sources import Source
-from pipeline.stream import Stream
+from pipeline.scene.catalogue import Level, Sky, SkyFace
 
 Cell = int | float | str | None
 _COLUMNS, _ROWS = 0x1000, 0x2000

@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from pipeline import geometry, limits, transforms
-from pipeline.games.ballance import objects, shading
-from pipeline.materials import Material
-from pipeline.scene import Array, Geometry, Node, Pose
+from pipeline import limits
+from pipeline.games.ballance import shading
+from pipeline.games.ballance.formats import objects
+from pipeline.scene import geometry, transforms
+from pipeline.scene.arrays import Array
+from pipeline.scene.asset import Geometry
+from pipeline.scene.materials import Material
+from pipeline.scene.nodes import Node, Pose
 
 _MIRROR_Z = np.array([1.0, 1.0, -1.0])
 _SHEAR = 1e-4

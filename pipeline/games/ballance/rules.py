@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from pipeline.catalogue import Progress, Verdict
 from pipeline.findings import Finding, listed
 from pipeline.games.ballance import groups
 from pipeline.games.ballance.assets import BARS
-from pipeline.games.ballance.objects import Contents, Entity
+from pipeline.games.ballance.formats.objects import Contents, Entity
+from pipeline.games.base import Progress, Verdict
 
 _HANGS = "The loader hangs at bar {}."
 _SCALE_TOLERANCE = 0.02

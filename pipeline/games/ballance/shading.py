@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from pipeline.games.ballance import objects
+from pipeline.games.ballance.formats import objects
 from pipeline.games.ballance.game import KEYED
-from pipeline.materials import FACTORS, Material
 from pipeline.names import base_name
+from pipeline.scene.materials import FACTORS, Material
 
 _TWO_SIDED, _DEPTH_WRITE, _BLEND, _ALPHA_TEST = 1, 2, 8, 16
 _ALWAYS = 8

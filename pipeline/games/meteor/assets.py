@@ -3,15 +3,19 @@
 import numpy as np
 from msgspec.structs import replace
 
-from pipeline import geometry, limits, text, transforms
-from pipeline.catalogue import AssetFiles, ReadOptions
+from pipeline import limits
 from pipeline.findings import BuildError, Finding
+from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import axes, entries, lint, shaders
 from pipeline.games.meteor.formats import des, fmc, gmb, gmc, pos
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject
+from pipeline.io import text
+from pipeline.io.sources import Read
 from pipeline.names import UniqueNames
-from pipeline.scene import UNDRAWN, Animation, Array, Asset, Clip, LoadStep, Node, Pose
-from pipeline.sources import Read
+from pipeline.scene import geometry, transforms
+from pipeline.scene.arrays import Array
+from pipeline.scene.asset import Animation, Asset, Clip, LoadStep
+from pipeline.scene.nodes import UNDRAWN, Node, Pose
 
 
 class _Parts:

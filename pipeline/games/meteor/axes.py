@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pipeline import transforms
-from pipeline.scene import Array
+from pipeline.scene import transforms
+from pipeline.scene.arrays import Array
 
 TO_SCENE = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pipeline import images, text
-from pipeline.catalogue import ReadOptions
 from pipeline.findings import BuildError, Finding
-from pipeline.games.base import Inspection
+from pipeline.games.base import Inspection, ReadOptions
 from pipeline.games.meteor.formats import wp
 from pipeline.games.meteor.textures import Search
-from pipeline.level import Arrangement
-from pipeline.look import Look
-from pipeline.materials import TextureUse
-from pipeline.scene import Asset, Node
-from pipeline.sources import Read, Source
-from pipeline.spatial import Space
+from pipeline.io import images, text
+from pipeline.io.sources import Read, Source
+from pipeline.scene.asset import Asset
+from pipeline.scene.level import Arrangement
+from pipeline.scene.materials import TextureUse
+from pipeline.scene.nodes import Node
+from pipeline.scene.options import Look
+from pipeline.scene.spatial import Space
 
 _SUNK_UNITS = 37
 """A spawn this far under a floor still stands on it: a fighter's height."""

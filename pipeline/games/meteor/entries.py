@@ -7,11 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from pipeline import limits, transforms
-from pipeline.catalogue import Kind, Role
+from pipeline import limits
 from pipeline.games.meteor import axes, modes
 from pipeline.games.meteor.formats.des import Entry
-from pipeline.scene import Node, Pose, Volume, Wave
+from pipeline.scene import transforms
+from pipeline.scene.catalogue import Kind
+from pipeline.scene.nodes import Node, Pose, Role, Volume, Wave
 
 _OFF = ("0", "no", "false")
 _SPAWN = re.compile(r"(?:user|team([ab]))\d+")

@@ -8,18 +8,18 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from pipeline import text
-from pipeline.catalogue import AssetFiles, Catalogue, Kind, ReadOptions, Verdict, Waypoint
 from pipeline.engine.steps import Work
-from pipeline.files import Files, folder_of
 from pipeline.findings import BuildError, Finding
-from pipeline.games.base import IMAGE_SUFFIXES, Game, Inspection
+from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, Verdict
 from pipeline.games.meteor import levels, modes, textures
-from pipeline.materials import FoundTexture, TextureUse
-from pipeline.sources import Read, Source
+from pipeline.io import text
+from pipeline.io.files import Files, folder_of
+from pipeline.io.sources import Read, Source
+from pipeline.scene.catalogue import Catalogue, Kind, Waypoint
+from pipeline.scene.materials import FoundTexture, TextureUse
 
 if TYPE_CHECKING:
-    from pipeline.scene import Asset
+    from pipeline.scene.asset import Asset
 
 _MESH_SUFFIXES = (".gmb", ".gmc")
 _MODEL_FOLDER, _WAYPOINT_FOLDER = "cmodel", "level"

@@ -4,12 +4,12 @@ import re
 
 from msgspec import Struct
 
-from pipeline import text
-from pipeline.catalogue import Catalogue, Level
 from pipeline.engine.steps import Job
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import res, table
-from pipeline.sources import Source
+from pipeline.io import text
+from pipeline.io.sources import Source
+from pipeline.scene.catalogue import Catalogue, Level
 
 _SPAWN_KEY = re.compile(r"name[ \t]*=[ \t\"]*(user|team[ab])\d", re.IGNORECASE)
 

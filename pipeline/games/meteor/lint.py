@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pipeline.catalogue import AssetFiles
 from pipeline.findings import Finding
+from pipeline.games.base import AssetFiles
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import des
 

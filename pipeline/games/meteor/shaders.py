@@ -1,8 +1,8 @@
 """The game's shaders as materials."""
 
 from pipeline.games.meteor.formats.mesh import Shader
-from pipeline.materials import Material
 from pipeline.names import base_name
+from pipeline.scene.materials import Material
 
 _FACTORS = {
     "0": "zero",

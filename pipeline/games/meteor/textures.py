@@ -5,15 +5,14 @@ from posixpath import splitext
 
 from msgspec import Struct
 
-from pipeline import text
-from pipeline.catalogue import AssetFiles
 from pipeline.engine.steps import Job
-from pipeline.files import Files, folder_of
 from pipeline.findings import Finding
-from pipeline.games.base import IMAGE_SUFFIXES, missing_image
+from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, missing_image
 from pipeline.games.meteor.formats import ifl
-from pipeline.materials import Alpha, FoundTexture, Picture, TextureUse
-from pipeline.sources import Source
+from pipeline.io import text
+from pipeline.io.files import Files, folder_of
+from pipeline.io.sources import Source
+from pipeline.scene.materials import Alpha, FoundTexture, Picture, TextureUse
 
 PATCH, MODEL_PAK, LOOSE = "texturepatch", "ctexture", "loose"
 _UNTEXTURED = "Its faces show their vertex colour alone."

@@ -1,7 +1,7 @@
 """A WP file as the neutral waypoint graph."""
 
-from pipeline.catalogue import Link, Waypoint
 from pipeline.games.meteor.formats import wp
+from pipeline.scene.catalogue import Link, Waypoint
 
 _KINDS = {0: "run", 1: "jump"}
 

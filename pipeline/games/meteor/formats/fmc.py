@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
-from pipeline.geometry import require_finite
-from pipeline.scene import Array
+from pipeline.scene.arrays import Array
+from pipeline.scene.geometry import require_finite
 
 _HEADER = re.compile(
     r"\s*sceneobjects\s+(\S+)\s+dumme?yobjects\s+(\S+)\s+fps\s+(\S+)\s+frames\s+(\S+)",

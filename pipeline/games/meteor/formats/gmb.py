@@ -2,7 +2,7 @@
 
 from pipeline import limits
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
-from pipeline.stream import Stream
+from pipeline.io.stream import Stream
 
 MAGIC = b"GMDL V1.00"
 

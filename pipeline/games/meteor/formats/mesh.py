@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.scene import Array
+from pipeline.scene.arrays import Array
 
 VERTEX = np.dtype([("position", "<f4", 3), ("normal", "<f4", 3), ("colour", "u1", 4), ("uv", "<f4", 2)])
 FACE = np.dtype([("shader", "<i4"), ("vertices", "<i4", 3), ("normal", "<f4", 3)])

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from pipeline.stream import Stream
+from pipeline.io.stream import Stream
 
 WEAPON, ITEM, MOVE, GOODS, STAGE = 1, 2, 3, 4, 5
 MODES_KEY, MUSIC_KEY, STORY_KEY = 11, 12, 1

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline import images
 from pipeline.games.meteor.sample import writers
-from pipeline.games.modelling import Triple, coordinates, noise, picture, ramp
-from pipeline.scene import Array
+from pipeline.games.sample_shapes import Triple, coordinates, noise, picture, ramp
+from pipeline.io import images
+from pipeline.scene.arrays import Array
 
 _KEY = (255, 0, 255)
 _FLAMES, _FALLS = 6, 4

@@ -7,8 +7,8 @@ import numpy as np
 from pipeline.games.meteor.formats import wp
 from pipeline.games.meteor.sample.art import Season
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, SHADOW, Paint, Studio
-from pipeline.games.modelling import Shape, Triple, ball, box, grid, joined, lathe, noise, sheet
-from pipeline.scene import Array
+from pipeline.games.sample_shapes import Shape, Triple, ball, box, grid, joined, lathe, noise, sheet
+from pipeline.scene.arrays import Array
 
 _STONE, _WOOD, _ROOF = Paint("stone.jpg"), Paint("wood.jpg"), Paint("Roof.BMP", two_sided=True)
 _BLOSSOM = Paint("kblossom.bmp", mode="COLORKEY", two_sided=True, lit=False, tint=(0.95, 0.92, 0.95, 1))

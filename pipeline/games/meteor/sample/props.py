@@ -4,7 +4,7 @@ import numpy as np
 
 from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.studio import Paint, Studio
-from pipeline.games.modelling import ball, box, joined, lathe
+from pipeline.games.sample_shapes import ball, box, joined, lathe
 
 _WOOD = Paint("wood.jpg")
 _STEEL = Paint(None, tint=(0.85, 0.9, 1, 1))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from pipeline.games.meteor.formats import des, gmb, res, wp
 from pipeline.games.meteor.formats.mesh import MeshFile
-from pipeline.scene import Array
+from pipeline.scene.arrays import Array
 
 _ENCODING = "gb18030"
 

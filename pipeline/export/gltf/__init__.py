@@ -1,0 +1,1 @@
+"""Stages, models, levels and collision as glTF 2.0."""

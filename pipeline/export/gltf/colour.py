@@ -1,0 +1,43 @@
+"""The games multiply and blend sRGB values. glTF wants factors and vertex colours linear."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline.scene.arrays import Array
+from pipeline.scene.materials import Bake
+
+_LUMA = np.array([0.299, 0.587, 0.114])
+
+
+def linear(srgb: Array) -> Array:
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def factor(srgb: Sequence[float]) -> list[float]:
+    """Alpha, if there is one, stays as it is."""
+    return [*linear(np.array(srgb[:3])).round(6).tolist(), *(round(alpha, 6) for alpha in srgb[3:])]
+
+
+_LINEAR_16 = (linear(np.arange(256) / 255) * 65535).round().astype(np.uint16)
+
+
+def attribute(colours: Array) -> Array:
+    """sRGB bytes as COLOR_0. It takes 16 bits, since 8 linear bits band in the dark."""
+    result: Array = _LINEAR_16.take(colours)
+    result[:, 3] = colours[:, 3] * np.uint16(257)
+    return result
+
+
+def baked(colours: Array, bake: Bake, textured: bool) -> Array:
+    """Vertex colours that go with a baked texture. Alpha blending uses vertex alpha, which these blends may ignore."""
+    rgb, alpha = colours[:, :3] / 255, colours[:, 3:] / 255
+    if bake == "shadow":
+        cover = rgb @ _LUMA[:, None]
+    elif bake == "multiply":
+        cover = np.ones_like(alpha) if textured else 1 - rgb @ _LUMA[:, None]
+    else:
+        light = {"additive": rgb, "additive-s": rgb * rgb, "additive-sa": rgb * alpha}[bake]
+        cover = light.max(axis=1, keepdims=True)
+        rgb = np.divide(light, cover, out=np.ones_like(light), where=cover > 0)
+    return (np.hstack([rgb, cover]) * 255).round().astype(np.uint8)

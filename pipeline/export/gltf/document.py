@@ -1,0 +1,140 @@
+"""A glTF file under construction: its lists, its own buffer, and the two ways to save it."""
+
+import re
+import struct
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from pipeline.names import UniqueNames, uri
+from pipeline.scene.arrays import Array
+from pipeline.scene.nodes import Pose
+
+Json = dict[str, Any]
+VERTICES, INDICES = 34962, 34963
+COMPONENT_TYPES = {np.dtype(np.uint16): 5123, np.dtype(np.uint32): 5125, np.dtype(np.float32): 5126}
+_SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
+_WRAPS = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
+_LINEAR, _TRILINEAR = 9729, 9987
+_AT_REST = Pose()
+# Godot would turn a node called "cart_wheel" into a VehicleWheel3D, and drop one called "x_noimp".
+_GODOT_HINT = re.compile(
+    r"[-_](col|convcol|colonly|convcolonly|occ|occonly|navmesh|vehicle|wheel|rigid|noimp)[\d_ ]*$", re.I
+)
+
+
+class Document:
+    def __init__(self, path: str, embed: Callable[[str], bytes] | None = None) -> None:
+        """With `embed`, which reads a file of the build directory, images go into the document's own buffer."""
+        self.path = path
+        self.extensions: set[str] = set()
+        self.roots: list[int] = []
+        self.lists: defaultdict[str, list[Any]] = defaultdict(list)
+        self.names: defaultdict[str, UniqueNames] = defaultdict(UniqueNames)
+        self._embed = embed
+        self._data = bytearray()
+        self._own_buffer: int | None = None
+        self._shared: dict[tuple[str, ...], int] = {}
+
+    def add(self, kind: str, item: object) -> int:
+        items = self.lists[kind]
+        items.append(item)
+        return len(items) - 1
+
+    def add_node(self, name: str, pose: Pose, extras: Json) -> tuple[int, Json]:
+        node: Json = {"name": name}
+        if pose.position != _AT_REST.position:
+            node["translation"] = pose.position
+        if pose.rotation != _AT_REST.rotation:
+            node["rotation"] = pose.rotation
+        if pose.scale != _AT_REST.scale:
+            node["scale"] = pose.scale
+        node["extras"] = extras
+        return self.add("nodes", node), node
+
+    def append(self, data: bytes) -> tuple[int, int]:
+        """Put bytes in the document's own buffer. Returns that buffer's index and their offset."""
+        if self._own_buffer is None:
+            self._own_buffer = self.add("buffers", {})
+        offset = len(self._data)
+        self._data += data
+        self._data += bytes(-len(data) % 4)
+        return self._own_buffer, offset
+
+    def view(self, data: bytes, **keys: int) -> int:
+        buffer, offset = self.append(data)
+        return self.add("bufferViews", {"buffer": buffer, "byteOffset": offset, "byteLength": len(data), **keys})
+
+    def accessor(self, array: Array, target: int | None = None, bounded: bool = False) -> int:
+        """Of (n,) or (n, k) values. Integers in a vertex attribute are fractions."""
+        columns = array.reshape(len(array), -1)
+        accessor: Json = {
+            "bufferView": self.view(array.tobytes(), **({"target": target} if target else {})),
+            "componentType": COMPONENT_TYPES[array.dtype],
+            "count": len(array),
+            "type": _SHAPES[columns.shape[1]],
+        }
+        if target == VERTICES and array.dtype.kind == "u":
+            accessor["normalized"] = True
+        if bounded:
+            accessor["min"], accessor["max"] = columns.min(axis=0).tolist(), columns.max(axis=0).tolist()
+        return self.add("accessors", accessor)
+
+    def texture(self, path: str, wrap: str = "repeat") -> int:
+        def sampler() -> Json:
+            return {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": _WRAPS[wrap], "wrapT": _WRAPS[wrap]}
+
+        def image() -> Json:
+            name = self.names["images"].claim(path.rpartition("/")[2])
+            if self._embed is None:
+                return {"name": name, "uri": uri(path, self.path)}
+            kind = "image/png" if path.endswith(".png") else "image/jpeg"
+            return {"name": name, "mimeType": kind, "bufferView": self.view(self._embed(path))}
+
+        def texture() -> Json:
+            return {"sampler": self._once(sampler, "samplers", wrap), "source": self._once(image, "images", path)}
+
+        return self._once(texture, "textures", path, wrap)
+
+    def texture_reference(self, path: str, wrap: str = "repeat") -> Json:
+        """For `extras`, where an importer resolves no index: with the URI too, if there is a file."""
+        return {"index": self.texture(path, wrap)} | ({} if self._embed else {"uri": uri(path, self.path)})
+
+    def as_gltf(self, name: str) -> dict[str, bytes]:
+        """The files to write, by path."""
+        buffer = self.path.removesuffix(".gltf") + ".bin"
+        files = {self.path: self._json(name, {"uri": uri(buffer, self.path)}, {})}
+        return {buffer: bytes(self._data)} | files if self._data else files
+
+    def as_glb(self, name: str, extras: Json) -> bytes:
+        json = self._json(name, {}, {"extras": extras} if extras else {})
+        chunks = [(b"JSON", json + b" " * (-len(json) % 4)), (b"BIN\0", bytes(self._data))]
+        body = b"".join(struct.pack("<I", len(data)) + kind + data for kind, data in chunks if data)
+        return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
+
+    def _once(self, make: Callable[[], Json], kind: str, *key: str) -> int:
+        if (kind, *key) not in self._shared:
+            self._shared[kind, *key] = self.add(kind, make())
+        return self._shared[kind, *key]
+
+    def _json(self, name: str, own_buffer: Json, asset: Json) -> bytes:
+        if self._own_buffer is not None:
+            self.lists["buffers"][self._own_buffer] = own_buffer | {"byteLength": len(self._data)}
+        # glTF allows no empty list.
+        lists = {"extensionsUsed": sorted(self.extensions), **self.lists}
+        return msgspec.json.encode(
+            {
+                "asset": {"version": "2.0", "generator": "meteor-pipeline", **asset},
+                "scene": 0,
+                "scenes": [{"name": name} | ({"nodes": self.roots} if self.roots else {})],
+                **{kind: items for kind, items in lists.items() if items},
+            }
+        )
+
+
+def inert(name: str) -> str:
+    """`name` such that no importer takes it for an instruction."""
+    return f"{name}#1" if _GODOT_HINT.search(name[-40:]) else name

@@ -1,0 +1,114 @@
+"""glTF materials. Each looks right with no plug-in, and says in `extras` what the game really does."""
+
+from collections.abc import Iterable
+
+from pipeline.export.gltf import colour
+from pipeline.export.gltf.document import Document, Json
+from pipeline.export.textures.atlas import Grid
+from pipeline.scene.materials import BuiltTexture, Material
+from pipeline.scene.options import Mirror
+
+Scroll = tuple[float, float]
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+_MIRROR_ROUGHNESS = 0.05
+
+
+class Materials:
+    """Adds each distinct material to a document once."""
+
+    def __init__(self, document: Document, shadow_strength: float) -> None:
+        self._document = document
+        self._shadow_strength = shadow_strength
+        self._indices: dict[object, int] = {}
+        self.scrolling: dict[int, Scroll] = {}
+        self.flipping: dict[int, BuiltTexture] = {}
+
+    def index(
+        self, material: Material, texture: BuiltTexture | None, scroll: Scroll | None, mirror: Mirror | None
+    ) -> int:
+        key = (material, texture and (*texture.untouched, texture.atlas), scroll, mirror)
+        if key not in self._indices:
+            self._indices[key] = self._add(material, texture, scroll, mirror)
+        return self._indices[key]
+
+    def _add(
+        self, material: Material, texture: BuiltTexture | None, scroll: Scroll | None, mirror: Mirror | None
+    ) -> int:
+        document, blend = self._document, material.blend
+        pbr: Json = {"metallicFactor": 0}
+        extras = self._truth(material, texture)
+        json: Json = {"name": document.names["materials"].claim(material.name), "pbrMetallicRoughness": pbr}
+        index = document.add("materials", json)
+        if blend == "shadow" or blend == "multiply":
+            pbr["baseColorFactor"] = [0, 0, 0, self._shadow_strength if blend == "shadow" else 1]
+        elif material.colour != _WHITE:
+            pbr["baseColorFactor"] = colour.factor(material.colour)
+        if blend == "mask":
+            json |= {"alphaMode": "MASK", "alphaCutoff": material.cutoff}
+        elif blend != "opaque":
+            json["alphaMode"] = "BLEND"
+        if material.two_sided:
+            json["doubleSided"] = True
+
+        if texture and (path := texture.atlas or texture.shown[0]):
+            info: Json = {"index": document.texture(path, "clamp" if texture.atlas else material.wrap)}
+            pbr["baseColorTexture"] = info
+            if texture.atlas:
+                self.flipping[index] = texture
+                info["extensions"] = {"KHR_texture_transform": {"offset": Grid(max(texture.cells) + 1).offset(0)}}
+            elif scroll:
+                self.scrolling[index] = extras["scroll"] = scroll
+                info["extensions"] = {"KHR_texture_transform": {"offset": (0, 0)}}
+            document.extensions.update(info.get("extensions", ()))
+            if material.emissive and any(material.emissive):
+                json["emissiveTexture"] = info
+
+        if mirror:
+            extras["reflection"] = self._reflection(mirror)
+            tinted = [
+                base + (tint - base) * mirror.amount for base, tint in zip(material.colour, mirror.tint, strict=False)
+            ]
+            pbr["baseColorFactor"] = colour.factor([*tinted, material.colour[3]])
+            pbr |= {"metallicFactor": mirror.amount, "roughnessFactor": _MIRROR_ROUGHNESS}
+        elif material.emissive is None:
+            json["extensions"] = {"KHR_materials_unlit": {}}
+            document.extensions.add("KHR_materials_unlit")
+        if material.emissive and any(material.emissive):
+            json["emissiveFactor"] = colour.factor(material.emissive)
+        json["extras"] = extras
+        return index
+
+    def _truth(self, material: Material, texture: BuiltTexture | None) -> Json:
+        extras: Json = {"name": material.name, "blend": material.blend}
+        if material.factors:
+            extras["factors"] = {"source": material.factors[0], "destination": material.factors[1]}
+            extras["depth_write"] = material.depth_write
+        if material.cutoff is not None:
+            extras["cutoff"] = material.cutoff
+        if material.blend == "shadow":
+            extras["strength"] = self._shadow_strength
+        if material.colour != _WHITE:
+            extras["colour"] = material.colour
+        if material.emissive:
+            extras["emissive"] = material.emissive
+        if material.sphere_mapped:
+            extras["sphere_mapped"] = True
+        if texture and (material.bake or texture.atlas):
+            extras["texture"] = self._references(texture.untouched[:1], material.wrap)[0]
+        if texture and texture.fps:
+            extras["flipbook"] = {"fps": texture.fps, "frames": self._references(texture.untouched, material.wrap)}
+            if material.bake and not texture.atlas:
+                extras["flipbook"]["baked_frames"] = self._references(texture.shown, material.wrap)
+        return extras
+
+    def _reflection(self, mirror: Mirror) -> Json:
+        return {
+            "formula": "lerp(base, tint * cubemap(reflect(view, normal)), amount)",
+            "probe": mirror.probe,
+            "tint": mirror.tint,
+            "amount": mirror.amount,
+            "faces": self._references(mirror.faces, "clamp"),
+        }
+
+    def _references(self, paths: Iterable[str | None], wrap: str) -> list[Json | None]:
+        return [self._document.texture_reference(path, wrap) if path else None for path in paths]

@@ -1,0 +1,98 @@
+"""NMO: a Virtools file, as a table of objects that each hold numbered sections."""
+
+import zlib
+
+from msgspec import Struct
+
+from pipeline import limits
+from pipeline.findings import BuildError
+from pipeline.io import text
+from pipeline.io.stream import Stream
+
+MAGIC = b"Nemo Fi\0"
+VERSION = 8
+GROUP, MATERIAL, TEXTURE, MESH, FRAME, OBJECT, ARRAY = 23, 30, 31, 32, 33, 41, 52
+_NAMED = (GROUP, MATERIAL, TEXTURE, MESH, FRAME, OBJECT, ARRAY)
+_COMPRESSED = 8 | 1
+_CHECKSUM = slice(8, 12)
+
+
+class Object(Struct):
+    index: int
+    """Its position in the table, by which other objects refer to it."""
+    kind: int
+    name: str
+    chunk: Stream
+
+    def sections(self) -> dict[int, Stream]:
+        """A chunk's body is a chain of sections. Each holds its identifier and the word at which the next begins."""
+        chunk, sections = self.chunk, {}
+        chunk.position = 0
+        if not chunk.remaining:
+            return {}
+        (words,) = chunk.unpack("4xI")
+        body = chunk.part(words * 4)
+        while body.remaining:
+            identifier, following = body.u32(), body.u32()
+            if following and following * 4 < body.position:
+                raise body.error(f'a section of "{self.name}" links backwards. The file is damaged.')
+            sections[identifier] = body.part(following * 4 - body.position if following else body.remaining)
+        return sections
+
+
+def read(data: bytes, file: str, code_page: str) -> list[Object]:
+    stream = Stream(data, file)
+    stream.expect(MAGIC, "an NMO")
+    checksum, version, mode, table_stored, data_stored, data_size, managers, count, table_size = stream.unpack(
+        "I4xI4x6I12xI"
+    )
+    if version != VERSION:
+        raise BuildError(f"At offset 16: its file version is {version}, and Ballance uses {VERSION}.", file)
+    stream.within(count, "objects")
+    stream.within(managers, "managers")
+    table, body = stream.take(table_stored), stream.take(data_stored)
+
+    # Adler-32 from 0, over all but the checksum itself. Virtools 5 sums the data block alone.
+    whole = zlib.adler32(data[_CHECKSUM.stop : stream.position], zlib.adler32(data[: _CHECKSUM.start] + bytes(4), 0))
+    if checksum not in (whole, zlib.adler32(body, 0)):
+        raise BuildError("At offset 8: its checksum does not match. The file is damaged; save it again.", file)
+
+    table_stream = Stream(_unpacked(table, table_size, file) if table_size != table_stored else table, file, start=64)
+    entries = [(table_stream.unpack("4xI4x")[0], table_stream.sized()) for _ in range(count)]
+    # Retail names are Western, fans' names Chinese, and scripts' names sometimes junk.
+    foreign = b" ".join(name for kind, name in entries if kind in _NAMED and not name.isascii())
+    encoding = text.encoding_of(foreign, "cp1252", code_page) if foreign else code_page
+
+    unpacked = _unpacked(body, data_size, file) if mode & _COMPRESSED else body
+    chunks = Stream(unpacked, file, encoding, start=64 + table_size)
+    for _ in range(managers):
+        chunks.take(chunks.unpack("8xI")[0])
+    return [
+        Object(index, kind, name.decode(encoding, "replace"), chunks.part(chunks.u32()))
+        for index, (kind, name) in enumerate(entries)
+    ]
+
+
+def _unpacked(block: memoryview, size: int, file: str) -> bytes:
+    limits.require(size, limits.FILE_BYTES, "bytes unpacked", file)
+    try:
+        data = zlib.decompressobj().decompress(block, size + 1)
+    except zlib.error as error:
+        raise BuildError(f"A compressed block is damaged: {error}.", file) from None
+    if len(data) != size:
+        raise BuildError(f"A compressed block does not unpack to the {size:,} bytes that the header states.", file)
+    return data
+
+
+def refs(stream: Stream) -> list[int]:
+    return list(stream.unpack(f"{stream.count('references')}i"))
+
+
+def blob(stream: Stream) -> bytes:
+    data = bytes(stream.take(stream.u32()))
+    stream.take(-len(data) % 4)
+    return data
+
+
+def string(stream: Stream) -> str:
+    return blob(stream).partition(b"\0")[0].decode(stream.encoding, "replace")

@@ -1,0 +1,175 @@
+"""The objects of an NMO that make a level or a model, in the game's own axes and units."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import DTypeLike
+from PIL import Image
+
+from pipeline import limits
+from pipeline.games.ballance.formats import container
+from pipeline.games.ballance.formats.container import Object
+from pipeline.io import images
+from pipeline.io.stream import Stream
+from pipeline.scene.arrays import Array
+from pipeline.scene.geometry import require_finite
+
+NONE = -1
+_VECTOR, _UV = np.dtype(("<f4", 3)), np.dtype(("<f4", 2))
+_COLOUR, _FACE = np.dtype(("u1", 4)), np.dtype(("<u2", 4))
+
+
+@dataclass
+class Entity:
+    index: int
+    name: str
+    matrix: Array
+    """(4, 3): the X, Y and Z axes and the position, in world space even under a parent."""
+    mesh: int
+    parent: int
+    hidden: bool
+
+
+@dataclass
+class Mesh:
+    unlit: bool
+    materials: list[int]
+    positions: Array
+    colours: Array
+    """(v, 4): blue, green, red, alpha."""
+    normals: Array
+    uvs: Array
+    faces: Array
+    """(f, 4): three vertices and a slot of `materials`."""
+
+
+@dataclass
+class Material:
+    name: str
+    diffuse: int = 0xFFFFFFFF
+    emissive: int = 0
+    texture: int = NONE
+    modes: int = 0
+    switches: int = 0
+
+
+@dataclass
+class Texture:
+    file: str
+    keyed: bool
+    embedded: bytes | None
+    """An image file."""
+
+
+@dataclass
+class Contents:
+    """Each kind of object, by its position in the table."""
+
+    file: str
+    groups: dict[str, list[int]] = field(default_factory=dict)
+    entities: dict[int, Entity] = field(default_factory=dict)
+    meshes: dict[int, Mesh] = field(default_factory=dict)
+    materials: dict[int, Material] = field(default_factory=dict)
+    textures: dict[int, Texture] = field(default_factory=dict)
+
+    def members(self, group: str) -> list[Entity]:
+        return [self.entities[index] for index in dict.fromkeys(self.groups.get(group, ())) if index in self.entities]
+
+
+def read(data: bytes, file: str, code_page: str) -> Contents:
+    contents = Contents(file)
+    for item in container.read(data, file, code_page):
+        if item.kind == container.GROUP:
+            members = item.sections().get(0xFFFFF)
+            contents.groups.setdefault(item.name, container.refs(members) if members else [])
+        elif item.kind in (container.FRAME, container.OBJECT):
+            contents.entities[item.index] = _read_entity(item, file)
+        elif item.kind == container.MESH:
+            contents.meshes[item.index] = _read_mesh(item, file)
+        elif item.kind == container.MATERIAL:
+            contents.materials[item.index] = _read_material(item)
+        elif item.kind == container.TEXTURE:
+            contents.textures[item.index] = _read_texture(item)
+    return contents
+
+
+def _read_entity(item: Object, file: str) -> Entity:
+    sections = item.sections()
+    mesh = sections[0x4000].i32() if 0x4000 in sections else NONE
+    entity = Entity(item.index, item.name, np.eye(4, 3), mesh, NONE, hidden=0x4 in sections or 0x18 in sections)
+    if stream := sections.get(0x100000):
+        flags, *matrix = stream.unpack("I4x12f")
+        entity.matrix = np.reshape(matrix, (4, 3))
+        require_finite(entity.matrix, f'The matrix of "{item.name}"', file)
+        stream.take(4 if flags & 0x10000 else 0)  # The place that it belongs to.
+        entity.parent = stream.i32() if flags & 0x20000 else NONE
+    return entity
+
+
+def _read_mesh(item: Object, file: str) -> Mesh:
+    sections = item.sections()
+    unlit = 0x2000 in sections and bool(sections[0x2000].u32() & 0x80)
+    slots = sections.get(0x100000)
+    materials = [slots.unpack("i4x")[0] for _ in range(slots.count("materials"))] if slots else []
+    mesh = Mesh(
+        unlit, materials, np.zeros((0, 3)), np.zeros((0, 4)), np.zeros((0, 3)), np.zeros((0, 2)), np.zeros((0, 4), int)
+    )
+    if (stream := sections.get(0x20000)) and (count := stream.count("vertices", limits.ELEMENTS)):
+        (flags,) = stream.unpack("I4x")
+        if flags & 16:
+            raise stream.error(f'the mesh "{item.name}" has no positions. Export it again.')
+        mesh.positions = stream.array(_VECTOR, count)
+        mesh.colours = _per_vertex(stream, _COLOUR, count, one_for_all=flags & 1)
+        _specular = _per_vertex(stream, _COLOUR, count, one_for_all=flags & 2)
+        mesh.normals = np.zeros((count, 3), np.float32) if flags & 4 else stream.array(_VECTOR, count)
+        mesh.uvs = _per_vertex(stream, _UV, count, one_for_all=flags & 8)
+        require_finite(mesh.positions, f'A vertex of "{item.name}"', file)
+    if stream := sections.get(0x10000):
+        mesh.faces = stream.array(_FACE, stream.count("faces", limits.ELEMENTS)).astype(int)
+        if (mesh.faces[:, :3] >= len(mesh.positions)).any():
+            raise stream.error(f'a face of "{item.name}" names a vertex which it lacks. Export it again.')
+    return mesh
+
+
+def _per_vertex(stream: Stream, dtype: DTypeLike, count: int, one_for_all: int) -> Array:
+    values = stream.array(dtype, 1 if one_for_all else count)
+    return np.broadcast_to(values, (count, values.shape[1]))
+
+
+def _read_material(item: Object) -> Material:
+    stream = item.sections().get(0x1000)
+    # Ambient, specular, its power and the border colour are passed over.
+    return Material(item.name, *stream.unpack("I8xI4xi4xII")) if stream else Material(item.name)
+
+
+def _read_texture(item: Object) -> Texture:
+    sections = item.sections()
+    names = sections.get(0x10000)
+    file = container.string(names) if names and names.u32() else ""
+    options = sections.get(0x2FF000) or sections.get(0xFFF000)
+    keyed = bool(options and options.remaining >= 8 and options.unpack("xB")[0] & 1)
+    planes, whole = sections.get(0x20000), sections.get(0x100000)
+    embedded = (_read_planes(planes, item.name) if planes else None) or (_read_image_file(whole) if whole else None)
+    return Texture(file or (item.name if embedded else ""), keyed, embedded)
+
+
+def _read_planes(stream: Stream, name: str) -> bytes | None:
+    if not stream.u32() or not stream.u32():  # No image, or one of no bits.
+        return None
+    width, height, compression = stream.unpack("II16xI")
+    stream.within(max(width, height), "pixels a side", limits.IMAGE_SIDE)
+    if compression & 0xF:
+        raise stream.error(f'the texture "{name}" is stored as JPEG planes. Save the map with raw image data.')
+    blue, green, red, alpha = (container.blob(stream) for _ in range(4))
+    planes = [red, green, blue, alpha] if alpha else [red, green, blue]
+    if not red or any(len(plane) != width * height for plane in planes):
+        raise stream.error(f'the pixels of the texture "{name}" do not fill its {width} × {height}.')
+    image = Image.merge("RGBA"[: len(planes)], [Image.frombytes("L", (width, height), plane) for plane in planes])
+    return images.png(image.transpose(Image.Transpose.FLIP_TOP_BOTTOM))
+
+
+def _read_image_file(stream: Stream) -> bytes | None:
+    if not stream.unpack("I12x")[0] or not stream.u32():
+        return None
+    stream.take(12)  # Its extension, and the plug-in that reads it.
+    return container.blob(stream) or None

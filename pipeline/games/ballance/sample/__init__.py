@@ -1,0 +1,1 @@
+"""A tiny game of our own in Ballance's formats."""

@@ -1,0 +1,102 @@
+"""Writing an NMO: the inverse of container.py and objects.py, for the sample game and for tests."""
+
+import struct
+import zlib
+
+import numpy as np
+from PIL import Image
+
+from pipeline.games.ballance.formats import container
+from pipeline.games.ballance.formats.objects import NONE
+from pipeline.scene.arrays import Array
+
+OPAQUE = 0x06
+_REPEATING_ALPHA_BLEND = 0x1326_5262
+
+
+def _blob(data: bytes) -> bytes:
+    return struct.pack("<I", len(data)) + data + bytes(-len(data) % 4)
+
+
+def _string(text: str) -> bytes:
+    return _blob(text.encode() + b"\0")
+
+
+class Nmo:
+    """Each method adds one object, and returns the number by which others refer to it."""
+
+    def __init__(self, encoding: str = "gb18030") -> None:
+        self._encoding = encoding
+        self._objects: list[tuple[int, str, dict[int, bytes]]] = []
+
+    def add(self, kind: int, name: str, sections: dict[int, bytes]) -> int:
+        self._objects.append((kind, name, sections))
+        return len(self._objects) - 1
+
+    def group(self, name: str, members: list[int]) -> int:
+        listed = struct.pack(f"<I{len(members)}i", len(members), *members)
+        return self.add(container.GROUP, name, {0xFFFFF: listed} if members else {})
+
+    def texture(self, file: str, embedded: Image.Image | None = None, keyed: bool = False) -> int:
+        sections = {
+            0x10000: struct.pack("<I", 1) + _string(file),
+            0x2FF000: struct.pack("<4B2I", 0, 2 | keyed, 0, 0, 0, 1),
+        }
+        if embedded:
+            red, green, blue, alpha = embedded.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM).split()
+            planes = b"".join(_blob(plane.tobytes()) for plane in (blue, green, red, alpha))
+            sections[0x20000] = struct.pack("<4I16xI", 1, 32, *embedded.size, 0) + planes
+        return self.add(container.TEXTURE, file, sections)
+
+    def material(self, name: str, texture: int, diffuse: int = 0xFFB0B0B0, switches: int = OPAQUE) -> int:
+        values = struct.pack("<4IfiIII", diffuse, 0, 0, 0xFF484848, 0, texture, 0, _REPEATING_ALPHA_BLEND, switches)
+        return self.add(container.MATERIAL, name, {0x1000: values})
+
+    def mesh(
+        self, name: str, positions: Array, uvs: Array, faces: Array, material: int = NONE, normals: Array | None = None
+    ) -> int:
+        arrays = [positions.astype("<f4").tobytes(), b"\xff" * 4, bytes(4)]
+        arrays += [array.astype("<f4").tobytes() for array in (normals, uvs) if array is not None]
+        flags, rest = 3 | 4 * (normals is None), b"".join(arrays)
+        slotted = np.column_stack([faces, np.ones(len(faces))]).astype("<u2")
+        sections = {
+            0x2000: struct.pack("<I", 0),
+            0x100000: struct.pack("<Ii4xi4x", 2, NONE, material),
+            0x10000: struct.pack("<I", len(faces)) + slotted.tobytes(),
+            0x20000: struct.pack("<3I", len(positions), flags, len(rest) // 4 + 1) + rest,
+        }
+        return self.add(container.MESH, name, sections)
+
+    def entity(self, name: str, matrix: Array, mesh: int = NONE, parent: int = NONE, hidden: bool = False) -> int:
+        """`matrix` is (4, 3): three axes and the position."""
+        placing = struct.pack("<2I12f", 0x20000 * (parent != NONE), 2 * (not hidden), *matrix.ravel())
+        sections = {0x100000: placing + struct.pack("<i", parent) * (parent != NONE)}
+        sections |= {0x4000: struct.pack("<iI", mesh, 0)} if mesh != NONE else {}
+        sections |= {0x4: b""} if hidden else {}
+        return self.add(container.FRAME if mesh == NONE else container.OBJECT, name, sections)
+
+    def array(self, name: str, rows: list[dict[str, int | str]]) -> int:
+        columns = b"".join(
+            _string(key) + struct.pack("<I", 3 if isinstance(cell, str) else 1) for key, cell in rows[0].items()
+        )
+        cells = b"".join(
+            _string(cell) if isinstance(cell, str) else struct.pack("<i", cell) for row in rows for cell in row.values()
+        )
+        sections = {0x1000: struct.pack("<I", len(rows[0])) + columns, 0x2000: struct.pack("<I", len(rows)) + cells}
+        return self.add(container.ARRAY, name, sections)
+
+    def save(self, compressed: bool = True) -> bytes:
+        names = [name.encode(self._encoding) for _, name, _ in self._objects]
+        table_size = sum(16 + len(name) for name in names) + 12
+        table, data = bytearray(), bytearray()
+        for number, ((kind, _, sections), name) in enumerate(zip(self._objects, names, strict=True)):
+            table += struct.pack("<4I", number + 1, kind, 64 + table_size + len(data), len(name)) + name
+            body = bytearray()
+            for left, (identifier, payload) in zip(range(len(sections) - 1, -1, -1), sections.items(), strict=True):
+                body += struct.pack("<2I", identifier, (len(body) + 8 + len(payload)) // 4 if left else 0) + payload
+            data += struct.pack("<I4BI", 8 + len(body), 10, kind, 7, 8, len(body) // 4) + body
+        table += struct.pack("<3I", 0, 4, 0)
+        stored = zlib.compress(data) if compressed else bytes(data)
+        counts = (table_size, len(stored), len(data), 0, len(names), len(names), 0, 0, table_size)
+        rest = struct.pack("<13I", 0x13022002, container.VERSION, 0, 8 * compressed, *counts) + table + stored
+        return container.MAGIC + struct.pack("<I", zlib.adler32(container.MAGIC + bytes(4) + rest, 0)) + rest

@@ -1,0 +1,1 @@
+"""A game's folders and paks, and their bytes as numbers, text and images."""

@@ -1,0 +1,51 @@
+"""What a game offers, in terms that know no game. Planning uses this module, so it imports no numpy."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Kind = Literal["stage", "model"]
+
+
+class SkyFace(Struct, frozen=True):
+    texture: str
+    turns: int = 0
+    """Quarter turns anticlockwise that bring the image, once mirrored, to the OpenGL cube convention."""
+    mirrored: bool = False
+
+
+class Sky(Struct):
+    name: str
+    faces: dict[str, SkyFace]
+    """By px, nx and so on. The top may be absent."""
+
+
+class Level(Struct, omit_defaults=True):
+    id: str
+    name: str
+    stage: str
+    aliases: list[str] = []
+    modes: list[str] = []
+    default_mode: str | None = None
+    music: str | None = None
+    sky: Sky | None = None
+    data: dict[str, Any] = {}
+    """The game's own keys for level.json."""
+
+
+class Catalogue(Struct):
+    levels: list[Level]
+    titles: dict[str, str] = {}
+    """Each model's display name."""
+
+
+class Waypoint(Struct):
+    position: tuple[float, float, float]
+    size: float
+    links: list["Link"]
+
+
+class Link(Struct):
+    target: int
+    kind: str
+    length: float

@@ -1,0 +1,102 @@
+"""The objects of a stage or model."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]
+"""x, y, z, w."""
+Box = tuple[Vector, Vector]
+Role = Literal["static", "prop", "loot", "spawn", "effect", "marker"]
+UNDRAWN = -1
+TILE_MARGIN = 1 / 32
+"""UVs that stray this far outside one repeat of a texture still count as inside it."""
+
+
+class Pose(Struct, frozen=True, array_like=True, gc=False):
+    position: Vector = (0.0, 0.0, 0.0)
+    rotation: Quaternion = (0.0, 0.0, 0.0, 1.0)
+    scale: Vector = (1.0, 1.0, 1.0)
+
+
+class Primitive(Struct, frozen=True, array_like=True):
+    """A run of the asset's geometry with one material, or `UNDRAWN`."""
+
+    material: int
+    first_vertex: int
+    vertex_count: int
+    first_triangle: int
+    triangle_count: int
+    low: Vector
+    high: Vector
+    tile: tuple[int, int] | None
+    """The one repeat of the texture that its UVs stay in, if they do."""
+
+    @property
+    def vertices(self) -> slice:
+        return slice(self.first_vertex, self.first_vertex + self.vertex_count)
+
+    @property
+    def triangles(self) -> slice:
+        return slice(self.first_triangle, self.first_triangle + self.triangle_count)
+
+
+class Volume(Struct, frozen=True):
+    kind: Literal["damage", "kill", "safe"]
+    damage: int | None = None
+    team: str | None = None
+
+
+class Wave(Struct, frozen=True):
+    """A vertex at p, in its node's space, moves by amplitude × sin(2π × frequency × t + gradient · p + phase)."""
+
+    amplitude: Vector
+    frequency: float
+    gradient: Vector
+    phase: float
+
+
+class Node(Struct, omit_defaults=True):
+    """One object of the source."""
+
+    name: str
+    entry: int
+    role: Role
+    pose: Pose
+    label: str = ""
+    """The name, made unique in its asset."""
+    line: int | None = None
+    primitives: list[Primitive] = []
+    hidden: bool = False
+    blocks: bool = False
+    model: str | None = None
+    """In lower case."""
+    model_as_written: str = ""
+    container: int | None = None
+    """The entry of the prop that this loot is in."""
+    effect: str | None = None
+    team: str | None = None
+    modes: list[str] | None = None
+    """None is every mode."""
+    volume: Volume | None = None
+    is_bounds: bool = False
+    scroll: tuple[float, float] | None = None
+    """UV units per second."""
+    billboard: Literal["free", "upright"] | None = None
+    wave: Wave | None = None
+    follows_camera: bool = False
+    properties: dict[str, str] = {}
+    """Every key of the source, known or not."""
+    data: dict[str, Any] = {}
+    """The game's own keys for this placement in level.json."""
+
+    @property
+    def drawn(self) -> list[Primitive]:
+        return [] if self.hidden else [primitive for primitive in self.primitives if primitive.material != UNDRAWN]
+
+    def is_in(self, mode: str | None) -> bool:
+        return self.role == "static" or mode is None or self.modes is None or mode in self.modes
+
+    def fits_atlas(self, primitive: Primitive) -> bool:
+        return primitive.tile is not None and self.scroll is None

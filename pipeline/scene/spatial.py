@@ -1,0 +1,43 @@
+"""Questions about a level's space. Triangles are (n, 3, 3)."""
+
+from itertools import product
+
+import numpy as np
+
+from pipeline.scene import transforms
+from pipeline.scene.arrays import Array
+
+_AROUND = transforms.unit(np.array([step for step in product((-1.0, 0.0, 1.0), repeat=3) if any(step)]), (0, 1, 0))
+_DOWN = np.array([[0.0, -1.0, 0.0]])
+_EDGE = 1e-6
+
+
+class Space:
+    def __init__(self, triangles: Array) -> None:
+        self._triangles = triangles
+        self._low = np.ascontiguousarray(triangles.min(axis=1).T)
+        self._high = np.ascontiguousarray(triangles.max(axis=1).T)
+
+    def drop(self, point: Array) -> float | None:
+        """How far down the first surface is, if there is one."""
+        distance = self._first_hit(point, _DOWN, np.array([1e-3, np.inf, 1e-3]))
+        return distance if distance < np.inf else None
+
+    def clearance(self, point: Array, reach: float) -> float:
+        """The distance to the nearest surface in any of 26 directions, up to `reach`."""
+        return min(self._first_hit(point, _AROUND, np.full(3, reach)), reach)
+
+    def sight(self, point: Array, direction: Array, reach: float) -> float:
+        """How far one sees along a unit direction, up to `reach`."""
+        return min(self._first_hit(point, direction[None], np.abs(direction) * reach + 1e-3), reach)
+
+    def _first_hit(self, origin: Array, directions: Array, reach: Array) -> float:
+        near = ((self._low <= (origin + reach)[:, None]) & (self._high >= (origin - reach)[:, None])).all(axis=0)
+        a, b, c = self._triangles[near].transpose(1, 0, 2) - origin
+        # A ray meets a triangle where it is a mix of the three corners with no negative weight.
+        weights = np.stack([np.cross(b, c), np.cross(c, a), np.cross(a, b)]) @ directions.T
+        with np.errstate(all="ignore"):
+            total = weights.sum(axis=0)
+            distances = np.einsum("ij,ij->i", a, np.cross(b, c))[:, None] / total
+            hits = (weights / total >= -_EDGE).all(axis=0) & (distances >= 0)
+        return float(distances[hits].min(initial=np.inf))

@@ -1,0 +1,88 @@
+"""Poses and matrices. A matrix is (4, 4) and takes column vectors."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+import numpy as np
+
+from pipeline.scene.arrays import Array
+from pipeline.scene.nodes import Box, Pose, Primitive, Quaternion, Vector
+
+_CORNERS = np.array(list(product((False, True), repeat=3)))
+
+
+def matrices(poses: Sequence[Pose]) -> Array:
+    """(n, 4, 4)."""
+    return np.array([_elements(pose) for pose in poses], float).reshape(-1, 4, 4)
+
+
+def _elements(pose: Pose) -> tuple[float, ...]:
+    """In plain Python: most calls are for a handful of poses, where numpy's overhead would be all of the cost."""
+    (x, y, z, w), (sx, sy, sz), (tx, ty, tz) = pose.rotation, pose.scale, pose.position
+    k = 2 / (x * x + y * y + z * z + w * w)
+    return (
+        *((1 - k * (y * y + z * z)) * sx, k * (x * y - z * w) * sy, k * (x * z + y * w) * sz, tx),
+        *(k * (x * y + z * w) * sx, (1 - k * (x * x + z * z)) * sy, k * (y * z - x * w) * sz, ty),
+        *(k * (x * z - y * w) * sx, k * (y * z + x * w) * sy, (1 - k * (x * x + y * y)) * sz, tz),
+        *(0, 0, 0, 1),
+    )
+
+
+def matrix(pose: Pose) -> Array:
+    result: Array = matrices([pose])[0]
+    return result
+
+
+def nearest_pose(transform: Array) -> Pose:
+    """The pose nearest to a matrix. It is exact unless the matrix shears."""
+    scale = np.linalg.norm(transform[:3, :3], axis=0)
+    scale[scale < 1e-6] = 1  # A pose is rounded, and must still have an inverse.
+    if np.linalg.det(transform[:3, :3]) < 0:
+        scale[0] *= -1
+    (a, b, c), (d, e, f), (g, h, i) = transform[:3, :3] / scale
+    # Bar-Itzhack: the nearest rotation's quaternion is this matrix's leading eigenvector.
+    lower = [
+        [a - e - i, 0, 0, 0],
+        [d + b, e - a - i, 0, 0],
+        [g + c, h + f, i - a - e, 0],
+        [h - f, c - g, d - b, a + e + i],
+    ]
+    rotation = np.linalg.eigh(np.array(lower))[1][:, -1]
+    rotation *= np.sign(rotation[np.abs(rotation).argmax()])
+    return Pose(vector(transform[:3, 3]), quaternion(rotation), vector(np.where(abs(scale - 1) < 1e-5, 1, scale)))
+
+
+def apply(transform: Array, points: Array) -> Array:
+    result: Array = points @ transform[:3, :3].T + transform[:3, 3]
+    return result
+
+
+def unit(vectors: Array, instead_of_zero: Sequence[float] | Array) -> Array:
+    """Unit vectors along the last axis. What has no direction, or is not finite, gets the given one."""
+    with np.errstate(all="ignore"):
+        lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+        usable = (lengths > 1e-12) & (lengths < np.inf)
+        result: Array = vectors / lengths
+    return result if usable.all() else np.where(usable, result, np.asarray(instead_of_zero, result.dtype))
+
+
+def vector(values: Array) -> Vector:
+    x, y, z = (np.round(values.astype(float), 7) + 0.0).tolist()  # Adding zero turns -0.0 into 0.0.
+    return x, y, z
+
+
+def quaternion(values: Array) -> Quaternion:
+    x, y, z, w = (np.round(values, 8) + 0.0).tolist()
+    return x, y, z, w
+
+
+def box_of(points: Array) -> Box | None:
+    return (vector(points.min(axis=0)), vector(points.max(axis=0))) if len(points) else None
+
+
+def corners(box: Box) -> Array:
+    return np.where(_CORNERS, box[1], box[0])
+
+
+def local_box(primitives: Iterable[Primitive]) -> Box | None:
+    return box_of(np.array([corner for primitive in primitives for corner in (primitive.low, primitive.high)]))

@@ -1,0 +1,51 @@
+"""What users can set. docs/settings.md describes each key."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from pipeline import limits
+from pipeline.scene.materials import Blend
+
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+Coordinate = Annotated[float, Meta(ge=-limits.COORDINATE, le=limits.COORDINATE)]
+
+
+class Probe(Struct):
+    """With neither a position nor an object, it stands among the spawns."""
+
+    position: tuple[Coordinate, Coordinate, Coordinate] | None = None
+    object: str | None = None
+    size: Annotated[int, Meta(ge=4, le=limits.PROBE_SIDE)] = 256
+
+
+class Reflection(Struct):
+    probe: str = "centre"
+    tint: tuple[Fraction, Fraction, Fraction] = (1.0, 1.0, 1.0)
+    amount: Fraction = 1.0
+
+
+class LevelSettings(Struct):
+    optional: bool = False
+    mode: str | None = None
+    shadow_strength: Fraction | None = None
+    hide: list[str] = []
+    clips: dict[str, Annotated[int, Meta(ge=0)]] = {}
+    blend: dict[str, Blend] = {}
+    probes: dict[str, Probe] = {}
+    reflect: dict[str, Reflection] = {}
+
+
+class Settings(Struct):
+    raw: str = "raw"
+    build: str = "build"
+    mode: str | None = None
+    scale: Annotated[float, Meta(ge=1e-6, le=1e6)] | None = None
+    strict: bool = False
+    cache: str | None = None
+    cache_megabytes: Annotated[float, Meta(gt=0)] = 2048
+    encoding: str = "gb18030"
+    shadow_strength: Fraction = 1.0
+    max_sectors: Annotated[int, Meta(ge=8, le=999)] = 8
+    three: str | None = None
+    levels: dict[str, LevelSettings] = {}
