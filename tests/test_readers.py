@@ -20,7 +20,6 @@ from support.project import Project, image
 from pipeline.engine.steps import Job
 from pipeline.export.gltf import collision, writer
 from pipeline.export.gltf.document import Document
-from pipeline.export.gltf.meshes import Dressed
 from pipeline.findings import BuildError
 from pipeline.games import GAMES
 from pipeline.games.ballance import levels as ballance_levels
@@ -39,9 +38,9 @@ from pipeline.io.files import Files
 from pipeline.io.sources import Reader, Source
 from pipeline.scene.arrays import dumps
 from pipeline.scene.asset import loads
-from pipeline.scene.level import Arrangement
-from pipeline.scene.materials import BuiltTexture
-from pipeline.scene.options import Look
+from pipeline.scene.level import LevelScene
+from pipeline.scene.options import LevelOptions
+from pipeline.scene.textures import Surface
 from pipeline.settings import loading
 
 OPTIONS = ReadOptions(0.05, "gb18030", 8)
@@ -135,10 +134,10 @@ def convert(game, kind, parts):
     """Through to glTF, so that what a reader lets pass cannot break a writer either."""
     files = AssetFiles(kind, "f", {part: Source("raw", part) for part in parts})
     asset = loads(dumps(GAMES[game].read_asset(files, lambda source: parts[source.path], OPTIONS)))
-    textures = {material.use(atlas): BuiltTexture([None], [None]) for material, atlas in asset.summary().surfaces}
+    asset.surfaces = {key: Surface(material, None) for key, material in asset.summary().surfaces}
     drawn, solid = Document("f.gltf"), Document("c.gltf")
-    writer.write_asset(drawn, Dressed(asset, textures))
-    collision.write(solid, Arrangement(asset, {}, Look()), OPTIONS.scale)
+    writer.write_asset(drawn, asset)
+    collision.write(solid, LevelScene(asset, {}, LevelOptions()), OPTIONS.scale)
     for document in (drawn, solid):
         numbers = document.lists["accessors"] + [node | {"extras": 0, "name": 0} for node in document.lists["nodes"]]
         json.dumps(msgspec.to_builtins(numbers), allow_nan=False)

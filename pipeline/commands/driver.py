@@ -16,8 +16,7 @@ from pipeline.engine.steps import findings_of
 from pipeline.findings import Finding, counted, listed, said_once
 from pipeline.limits import MEGABYTE
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, pruning, workspace
-from pipeline.tasks.choices import choices
+from pipeline.tasks import goals, level_settings, pruning, workspace
 
 if TYPE_CHECKING:
     from doit.reporter import ConsoleReporter
@@ -58,7 +57,7 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
         if not words and result.succeeded:
             result.removed = pruning.prune(ws, tally.visited)
         for level in {level.id: level for level in wanted.named}.values():
-            about = ", ".join(filter(None, [level.stage, choices(ws, level).look.mode]))
+            about = ", ".join(filter(None, [level.stage, level_settings.resolve(ws, level).options.mode]))
             result.notes.append(f"Level {level.id} is {level.name} ({about}).")
         for step in wanted.asked:
             if step.record and step.kind in ("pack", "report"):

@@ -65,7 +65,9 @@ class Work:
         return f"{value.__module__}.{value.__qualname__}"
 
 
-Plan = Generator[list["Step"], None, Work | None]
+Waiting = Generator[list["Step"], None, T]
+"""A part of a plan, for `yield from`."""
+Plan = Waiting[Work | None]
 """Yields the steps that it must wait for, as often as it likes, and then returns its work. A group returns None."""
 
 

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from pipeline import layout
 from pipeline.names import uri
-from pipeline.scene.catalogue import Level, Waypoint
+from pipeline.scene.catalogue import Level
 from pipeline.scene.nodes import Box, Node
 
 if TYPE_CHECKING:
-    from pipeline.scene.level import Arrangement
+    from pipeline.scene.level import LevelScene
 
 Json = dict[str, Any]
 
@@ -29,18 +29,21 @@ class Contents(Struct):
     sky: list[str]
 
 
-def manifest(
-    game: str,
-    scale: float,
-    eye_height: float,
-    level: Level,
-    arranged: Arrangement,
-    titles: dict[str, str],
-    waypoints: list[Waypoint],
-    contents: Contents,
-) -> Json:
+class LevelFacts(Struct):
+    """What the game says of a level, beside its scene."""
+
+    game: str
+    level: Level
+    scale: float
+    eye_height: float
+    titles: dict[str, str]
+    """The display names of its models."""
+
+
+def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
+    level = facts.level
     path = layout.level(level.id, "level.json")
-    stage = arranged.stage
+    stage = scene.stage
     models = {name: uri(layout.asset("model", name, ".gltf"), path) for name in contents.models}
 
     def described(node: Node) -> Json:
@@ -56,8 +59,8 @@ def manifest(
     def placement(node: Node) -> Json:
         placed = described(node) | {"role": node.role}
         if node.model:
-            placed |= {"model": node.model, "uri": models.get(node.model), "title": titles.get(node.model)}
-            placed |= {"hidden": arranged.is_hidden(node), "blocks": node.blocks}
+            placed |= {"model": node.model, "uri": models.get(node.model), "title": facts.titles.get(node.model)}
+            placed |= {"hidden": scene.is_hidden(node), "blocks": node.blocks}
         optional = {"container": node.container, "effect": node.effect, "team": node.team, "billboard": node.billboard}
         placed |= {key: value for key, value in optional.items() if value is not None}
         return placed | node.data | {"properties": node.properties}
@@ -65,9 +68,7 @@ def manifest(
     def volume(node: Node) -> Json:
         assert node.volume
         kind = {"kind": node.volume.kind, "damage": node.volume.damage, "team": node.volume.team}
-        return (
-            described(node) | kind | {"box": _box(arranged.local_box(node)), "bounds": _box(arranged.world_box(node))}
-        )
+        return described(node) | kind | {"box": _box(scene.local_box(node)), "bounds": _box(scene.world_box(node))}
 
     sky = level.sky and {"name": level.sky.name, "faces": [uri(face, path) for face in contents.sky]}
     probes = [
@@ -76,36 +77,36 @@ def manifest(
     ]
     return {
         "format": layout.FORMAT,
-        "game": game,
+        "game": facts.game,
         "id": level.id,
         "name": level.name,
         "stage": level.stage,
-        "mode": arranged.look.mode,
+        "mode": scene.options.mode,
         "modes": level.modes,
-        "metres_per_unit": scale,
-        "eye_height": round(eye_height, 6),
+        "metres_per_unit": facts.scale,
+        "eye_height": round(facts.eye_height, 6),
         "music": level.music,
         "sky": sky,
         **level.data,
         **stage.data,
-        "bounds": _box(arranged.bounds()),
+        "bounds": _box(scene.bounds()),
         "placements": [placement(node) for node in stage.nodes if node.role != "static"],
         "spawns": [described(node) | {"team": node.team} for node in stage.nodes if node.role == "spawn"],
         "volumes": [volume(node) for node in stage.nodes if node.volume],
-        "waypoints": waypoints,
+        "waypoints": stage.waypoints,
         "probes": probes,
-        "load": _load_plan(arranged, contents, path),
+        "load": _load_plan(scene, contents, path),
     }
 
 
-def _load_plan(arranged: Arrangement, contents: Contents, path: str) -> Json:
-    pools = arranged.stage.pools
+def _load_plan(scene: LevelScene, contents: Contents, path: str) -> Json:
+    pools = scene.stage.pools
     if pools is None:
-        pools = Counter(node.model for node in arranged.nodes if node.model)
+        pools = Counter(node.model for node in scene.nodes if node.model)
     pools = {name: copies for name, copies in sorted(pools.items()) if name in contents.models}
     loaded: set[str] = set()
     steps = []
-    for step in arranged.stage.load_steps:
+    for step in scene.stage.load_steps:
         models = [name for name in step.models if name in pools]
         groups = [*(contents.held[kind] for kind in step.holds), *(contents.models[name] for name in models)]
         files = {file: size for group in groups for file, size in group.items() if file not in loaded}

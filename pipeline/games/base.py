@@ -12,8 +12,9 @@ from msgspec import Struct
 from pipeline.findings import Finding
 from pipeline.io.files import Files
 from pipeline.io.sources import Read, Source
-from pipeline.scene.catalogue import Catalogue, Kind, Level, Waypoint
-from pipeline.scene.materials import FoundTexture, TextureUse
+from pipeline.scene.catalogue import Catalogue, Kind, Level
+from pipeline.scene.materials import Material
+from pipeline.scene.textures import Texture
 
 if TYPE_CHECKING:
     from pipeline.engine.build import Build
@@ -28,6 +29,10 @@ class AssetFiles(Struct):
     kind: Kind
     name: str
     parts: dict[str, Source]
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.name}"
 
     @property
     def main(self) -> Source:
@@ -102,22 +107,16 @@ class Game(ABC):
         """The files that a stage of that name needs, for a message."""
 
     @abstractmethod
-    def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture: ...
+    def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
+        """For a material that has one. `embedded` is the image of that name which the asset holds itself."""
 
     @abstractmethod
-    def images(self) -> dict[str, Callable[[bool], FoundTexture]]:
+    def images(self) -> dict[str, Callable[[bool], Texture]]:
         """Every image that the game has, as FOLDER/NAME, and how to find it with or without its alpha."""
 
     @abstractmethod
     def strays(self) -> list[Finding]:
         """Files that seem meant as a level, and cannot be one."""
-
-    def find_waypoints(self, stage: AssetFiles) -> Source | None:
-        return None
-
-    @staticmethod
-    def read_waypoints(source: Source, read: Read, options: ReadOptions) -> list[Waypoint]:
-        return []
 
     @staticmethod
     @abstractmethod

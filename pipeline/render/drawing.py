@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from pipeline.export.gltf.meshes import Dressed
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array, decode_array
-from pipeline.scene.level import Arrangement
+from pipeline.scene.asset import Asset
+from pipeline.scene.level import LevelScene
 from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Node
-from pipeline.scene.options import Look, names_object
+from pipeline.scene.options import names_object
 
 # viewer/static/shaders.js has the same light.
 _TO_SUN = np.array([0.36, 0.8, 0.48])
@@ -22,7 +22,7 @@ _UP = np.array([0.0, 1.0, 0.0])
 _NEAR_SHARE = 1 / 100
 
 
-class Surface(msgspec.Struct, frozen=True):
+class Shading(msgspec.Struct, frozen=True):
     material: Material
     texture: str | None
     strength: float
@@ -36,7 +36,7 @@ class Drawing(msgspec.Struct):
     triangles: np.ndarray[Any, Any]
     """(t, 3). Those that blend are in the order of drawing, far to near."""
     triangle_surfaces: np.ndarray[Any, Any]
-    surfaces: list[Surface]
+    surfaces: list[Shading]
     near: float
 
     def texture_paths(self) -> list[str]:
@@ -51,40 +51,33 @@ class _Batch:
     positions: Array
     attributes: Array
     triangles: Array
-    surface: Surface
+    surface: Shading
     distance: float
 
 
-def of_level(
-    level: Arrangement,
-    stage: Dressed,
-    models: dict[str, Dressed],
-    eye: Array,
-    size: float,
-    leave_out: str | None = None,
-) -> Drawing:
+def of_level(level: LevelScene, eye: Array, size: float, leave_out: str | None = None) -> Drawing:
     """`size` is a length typical of what is near, such as the eye's height."""
     batches: list[_Batch] = []
     nodes = [n for n in level.nodes if not level.is_hidden(n) and not (leave_out and names_object(leave_out, n.label))]
-    for node, matrix in zip(nodes, transforms.matrices([node.pose for node in nodes]), strict=True):
+    for node, matrix in zip(nodes, level.stage.matrices(nodes), strict=True):
         matrix[:3, 3] -= eye
         if node.role == "static":
-            batches += _batches(stage, node, matrix, level.look)
+            batches += _batches(level.stage, node, matrix, level.options.shadow_strength)
         elif model := level.model_of(node):
-            batches += _model_batches(models[model.name], _oriented(node, matrix), level.look)
+            batches += _model_batches(model, _oriented(node, matrix), level.options.shadow_strength)
     return _joined(batches, size)
 
 
-def of_model(model: Dressed, eye: Array, size: float) -> Drawing:
+def of_model(model: Asset, eye: Array, size: float) -> Drawing:
     matrix = np.eye(4)
     matrix[:3, 3] = -eye
-    return _joined(list(_model_batches(model, matrix, Look())), size)
+    return _joined(list(_model_batches(model, matrix, shadow_strength=1)), size)
 
 
-def _model_batches(model: Dressed, matrix: Array, look: Look) -> Iterator[_Batch]:
-    parts = model.asset.nodes
-    for part, own in zip(parts, transforms.matrices([part.pose for part in parts]), strict=True):
-        yield from _batches(model, part, matrix @ own, look)
+def _model_batches(model: Asset, matrix: Array, shadow_strength: float) -> Iterator[_Batch]:
+    parts = model.nodes
+    for part, own in zip(parts, model.matrices(parts), strict=True):
+        yield from _batches(model, part, matrix @ own, shadow_strength)
 
 
 def _oriented(node: Node, matrix: Array) -> Array:
@@ -101,11 +94,11 @@ def _oriented(node: Node, matrix: Array) -> Array:
     return matrix
 
 
-def _batches(dressed: Dressed, node: Node, matrix: Array, look: Look) -> Iterator[_Batch]:
-    whole, matrix = dressed.asset.geometry, _oriented(node, matrix)
+def _batches(asset: Asset, node: Node, matrix: Array, shadow_strength: float) -> Iterator[_Batch]:
+    whole, matrix = asset.geometry, _oriented(node, matrix)
     for primitive in node.drawn:
-        material = dressed.asset.materials[primitive.material].overridden(look.blend)
-        texture = dressed.texture(material, node.fits_atlas(primitive))
+        surface = asset.surface_of(node, primitive)
+        material = surface.material
         local = whole.positions[primitive.vertices]
         if node.wave:
             local = local + np.sin(local @ node.wave.gradient + node.wave.phase)[:, None] * node.wave.amplitude
@@ -124,11 +117,7 @@ def _batches(dressed: Dressed, node: Node, matrix: Array, look: Look) -> Iterato
             positions,
             np.hstack([uvs, colours]),
             triangles[:, ::-1] if np.linalg.det(matrix) < 0 else triangles,
-            Surface(
-                material,
-                texture.untouched[0] if texture else None,
-                look.shadow_strength if material.blend == "shadow" else 1,
-            ),
+            Shading(material, surface.first_frame, shadow_strength if material.blend == "shadow" else 1),
             float(middle @ middle),
         )
 

@@ -4,40 +4,36 @@ from collections import Counter
 
 from PIL import Image
 
-from pipeline.export.gltf.meshes import Dressed
-from pipeline.export.report.page import Figures
 from pipeline.io import images
 from pipeline.io.sources import Read, Source
 from pipeline.render import drawing, viewpoints
 from pipeline.render.renderer import Camera, Renderer
-from pipeline.scene.level import Arrangement
+from pipeline.scene.asset import Asset
+from pipeline.scene.level import LevelScene
 
+Figures = dict[str, int]
 _LEVEL_SIZE, _LEVEL_DEGREES = (560, 315), 58
 _MODEL_SIZE, _MODEL_DEGREES = (144, 144), 24
 _BACKDROP = (96, 104, 118)
 
 
 def of_level(
-    level: Arrangement,
-    stage: Dressed,
-    models: dict[str, Dressed],
-    eye_height: float,
-    textures: list[Source],
-    sky: list[Source],
-    read: Read,
+    level: LevelScene, eye_height: float, textures: list[Source], sky: list[Source], read: Read
 ) -> tuple[bytes, Figures]:
     eye, direction = (viewpoints.of_overview if sky else viewpoints.of_preview)(level, eye_height)
-    drawn = drawing.of_level(level, stage, models, eye, eye_height)
+    drawn = drawing.of_level(level, eye, eye_height)
     camera = Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
     roles = Counter(node.role for node in level.nodes if node.role != "static" or node.drawn)
+    assets = [level.stage, *filter(None, map(level.model_of, level.nodes))]
+    images_used = {surface.first_frame for asset in assets for surface in asset.surfaces.values()}
     figures = {"triangles": len(drawn.triangles), "objects": roles["static"], "props": roles["prop"]}
-    figures |= {"loot": roles["loot"], "spawns": roles["spawn"], "textures": len(textures)}
+    figures |= {"loot": roles["loot"], "spawns": roles["spawn"], "textures": len(images_used - {None})}
     return _jpeg(Renderer(drawn, textures, sky, read), camera), figures
 
 
-def of_model(model: Dressed, textures: list[Source], read: Read) -> tuple[bytes, Figures]:
-    eye, direction, radius = viewpoints.of_model(model.asset, _MODEL_DEGREES)
-    drawn, animation = drawing.of_model(model, eye, radius), model.asset.animation
+def of_model(model: Asset, textures: list[Source], read: Read) -> tuple[bytes, Figures]:
+    eye, direction, radius = viewpoints.of_model(model, _MODEL_DEGREES)
+    drawn, animation = drawing.of_model(model, eye, radius), model.animation
     camera = Camera.towards(direction, *_MODEL_SIZE, _MODEL_DEGREES)
     figures = {"triangles": len(drawn.triangles), "clips": len(animation.clips) if animation else 0}
     return _jpeg(Renderer(drawn, textures, [], read, _BACKDROP), camera), figures

@@ -69,6 +69,8 @@ class Renderer:
 
         self._drawing, self._backdrop = drawing, np.array(backdrop, np.float32)
         self._sky = cube.Sampler(np.stack([np.asarray(decoded(face)) for face in sky])) if sky else None
+        used = set(drawing.texture_paths())
+        textures = [source for source in textures if source.path in used]
         self.sampler = Sampler(chain([Image.new("RGB", (1, 1), "white")], map(decoded, textures)))
         numbers = {source.path: number for number, source in enumerate(textures, 1)}
         materials = [surface.material for surface in drawing.surfaces]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pipeline.scene import geometry, transforms
+from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
-from pipeline.scene.level import Arrangement
+from pipeline.scene.level import LevelScene
 from pipeline.scene.options import names_object
 from pipeline.scene.spatial import Space
 from pipeline.settings.schema import Probe
@@ -16,7 +16,7 @@ _OPEN = 0.9
 """The share of the eye's height that must be free all round. The floor itself is one whole height away."""
 
 
-def of_probe(level: Arrangement, probe: Probe, eye_height: float) -> Array:
+def of_probe(level: LevelScene, probe: Probe, eye_height: float) -> Array:
     if probe.position:
         return np.array(probe.position)
     if probe.object:
@@ -34,7 +34,7 @@ def of_probe(level: Arrangement, probe: Probe, eye_height: float) -> Array:
     return np.array(best)
 
 
-def of_preview(level: Arrangement, eye_height: float) -> tuple[Array, Array]:
+def of_preview(level: LevelScene, eye_height: float) -> tuple[Array, Array]:
     """An eye and a direction: from above the spawn that has the longest view towards the others."""
     space, spawns = Space(level.blocking_triangles()), _spawns(level)
     middle, views = spawns.mean(axis=0), []
@@ -50,7 +50,7 @@ def of_preview(level: Arrangement, eye_height: float) -> tuple[Array, Array]:
     return eye, direction
 
 
-def of_overview(level: Arrangement, eye_height: float) -> tuple[Array, Array]:
+def of_overview(level: LevelScene, eye_height: float) -> tuple[Array, Array]:
     """An eye and a direction for a level that floats in its sky: from above, on the busiest spot."""
     spots = np.array([node.pose.position for node in level.nodes if node.role in ("prop", "spawn")] or [(0, 0, 0)])
     reach = 10 * eye_height
@@ -61,7 +61,7 @@ def of_overview(level: Arrangement, eye_height: float) -> tuple[Array, Array]:
 
 def of_model(model: Asset, vertical_degrees: float) -> tuple[Array, Array, float]:
     """An eye, a direction and the model's radius: from above and to the side, mostly along its thinnest axis."""
-    points = geometry.posed(model, [node for node in model.nodes if node.drawn])[0].astype(float)
+    points = model.posed([node for node in model.nodes if node.drawn])[0].astype(float)
     low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 3))
     middle = (low + high) / 2
     radius = max(float(np.linalg.norm(points - middle, axis=1).max(initial=0)), 1e-6)
@@ -69,7 +69,7 @@ def of_model(model: Asset, vertical_degrees: float) -> tuple[Array, Array, float
     return middle + back * radius * 1.1 / np.sin(np.radians(vertical_degrees) / 2), -back, radius
 
 
-def _spawns(level: Arrangement) -> Array:
+def _spawns(level: LevelScene) -> Array:
     """The most central first. A level without any has the middle of its bounds."""
     spawns = np.array([node.pose.position for node in level.nodes if node.role == "spawn"])
     if not len(spawns):

@@ -1,5 +1,7 @@
 """A stage or a model, as every game's readers make it."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
@@ -7,46 +9,17 @@ import numpy as np
 from msgspec import Struct
 
 from pipeline.findings import Finding
-from pipeline.scene.arrays import decode_array
-from pipeline.scene.catalogue import Kind
+from pipeline.scene import transforms
+from pipeline.scene.animation import Animation
+from pipeline.scene.arrays import Array, decode_array
+from pipeline.scene.catalogue import Kind, Waypoint
+from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node
+from pipeline.scene.nodes import Node, Primitive
 from pipeline.scene.summary import Placement, Summary
+from pipeline.scene.textures import Surface, SurfaceKey
 
 Holding = Literal["level", "textures", "collision", "surroundings"]
-
-
-class Geometry(Struct):
-    """The vertices and triangles of a whole asset, end to end, so that work on them is a few numpy calls."""
-
-    positions: np.ndarray[Any, Any]
-    """(v, 3) float32, each in its own node's space."""
-    normals: np.ndarray[Any, Any]
-    """(v, 3) float32, of unit length."""
-    colours: np.ndarray[Any, Any]
-    """(v, 4) uint8, sRGB."""
-    uvs: np.ndarray[Any, Any]
-    """(v, 2) float32."""
-    triangles: np.ndarray[Any, Any]
-    """(t, 3) uint16 or uint32, counted from the first vertex of their primitive."""
-
-
-class Clip(Struct):
-    name: str
-    first_frame: int
-    last_frame: int
-    loops: bool
-
-
-class Animation(Struct):
-    """Every node's pose at every frame, and the clips cut from those frames."""
-
-    fps: float
-    positions: np.ndarray[Any, Any]
-    """(frames, nodes, 3) float32."""
-    rotations: np.ndarray[Any, Any]
-    """(frames, nodes, 4) float32."""
-    clips: list[Clip]
 
 
 class LoadStep(Struct):
@@ -55,7 +28,7 @@ class LoadStep(Struct):
     models: list[str] = []
 
 
-class Asset(Struct):
+class Asset(Struct, dict=True):
     """A stage or a model."""
 
     kind: Kind
@@ -70,23 +43,64 @@ class Asset(Struct):
     animation: Animation | None = None
     embedded: dict[str, bytes] = {}
     """Image files that the source holds itself, by texture name."""
+    waypoints: list[Waypoint] = []
     load_steps: list[LoadStep] = []
     pools: dict[str, int] | None = None
     """The most copies of each model alive at once. None where all of a mode's placements are."""
     data: dict[str, Any] = {}
     """The game's own keys for level.json."""
+    surfaces: dict[SurfaceKey, Surface] = {}
+    """Filled in for each writer, with the images that it asked for."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.name}"
+
+    def surface_of(self, node: Node, primitive: Primitive) -> Surface:
+        return self.surfaces[node.surface_key(primitive)]
+
+    @cached_property
+    def by_entry(self) -> dict[int, Node]:
+        return {node.entry: node for node in self.nodes}
+
+    def with_ancestors(self, nodes: Sequence[Node]) -> list[Node]:
+        """Those nodes and all above them, in the asset's order."""
+        entries: set[int] = set()
+        for node in nodes:
+            entries.update(link.entry for link in self._lineage(node))
+        return [node for node in self.nodes if node.entry in entries]
+
+    def matrices(self, nodes: Sequence[Node]) -> Array:
+        """(n, 4, 4): from each node's space to the asset's."""
+        result = transforms.matrices([node.pose for node in nodes])
+        for matrix, node in zip(result, nodes, strict=True):
+            if node.parent is not None:
+                for ancestor in self._lineage(node)[1:]:
+                    matrix[:] = transforms.matrix(ancestor.pose) @ matrix
+        return result
+
+    def posed(self, nodes: Sequence[Node]) -> tuple[Array, Array]:
+        """The vertices of those nodes in the asset's space, and their triangles, drawn or not."""
+        vertices, triangles = self.geometry.gather([primitive for node in nodes for primitive in node.primitives])
+        counts = [sum(primitive.vertex_count for primitive in node.primitives) for node in nodes]
+        points = self.geometry.positions.take(vertices, axis=0)
+        return transforms.apply_to_runs(self.matrices(nodes).astype(np.float32), points, counts), triangles
+
+    def solid(self) -> tuple[Array, Array]:
+        """The vertices and triangles of its own meshes that block."""
+        return self.posed([node for node in self.nodes if node.blocks and node.primitives])
+
+    def _lineage(self, node: Node) -> list[Node]:
+        lineage = [node]
+        while (parent := lineage[-1].parent) is not None:
+            lineage.append(self.by_entry[parent])
+        return lineage
 
     def summary(self) -> Summary:
-        used = {(primitive.material, node.fits_atlas(primitive)) for node in self.nodes for primitive in node.drawn}
+        used = {node.surface_key(primitive) for node in self.nodes for primitive in node.drawn}
         return Summary(
-            [(self.materials[index], atlas) for index, atlas in sorted(used)],
-            [
-                Placement(
-                    node.label, node.model, node.model_as_written, node.role, node.modes, node.line, bool(node.volume)
-                )
-                for node in self.nodes
-                if node.model
-            ],
+            [(key, self.materials[key[0]]) for key in sorted(used)],
+            [Placement(node.label, node.model, node.model_as_written, node.line) for node in self.nodes if node.model],
             {node.label: not node.hidden and (node.role == "prop" or bool(node.drawn)) for node in self.nodes},
             len(self.animation.clips) if self.animation else 0,
             list(self.embedded),

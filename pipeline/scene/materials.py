@@ -1,16 +1,10 @@
-"""How a surface is drawn, and which images that takes. Planning uses this module, so it imports no numpy."""
+"""How a surface is drawn."""
 
 from typing import Literal
 
 from msgspec import Struct, structs
 
-from pipeline.findings import Finding
-from pipeline.io.sources import Source
-
 Blend = Literal["opaque", "mask", "alpha", "additive", "shadow", "multiply"]
-Bake = Literal["", "additive", "additive-s", "additive-sa", "shadow", "multiply"]
-"""A stand-in for a blend that glTF lacks. Additive light is the source times 1, its colour (s) or its alpha (sa)."""
-Alpha = Literal["none", "own", "mask", "corner-key", "black-key"]
 
 FACTORS = (
     *("zero", "one", "src-color", "one-minus-src-color", "src-alpha", "one-minus-src-alpha"),
@@ -22,17 +16,6 @@ _FACTORS_OF: dict[Blend, tuple[str, str]] = {
     "shadow": ("zero", "one-minus-src-color"),
     "multiply": ("zero", "src-color"),
 }
-_ADDITIVE_BAKES: dict[str, Bake] = {"src-color": "additive-s", "src-alpha": "additive-sa"}
-
-
-class TextureUse(Struct, frozen=True):
-    """A texture's name, and what a surface needs made of it."""
-
-    name: str
-    alpha: bool = False
-    bake: Bake = ""
-    atlas: bool = False
-    """An atlas can serve, should the name turn out to be a flip-book."""
 
 
 class Material(Struct, frozen=True, omit_defaults=True):
@@ -52,6 +35,8 @@ class Material(Struct, frozen=True, omit_defaults=True):
     """The game makes the UVs from the normal as the camera sees it."""
     depth_write: bool = False
     """While blending. What does not blend always writes depth."""
+    keyed: bool = False
+    """Black in its texture is transparent."""
 
     @property
     def blend(self) -> Blend:
@@ -69,17 +54,8 @@ class Material(Struct, frozen=True, omit_defaults=True):
                 return "alpha"
 
     @property
-    def bake(self) -> Bake:
-        blend = self.blend
-        if self.factors and blend == "additive":
-            return _ADDITIVE_BAKES.get(self.factors[0], "additive")
-        return blend if blend == "shadow" or blend == "multiply" else ""
-
-    def use(self, atlas: bool) -> TextureUse | None:
-        if self.texture is None:
-            return None
-        alpha = self.cutoff is not None or any("src-alpha" in factor for factor in self.factors or ())
-        return TextureUse(self.texture, alpha, self.bake, atlas)
+    def needs_alpha(self) -> bool:
+        return self.cutoff is not None or any("src-alpha" in factor for factor in self.factors or ())
 
     def overridden(self, blends: dict[str, Blend]) -> "Material":
         """With the blend that a level's settings give to this material, or to its texture."""
@@ -88,35 +64,3 @@ class Material(Struct, frozen=True, omit_defaults=True):
             return self
         cutoff = 0.5 if blend == "mask" else None
         return structs.replace(self, factors=_FACTORS_OF.get(blend), cutoff=cutoff, depth_write=False)
-
-
-class Picture(Struct):
-    """One image of a game, and where its alpha comes from."""
-
-    folder: str
-    name: str
-    image: Source
-    alpha: Alpha = "none"
-    mask: Source | None = None
-
-
-class FoundTexture(Struct):
-    """What a texture's name leads to. A frame is None where its image is missing."""
-
-    frames: list[Picture | None]
-    findings: list[Finding] = []
-    fps: float = 0
-    folder: str = ""
-    """Of a flip-book's own file."""
-
-
-class BuiltTexture(Struct):
-    """The files in the build directory that serve one `TextureUse`, frame by frame."""
-
-    untouched: list[str | None]
-    shown: list[str | None]
-    """What core glTF draws: baked where the blend needs it. Empty where the atlas serves."""
-    fps: float = 0
-    atlas: str | None = None
-    cells: list[int] = []
-    """Each frame's cell in the atlas."""

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from pipeline.scene.textures import SurfaceKey
+
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
 """x, y, z, w."""
@@ -62,8 +64,12 @@ class Node(Struct, omit_defaults=True):
 
     name: str
     entry: int
+    """Its number in the source file. Numbers may have gaps."""
     role: Role
     pose: Pose
+    """Relative to its parent."""
+    parent: int | None = None
+    """The entry of its parent, which may come later in the asset's list."""
     label: str = ""
     """The name, made unique in its asset."""
     line: int | None = None
@@ -96,7 +102,8 @@ class Node(Struct, omit_defaults=True):
         return [] if self.hidden else [primitive for primitive in self.primitives if primitive.material != UNDRAWN]
 
     def is_in(self, mode: str | None) -> bool:
+        """None is any mode. A mesh of the stage is in all of them."""
         return self.role == "static" or mode is None or self.modes is None or mode in self.modes
 
-    def fits_atlas(self, primitive: Primitive) -> bool:
-        return primitive.tile is not None and self.scroll is None
+    def surface_key(self, primitive: Primitive) -> SurfaceKey:
+        return primitive.material, primitive.tile is not None and self.scroll is None

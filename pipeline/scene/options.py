@@ -1,10 +1,8 @@
-"""The choices that shape a level, once the command line and the settings have been weighed."""
+"""The options that shape a level, once the command line and the settings have been weighed."""
 
 from typing import TypeVar
 
 from msgspec import Struct
-
-from pipeline.scene.materials import Blend
 
 T = TypeVar("T")
 
@@ -16,10 +14,9 @@ class Mirror(Struct, frozen=True):
     amount: float
 
 
-class Look(Struct):
+class LevelOptions(Struct):
     mode: str | None = None
     hide: list[str] = []
-    blend: dict[str, Blend] = {}
     shadow_strength: float = 1.0
     clips: dict[str, int] = {}
     mirrors: dict[str, Mirror] = {}

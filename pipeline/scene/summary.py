@@ -3,24 +3,21 @@
 from msgspec import Struct
 
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Role
+from pipeline.scene.textures import SurfaceKey
 
 
 class Placement(Struct, array_like=True):
     name: str
     model: str
     as_written: str
-    role: Role
-    modes: list[str] | None
     line: int | None
-    is_volume: bool
 
 
 class Summary(Struct):
     """The names that an asset asks for and offers: all that the task graph needs of it."""
 
-    surfaces: list[tuple[Material, bool]]
-    """Each drawn material, and whether an atlas could serve it."""
+    surfaces: list[tuple[SurfaceKey, Material]]
+    """Those that are drawn."""
     placements: list[Placement]
     objects: dict[str, bool]
     """Each object's unique name, and whether there is anything of it to see."""

@@ -57,6 +57,17 @@ def apply(transform: Array, points: Array) -> Array:
     return result
 
 
+def apply_to_runs(matrices: Array, points: Array, counts: Sequence[int]) -> Array:
+    """Each run of points through its own matrix."""
+    result, start = np.repeat(matrices[:, :3, 3], counts, axis=0), 0
+    turned = np.empty_like(result)
+    for count, turn in zip(counts, matrices[:, :3, :3].transpose(0, 2, 1).copy(), strict=True):
+        np.dot(points[start : start + count], turn, out=turned[start : start + count])
+        start += count
+    result += turned
+    return result
+
+
 def unit(vectors: Array, instead_of_zero: Sequence[float] | Array) -> Array:
     """Unit vectors along the last axis. What has no direction, or is not finite, gets the given one."""
     with np.errstate(all="ignore"):

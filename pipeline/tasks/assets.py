@@ -7,35 +7,38 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from pipeline import layout
-from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
+from pipeline.export.gltf.stand_ins import for_gltf
+from pipeline.export.textures.variants import VariantChooser
 from pipeline.games.base import AssetFiles, Game, ReadOptions
 from pipeline.io.sources import Source
-from pipeline.scene.materials import Blend, BuiltTexture, TextureUse
+from pipeline.names import file_name
+from pipeline.scene.materials import Blend, Material
 from pipeline.scene.summary import Summary
-from pipeline.tasks.textures import AssetTextures, embedded_path
+from pipeline.scene.textures import Surface, SurfaceKey, Texture
+from pipeline.tasks.surfaces import SurfacePlan
+from pipeline.tasks.workspace import Workspace
 
 if TYPE_CHECKING:
-    from pipeline.export.gltf.meshes import Dressed
     from pipeline.scene.asset import Asset
-    from pipeline.tasks.workspace import Workspace
 
 
-class Part(Struct):
-    """A parsed asset and the files built for it, as a step's argument."""
+class StoredAsset(Struct):
+    """An asset as a step's argument."""
 
     parsed: Source
-    textures: dict[TextureUse, BuiltTexture] = {}
-    buffer: tuple[str, int] | None = None
+    surfaces: dict[SurfaceKey, Surface] = {}
 
-    def asset(self, job: Job) -> Asset:
+    def load(self, job: Job) -> Asset:
         from pipeline.scene.asset import loads
 
-        return loads(job.read(self.parsed))
+        asset = loads(job.read(self.parsed))
+        asset.surfaces = self.surfaces
+        return asset
 
-    def dressed(self, job: Job) -> Dressed:
-        from pipeline.export.gltf.meshes import Dressed
-
-        return Dressed(self.asset(job), self.textures, self.buffer)
+    @property
+    def images(self) -> list[str]:
+        return [path for surface in self.surfaces.values() if surface.texture for path in surface.texture.paths]
 
 
 def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -> Summary:
@@ -45,59 +48,78 @@ def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -
     summary = asset.summary()
     job.findings += asset.findings
     for name, image in asset.embedded.items():
-        job.write(embedded_path(files, name), image)
+        job.write(_embedded(files, name).path, image)
     asset.findings, asset.lint, asset.embedded = [], [], {}
     job.write(parsed(files).path, dumps(asset))
     return summary
 
 
-def write_gltf(job: Job, asset: Part, path: str) -> None:
-    from pipeline.export.gltf import writer
+def write_gltf(job: Job, asset: StoredAsset, path: str) -> None:
     from pipeline.export.gltf.document import Document
+    from pipeline.export.gltf.writer import write_asset
 
-    document, dressed = Document(path), asset.dressed(job)
-    writer.write_asset(document, dressed)
-    job.outputs |= document.as_gltf(dressed.asset.name)
+    document, loaded = Document(path), asset.load(job)
+    write_asset(document, loaded)
+    job.outputs |= document.as_gltf(loaded.name)
 
 
 def parsed(files: AssetFiles) -> Source:
     return Source("build", layout.state(layout.asset(files.kind, files.name, ".parsed")))
 
 
-def subject(files: AssetFiles) -> str:
-    return f"{files.kind}/{files.name}"
+def _embedded(files: AssetFiles, name: str) -> Source:
+    return Source("build", layout.state(layout.asset(files.kind, files.name, f".images/{file_name(name)}")))
 
 
 def read_step(ws: Workspace, files: AssetFiles) -> Step:
     def work() -> Work:
         return Work(parse, game=type(ws.game), files=files, options=ws.game.options)
 
-    return ws.step(f"read:{subject(files)}", work, subject(files))
+    return ws.step(f"read:{files.key}", work, files.key)
 
 
 def summary(ws: Workspace, files: AssetFiles) -> Summary:
     """Once its read step has been waited for."""
-    return ws.once(("summary", files.kind, files.name), lambda: read_step(ws, files).value(Summary))
+    return ws.once(("summary", files.key), lambda: read_step(ws, files).value(Summary))
 
 
-def textures(ws: Workspace, files: AssetFiles, blend: dict[str, Blend] | None = None, level: str = "") -> AssetTextures:
-    """Once its read step has been waited for. A level that overrides one of its blends gets a set of its own."""
+def surface_plan(
+    ws: Workspace, files: AssetFiles, choose: VariantChooser, blend: dict[str, Blend] | None = None, level: str = ""
+) -> SurfacePlan:
+    """Once its read step has been waited for. A level that overrides one of its blends gets a plan of its own."""
     known = summary(ws, files)
-    own = blend and any(material.overridden(blend) != material for material, _ in known.surfaces)
-    name = f"textures:{subject(files)}" + (f"@{level}" if own else "")
-    return ws.once(("textures", name), lambda: AssetTextures(ws, files, known, blend if blend and own else {}, name))
+    overrides = blend if blend and any(used.overridden(blend) != used for _, used in known.surfaces) else {}
+    name = f"textures:{files.key}/{choose.__name__}" + (f"@{level}" if overrides else "")
+
+    def find(material: Material) -> Texture:
+        embedded = _embedded(files, material.texture) if material.texture in known.embedded else None
+        return ws.game.find_texture(files, material, embedded)
+
+    def make() -> SurfacePlan:
+        materials = {key: used.overridden(overrides) if overrides else used for key, used in known.surfaces}
+        return SurfacePlan(ws, name, materials, find, choose)
+
+    return ws.once(("surfaces", name), make)
+
+
+def stored(ws: Workspace, files: AssetFiles, choose: VariantChooser) -> Waiting[StoredAsset]:
+    yield [read_step(ws, files)]
+    plan = surface_plan(ws, files, choose)
+    yield [plan.step]
+    return StoredAsset(parsed(files), plan.surfaces)
 
 
 def gltf_step(ws: Workspace, files: AssetFiles) -> Step:
     def plan() -> Plan:
-        yield [read_step(ws, files)]
-        used = textures(ws, files)
-        yield [used.step]
-        return Work(
-            write_gltf, asset=Part(parsed(files), used.built), path=layout.asset(files.kind, files.name, ".gltf")
-        )
+        asset = yield from stored(ws, files, for_gltf)
+        return Work(write_gltf, asset=asset, path=layout.asset(files.kind, files.name, ".gltf"))
 
-    return ws.step(f"{files.kind}:{files.name}", plan, subject(files))
+    return ws.step(f"{files.kind}:{files.name}", plan, files.key)
+
+
+def gltf_sizes(ws: Workspace, files: AssetFiles) -> dict[str, int]:
+    """Its glTF and all that this refers to, once that has been waited for."""
+    return gltf_step(ws, files).sizes | surface_plan(ws, files, for_gltf).sizes
 
 
 def shared_buffer(ws: Workspace, files: AssetFiles) -> tuple[str, int] | None:

@@ -1,11 +1,8 @@
 """From the words on the command line to steps."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -13,11 +10,9 @@ from pipeline.engine.steps import Step
 from pipeline.findings import BuildError, listed, unknown
 from pipeline.games.base import AssetFiles
 from pipeline.scene.catalogue import Level
-from pipeline.tasks import assets, levels, packs, probes, textures
-from pipeline.tasks.choices import choices, not_offered
-
-if TYPE_CHECKING:
-    from pipeline.tasks.workspace import Workspace
+from pipeline.tasks import assets, level_settings, levels, packs, probes, textures
+from pipeline.tasks.level_settings import not_offered
+from pipeline.tasks.workspace import Workspace
 
 KINDS = {
     "level": "A level: level.gltf, collision.gltf and level.json. By id, stage or name.",
@@ -121,7 +116,7 @@ def _levels(ws: Workspace, name: str, goals: Goals) -> list[Level]:
     if name and "*" not in name:
         goals.named += found
         for level in found:
-            if refused := choices(ws, level).refused_mode:
+            if refused := level_settings.resolve(ws, level).refused_mode:
                 raise not_offered(level, refused, *ws.config.place("mode"))
         return found
     if absent := [level.id for level in ws.game.catalogue.levels if level.stage not in ws.game.stages]:
@@ -130,7 +125,7 @@ def _levels(ws: Workspace, name: str, goals: Goals) -> list[Level]:
     refusing = []
     for level in found:
         with suppress(BuildError):  # That fails the one level, when it is planned.
-            refusing += [level.id] if choices(ws, level).refused_mode else []
+            refusing += [level.id] if level_settings.resolve(ws, level).refused_mode else []
     if refusing:
         mode = ws.settings.mode
         goals.notes.append(f"Levels that do not offer {mode}, built in their default mode: {listed(refusing, 30)}.")

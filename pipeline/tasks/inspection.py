@@ -13,9 +13,10 @@ from pipeline.io import images
 from pipeline.io.sources import Source
 from pipeline.scene.asset import Asset
 from pipeline.scene.catalogue import Level
-from pipeline.scene.materials import FoundTexture
-from pipeline.tasks.cast import missing_model
-from pipeline.tasks.choices import choices, require_objects
+from pipeline.scene.textures import Texture
+from pipeline.tasks import level_settings
+from pipeline.tasks.level_plan import missing_model
+from pipeline.tasks.level_settings import require_objects
 from pipeline.tasks.textures import find_sky
 from pipeline.tasks.workspace import Workspace
 
@@ -60,7 +61,7 @@ class _Inspector:
             return
         summary = stage.summary()
         with self._noting_errors():
-            choices(self._ws, level)
+            level_settings.resolve(self._ws, level)
             require_objects(self._ws, level, summary)
         for placement in summary.placements:
             self.model(placement.model)
@@ -71,7 +72,7 @@ class _Inspector:
             if isinstance(sides, Finding):
                 self.result.findings.append(sides)
             else:
-                self._decode(FoundTexture([*sides.values()]))
+                self._decode(Texture([*sides.values()]))
         with self._noting_errors():
             verdict = self._game.check_level(Inspection(level, stage, self.model, self._read))
             self.result.findings += verdict.findings
@@ -88,16 +89,16 @@ class _Inspector:
         with self._noting_errors():
             asset = self._game.read_asset(files, self._read, self._game.options)
             self.result.findings += asset.findings + asset.lint
-            for use in dict.fromkeys(material.use(atlas=False) for material, _ in asset.summary().surfaces):
-                if use and use.name not in asset.embedded:
+            for _, material in asset.summary().surfaces:
+                if material.texture and material.texture not in asset.embedded:
                     with self._noting_errors():
-                        found = self._game.find_texture(files, use)
+                        found = self._game.find_texture(files, material)
                         self.result.findings += found.findings
                         self._decode(found)
             self.result.findings += self._game.check_asset(files, asset, self._read)
         return asset
 
-    def _decode(self, found: FoundTexture) -> None:
+    def _decode(self, found: Texture) -> None:
         for source in (source for frame in filter(None, found.frames) for source in (frame.image, frame.mask)):
             if source and source.key not in self._images:
                 self._images.add(source.key)

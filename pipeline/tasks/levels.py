@@ -1,63 +1,44 @@
 """level: a group of scene (level.gltf), collision (collision.gltf) and manifest (level.json). And index."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work
-from pipeline.export.manifest import Contents, manifest
-from pipeline.games.base import Game, ReadOptions
-from pipeline.io.sources import Source
+from pipeline.export.gltf.stand_ins import for_gltf
+from pipeline.export.manifest import Contents, LevelFacts, manifest
 from pipeline.names import uri
 from pipeline.scene.catalogue import Level
-from pipeline.scene.options import Look
-from pipeline.tasks import assets, packs, probes
-from pipeline.tasks.cast import Cast, Parts, cast
-from pipeline.tasks.choices import choices
-
-if TYPE_CHECKING:
-    from pipeline.tasks.workspace import Workspace
+from pipeline.scene.options import LevelOptions
+from pipeline.tasks import assets, level_settings, packs, probes
+from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
+from pipeline.tasks.workspace import Workspace
 
 
-def write_scene(job: Job, parts: Parts, settings: Look, path: str) -> None:
-    from pipeline.export.gltf import writer
+def write_scene(
+    job: Job, level: StoredLevel, settings: LevelOptions, buffers: dict[str, tuple[str, int]], path: str
+) -> None:
     from pipeline.export.gltf.document import Document
+    from pipeline.export.gltf.writer import write_level
 
-    document = Document(path)
-    level, stage, models = parts.load(job, settings)
-    writer.write_level(document, level, stage, models)
-    job.outputs |= document.as_gltf(level.stage.name)
+    document, scene = Document(path), level.load(job, settings)
+    write_level(document, scene, buffers)
+    job.outputs |= document.as_gltf(scene.stage.name)
 
 
-def write_collision(job: Job, parts: Parts, mode: str | None, scale: float, path: str) -> None:
+def write_collision(job: Job, level: StoredLevel, mode: str | None, scale: float, path: str) -> None:
     from pipeline.export.gltf import collision
     from pipeline.export.gltf.document import Document
 
-    document = Document(path)
-    level, _, _ = parts.load(job, Look(mode))
-    collision.write(document, level, scale)
-    job.outputs |= document.as_gltf(f"{level.stage.name} collision")
+    document, scene = Document(path), level.load(job, LevelOptions(mode))
+    collision.write(document, scene, scale)
+    job.outputs |= document.as_gltf(f"{scene.stage.name} collision")
 
 
-def write_manifest(
-    job: Job,
-    game: type[Game],
-    options: ReadOptions,
-    eye_height: float,
-    level: Level,
-    parts: Parts,
-    settings: Look,
-    titles: dict[str, str],
-    waypoints: Source | None,
-    contents: Contents,
-) -> None:
-    graph = game.read_waypoints(waypoints, job.read, options) if waypoints else []
-    arranged, _, _ = parts.load(job, settings)
-    content = manifest(game.name, options.scale, eye_height, level, arranged, titles, graph, contents)
-    job.write(layout.level(level.id, "level.json"), _readable(content))
+def write_manifest(job: Job, level: StoredLevel, settings: LevelOptions, facts: LevelFacts, contents: Contents) -> None:
+    content = manifest(level.load(job, settings), facts, contents)
+    job.write(layout.level(facts.level.id, "level.json"), _readable(content))
 
 
 def write_index(job: Job, game: str, levels: list[tuple[str, str, str]]) -> None:
@@ -77,77 +58,70 @@ def _readable(content: object) -> bytes:
 
 def scene_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
-        members = yield from cast(ws, level)
-        parts = yield from members.dress()
+        planned = yield from plan_level(ws, level)
+        stored = yield from planned.textured(for_gltf)
         # Only now, and the stage last: while anything above fails, the old level.gltf keeps the buffers that fit it.
-        yield [assets.gltf_step(ws, files) for files in members.props.values()]
-        yield [assets.gltf_step(ws, members.stage)]
-        parts.stage.buffer = assets.shared_buffer(ws, members.stage)
-        for name, files in members.props.items():
-            parts.models[name].buffer = assets.shared_buffer(ws, files)
-        return Work(write_scene, parts=parts, settings=members.look, path=layout.level(level.id, "level.gltf"))
+        yield [assets.gltf_step(ws, files) for files in planned.models.values()]
+        yield [assets.gltf_step(ws, planned.stage)]
+        buffers = {f.key: shared for f in planned.assets if (shared := assets.shared_buffer(ws, f))}
+        return Work(
+            write_scene,
+            level=stored,
+            settings=planned.options,
+            buffers=buffers,
+            path=layout.level(level.id, "level.gltf"),
+        )
 
     return ws.step(f"scene:{level.id}", plan)
 
 
 def collision_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
-        members = yield from cast(ws, level)
-        parts = yield from members.bare(members.props)
+        planned = yield from plan_level(ws, level)
+        stored = yield from planned.shapes()
         path = layout.level(level.id, "collision.gltf")
-        return Work(write_collision, parts=parts, mode=members.look.mode, scale=ws.game.options.scale, path=path)
+        return Work(write_collision, level=stored, mode=planned.options.mode, scale=ws.game.options.scale, path=path)
 
     return ws.step(f"collision:{level.id}", plan)
 
 
 def _probes(ws: Workspace, level: Level) -> dict[str, Step]:
-    return {name: probes.probe_step(ws, level, name) for name in choices(ws, level).probes}
+    return {name: probes.probe_step(ws, level, name) for name in level_settings.resolve(ws, level).probes}
 
 
 def manifest_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
-        members = yield from cast(ws, level)
-        surroundings = [*_probes(ws, level).values(), *filter(None, [members.sky])]
-        models = [assets.gltf_step(ws, files) for files in members.models.values()]
+        planned = yield from plan_level(ws, level)
+        surroundings = [*_probes(ws, level).values(), *filter(None, [planned.sky])]
         yield [scene_step(ws, level), collision_step(ws, level), *surroundings]
-        yield models  # After the scene, for the reason given there.
-        volumes = {placement.model for placement in members.summary.placements if placement.is_volume}
-        parts = yield from members.bare({name: files for name, files in members.models.items() if name in volumes})
-        placed, titles = [placement.model for placement in members.summary.placements], ws.game.catalogue.titles
         return Work(
             write_manifest,
-            game=type(ws.game),
-            options=ws.game.options,
-            eye_height=ws.eye_height,
-            level=level,
-            parts=parts,
-            settings=Look(members.look.mode, members.look.hide),
-            titles={model: titles[model] for model in placed if model in titles},
-            waypoints=ws.game.find_waypoints(members.stage),
-            contents=contents(ws, level, members),
+            level=(yield from planned.shapes()),
+            settings=LevelOptions(planned.options.mode, planned.options.hide),
+            facts=planned.facts(),
+            contents=contents(ws, level, planned),
         )
 
     return ws.step(f"manifest:{level.id}", plan)
 
 
-def contents(ws: Workspace, level: Level, members: Cast) -> Contents:
+def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
     """Once all of them have been waited for."""
-    baked, sky = _probes(ws, level), members.sky.sizes if members.sky else {}
+    baked, sky = _probes(ws, level), planned.sky.sizes if planned.sky else {}
     faces = {
         face: step.sizes[face] for name, step in baked.items() for face in layout.faces(layout.probe(level.id, name))
     }
     held = {
-        "level": scene_step(ws, level).sizes | dict(filter(None, [assets.shared_buffer(ws, members.stage)])),
-        "textures": members.textures(members.stage).sizes,
+        "level": scene_step(ws, level).sizes | dict(filter(None, [assets.shared_buffer(ws, planned.stage)])),
+        "textures": planned.surface_plan(planned.stage, for_gltf).sizes,
         "collision": collision_step(ws, level).sizes,
         "surroundings": sky | faces,
     }
+    # The level's settings may have asked for other bakes than the model's own file uses.
     models = {
-        name: assets.gltf_step(ws, files).sizes | assets.textures(ws, files).sizes
-        for name, files in members.models.items()
+        name: assets.gltf_sizes(ws, files) | planned.surface_plan(files, for_gltf).sizes
+        for name, files in planned.models.items()
     }
-    for name, files in members.props.items():  # The level's settings may have asked for other bakes.
-        models[name] |= members.textures(files).sizes
     return Contents(held, models, {name: step.value(dict[str, Any]) for name, step in baked.items()}, list(sky))
 
 

@@ -1,43 +1,38 @@
 """pack: a level, or some of its objects, as one self-contained GLB."""
 
-from __future__ import annotations
-
 import os
 import struct
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.findings import BuildError, listed, unknown
 from pipeline.io.sources import Source, outputs
 from pipeline.scene.catalogue import Level
-from pipeline.scene.options import Look, names_object
+from pipeline.scene.options import LevelOptions, names_object
 from pipeline.tasks import probes
-from pipeline.tasks.cast import Parts, cast
-
-if TYPE_CHECKING:
-    from pipeline.tasks.workspace import Workspace
+from pipeline.tasks.level_plan import StoredLevel, plan_level
+from pipeline.tasks.workspace import Workspace
 
 
-def write_pack(job: Job, parts: Parts, settings: Look, objects: list[str], images: list[Source], path: str) -> None:
-    from pipeline.export.gltf import writer
+def write_pack(
+    job: Job, level: StoredLevel, settings: LevelOptions, objects: list[str], images: list[Source], path: str
+) -> None:
     from pipeline.export.gltf.document import Document
-    from pipeline.scene import selection
-    from pipeline.scene.level import Arrangement
+    from pipeline.export.gltf.writer import write_level
+    from pipeline.scene.selection import lifted
 
-    level, stage, models = parts.load(job, settings)
+    scene = level.load(job, settings)
     if objects:
-        nodes = {node.label: node for node in level.nodes}
-        stage.asset = selection.lifted(level.stage, [nodes[label] for label in pack_labels(objects, list(nodes))])
-        level = Arrangement(stage.asset, level.models, settings)
+        scene = lifted(scene, pack_labels(objects, [node.label for node in scene.nodes]))
     files = {image.path: image for image in images}
     document = Document(path, embed=lambda image: job.read(files[image]))
-    writer.write_level(document, level, stage, models)
-    job.write(path, document.as_glb(level.stage.name, {"objects": objects} if objects else {}))
+    write_level(document, scene, buffers={})
+    job.write(path, document.as_glb(scene.stage.name, {"objects": objects} if objects else {}))
 
 
 def pack_labels(objects: list[str], labels: list[str]) -> list[str]:
@@ -48,8 +43,8 @@ def pack_step(ws: Workspace, level: Level, objects: list[str], asked: bool = Tru
     """Objects are taken from any mode. A pack that is only being refreshed does without those that are gone."""
 
     def plan() -> Plan:
-        members = yield from cast(ws, level)
-        known, spelled = members.summary.objects, []
+        planned = yield from plan_level(ws, level)
+        known, spelled = planned.summary.objects, []
         for name in objects:
             if labels := pack_labels([name], list(known)):
                 # As the level spells it, so that the case in which it was typed changes nothing.
@@ -63,15 +58,13 @@ def pack_step(ws: Workspace, level: Level, objects: list[str], asked: bool = Tru
             if not any(known[label] for label in pack_labels(spelled, list(known))):
                 raise BuildError(f"The game draws nothing of {listed(spelled)}, so there is nothing to pack.")
             ws.build.journal.note(path, spelled)
-        parts = yield from members.dress(every_mode=bool(objects))
-        mirrors = [probes.probe_step(ws, level, mirror.probe) for mirror in members.look.mirrors.values()]
+        stored = yield from planned.textured(for_gltf)
+        mirrors = [probes.probe_step(ws, level, mirror.probe) for mirror in planned.options.mirrors.values()]
         yield mirrors
-        drawn = [members.stage, *(members.models[name] for name in parts.models)]
-        images = [image for files in drawn for image in members.textures(files).sizes]
-        images += [face for mirror in members.look.mirrors.values() for face in mirror.faces]
-        look = replace(members.look, mode=None) if objects else members.look
+        images = stored.images + [face for mirror in planned.options.mirrors.values() for face in mirror.faces]
+        options = replace(planned.options, mode=None) if objects else planned.options
         sources = outputs(dict.fromkeys(images))
-        return Work(write_pack, parts=parts, settings=look, objects=spelled, images=sources, path=path)
+        return Work(write_pack, level=stored, settings=options, objects=spelled, images=sources, path=path)
 
     return ws.step("/".join([f"pack:{level.id}", *objects[:1]]).lower(), plan, f"level/{level.id}")
 

@@ -3,24 +3,22 @@
 The two are apart so that an edit which changes nothing drawn, such as a renamed marker, bakes nothing again.
 """
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work, group
+from pipeline.export.textures.variants import first_frame
 from pipeline.io.sources import Source, outputs
 from pipeline.scene.catalogue import Level
-from pipeline.scene.options import Look
+from pipeline.scene.options import LevelOptions
 from pipeline.settings.schema import Probe
-from pipeline.tasks.cast import Parts, cast
-from pipeline.tasks.choices import CENTRE, choices
-
-if TYPE_CHECKING:
-    from pipeline.tasks.workspace import Workspace
+from pipeline.tasks import level_settings
+from pipeline.tasks.level_plan import StoredLevel, plan_level
+from pipeline.tasks.level_settings import CENTRE
+from pipeline.tasks.workspace import Workspace
 
 
 class Seen(Struct):
@@ -28,13 +26,15 @@ class Seen(Struct):
     textures: list[str]
 
 
-def write_drawing(job: Job, parts: Parts, settings: Look, place: Probe, eye_height: float, path: str) -> Seen:
+def write_drawing(
+    job: Job, level: StoredLevel, settings: LevelOptions, place: Probe, eye_height: float, path: str
+) -> Seen:
     from pipeline.render import drawing, viewpoints
     from pipeline.scene import arrays, transforms
 
-    level, stage, models = parts.load(job, settings)
-    eye = viewpoints.of_probe(level, place, eye_height)
-    drawn = drawing.of_level(level, stage, models, eye, eye_height, leave_out=place.object)
+    scene = level.load(job, settings)
+    eye = viewpoints.of_probe(scene, place, eye_height)
+    drawn = drawing.of_level(scene, eye, eye_height, leave_out=place.object)
     job.write(path, arrays.dumps(drawn))
     return Seen(transforms.vector(eye), drawn.texture_paths())
 
@@ -62,29 +62,29 @@ def probe_step(ws: Workspace, level: Level, name: str) -> Step:
     state = layout.state(f"{folder}.drawing")
 
     def drawing_plan() -> Plan:
-        members = yield from cast(ws, level)
-        parts = yield from members.dress()
-        probe, look = choices(ws, level).probes.get(name, Probe()), members.look
+        planned = yield from plan_level(ws, level)
+        stored = yield from planned.textured(first_frame)
+        probe, options = planned.settings.probes.get(name, Probe()), planned.options
         return Work(
             write_drawing,
-            parts=parts,
-            settings=Look(look.mode, look.hide, look.blend, look.shadow_strength),
+            level=stored,
+            settings=LevelOptions(options.mode, options.hide, options.shadow_strength),
             place=Probe(probe.position, probe.object),
             eye_height=ws.eye_height,
             path=state,
         )
 
     def plan() -> Plan:
-        members = yield from cast(ws, level)
+        planned = yield from plan_level(ws, level)
         drawing = ws.step(f"drawing:{level.id}/{name}", drawing_plan)
-        yield [drawing, *filter(None, [members.sky])]
+        yield [drawing]
         seen = drawing.value(Seen)
         return Work(
             bake,
             drawing=Source("build", state),
             textures=outputs(seen.textures),
-            sky=outputs(list(members.sky.outputs) if members.sky else []),
-            size=choices(ws, level).probes.get(name, Probe()).size,
+            sky=outputs((yield from planned.sky_faces())),
+            size=planned.settings.probes.get(name, Probe()).size,
             position=seen.position,
             folder=folder,
         )
@@ -94,7 +94,7 @@ def probe_step(ws: Workspace, level: Level, name: str) -> Step:
 
 def all_probes(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
-        names = dict.fromkeys([CENTRE, *choices(ws, level).probes])
+        names = dict.fromkeys([CENTRE, *level_settings.resolve(ws, level).probes])
         return (yield from group([probe_step(ws, level, name) for name in names]))
 
     return ws.step(f"probe:{level.id}", plan, f"level/{level.id}")

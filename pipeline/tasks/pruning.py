@@ -1,18 +1,13 @@
 """What a build directory remembers between runs: where its game came from, and what to keep when pruning."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote_to_bytes
 
 from pipeline.engine.steps import Output, Record, Step
 from pipeline.findings import BuildError
 from pipeline.tasks.goals import Goals
-
-if TYPE_CHECKING:
-    from pipeline.tasks.workspace import Workspace
+from pipeline.tasks.workspace import Workspace
 
 _GAME, _RAW, _KEPT, _MAP = "game", "raw", "kept", "map "
 

@@ -1,40 +1,41 @@
 """preview: a picture and the figures of a level or model. report: the page that shows them all."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work, findings_of, reachable
+from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.report.page import Figures, LevelCard, ModelCard, page
+from pipeline.export.textures.variants import first_frame
 from pipeline.findings import Finding, said_once
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source, outputs
 from pipeline.scene.catalogue import Level
-from pipeline.scene.options import Look
+from pipeline.scene.options import LevelOptions
 from pipeline.tasks import assets, levels
-from pipeline.tasks.assets import Part
-from pipeline.tasks.cast import Cast, Parts, cast
-
-if TYPE_CHECKING:
-    from pipeline.tasks.workspace import Workspace
+from pipeline.tasks.assets import StoredAsset
+from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
+from pipeline.tasks.workspace import Workspace
 
 
 def preview_level(
-    job: Job, parts: Parts, settings: Look, textures: list[Source], sky: list[Source], eye_height: float, path: str
+    job: Job,
+    level: StoredLevel,
+    settings: LevelOptions,
+    textures: list[Source],
+    sky: list[Source],
+    eye_height: float,
+    path: str,
 ) -> Figures:
     from pipeline.render import previews
 
-    level, stage, models = parts.load(job, settings)
-    picture, figures = previews.of_level(level, stage, models, eye_height, textures, sky, job.read)
+    picture, figures = previews.of_level(level.load(job, settings), eye_height, textures, sky, job.read)
     job.write(path, picture)
     return figures
 
 
-def preview_model(job: Job, asset: Part, textures: list[Source], path: str) -> Figures:
+def preview_model(job: Job, asset: StoredAsset, textures: list[Source], path: str) -> Figures:
     from pipeline.render import previews
 
-    picture, figures = previews.of_model(asset.dressed(job), textures, job.read)
+    picture, figures = previews.of_model(asset.load(job), textures, job.read)
     job.write(path, picture)
     return figures
 
@@ -43,21 +44,16 @@ def write_report(job: Job, game: str, levels: list[LevelCard], models: list[Mode
     job.write(layout.REPORT, page(game, levels, models, job.read).encode())
 
 
-def _first_frames(*parts: Part) -> list[Source]:
-    return outputs(sorted({path for part in parts for used in part.textures.values() if (path := used.untouched[0])}))
-
-
 def _level_preview(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
-        members = yield from cast(ws, level)
-        parts = yield from members.dress()
-        yield [members.sky] if members.sky else []
+        planned = yield from plan_level(ws, level)
+        stored = yield from planned.textured(first_frame)
         return Work(
             preview_level,
-            parts=parts,
-            settings=members.look,
-            textures=_first_frames(parts.stage, *parts.models.values()),
-            sky=outputs(list(members.sky.outputs) if members.sky else []),
+            level=stored,
+            settings=planned.options,
+            textures=outputs(stored.images),
+            sky=outputs((yield from planned.sky_faces())),
             eye_height=ws.eye_height,
             path=layout.state(layout.level(level.id, "preview.jpg")),
         )
@@ -68,25 +64,23 @@ def _level_preview(ws: Workspace, level: Level) -> Step:
 def _model_preview(ws: Workspace, files: AssetFiles) -> Step:
     def plan() -> Plan:
         yield [assets.gltf_step(ws, files)]
-        part = Part(assets.parsed(files), assets.textures(ws, files).built)
+        asset = yield from assets.stored(ws, files, first_frame)
         path = layout.state(layout.asset(files.kind, files.name, ".jpg"))
-        return Work(preview_model, asset=part, textures=_first_frames(part), path=path)
+        return Work(preview_model, asset=asset, textures=outputs(sorted(set(asset.images))), path=path)
 
-    return ws.step(f"preview:{assets.subject(files)}", plan, assets.subject(files))
+    return ws.step(f"preview:{files.key}", plan, files.key)
 
 
 def _warnings(step: Step, planned: list[Finding]) -> list[Finding]:
     return said_once(planned + findings_of(reachable([step])))
 
 
-def _level_card(ws: Workspace, level: Level, members: Cast) -> LevelCard:
-    preview, files = _level_preview(ws, level), levels.contents(ws, level, members)
-    planned = members.findings + [
-        f for used in (members.stage, *members.models.values()) for f in assets.textures(ws, used).findings
-    ]
+def _level_card(ws: Workspace, level: Level, planned: LevelPlan) -> LevelCard:
+    preview, files = _level_preview(ws, level), levels.contents(ws, level, planned)
+    found = planned.findings + [f for used in planned.assets for f in assets.surface_plan(ws, used, for_gltf).findings]
     return LevelCard(
         level=level,
-        mode=members.look.mode,
+        mode=planned.options.mode,
         picture=outputs(list(preview.outputs))[0],
         figures=preview.value(Figures),
         sizes={
@@ -95,12 +89,16 @@ def _level_card(ws: Workspace, level: Level, members: Cast) -> LevelCard:
             "models": sum({path: size for model in files.models.values() for path, size in model.items()}.values()),
             "collision": sum(files.held["collision"].values()),
         },
-        warnings=_warnings(levels.manifest_step(ws, level), planned),
+        warnings=_warnings(levels.manifest_step(ws, level), found),
     )
 
 
 def _model_card(ws: Workspace, files: AssetFiles) -> ModelCard:
-    preview, gltf, used = _model_preview(ws, files), assets.gltf_step(ws, files), assets.textures(ws, files)
+    preview, gltf, used = (
+        _model_preview(ws, files),
+        assets.gltf_step(ws, files),
+        assets.surface_plan(ws, files, for_gltf),
+    )
     return ModelCard(
         name=files.name,
         title=ws.game.catalogue.titles.get(files.name, ""),
@@ -118,7 +116,7 @@ def report_step(ws: Workspace, present: list[Level]) -> Step:
         yield of_levels + [_model_preview(ws, files) for files in models]
         cards = []
         for level in present:
-            cards.append(_level_card(ws, level, (yield from cast(ws, level))))
+            cards.append(_level_card(ws, level, (yield from plan_level(ws, level))))
         return Work(write_report, game=ws.game.name, levels=cards, models=[_model_card(ws, files) for files in models])
 
     return ws.step("report", plan)

@@ -7,15 +7,13 @@ import numpy as np
 from pipeline.export.gltf.document import Document, Json
 from pipeline.export.gltf.materials import Materials, Scroll
 from pipeline.export.textures.atlas import Grid
-from pipeline.scene import transforms
+from pipeline.scene.animation import Track
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Animation, Asset, Clip
-from pipeline.scene.materials import BuiltTexture
+from pipeline.scene.textures import TextureFiles
 
 _SPEED_STEPS = 10_000
 """Scrolling speeds are kept to this many parts of a texture per second."""
 _MOST_SHARED_FRAMES = 3600
-_STILL = 1e-5
 
 
 class _Animation:
@@ -40,46 +38,12 @@ class _Animation:
         self.add({"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}}, times, offsets, interpolation)
 
 
-class Clips:
-    """A model's clips, for one copy of it in a document."""
-
-    def __init__(self, animation: Animation, model: Asset, targets: dict[int, int]) -> None:
-        """`targets` gives the document's node for each of the model's entries that is in it."""
-        entries = [entry for entry in targets if entry < animation.positions.shape[1]]
-        rests = [model.nodes[entry].pose for entry in entries]
-        self._fps = animation.fps
-        self._tracks: list[tuple[Json, Array]] = []
-        paths = {
-            "translation": (animation.positions[:, entries], np.reshape([rest.position for rest in rests], (-1, 3))),
-            "rotation": _the_short_way(
-                animation.rotations[:, entries], np.reshape([r.rotation for r in rests], (-1, 4))
-            ),
-        }
-        for path, (values, rest) in paths.items():
-            # Whatever any clip moves, every clip sets, or a part would stay where the last clip left it.
-            moved = np.abs(values - rest).max(axis=(0, 2)) > _STILL
-            moved[:1] |= path == "translation"  # glTF has no empty animation.
-            self._tracks += [({"node": targets[entries[n]], "path": path}, values[:, n]) for n in np.flatnonzero(moved)]
-
-    def add(self, document: Document, name: str, clip: Clip) -> None:
-        if not self._tracks:
-            return
-        # Keys of a still pose get a length, since engines divide by it.
-        times = np.arange(max(clip.last_frame - clip.first_frame + 1, 2)) / self._fps
-        extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": self._fps}
-        result = _Animation(document, name, extras)
-        for target, values in self._tracks:
-            keys = values[clip.first_frame : clip.last_frame + 1]
-            result.add(
-                target, *((times, keys) if np.abs(keys - keys[0]).max() > _STILL else (times[[0, -1]], keys[[0, 0]]))
-            )
-
-
-def _the_short_way(rotations: Array, rests: Array) -> tuple[Array, Array]:
-    """q and -q are one rotation. Each frame gets the sign nearer to the frame before, so none spins the long way."""
-    before = np.concatenate([rests[None], rotations[:-1]])
-    signs = np.where(np.einsum("fnq,fnq->fn", rotations, before) < 0, -1, 1).cumprod(axis=0)
-    return transforms.unit(rotations * signs[..., None], (0, 0, 0, 1)), rests
+def add_clip(document: Document, name: str, tracks: list[Track], targets: dict[int, int], extras: Json) -> None:
+    """`targets` gives the document's node for each entry."""
+    if tracks:
+        animation = _Animation(document, name, extras)
+        for track in tracks:
+            animation.add({"node": targets[track.entry], "path": track.property}, track.times, track.values)
 
 
 def add_texture_animations(document: Document, materials: Materials) -> None:
@@ -87,7 +51,7 @@ def add_texture_animations(document: Document, materials: Materials) -> None:
         _add_scrolling(document, materials.scrolling)
     # Flip-books share one clip where they all come round together soon enough.
     together = lcm(*(len(book.cells) for book in materials.flipping.values())) <= _MOST_SHARED_FRAMES
-    groups: dict[tuple[float, int], dict[int, BuiltTexture]] = {}
+    groups: dict[tuple[float, int], dict[int, TextureFiles]] = {}
     for material, book in materials.flipping.items():
         groups.setdefault((book.fps, 0 if together else len(book.cells)), {})[material] = book
     for number, ((fps, _), books) in enumerate(groups.items(), 1):
@@ -103,7 +67,7 @@ def _add_scrolling(document: Document, speeds: dict[int, Scroll]) -> None:
         animation.add_offset(material, np.array([0, _SPEED_STEPS / divisor]), np.array([(0, 0), repeats]), "LINEAR")
 
 
-def _add_flip_books(document: Document, name: str, fps: float, books: dict[int, BuiltTexture]) -> None:
+def _add_flip_books(document: Document, name: str, fps: float, books: dict[int, TextureFiles]) -> None:
     frames = np.arange(lcm(*(len(book.cells) for book in books.values())) + 1)
     animation = _Animation(document, name, {"textures": "flipbook"})
     for material, book in books.items():

@@ -1,16 +1,39 @@
 """An asset's geometry as one run of bytes, which its own glTF and every level that places it point into."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.document import COMPONENT_TYPES, INDICES, VERTICES, Document, Json
 from pipeline.names import uri
-from pipeline.scene.asset import Geometry
+from pipeline.scene.arrays import Array
+from pipeline.scene.geometry import Geometry
 from pipeline.scene.nodes import Primitive, Vector
 
+SharedBuffer = tuple[str, int]
+"""The path and size of an asset's own .bin, which begins with its geometry."""
 _FLOAT, _SHORT = 5126, 5123
-# In the order in which they are stored, with the bytes that one vertex takes. The indices follow.
-_STRIDES = (12, 12, 8, 8)
+
+
+class _Format(Struct, frozen=True):
+    """How glTF stores one of the scene's attributes."""
+
+    semantic: str
+    stride: int
+    component_type: int
+    type: str
+    normalized: bool = False
+    convert: Callable[[Array], Array] = lambda values: values
+
+
+_FORMATS = {
+    "position": _Format("POSITION", 12, _FLOAT, "VEC3"),
+    "normal": _Format("NORMAL", 12, _FLOAT, "VEC3"),
+    "uv": _Format("TEXCOORD_0", 8, _FLOAT, "VEC2"),
+    "colour": _Format("COLOR_0", 8, _SHORT, "VEC4", normalized=True, convert=colour.attribute),
+}
+"""In the order in which they are stored. The indices follow."""
 
 
 class _Accessor(Struct, rename="camel", omit_defaults=True, gc=False):
@@ -32,21 +55,23 @@ class Accessors(Struct):
 
 
 class GeometryViews:
-    def __init__(self, document: Document, geometry: Geometry, shared: tuple[str, int] | None) -> None:
-        """`shared` is the path and size of a .bin that begins with this geometry. Without it, it is copied in."""
+    def __init__(self, document: Document, geometry: Geometry, shared: SharedBuffer | None) -> None:
+        """Without `shared`, the geometry is copied into the document."""
         self._list = document.lists["accessors"]
         self._index_type = COMPONENT_TYPES[geometry.triangles.dtype]
         self._triangle_bytes = 3 * geometry.triangles.itemsize
         self._made: dict[int, Accessors] = {}
+        formats = {name: stored for name, stored in _FORMATS.items() if name in geometry.attributes}
+        self._formats = list(formats.values())
         if shared:
             buffer, offset = document.add("buffers", {"uri": uri(shared[0], document.path), "byteLength": shared[1]}), 0
         else:
-            arrays = (geometry.positions, geometry.normals, geometry.uvs, colour.attribute(geometry.colours))
+            arrays = (stored.convert(geometry.attributes[name]) for name, stored in formats.items())
             buffer, offset = document.append(b"".join(array.tobytes() for array in (*arrays, geometry.triangles)))
         self._first_view = len(document.lists["bufferViews"])
         views: list[Json] = [
-            {"byteLength": stride * len(geometry.positions), "byteStride": stride, "target": VERTICES}
-            for stride in _STRIDES
+            {"byteLength": stored.stride * len(geometry.positions), "byteStride": stored.stride, "target": VERTICES}
+            for stored in self._formats
         ]
         for view in [*views, {"byteLength": geometry.triangles.nbytes, "target": INDICES}]:
             document.add("bufferViews", {"buffer": buffer, "byteOffset": offset, **view})
@@ -54,15 +79,15 @@ class GeometryViews:
 
     def accessors(self, primitive: Primitive) -> Accessors:
         if primitive.first_vertex not in self._made:
-            view, start, count, at = self._first_view, primitive.first_vertex, primitive.vertex_count, len(self._list)
+            view, start, count = self._first_view, primitive.first_vertex, primitive.vertex_count
+            accessors, attributes = self._list, {}
+            for f in self._formats:
+                attributes[f.semantic] = len(accessors)
+                accessors.append(_Accessor(view, start * f.stride, count, f.component_type, f.type, f.normalized))
+                view += 1
+            position = accessors[attributes["POSITION"]]
+            position.min, position.max = primitive.low, primitive.high
+            self._made[start] = Accessors(attributes, len(accessors))
             first_index = primitive.first_triangle * self._triangle_bytes
-            self._list += (
-                _Accessor(view, start * 12, count, _FLOAT, "VEC3", False, primitive.low, primitive.high),
-                _Accessor(view + 1, start * 12, count, _FLOAT, "VEC3"),
-                _Accessor(view + 2, start * 8, count, _FLOAT, "VEC2"),
-                _Accessor(view + 3, start * 8, count, _SHORT, "VEC4", True),
-                _Accessor(view + 4, first_index, primitive.triangle_count * 3, self._index_type, "SCALAR"),
-            )
-            attributes = {"POSITION": at, "NORMAL": at + 1, "TEXCOORD_0": at + 2, "COLOR_0": at + 3}
-            self._made[primitive.first_vertex] = Accessors(attributes, at + 4)
+            accessors.append(_Accessor(view, first_index, primitive.triangle_count * 3, self._index_type, "SCALAR"))
         return self._made[primitive.first_vertex]

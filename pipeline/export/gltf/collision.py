@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.export.gltf.document import COMPONENT_TYPES, INDICES, VERTICES, Document
-from pipeline.scene import geometry
 from pipeline.scene.arrays import Array
-from pipeline.scene.level import Arrangement, solid
+from pipeline.scene.level import LevelScene
 
 _WELD_SHARE = 1 / 500
 """Of a game unit. The games' files hold three decimals."""
@@ -24,12 +23,12 @@ class Welded:
     triangle_counts: Array
 
 
-def write(document: Document, level: Arrangement, scale: float) -> None:
+def write(document: Document, level: LevelScene, scale: float) -> None:
     meshes = [node for node in level.nodes if node.blocks and node.primitives]
     props = level.blocking_props()
-    models = {model.name: solid(model) for _, model in props}
+    models = {model.name: model.solid() for _, model in props}
 
-    vertices, triangles = geometry.gather(level.stage.geometry, [p for node in meshes for p in node.primitives])
+    vertices, triangles = level.stage.geometry.gather([p for node in meshes for p in node.primitives])
     parts = [(level.stage.geometry.positions.take(vertices, axis=0), triangles), *models.values()]
     starts = np.cumsum([0, *(len(positions) for positions, _ in parts)])
     sizes = [sum(primitive.vertex_count for primitive in node.primitives) for node in meshes]
@@ -48,7 +47,7 @@ def write(document: Document, level: Arrangement, scale: float) -> None:
             extras = {"entry": node.entry, "name": node.name, "role": node.role}
             index, json = document.add_node(f"{node.label}-colonly", node.pose, extras)
             json["mesh"] = mesh
-            document.roots.append(index)
+            document.attach(index)
 
 
 def weld(positions: Array, triangles: Array, sizes: Array, tolerance: float) -> Welded:

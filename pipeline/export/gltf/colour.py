@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pipeline.export.textures.variants import Bake
 from pipeline.scene.arrays import Array
-from pipeline.scene.materials import Bake
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 

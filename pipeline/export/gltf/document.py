@@ -31,7 +31,7 @@ class Document:
         """With `embed`, which reads a file of the build directory, images go into the document's own buffer."""
         self.path = path
         self.extensions: set[str] = set()
-        self.roots: list[int] = []
+        self._roots: list[int] = []
         self.lists: defaultdict[str, list[Any]] = defaultdict(list)
         self.names: defaultdict[str, UniqueNames] = defaultdict(UniqueNames)
         self._embed = embed
@@ -54,6 +54,10 @@ class Document:
             node["scale"] = pose.scale
         node["extras"] = extras
         return self.add("nodes", node), node
+
+    def attach(self, node: int, parent: int | None = None) -> None:
+        siblings = self._roots if parent is None else self.lists["nodes"][parent].setdefault("children", [])
+        siblings.append(node)
 
     def append(self, data: bytes) -> tuple[int, int]:
         """Put bytes in the document's own buffer. Returns that buffer's index and their offset."""
@@ -129,7 +133,7 @@ class Document:
             {
                 "asset": {"version": "2.0", "generator": "meteor-pipeline", **asset},
                 "scene": 0,
-                "scenes": [{"name": name} | ({"nodes": self.roots} if self.roots else {})],
+                "scenes": [{"name": name} | ({"nodes": self._roots} if self._roots else {})],
                 **{kind: items for kind, items in lists.items() if items},
             }
         )

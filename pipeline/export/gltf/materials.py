@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.document import Document, Json
+from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import Grid
-from pipeline.scene.materials import BuiltTexture, Material
+from pipeline.scene.materials import Material
 from pipeline.scene.options import Mirror
+from pipeline.scene.textures import Surface, TextureFiles
 
 Scroll = tuple[float, float]
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -21,22 +23,19 @@ class Materials:
         self._shadow_strength = shadow_strength
         self._indices: dict[object, int] = {}
         self.scrolling: dict[int, Scroll] = {}
-        self.flipping: dict[int, BuiltTexture] = {}
+        self.flipping: dict[int, TextureFiles] = {}
 
-    def index(
-        self, material: Material, texture: BuiltTexture | None, scroll: Scroll | None, mirror: Mirror | None
-    ) -> int:
-        key = (material, texture and (*texture.untouched, texture.atlas), scroll, mirror)
-        if key not in self._indices:
-            self._indices[key] = self._add(material, texture, scroll, mirror)
-        return self._indices[key]
+    def index(self, surface: Surface, scroll: Scroll | None, mirror: Mirror | None) -> int:
+        key = (surface, scroll, mirror)
+        if (index := self._indices.get(key)) is None:
+            index = self._indices[key] = self._add(surface, scroll, mirror)
+        return index
 
-    def _add(
-        self, material: Material, texture: BuiltTexture | None, scroll: Scroll | None, mirror: Mirror | None
-    ) -> int:
-        document, blend = self._document, material.blend
+    def _add(self, surface: Surface, scroll: Scroll | None, mirror: Mirror | None) -> int:
+        document, material, texture = self._document, surface.material, surface.texture
+        blend = material.blend
         pbr: Json = {"metallicFactor": 0}
-        extras = self._truth(material, texture)
+        extras = self._extras(material, texture)
         json: Json = {"name": document.names["materials"].claim(material.name), "pbrMetallicRoughness": pbr}
         index = document.add("materials", json)
         if blend == "shadow" or blend == "multiply":
@@ -50,7 +49,7 @@ class Materials:
         if material.two_sided:
             json["doubleSided"] = True
 
-        if texture and (path := texture.atlas or texture.shown[0]):
+        if texture and (path := texture.atlas or (texture.baked or texture.frames)[0]):
             info: Json = {"index": document.texture(path, "clamp" if texture.atlas else material.wrap)}
             pbr["baseColorTexture"] = info
             if texture.atlas:
@@ -78,7 +77,7 @@ class Materials:
         json["extras"] = extras
         return index
 
-    def _truth(self, material: Material, texture: BuiltTexture | None) -> Json:
+    def _extras(self, material: Material, texture: TextureFiles | None) -> Json:
         extras: Json = {"name": material.name, "blend": material.blend}
         if material.factors:
             extras["factors"] = {"source": material.factors[0], "destination": material.factors[1]}
@@ -93,12 +92,12 @@ class Materials:
             extras["emissive"] = material.emissive
         if material.sphere_mapped:
             extras["sphere_mapped"] = True
-        if texture and (material.bake or texture.atlas):
-            extras["texture"] = self._references(texture.untouched[:1], material.wrap)[0]
+        if texture and (bake_of(material) or texture.atlas):
+            extras["texture"] = self._references(texture.frames[:1], material.wrap)[0]
         if texture and texture.fps:
-            extras["flipbook"] = {"fps": texture.fps, "frames": self._references(texture.untouched, material.wrap)}
-            if material.bake and not texture.atlas:
-                extras["flipbook"]["baked_frames"] = self._references(texture.shown, material.wrap)
+            extras["flipbook"] = {"fps": texture.fps, "frames": self._references(texture.frames, material.wrap)}
+            if texture.baked:
+                extras["flipbook"]["baked_frames"] = self._references(texture.baked, material.wrap)
         return extras
 
     def _reflection(self, mirror: Mirror) -> Json:

@@ -1,48 +1,32 @@
 """glTF meshes: an asset's primitives with the materials that one document gives them."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from pipeline.export.gltf import colour
-from pipeline.export.gltf.buffers import GeometryViews
+from pipeline.export.gltf.buffers import GeometryViews, SharedBuffer
 from pipeline.export.gltf.document import VERTICES, Document, Json
 from pipeline.export.gltf.materials import Materials
+from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import MARGIN, Grid
 from pipeline.scene.asset import Asset
-from pipeline.scene.materials import BuiltTexture, Material, TextureUse
 from pipeline.scene.nodes import Node, Primitive
-from pipeline.scene.options import Look, Mirror
+from pipeline.scene.options import Mirror
 
 _GODOT_MOST_PRIMITIVES = 256
-
-
-@dataclass
-class Dressed:
-    """An asset with the files that were built for it."""
-
-    asset: Asset
-    textures: dict[TextureUse, BuiltTexture]
-    buffer: tuple[str, int] | None = None
-    """The path and size of its .bin, to share rather than copy."""
-
-    def texture(self, material: Material, atlas: bool) -> BuiltTexture | None:
-        use = material.use(atlas)
-        return self.textures[use] if use else None
 
 
 class Meshes:
     """Adds the meshes of one asset to a document, each once however often it is placed."""
 
-    def __init__(self, document: Document, materials: Materials, dressed: Dressed, look: Look) -> None:
-        self._document, self._materials, self._dressed, self._look = document, materials, dressed, look
+    def __init__(self, document: Document, materials: Materials, asset: Asset, shared: SharedBuffer | None) -> None:
+        self._document, self._materials, self._asset, self._shared = document, materials, asset, shared
         self._meshes: dict[object, list[int]] = {}
-        self._surfaces: dict[object, tuple[int, Material, BuiltTexture | None]] = {}
 
     @cached_property
     def views(self) -> GeometryViews:
-        return GeometryViews(self._document, self._dressed.asset.geometry, self._dressed.buffer)
+        return GeometryViews(self._document, self._asset.geometry, self._shared)
 
     def drawn(self, node: Node, mirror: Mirror | None) -> list[int]:
         """One mesh, unless it has more primitives than Godot keeps."""
@@ -66,19 +50,12 @@ class Meshes:
         return self._document.add("meshes", {"name": name, "primitives": primitives})
 
     def _primitive(self, node: Node, primitive: Primitive, mirror: Mirror | None) -> Json:
-        key = (primitive.material, node.fits_atlas(primitive), node.scroll, mirror)
-        if key not in self._surfaces:
-            material = self._dressed.asset.materials[primitive.material].overridden(self._look.blend)
-            texture = self._dressed.texture(material, key[1])
-            self._surfaces[key] = self._materials.index(material, texture, node.scroll, mirror), material, texture
-        index, material, texture = self._surfaces[key]
-
-        accessors, geometry = self.views.accessors(primitive), self._dressed.asset.geometry
+        surface, geometry = self._asset.surface_of(node, primitive), self._asset.geometry
+        index = self._materials.index(surface, node.scroll, mirror)
+        accessors, texture = self.views.accessors(primitive), surface.texture
         attributes = accessors.attributes
-        if material.factors and material.bake:
-            baked = colour.baked(
-                geometry.colours[primitive.vertices], material.bake, bool(texture and texture.untouched[0])
-            )
+        if bake := bake_of(surface.material):
+            baked = colour.baked(geometry.colours[primitive.vertices], bake, bool(surface.first_frame))
             stand_in = self._document.accessor(colour.attribute(baked), VERTICES)
             attributes = attributes | {"COLOR_0": stand_in, "COLOR_1": attributes["COLOR_0"]}
         if texture and texture.atlas:

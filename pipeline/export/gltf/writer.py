@@ -1,121 +1,116 @@
 """Stages, models and levels as glTF documents."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from operator import attrgetter
 
 from pipeline.export.gltf import animation
+from pipeline.export.gltf.buffers import SharedBuffer
 from pipeline.export.gltf.document import Document, Json, inert
 from pipeline.export.gltf.materials import Materials
-from pipeline.export.gltf.meshes import Dressed, Meshes
+from pipeline.export.gltf.meshes import Meshes
 from pipeline.names import UniqueNames
 from pipeline.scene import transforms
+from pipeline.scene.animation import Clip, Motion
 from pipeline.scene.asset import Asset
-from pipeline.scene.level import Arrangement
+from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node, Pose
-from pipeline.scene.options import Look, Mirror, named
+from pipeline.scene.options import Mirror
 
 _OPTIONAL = ("model", "container", "effect", "team", "volume", "billboard", "wave")
 _optional_values = attrgetter(*_OPTIONAL)
+Targets = dict[int, int]
+"""The document's node for each entry of an asset."""
 
 
-def write_asset(document: Document, dressed: Dressed) -> None:
+def write_asset(document: Document, asset: Asset) -> None:
     """A stage or model in a file of its own. Its buffer begins with its geometry, which levels share."""
-    asset = dressed.asset
-    writer = _Writer(document, asset, Look())
-    meshes = writer.meshes(dressed)
+    writer = _Writer(document, asset, shadow_strength=1.0, buffers={})
     if len(asset.geometry.positions):
-        _ = meshes.views
+        _ = writer.meshes(asset).views
     if asset.kind == "stage":
-        for node in asset.nodes:
-            if node.role == "static" and node.drawn:
-                writer.draw(writer.add_entry(node, {"role": node.role}), node, meshes, None)
+        nodes = asset.with_ancestors([node for node in asset.nodes if node.role == "static" and node.drawn])
+        targets = {node.entry: writer.add_entry(node, {"role": node.role}, asset) for node in nodes}
+        writer.link(nodes, targets)
     else:
-        _write_model(writer, asset, meshes)
+        _write_model(writer, asset)
     animation.add_texture_animations(document, writer.materials)
 
 
-def _write_model(writer: "_Writer", model: Asset, meshes: Meshes) -> None:
-    targets = {}
-    for node in model.nodes or [Node(model.name, 0, "marker", Pose(), label=model.name)]:
+def _write_model(writer: "_Writer", model: Asset) -> None:
+    nodes, targets = model.nodes or [Node(model.name, 0, "marker", Pose(), label=model.name)], {}
+    for node in nodes:
         extras: Json = {}
         if node.primitives:
             extras = {"blocks": node.blocks, "bounds": transforms.local_box(node.primitives)}
         if (node.blocks or node.volume) and len(node.drawn) < len(node.primitives):
-            extras["collider_mesh"] = meshes.whole(node)
-        added = writer.add_entry(node, extras)
-        targets[node.entry] = added.index
-        if node.drawn:
-            writer.draw(added, node, meshes, None)
+            extras["collider_mesh"] = writer.meshes(model).whole(node)
+        targets[node.entry] = writer.add_entry(node, extras, model)
+    writer.link(nodes, targets)
     if model.animation:
-        clips = animation.Clips(model.animation, model, targets)
-        for clip in model.animation.clips:
-            clips.add(writer.document, clip.name + "-loop" * clip.loops, clip)
+        writer.add_clips(model, {clip.name + "-loop" * clip.loops: clip for clip in model.animation.clips}, targets)
 
 
-def write_level(document: Document, level: Arrangement, stage: Dressed, models: dict[str, Dressed]) -> None:
-    writer = _Writer(document, level.stage, level.look)
-    stage_meshes = writer.meshes(stage)
-    model_meshes = {name: writer.meshes(model) for name, model in models.items()}
-    looping = []
-    for node in level.nodes:
-        hidden, mirror = level.is_hidden(node), named(level.look.mirrors, node.label)
-        if node.role == "static" and (hidden or not node.drawn):
-            continue
-        added = writer.add_entry(node, {"role": node.role} | ({"hidden": True} if hidden else {}))
-        if node.role == "static":
-            writer.draw(added, node, stage_meshes, mirror)
-        elif not hidden and (model := level.model_of(node)):
-            targets = writer.instance(added, model, model_meshes[model.name], mirror)
-            if (number := named(level.look.clips, node.label)) is not None:
-                looping.append((node, model, number, targets))
+def write_level(document: Document, level: LevelScene, buffers: Mapping[str, SharedBuffer]) -> None:
+    """`buffers` has, by `Asset.key`, the assets whose geometry is to be shared rather than copied."""
+    writer = _Writer(document, level.stage, level.options.shadow_strength, buffers)
+    nodes = [node for node in level.nodes if node.role != "static" or (node.drawn and not level.is_hidden(node))]
+    targets, looping = {}, []
+    for node in nodes:
+        hidden, mirror = level.is_hidden(node), level.mirror_of(node)
+        extras = {"role": node.role} | ({"hidden": True} if hidden else {})
+        targets[node.entry] = writer.add_entry(node, extras, level.stage, mirror)
+        if not hidden and (model := level.model_of(node)):
+            parts = writer.add_parts(targets[node.entry], model, mirror)
+            if clip := level.clip_of(node):
+                looping.append((model, {f"{node.label}-{clip.name}-loop": clip}, parts))
+    writer.link(nodes, targets)
     animation.add_texture_animations(document, writer.materials)
-    for node, model, number, targets in looping:
-        assert model.animation
-        clip = model.animation.clips[number]
-        animation.Clips(model.animation, model, targets).add(document, f"{node.label}-{clip.name}-loop", clip)
-
-
-@dataclass
-class _Added:
-    index: int
-    json: Json
+    for model, clips, parts in looping:
+        writer.add_clips(model, clips, parts)
 
 
 class _Writer:
-    def __init__(self, document: Document, top: Asset, look: Look) -> None:
-        self.document = document
-        self.materials = Materials(document, look.shadow_strength)
-        self._look = look
+    def __init__(
+        self, document: Document, top: Asset, shadow_strength: float, buffers: Mapping[str, SharedBuffer]
+    ) -> None:
+        self._document, self._buffers = document, buffers
+        self.materials = Materials(document, shadow_strength)
+        self._meshes: dict[str, Meshes] = {}
         # Entries are named first, so that their names do not change with the mode or with the models in them.
         self._names = UniqueNames(node.label for node in top.nodes)
 
-    def meshes(self, dressed: Dressed) -> Meshes:
-        return Meshes(self.document, self.materials, dressed, self._look)
+    def meshes(self, asset: Asset) -> Meshes:
+        key = asset.key
+        if key not in self._meshes:
+            self._meshes[key] = Meshes(self._document, self.materials, asset, self._buffers.get(key))
+        return self._meshes[key]
 
-    def add_entry(self, node: Node, extras: Json) -> _Added:
+    def add_entry(self, node: Node, extras: Json, asset: Asset, mirror: Mirror | None = None) -> int:
         name = node.label if inert(node.label) == node.label else self._names.claim(inert(node.label))
-        added = self._add(name, node, {"entry": node.entry, "name": node.name} | extras)
-        self.document.roots.append(added.index)
-        return added
+        return self._add(name, node, {"entry": node.entry, "name": node.name} | extras, asset, mirror)
 
-    def instance(self, parent: _Added, model: Asset, meshes: Meshes, mirror: Mirror | None) -> dict[int, int]:
-        """Put a model's drawn parts under a node. Returns the node made for each of its entries."""
-        targets = {}
-        for part in model.nodes:
-            if part.drawn:
-                added = self._add(self._names.claim(inert(part.name)), part, {"part": part.entry, "name": part.name})
-                self.draw(added, part, meshes, mirror)
-                parent.json.setdefault("children", []).append(added.index)
-                targets[part.entry] = added.index
+    def add_parts(self, parent: int, model: Asset, mirror: Mirror | None) -> Targets:
+        """Put a model's drawn parts under a node."""
+        parts, targets = model.with_ancestors([part for part in model.nodes if part.drawn]), {}
+        for part in parts:
+            extras = {"part": part.entry, "name": part.name}
+            targets[part.entry] = self._add(self._names.claim(inert(part.name)), part, extras, model, mirror)
+        self.link(parts, targets, parent)
         return targets
 
-    def draw(self, added: _Added, node: Node, meshes: Meshes, mirror: Mirror | None) -> None:
-        added.json["mesh"], *more = meshes.drawn(node, mirror)
-        for mesh in more:
-            child = {"name": self._names.claim(inert(node.name)), "mesh": mesh}
-            added.json.setdefault("children", []).append(self.document.add("nodes", child))
+    def link(self, nodes: list[Node], targets: Targets, top: int | None = None) -> None:
+        """Put each node under its parent, and those that have none under `top`, or else in the scene."""
+        for node in nodes:
+            self._document.attach(targets[node.entry], top if node.parent is None else targets[node.parent])
 
-    def _add(self, name: str, node: Node, extras: Json) -> _Added:
+    def add_clips(self, model: Asset, clips: dict[str, Clip], targets: Targets) -> None:
+        assert model.animation
+        motion = Motion(model.animation, [node for node in model.nodes if node.entry in targets])
+        for name, clip in clips.items():
+            extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": model.animation.fps}
+            animation.add_clip(self._document, name, motion.tracks(clip), targets, extras)
+
+    def _add(self, name: str, node: Node, extras: Json, asset: Asset, mirror: Mirror | None) -> int:
         for key, value in zip(_OPTIONAL, _optional_values(node), strict=True):
             if value is not None:
                 extras[key] = value
@@ -123,4 +118,10 @@ class _Writer:
             extras["follows_camera"] = True
         if node.properties:
             extras["properties"] = node.properties
-        return _Added(*self.document.add_node(name, node.pose, extras))
+        index, json = self._document.add_node(name, node.pose, extras)
+        if node.drawn:
+            json["mesh"], *more = self.meshes(asset).drawn(node, mirror)
+            for mesh in more:
+                child = {"name": self._names.claim(inert(node.name)), "mesh": mesh}
+                self._document.attach(self._document.add("nodes", child), index)
+        return index

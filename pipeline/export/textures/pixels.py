@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
 from pipeline.export.textures.atlas import DIVISIONS, Grid
+from pipeline.export.textures.variants import Bake
 from pipeline.io import images
 from pipeline.io.sources import Read
-from pipeline.scene.materials import Bake, Picture
+from pipeline.scene.textures import Picture
 
 _LARGEST_ATLAS = 4096
 _COLOUR_BITS = np.uint32(0x00FFFFFF)

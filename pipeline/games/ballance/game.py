@@ -16,13 +16,12 @@ from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, Re
 from pipeline.io.files import Files
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
-from pipeline.scene.materials import Alpha, FoundTexture, Picture, TextureUse
+from pipeline.scene.materials import Material
+from pipeline.scene.textures import Alpha, Picture, Texture
 
 if TYPE_CHECKING:
     from pipeline.scene.asset import Asset
 
-KEYED = "|keyed"
-"""Ends the texture name of a colour-keyed texture. No file name can hold it."""
 _TEXTURES = "textures"
 _SUFFIXES = (".nmo", ".cmo")
 
@@ -78,21 +77,19 @@ class Ballance(Game):
     def describe_stage(self, name: str) -> str:
         return f"3D Entities/Level/{name}.nmo"
 
-    def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture:
-        name = use.name.removesuffix(KEYED)
-        alpha: Alpha = "none" if not use.alpha else "black-key" if name != use.name else "own"
+    def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
+        name = material.texture or ""
+        alpha: Alpha = "none" if not material.needs_alpha else "black-key" if material.keyed else "own"
         if embedded:
-            return FoundTexture([Picture(f"embedded/{asset.kind}s/{asset.name}", name, embedded, alpha)])
+            return Texture([Picture(f"embedded/{asset.kind}s/{asset.name}", name, embedded, alpha)])
         if source := self.files.in_folder(_TEXTURES).get(name):
-            return FoundTexture([Picture(_TEXTURES, name, source, alpha)])
+            return Texture([Picture(_TEXTURES, name, source, alpha)])
         missing = missing_image("texture", name, asset.main, "Textures, and is not embedded", "It is missing in play.")
-        return FoundTexture([None], [replace(missing, remedy="Embed it in the map.")])
+        return Texture([None], [replace(missing, remedy="Embed it in the map.")])
 
-    def images(self) -> dict[str, Callable[[bool], FoundTexture]]:
-        def find(name: str, source: Source, alpha: bool) -> FoundTexture:
-            return FoundTexture(
-                [Picture(_TEXTURES, name, source, "own" if alpha and name.endswith(".tga") else "none")]
-            )
+    def images(self) -> dict[str, Callable[[bool], Texture]]:
+        def find(name: str, source: Source, alpha: bool) -> Texture:
+            return Texture([Picture(_TEXTURES, name, source, "own" if alpha and name.endswith(".tga") else "none")])
 
         files = self.files.in_folder(_TEXTURES).items()
         return {

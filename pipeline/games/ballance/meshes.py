@@ -7,7 +7,7 @@ from pipeline.games.ballance import shading
 from pipeline.games.ballance.formats import objects
 from pipeline.scene import geometry, transforms
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Geometry
+from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Node, Pose
 
@@ -63,15 +63,18 @@ class Meshes:
     def _material(self, mesh: objects.Mesh, slot: int, sphere_mapped: bool) -> int:
         source = self._contents.materials.get(mesh.materials[slot]) if slot < len(mesh.materials) else None
         source = source or objects.Material("default")
-        material = shading.material(source, self._textures.get(source.texture), mesh.unlit, sphere_mapped)
+        texture = self._textures.get(source.texture)
+        keyed = texture is not None and self._contents.textures[source.texture].keyed
+        material = shading.material(source, texture, keyed, mesh.unlit, sphere_mapped)
         return self._materials.setdefault(material, len(self._materials))
 
     def finish(self) -> tuple[Geometry, list[Material], dict[str, bytes]]:
         """Gives each node its primitives. Returns the geometry, the materials and the embedded images."""
         nothing = (*(np.zeros((0, width)) for width in (3, 3, 4, 2)), np.zeros((0, 3), int), *np.zeros((2, 0), int))
         with np.errstate(all="ignore"):
-            soup = geometry.Soup(*(np.concatenate(column) for column in zip(nothing, *self._parts, strict=True)))
-        built, primitives = geometry.assemble(soup, len(self._parts))
+            positions, normals, colours, uvs, *faces = map(np.concatenate, zip(nothing, *self._parts, strict=True))
+        attributes = {"position": positions, "normal": normals, "uv": uvs, "colour": colours.astype(np.uint8)}
+        built, primitives = geometry.assemble(geometry.SourceMeshes(attributes, *faces), len(self._parts))
         materials = list(self._materials)
         for node, number in self._users:
             node.primitives = primitives[number]

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from pipeline.games.ballance.formats import objects
-from pipeline.games.ballance.game import KEYED
 from pipeline.names import base_name
 from pipeline.scene.materials import FACTORS, Material
 
@@ -19,13 +18,12 @@ def texture_names(contents: objects.Contents) -> dict[int, str]:
     for index, texture in sorted(contents.textures.items(), key=lambda item: item[1].embedded is not None):
         if holders.setdefault(names[index], texture.embedded) != texture.embedded:
             names[index] = f"{index}-{names[index]}"
-    return {index: name + KEYED * contents.textures[index].keyed for index, name in names.items() if name}
+    return {index: name for index, name in names.items() if name}
 
 
-def material(source: objects.Material, texture: str | None, unlit: bool, sphere_mapped: bool) -> Material:
+def material(source: objects.Material, texture: str | None, keyed: bool, unlit: bool, sphere_mapped: bool) -> Material:
     switches, modes = source.switches, source.modes
     tested = switches & _ALPHA_TEST and switches >> 16 & 0xFF != _ALWAYS
-    keyed = texture is not None and texture.endswith(KEYED)
     blended = bool(switches & _BLEND)
     return Material(
         name=source.name,
@@ -39,6 +37,7 @@ def material(source: objects.Material, texture: str | None, unlit: bool, sphere_
         wrap=_WRAPS.get(modes >> 28, "repeat"),
         sphere_mapped=sphere_mapped,
         depth_write=blended and bool(switches & _DEPTH_WRITE),
+        keyed=keyed,
     )
 
 

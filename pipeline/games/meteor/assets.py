@@ -6,15 +6,16 @@ from msgspec.structs import replace
 from pipeline import limits
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import AssetFiles, ReadOptions
-from pipeline.games.meteor import axes, entries, lint, shaders
+from pipeline.games.meteor import axes, entries, lint, shaders, waypoints
 from pipeline.games.meteor.formats import des, fmc, gmb, gmc, pos
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject
 from pipeline.io import text
 from pipeline.io.sources import Read
 from pipeline.names import UniqueNames
 from pipeline.scene import geometry, transforms
+from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Animation, Asset, Clip, LoadStep
+from pipeline.scene.asset import Asset, LoadStep
 from pipeline.scene.nodes import UNDRAWN, Node, Pose
 
 
@@ -49,8 +50,8 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     nodes = _nodes(described, plain, files, options.scale)
     # Names repeat within a stage, so the game pairs poses with meshes by position.
     owners = [node for node in nodes if node.role == "static"]
-    soup = _soup(meshes, [node.pose for node in owners[: len(plain)]], options.scale, files.main.label)
-    built, primitives = geometry.assemble(soup, len(plain))
+    joined = _joined(meshes, [node.pose for node in owners[: len(plain)]], options.scale, files.main.label)
+    built, primitives = geometry.assemble(joined, len(plain))
     for node, of_node in zip(owners, primitives, strict=False):
         node.primitives = of_node
     for node in owners[len(plain) :]:
@@ -71,6 +72,8 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         asset.animation = _animation(parts, "pos" in files.parts, described, options.scale, findings)
     if files.kind == "stage":
         asset.load_steps = _load_steps(nodes)
+    if "wp" in files.parts:
+        asset.waypoints = waypoints.read(*parts.text("wp"), options.scale)
     return asset
 
 
@@ -91,7 +94,7 @@ def _nodes(described: des.Description, plain: list[des.Entry], files: AssetFiles
     return nodes
 
 
-def _soup(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> geometry.Soup:
+def _joined(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> geometry.SourceMeshes:
     vertex_counts = np.array([len(mesh.vertices) for mesh in meshes.objects], int)
     face_counts = np.array([len(mesh.faces) for mesh in meshes.objects], int)
     limits.require(vertex_counts.sum(), limits.ELEMENTS, "vertices", file)
@@ -124,7 +127,8 @@ def _soup(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> geom
     drawn = (faces["shader"] >= 0) & (faces["shader"] < len(meshes.shaders))
     indices = faces["vertices"] + starts[face_meshes, None]
     materials = np.where(drawn, faces["shader"], UNDRAWN)
-    return geometry.Soup(positions, normals, vertices["colour"], uvs, indices, face_meshes, materials)
+    attributes = {"position": positions, "normal": normals, "uv": uvs, "colour": vertices["colour"]}
+    return geometry.SourceMeshes(attributes, indices, face_meshes, materials)
 
 
 def _damaged(mesh: MeshObject, fault: str, file: str) -> BuildError:
@@ -162,7 +166,9 @@ def _animation(
     limits.require(played, limits.ELEMENTS, "poses in clips", parts.label("pos"))
     poses: Array = frames.poses[:, : len(described.entries)]
     positions, rotations = axes.vectors(poses[..., :3]) * scale, axes.rotations(poses[..., 3:])
-    return Animation(frames.fps, positions.astype(np.float32), rotations.astype(np.float32), clips)
+    return Animation(
+        frames.fps, list(range(poses.shape[1])), positions.astype(np.float32), rotations.astype(np.float32), clips
+    )
 
 
 def _load_steps(nodes: list[Node]) -> list[LoadStep]:

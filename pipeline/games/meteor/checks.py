@@ -11,10 +11,9 @@ from pipeline.games.meteor.textures import Search
 from pipeline.io import images, text
 from pipeline.io.sources import Read, Source
 from pipeline.scene.asset import Asset
-from pipeline.scene.level import Arrangement
-from pipeline.scene.materials import TextureUse
+from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node
-from pipeline.scene.options import Look
+from pipeline.scene.options import LevelOptions
 from pipeline.scene.spatial import Space
 
 _SUNK_UNITS = 37
@@ -24,7 +23,7 @@ _SUNK_UNITS = 37
 def check_level(inspection: Inspection, waypoints: Source | None, options: ReadOptions) -> list[Finding]:
     stage = inspection.stage
     models = {node.model: model for node in stage.nodes if node.model and (model := inspection.model(node.model))}
-    findings, whole = [], Arrangement(stage, {}, Look())
+    findings, whole = [], LevelScene(stage, {}, LevelOptions())
     spawns = [node for node in whole.nodes if node.role == "spawn"]
     for mode in inspection.level.modes:
         if not any(spawn.is_in(mode) for spawn in spawns):
@@ -37,7 +36,7 @@ def check_level(inspection: Inspection, waypoints: Source | None, options: ReadO
     in_the_air = _without_floor(whole, used, options.scale)
     for mode in inspection.level.modes:
         present = [spawn for spawn in in_the_air if spawn.is_in(mode)]
-        for spawn in _without_floor(Arrangement(stage, models, Look(mode)), present, options.scale):
+        for spawn in _without_floor(LevelScene(stage, models, LevelOptions(mode)), present, options.scale):
             in_the_air.remove(spawn)
             message = f"The spawn {spawn.name} has no floor below it in {mode}."
             words = message, "The player falls for ever.", "Move it over something that blocks."
@@ -47,7 +46,7 @@ def check_level(inspection: Inspection, waypoints: Source | None, options: ReadO
     return findings
 
 
-def _outside(level: Arrangement, spawns: list[Node]) -> Iterator[Finding]:
+def _outside(level: LevelScene, spawns: list[Node]) -> Iterator[Finding]:
     box = level.stated_bounds()
     for spawn in spawns:
         if box and (np.less(spawn.pose.position, box[0]) | np.greater(spawn.pose.position, box[1])).any():
@@ -56,7 +55,7 @@ def _outside(level: Arrangement, spawns: list[Node]) -> Iterator[Finding]:
             yield Finding("error", "spawn-outside", level.stage.placed_in, spawn.line, message, consequence, remedy)
 
 
-def _without_floor(level: Arrangement, spawns: list[Node], scale: float) -> list[Node]:
+def _without_floor(level: LevelScene, spawns: list[Node], scale: float) -> list[Node]:
     if not spawns:
         return []
     space, lift = Space(level.blocking_triangles()), np.array([0, _SUNK_UNITS * scale, 0])
@@ -88,10 +87,10 @@ def hidden_textures(asset: Asset, search: Search, read: Read) -> Iterator[Findin
 
 def _image_names(asset: Asset, search: Search) -> list[str]:
     names = set()
-    for material, _ in asset.summary().surfaces:
-        use = material.use(atlas=False) or TextureUse("")
-        for picture in filter(None, search.texture(use).frames):
-            names |= {use.name, picture.name} | ({picture.name.rpartition(".")[0] + ".bmp"} if picture.mask else set())
+    for _, material in asset.summary().surfaces:
+        name = material.texture or ""
+        for picture in filter(None, search.texture(name, material.needs_alpha).frames):
+            names |= {name, picture.name} | ({picture.name.rpartition(".")[0] + ".bmp"} if picture.mask else set())
     return sorted(names)
 
 

@@ -12,11 +12,11 @@ from pipeline.engine.steps import Work
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, Verdict
 from pipeline.games.meteor import levels, modes, textures
-from pipeline.io import text
 from pipeline.io.files import Files, folder_of
 from pipeline.io.sources import Read, Source
-from pipeline.scene.catalogue import Catalogue, Kind, Waypoint
-from pipeline.scene.materials import FoundTexture, TextureUse
+from pipeline.scene.catalogue import Catalogue, Kind
+from pipeline.scene.materials import Material
+from pipeline.scene.textures import Texture
 
 if TYPE_CHECKING:
     from pipeline.scene.asset import Asset
@@ -103,6 +103,9 @@ class Meteor(Game):
         for part in ("des",) if kind == "stage" else ("des", "fmc", "pos"):
             if source := self.files.find(f"{name}.{part}", mesh):
                 parts[part] = source
+        waypoints = self.files.in_folder(_WAYPOINT_FOLDER).get(f"{name}.wp") or self.files.find(f"{name}.wp", mesh)
+        if kind == "stage" and waypoints:
+            parts["wp"] = waypoints
         return AssetFiles(kind, name, parts)
 
     def describe_stage(self, name: str) -> str:
@@ -111,16 +114,16 @@ class Meteor(Game):
     def _search(self, pak: str, asker: Source) -> textures.Search:
         return textures.Search(self.files, (textures.PATCH, pak), asker, self._frames_of, self.digest_of)
 
-    def find_texture(self, asset: AssetFiles, use: TextureUse, embedded: Source | None = None) -> FoundTexture:
-        return self._search(textures.pak_of(asset), asset.main).texture(use)
+    def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
+        return self._search(textures.pak_of(asset), asset.main).texture(material.texture or "", material.needs_alpha)
 
     def _frames_of(self, source: Source) -> list[str]:
         work = Work(textures.read_frames, source=source, encoding=self.options.encoding)
         return self.recall(f"frames:{source.label}", work, list[str])
 
-    def images(self) -> dict[str, Callable[[bool], FoundTexture]]:
-        def find(pak: str, name: str, asker: Source, alpha: bool) -> FoundTexture:
-            return self._search(pak, asker).texture(TextureUse(name, alpha))
+    def images(self) -> dict[str, Callable[[bool], Texture]]:
+        def find(pak: str, name: str, asker: Source, alpha: bool) -> Texture:
+            return self._search(pak, asker).texture(name, alpha)
 
         suffixes = (*IMAGE_SUFFIXES, ".ifl")
         places: list[tuple[str, str, Source]] = []
@@ -144,16 +147,6 @@ class Meteor(Game):
             if name not in self.stages
         ]
 
-    def find_waypoints(self, stage: AssetFiles) -> Source | None:
-        name = f"{stage.name}.wp"
-        return self.files.in_folder(_WAYPOINT_FOLDER).get(name) or self.files.find(name, stage.main)
-
-    @staticmethod
-    def read_waypoints(source: Source, read: Read, options: ReadOptions) -> list[Waypoint]:
-        from pipeline.games.meteor import waypoints
-
-        return waypoints.read(text.decode(read(source), source.label, options.encoding), source.label, options.scale)
-
     @staticmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         from pipeline.games.meteor import assets
@@ -163,7 +156,7 @@ class Meteor(Game):
     def check_level(self, inspection: Inspection) -> Verdict:
         from pipeline.games.meteor import checks
 
-        waypoints = self.find_waypoints(self.stages[inspection.level.stage])
+        waypoints = self.stages[inspection.level.stage].parts.get("wp")
         return Verdict(checks.check_level(inspection, waypoints, self.options))
 
     def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:

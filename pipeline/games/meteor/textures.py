@@ -12,7 +12,7 @@ from pipeline.games.meteor.formats import ifl
 from pipeline.io import text
 from pipeline.io.files import Files, folder_of
 from pipeline.io.sources import Source
-from pipeline.scene.materials import Alpha, FoundTexture, Picture, TextureUse
+from pipeline.scene.textures import Alpha, Picture, Texture
 
 PATCH, MODEL_PAK, LOOSE = "texturepatch", "ctexture", "loose"
 _UNTEXTURED = "Its faces show their vertex colour alone."
@@ -43,17 +43,17 @@ class Search(Struct):
     frames_of: Callable[[Source], list[str]]
     digest_of: Callable[[Source], str]
 
-    def texture(self, use: TextureUse) -> FoundTexture:
+    def texture(self, name: str, alpha: bool) -> Texture:
         findings: list[Finding] = []
-        if not use.name.endswith(".ifl"):
-            return FoundTexture([self._picture(use.name, use.alpha, None, findings)], findings)
-        found = self.find(use.name)
+        if not name.endswith(".ifl"):
+            return Texture([self._picture(name, alpha, None, findings)], findings)
+        found = self.find(name)
         if not found:
-            return FoundTexture([None], [self._missing("texture", use.name, self.asker, _UNTEXTURED)])
+            return Texture([None], [self._missing("texture", name, self.asker, _UNTEXTURED)])
         folder, source = found
-        names = self.frames_of(source)
-        pictures = {name: self._picture(name, use.alpha, source, findings) for name in dict.fromkeys(names)}
-        return FoundTexture([pictures[name] for name in names], findings, ifl.FPS, folder)
+        frames = self.frames_of(source)
+        pictures = {frame: self._picture(frame, alpha, source, findings) for frame in dict.fromkeys(frames)}
+        return Texture([pictures[frame] for frame in frames], findings, ifl.FPS, folder)
 
     def find(self, name: str) -> tuple[str, Source] | None:
         return next(self.candidates(name), None)

@@ -1,35 +1,32 @@
 """Weighing the command line, a level's settings and the general ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from pipeline import layout
 from pipeline.findings import BuildError, listed, unknown
 from pipeline.scene.catalogue import Level
-from pipeline.scene.options import Look, Mirror, names_object
+from pipeline.scene.materials import Blend
+from pipeline.scene.options import LevelOptions, Mirror, names_object
 from pipeline.scene.summary import Summary
 from pipeline.settings.schema import LevelSettings, Probe, Reflection
-
-if TYPE_CHECKING:
-    from pipeline.tasks.workspace import Workspace
+from pipeline.tasks.workspace import Workspace
 
 CENTRE = "centre"
 
 
-class Choices(Struct):
-    look: Look
+class ResolvedSettings(Struct):
+    options: LevelOptions
+    blend: dict[str, Blend]
     probes: dict[str, Probe]
     """Those that are built with the level."""
     refused_mode: str | None
     """A general mode that this level does not offer."""
 
 
-def choices(ws: Workspace, level: Level) -> Choices:
-    return ws.once(("choices", level.id), lambda: _choose(ws, level))
+def resolve(ws: Workspace, level: Level) -> ResolvedSettings:
+    return ws.once(("settings", level.id), lambda: _resolve(ws, level))
 
 
 def not_offered(level: Level, mode: str, file: str = "", line: int | None = None) -> BuildError:
@@ -38,25 +35,26 @@ def not_offered(level: Level, mode: str, file: str = "", line: int | None = None
     )
 
 
-def _choose(ws: Workspace, level: Level) -> Choices:
+def _resolve(ws: Workspace, level: Level) -> ResolvedSettings:
     general, typed = ws.settings, ws.config.variables
-    look = Look(general.mode and general.mode.lower(), shadow_strength=general.shadow_strength)
+    options = LevelOptions(general.mode and general.mode.lower(), shadow_strength=general.shadow_strength)
+    blend: dict[str, Blend] = {}
     probes: dict[str, Probe] = {}
     reflections: dict[str, tuple[str, Reflection]] = {}
     for key, own in ws.level_settings.get(level.id, []):
         if own.mode and "mode" not in typed:
-            look.mode = own.mode.lower()
-            if look.mode not in level.modes:
-                raise not_offered(level, look.mode, *ws.config.place("levels", key, "mode"))
+            options.mode = own.mode.lower()
+            if options.mode not in level.modes:
+                raise not_offered(level, options.mode, *ws.config.place("levels", key, "mode"))
         if own.shadow_strength is not None and "shadow_strength" not in typed:
-            look.shadow_strength = own.shadow_strength
+            options.shadow_strength = own.shadow_strength
         for name, probe in own.probes.items():
             if probe.position and probe.object:
                 place = ws.config.place("levels", key, "probes", name)
                 raise BuildError(f'The probe "{name}" has both a position and an object. Keep one.', *place)
-        look.hide += own.hide
-        look.clips |= own.clips
-        look.blend |= own.blend
+        options.hide += own.hide
+        options.clips |= own.clips
+        blend |= own.blend
         probes |= own.probes
         reflections |= {name: (key, reflection) for name, reflection in own.reflect.items()}
     for name, (key, reflection) in reflections.items():
@@ -66,11 +64,11 @@ def _choose(ws: Workspace, level: Level) -> Choices:
         elif wanted not in probes:
             raise unknown("probe", wanted, [*probes, CENTRE], *ws.config.place("levels", key, "reflect", name, "probe"))
         faces = tuple(layout.faces(layout.probe(level.id, wanted)))
-        look.mirrors[name] = Mirror(wanted, faces, reflection.tint, reflection.amount)
-    refused = look.mode if look.mode not in level.modes else None
-    if look.mode not in level.modes:
-        look.mode = level.default_mode
-    return Choices(look, probes, refused)
+        options.mirrors[name] = Mirror(wanted, faces, reflection.tint, reflection.amount)
+    refused = options.mode if options.mode not in level.modes else None
+    if options.mode not in level.modes:
+        options.mode = level.default_mode
+    return ResolvedSettings(options, blend, probes, refused)
 
 
 def require_objects(ws: Workspace, level: Level, stage: Summary) -> None:
@@ -83,7 +81,14 @@ def require_objects(ws: Workspace, level: Level, stage: Summary) -> None:
                 raise unknown(f"{what} in level {level.id} called", name, known, *ws.config.place("levels", key, *keys))
 
 
-def require_clips(ws: Workspace, level: Level, stage: Summary, clips: dict[str, int]) -> None:
+def require_clips_and_materials(ws: Workspace, level: Level, stage: Summary, models: dict[str, Summary]) -> None:
+    if (resolved := resolve(ws, level)).blend:
+        _require_materials(ws, level, [stage, *models.values()])
+    if resolved.options.clips:
+        _require_clips(ws, level, stage, {name: model.clips for name, model in models.items()})
+
+
+def _require_clips(ws: Workspace, level: Level, stage: Summary, clips: dict[str, int]) -> None:
     for key, own in ws.level_settings.get(level.id, []):
         for placed in stage.placements:
             for name, number in own.clips.items():
@@ -93,9 +98,9 @@ def require_clips(ws: Workspace, level: Level, stage: Summary, clips: dict[str, 
                     raise BuildError(message, *ws.config.place("levels", key, "clips", name))
 
 
-def require_materials(ws: Workspace, level: Level, assets: list[Summary]) -> None:
+def _require_materials(ws: Workspace, level: Level, assets: list[Summary]) -> None:
     known = {
-        name for asset in assets for used, _ in asset.surfaces for name in (used.name.lower(), used.texture) if name
+        name for asset in assets for _, used in asset.surfaces for name in (used.name.lower(), used.texture) if name
     }
     for key, own in ws.level_settings.get(level.id, []):
         for name in own.blend.keys() - known:

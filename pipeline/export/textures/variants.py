@@ -1,0 +1,27 @@
+"""What a writer can ask to have made of a texture."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from pipeline.scene.materials import Material
+
+Bake = Literal["", "additive", "additive-s", "additive-sa", "shadow", "multiply"]
+"""A stand-in for a blend that glTF lacks. Additive light is the source times 1, its colour (s) or its alpha (sa)."""
+
+
+class Variant(Struct, frozen=True):
+    every_frame: bool = True
+    """Or else only the first."""
+    bake: Bake = ""
+    atlas: bool = False
+    """For a flip-book: its different frames in one image, which is then the only one that is baked."""
+
+
+VariantChooser = Callable[[Material, bool], Variant]
+"""A writer's choice, from a material and whether its UVs stay in one repeat of the texture."""
+
+
+def first_frame(material: Material, in_one_repeat: bool) -> Variant:
+    return Variant(every_frame=False)

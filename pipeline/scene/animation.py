@@ -1,0 +1,82 @@
+"""Clips, and the tracks of keys that play them."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from msgspec import Struct
+
+from pipeline.scene import transforms
+from pipeline.scene.arrays import Array
+from pipeline.scene.nodes import Node
+
+Property = Literal["translation", "rotation"]
+_STILL = 1e-5
+
+
+class Clip(Struct):
+    name: str
+    first_frame: int
+    last_frame: int
+    loops: bool
+
+
+class Animation(Struct):
+    """Nodes' poses at every frame, and the clips cut from those frames."""
+
+    fps: float
+    entries: list[int]
+    """The node of each column."""
+    positions: np.ndarray[Any, Any]
+    """(frames, nodes, 3) float32."""
+    rotations: np.ndarray[Any, Any]
+    """(frames, nodes, 4) float32."""
+    clips: list[Clip]
+
+
+class Track(Struct):
+    """One property of one node. It changes evenly between the keys."""
+
+    entry: int
+    property: Property
+    times: np.ndarray[Any, Any]
+    values: np.ndarray[Any, Any]
+
+
+class Motion:
+    """What an animation does to some of its asset's nodes."""
+
+    def __init__(self, animation: Animation, nodes: Sequence[Node]) -> None:
+        columns = {entry: column for column, entry in enumerate(animation.entries)}
+        nodes = [node for node in nodes if node.entry in columns]
+        chosen = [columns[node.entry] for node in nodes]
+        rest_positions = np.reshape([node.pose.position for node in nodes], (-1, 3))
+        rest_rotations = np.reshape([node.pose.rotation for node in nodes], (-1, 4))
+        properties: dict[Property, tuple[Array, Array]] = {
+            "translation": (animation.positions[:, chosen], rest_positions),
+            "rotation": (the_short_way(animation.rotations[:, chosen], rest_rotations), rest_rotations),
+        }
+        self._fps = animation.fps
+        self._moving: list[tuple[int, Property, Array]] = []
+        for name, (values, rest) in properties.items():
+            # Whatever any clip moves, every clip sets, or a part would stay where the last clip left it.
+            moved = np.abs(values - rest).max(axis=(0, 2)) > _STILL
+            moved[:1] |= name == "translation"  # Engines have no empty clip.
+            self._moving += [(nodes[n].entry, name, values[:, n]) for n in np.flatnonzero(moved)]
+
+    def tracks(self, clip: Clip) -> list[Track]:
+        # Keys of a still pose get a length, since engines divide by it.
+        times = np.arange(max(clip.last_frame - clip.first_frame + 1, 2)) / self._fps
+        tracks = []
+        for entry, name, values in self._moving:
+            keys = values[clip.first_frame : clip.last_frame + 1]
+            moves = np.abs(keys - keys[0]).max() > _STILL
+            tracks.append(Track(entry, name, *((times, keys) if moves else (times[[0, -1]], keys[[0, 0]]))))
+        return tracks
+
+
+def the_short_way(rotations: Array, rests: Array) -> Array:
+    """q and -q are one rotation. Each frame gets the sign nearer to the frame before, so none spins the long way."""
+    before = np.concatenate([rests[None], rotations[:-1]])
+    signs = np.where(np.einsum("fnq,fnq->fn", rotations, before) < 0, -1, 1).cumprod(axis=0)
+    return transforms.unit(rotations * signs[..., None], (0, 0, 0, 1))

@@ -1,0 +1,70 @@
+"""Which material and which image files each surface of an asset gets. This is the only place that decides it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from pipeline.engine.steps import Step, group
+from pipeline.export.textures.atlas import MOST_CELLS
+from pipeline.export.textures.variants import Variant, VariantChooser
+from pipeline.findings import Finding
+from pipeline.scene.materials import Material
+from pipeline.scene.textures import Surface, SurfaceKey, Texture, TextureFiles
+from pipeline.tasks.textures import atlas_step, texture_step
+from pipeline.tasks.workspace import Workspace
+
+
+class SurfacePlan:
+    """The surfaces of one asset for one writer. Textures' names are resolved afresh in every run."""
+
+    def __init__(
+        self,
+        ws: Workspace,
+        name: str,
+        materials: dict[SurfaceKey, Material],
+        find: Callable[[Material], Texture],
+        choose: VariantChooser,
+    ) -> None:
+        self._ws, self._materials = ws, materials
+        self._steps: dict[Step, None] = {}
+        self._files: dict[SurfaceKey, Callable[[], TextureFiles]] = {}
+        self.findings: list[Finding] = []
+        for key, material in materials.items():
+            if material.texture:
+                texture = find(material)
+                self.findings += texture.findings
+                self._files[key] = self._plan(material.texture, texture, choose(material, key[1]))
+        ws.warnings += self.findings
+        self.step = ws.step(name, lambda: group(list(self._steps)))
+        """Wait for this before reading the properties."""
+
+    @cached_property
+    def surfaces(self) -> dict[SurfaceKey, Surface]:
+        return {
+            key: Surface(material, self._files[key]() if key in self._files else None)
+            for key, material in self._materials.items()
+        }
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        return {path: size for step in self._steps for path, size in step.sizes.items()}
+
+    def _plan(self, name: str, texture: Texture, variant: Variant) -> Callable[[], TextureFiles]:
+        pictures = texture.frames if variant.every_frame else texture.frames[:1]
+        frames = [texture_step(self._ws, picture) if picture else None for picture in pictures]
+        distinct = dict(zip(frames, pictures, strict=True)) if variant.atlas else {}
+        atlas, baked = None, []
+        cells: tuple[int, ...] = ()
+        if 1 < len(distinct) <= MOST_CELLS:
+            atlas = atlas_step(self._ws, name, texture, list(distinct.values()), variant.bake)
+            numbers = {step: number for number, step in enumerate(distinct)}
+            cells = tuple(numbers[step] for step in frames)
+        elif variant.bake:
+            baked = [texture_step(self._ws, picture, variant.bake) if picture else None for picture in pictures]
+        self._steps |= dict.fromkeys(filter(None, (*frames, *baked, atlas)))
+        return lambda: TextureFiles(
+            tuple(map(_path, frames)), texture.fps, tuple(map(_path, baked)), _path(atlas), cells
+        )
+
+
+def _path(step: Step | None) -> str | None:
+    return next(iter(step.outputs)) if step else None
