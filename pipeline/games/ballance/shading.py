@@ -8,6 +8,9 @@ from pipeline.scene.materials import FACTORS, Material
 
 _TWO_SIDED, _DEPTH_WRITE, _BLEND, _ALPHA_TEST = 1, 2, 8, 16
 _ALWAYS = 8
+# Where fields begin in a material's switches, and in its modes.
+_ALPHA_FUNCTION, _ALPHA_REFERENCE = 16, 24
+_SOURCE_FACTOR, _DESTINATION_FACTOR, _WRAP = 12, 16, 28
 _WRAPS: dict[int, Literal["clamp", "mirror"]] = {2: "mirror", 3: "clamp"}
 
 
@@ -23,18 +26,22 @@ def texture_names(contents: objects.Contents) -> dict[int, str]:
 
 def material(source: objects.Material, texture: str | None, keyed: bool, unlit: bool, sphere_mapped: bool) -> Material:
     switches, modes = source.switches, source.modes
-    tested = switches & _ALPHA_TEST and switches >> 16 & 0xFF != _ALWAYS
+    tested = switches & _ALPHA_TEST and switches >> _ALPHA_FUNCTION & 0xFF != _ALWAYS
     blended = bool(switches & _BLEND)
     return Material(
         name=source.name,
         texture=texture,
         two_sided=bool(switches & _TWO_SIDED),
         # The game keeps what is greater than the reference, and glTF what is not less than the cutoff.
-        cutoff=min(((switches >> 24) + 0.5) / 255, 1.0) if tested else 0.5 if keyed and not blended else None,
-        factors=(_factor(modes >> 12), _factor(modes >> 16)) if blended else None,
+        cutoff=min(((switches >> _ALPHA_REFERENCE) + 0.5) / 255, 1.0)
+        if tested
+        else 0.5
+        if keyed and not blended
+        else None,
+        factors=(_factor(modes >> _SOURCE_FACTOR), _factor(modes >> _DESTINATION_FACTOR)) if blended else None,
         colour=(1.0, 1.0, 1.0, 1.0) if unlit else _colour(source.diffuse),
         emissive=None if unlit else _colour(source.emissive)[:3],
-        wrap=_WRAPS.get(modes >> 28, "repeat"),
+        wrap=_WRAPS.get(modes >> _WRAP, "repeat"),
         sphere_mapped=sphere_mapped,
         depth_write=blended and bool(switches & _DEPTH_WRITE),
         keyed=keyed,

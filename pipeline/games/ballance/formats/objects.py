@@ -8,6 +8,7 @@ from PIL import Image
 
 from pipeline import limits
 from pipeline.games.ballance.formats import container
+from pipeline.games.ballance.formats import identifiers as ids
 from pipeline.games.ballance.formats.container import Object
 from pipeline.io import images
 from pipeline.io.stream import Stream
@@ -80,7 +81,7 @@ def read(data: bytes, file: str, code_page: str) -> Contents:
     contents = Contents(file)
     for item in container.read(data, file, code_page):
         if item.kind == container.GROUP:
-            members = item.sections().get(0xFFFFF)
+            members = item.sections().get(ids.Group.MEMBERS)
             contents.groups.setdefault(item.name, container.refs(members) if members else [])
         elif item.kind in (container.FRAME, container.OBJECT):
             contents.entities[item.index] = _read_entity(item, file)
@@ -95,36 +96,37 @@ def read(data: bytes, file: str, code_page: str) -> Contents:
 
 def _read_entity(item: Object, file: str) -> Entity:
     sections = item.sections()
-    mesh = sections[0x4000].i32() if 0x4000 in sections else NONE
-    entity = Entity(item.index, item.name, np.eye(4, 3), mesh, NONE, hidden=0x4 in sections or 0x18 in sections)
-    if stream := sections.get(0x100000):
+    mesh = sections[ids.Entity.MESH].i32() if ids.Entity.MESH in sections else NONE
+    hidden = ids.Entity.HIDDEN in sections or ids.Entity.HIDDEN_BY_PARENT in sections
+    entity = Entity(item.index, item.name, np.eye(4, 3), mesh, NONE, hidden)
+    if stream := sections.get(ids.Entity.TRANSFORM):
         flags, *matrix = stream.unpack("I4x12f")
         entity.matrix = np.reshape(matrix, (4, 3))
         require_finite(entity.matrix, f'The matrix of "{item.name}"', file)
-        stream.take(4 if flags & 0x10000 else 0)  # The place that it belongs to.
-        entity.parent = stream.i32() if flags & 0x20000 else NONE
+        stream.take(4 if flags & ids.Entity.HAS_PLACE else 0)
+        entity.parent = stream.i32() if flags & ids.Entity.HAS_PARENT else NONE
     return entity
 
 
 def _read_mesh(item: Object, file: str) -> Mesh:
     sections = item.sections()
-    unlit = 0x2000 in sections and bool(sections[0x2000].u32() & 0x80)
-    slots = sections.get(0x100000)
+    unlit = ids.Mesh.FLAGS in sections and bool(sections[ids.Mesh.FLAGS].u32() & ids.Mesh.UNLIT)
+    slots = sections.get(ids.Mesh.MATERIALS)
     materials = [slots.unpack("i4x")[0] for _ in range(slots.count("materials"))] if slots else []
     mesh = Mesh(
         unlit, materials, np.zeros((0, 3)), np.zeros((0, 4)), np.zeros((0, 3)), np.zeros((0, 2)), np.zeros((0, 4), int)
     )
-    if (stream := sections.get(0x20000)) and (count := stream.count("vertices", limits.ELEMENTS)):
+    if (stream := sections.get(ids.Mesh.VERTICES)) and (count := stream.count("vertices", limits.ELEMENTS)):
         (flags,) = stream.unpack("I4x")
-        if flags & 16:
+        if flags & ids.Mesh.NO_POSITIONS:
             raise stream.error(f'the mesh "{item.name}" has no positions. Export it again.')
         mesh.positions = stream.array(_VECTOR, count)
-        mesh.colours = _per_vertex(stream, _COLOUR, count, one_for_all=flags & 1)
-        _specular = _per_vertex(stream, _COLOUR, count, one_for_all=flags & 2)
-        mesh.normals = np.zeros((count, 3), np.float32) if flags & 4 else stream.array(_VECTOR, count)
-        mesh.uvs = _per_vertex(stream, _UV, count, one_for_all=flags & 8)
+        mesh.colours = _per_vertex(stream, _COLOUR, count, one_for_all=flags & ids.Mesh.ONE_COLOUR)
+        _specular = _per_vertex(stream, _COLOUR, count, one_for_all=flags & ids.Mesh.ONE_SPECULAR)
+        mesh.normals = np.zeros((count, 3), np.float32) if flags & ids.Mesh.NO_NORMALS else stream.array(_VECTOR, count)
+        mesh.uvs = _per_vertex(stream, _UV, count, one_for_all=flags & ids.Mesh.ONE_UV)
         require_finite(mesh.positions, f'A vertex of "{item.name}"', file)
-    if stream := sections.get(0x10000):
+    if stream := sections.get(ids.Mesh.FACES):
         mesh.faces = stream.array(_FACE, stream.count("faces", limits.ELEMENTS)).astype(int)
         if (mesh.faces[:, :3] >= len(mesh.positions)).any():
             raise stream.error(f'a face of "{item.name}" names a vertex which it lacks. Export it again.')
@@ -137,18 +139,18 @@ def _per_vertex(stream: Stream, dtype: DTypeLike, count: int, one_for_all: int) 
 
 
 def _read_material(item: Object) -> Material:
-    stream = item.sections().get(0x1000)
+    stream = item.sections().get(ids.Material.VALUES)
     # Ambient, specular, its power and the border colour are passed over.
     return Material(item.name, *stream.unpack("I8xI4xi4xII")) if stream else Material(item.name)
 
 
 def _read_texture(item: Object) -> Texture:
     sections = item.sections()
-    names = sections.get(0x10000)
+    names = sections.get(ids.Texture.FILE_NAMES)
     file = container.string(names) if names and names.u32() else ""
-    options = sections.get(0x2FF000) or sections.get(0xFFF000)
-    keyed = bool(options and options.remaining >= 8 and options.unpack("xB")[0] & 1)
-    planes, whole = sections.get(0x20000), sections.get(0x100000)
+    options = sections.get(ids.Texture.OPTIONS) or sections.get(ids.Texture.LATER_OPTIONS)
+    keyed = bool(options and options.remaining >= 8 and options.unpack("xB")[0] & ids.Texture.KEYED)
+    planes, whole = sections.get(ids.Texture.PLANES), sections.get(ids.Texture.IMAGE_FILE)
     embedded = (_read_planes(planes, item.name) if planes else None) or (_read_image_file(whole) if whole else None)
     return Texture(file or (item.name if embedded else ""), keyed, embedded)
 
@@ -158,7 +160,7 @@ def _read_planes(stream: Stream, name: str) -> bytes | None:
         return None
     width, height, compression = stream.unpack("II16xI")
     stream.within(max(width, height), "pixels a side", limits.IMAGE_SIDE)
-    if compression & 0xF:
+    if compression & ids.Texture.COMPRESSION_BITS:
         raise stream.error(f'the texture "{name}" is stored as JPEG planes. Save the map with raw image data.')
     blue, green, red, alpha = (container.blob(stream) for _ in range(4))
     planes = [red, green, blue, alpha] if alpha else [red, green, blue]

@@ -7,10 +7,12 @@ import numpy as np
 from PIL import Image
 
 from pipeline.games.ballance.formats import container
+from pipeline.games.ballance.formats import identifiers as ids
 from pipeline.games.ballance.formats.objects import NONE
 from pipeline.scene.arrays import Array
 
 OPAQUE = 0x06
+_ENGINE_DATE = 0x13022002
 _REPEATING_ALPHA_BLEND = 0x1326_5262
 
 
@@ -35,54 +37,63 @@ class Nmo:
 
     def group(self, name: str, members: list[int]) -> int:
         listed = struct.pack(f"<I{len(members)}i", len(members), *members)
-        return self.add(container.GROUP, name, {0xFFFFF: listed} if members else {})
+        return self.add(container.GROUP, name, {ids.Group.MEMBERS: listed} if members else {})
 
     def texture(self, file: str, embedded: Image.Image | None = None, keyed: bool = False) -> int:
         sections = {
-            0x10000: struct.pack("<I", 1) + _string(file),
-            0x2FF000: struct.pack("<4B2I", 0, 2 | keyed, 0, 0, 0, 1),
+            ids.Texture.FILE_NAMES: struct.pack("<I", 1) + _string(file),
+            ids.Texture.OPTIONS: struct.pack(
+                "<4B2I", 0, ids.Texture.HAS_FORMAT | ids.Texture.KEYED * keyed, 0, 0, 0, 1
+            ),
         }
         if embedded:
             red, green, blue, alpha = embedded.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM).split()
             planes = b"".join(_blob(plane.tobytes()) for plane in (blue, green, red, alpha))
-            sections[0x20000] = struct.pack("<4I16xI", 1, 32, *embedded.size, 0) + planes
+            sections[ids.Texture.PLANES] = struct.pack("<4I16xI", 1, 32, *embedded.size, 0) + planes
         return self.add(container.TEXTURE, file, sections)
 
     def material(self, name: str, texture: int, diffuse: int = 0xFFB0B0B0, switches: int = OPAQUE) -> int:
         values = struct.pack("<4IfiIII", diffuse, 0, 0, 0xFF484848, 0, texture, 0, _REPEATING_ALPHA_BLEND, switches)
-        return self.add(container.MATERIAL, name, {0x1000: values})
+        return self.add(container.MATERIAL, name, {ids.Material.VALUES: values})
 
     def mesh(
         self, name: str, positions: Array, uvs: Array, faces: Array, material: int = NONE, normals: Array | None = None
     ) -> int:
         arrays = [positions.astype("<f4").tobytes(), b"\xff" * 4, bytes(4)]
         arrays += [array.astype("<f4").tobytes() for array in (normals, uvs) if array is not None]
-        flags, rest = 3 | 4 * (normals is None), b"".join(arrays)
+        flags, rest = (
+            ids.Mesh.ONE_COLOUR | ids.Mesh.ONE_SPECULAR | ids.Mesh.NO_NORMALS * (normals is None),
+            b"".join(arrays),
+        )
         slotted = np.column_stack([faces, np.ones(len(faces))]).astype("<u2")
         sections = {
-            0x2000: struct.pack("<I", 0),
-            0x100000: struct.pack("<Ii4xi4x", 2, NONE, material),
-            0x10000: struct.pack("<I", len(faces)) + slotted.tobytes(),
-            0x20000: struct.pack("<3I", len(positions), flags, len(rest) // 4 + 1) + rest,
+            ids.Mesh.FLAGS: struct.pack("<I", 0),
+            ids.Mesh.MATERIALS: struct.pack("<Ii4xi4x", 2, NONE, material),
+            ids.Mesh.FACES: struct.pack("<I", len(faces)) + slotted.tobytes(),
+            ids.Mesh.VERTICES: struct.pack("<3I", len(positions), flags, len(rest) // 4 + 1) + rest,
         }
         return self.add(container.MESH, name, sections)
 
     def entity(self, name: str, matrix: Array, mesh: int = NONE, parent: int = NONE, hidden: bool = False) -> int:
         """`matrix` is (4, 3): three axes and the position."""
-        placing = struct.pack("<2I12f", 0x20000 * (parent != NONE), 2 * (not hidden), *matrix.ravel())
-        sections = {0x100000: placing + struct.pack("<i", parent) * (parent != NONE)}
-        sections |= {0x4000: struct.pack("<iI", mesh, 0)} if mesh != NONE else {}
-        sections |= {0x4: b""} if hidden else {}
+        placing = struct.pack("<2I12f", ids.Entity.HAS_PARENT * (parent != NONE), 2 * (not hidden), *matrix.ravel())
+        sections = {ids.Entity.TRANSFORM: placing + struct.pack("<i", parent) * (parent != NONE)}
+        sections |= {ids.Entity.MESH: struct.pack("<iI", mesh, 0)} if mesh != NONE else {}
+        sections |= {ids.Entity.HIDDEN: b""} if hidden else {}
         return self.add(container.FRAME if mesh == NONE else container.OBJECT, name, sections)
 
     def array(self, name: str, rows: list[dict[str, int | str]]) -> int:
         columns = b"".join(
-            _string(key) + struct.pack("<I", 3 if isinstance(cell, str) else 1) for key, cell in rows[0].items()
+            _string(key) + struct.pack("<I", ids.Table.STRING if isinstance(cell, str) else ids.Table.INTEGER)
+            for key, cell in rows[0].items()
         )
         cells = b"".join(
             _string(cell) if isinstance(cell, str) else struct.pack("<i", cell) for row in rows for cell in row.values()
         )
-        sections = {0x1000: struct.pack("<I", len(rows[0])) + columns, 0x2000: struct.pack("<I", len(rows)) + cells}
+        sections = {
+            ids.Table.COLUMNS: struct.pack("<I", len(rows[0])) + columns,
+            ids.Table.ROWS: struct.pack("<I", len(rows)) + cells,
+        }
         return self.add(container.ARRAY, name, sections)
 
     def save(self, compressed: bool = True) -> bytes:
@@ -98,5 +109,5 @@ class Nmo:
         table += struct.pack("<3I", 0, 4, 0)
         stored = zlib.compress(data) if compressed else bytes(data)
         counts = (table_size, len(stored), len(data), 0, len(names), len(names), 0, 0, table_size)
-        rest = struct.pack("<13I", 0x13022002, container.VERSION, 0, 8 * compressed, *counts) + table + stored
+        rest = struct.pack("<13I", _ENGINE_DATE, container.VERSION, 0, 8 * compressed, *counts) + table + stored
         return container.MAGIC + struct.pack("<I", zlib.adler32(container.MAGIC + bytes(4) + rest, 0)) + rest
