@@ -1,21 +1,17 @@
 """A file that a build reads, and the reading of it."""
 
 import os
-import struct
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable
 from typing import Literal
-
-import deflate
 
 from pipeline import limits
 from pipeline.findings import BuildError
 
 Root = Literal["raw", "map", "build"]
 Roots = dict[Root, str]
-_PAK_ERRORS = (zipfile.BadZipFile, deflate.DeflateError, struct.error, KeyError, ValueError, RuntimeError, OSError)
-_NAME_AND_EXTRA_SIZES = struct.Struct("<26xHH")
-"""The header that stands before an entry's data."""
+_PAK_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 _ENCRYPTED = 1
 
 
@@ -74,22 +70,14 @@ class Reader:
         return self._paks[path]
 
     def _read_entry(self, source: Source) -> bytes:
-        """Not through ZipFile.open: libdeflate is twice as fast, and never unpacks more than the stated size."""
         pak = self.pak(source)
         try:
             entry = pak.getinfo(source.entry)
             limits.require(max(entry.file_size, entry.compress_size), limits.FILE_BYTES, "bytes", source.label)
             if entry.flag_bits & _ENCRYPTED or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise BuildError("It has a password, or is not packed with ZIP's usual Deflate.", source.label)
-            assert pak.fp
-            pak.fp.seek(entry.header_offset)
-            pak.fp.seek(sum(_NAME_AND_EXTRA_SIZES.unpack(pak.fp.read(_NAME_AND_EXTRA_SIZES.size))), os.SEEK_CUR)
-            data = pak.fp.read(entry.compress_size)
-            if entry.compress_type == zipfile.ZIP_DEFLATED:
-                data = bytes(deflate.deflate_decompress(data, entry.file_size)) if entry.file_size else b""
-            if deflate.crc32(data) != entry.CRC:
-                raise ValueError("its checksum does not match")
-            return data
+            with pak.open(entry) as file:
+                return file.read(entry.file_size + 1)  # With a size, no more than that is ever unpacked.
         except _PAK_ERRORS as error:
             raise BuildError(f"Cannot unpack it: {error}. The pak is damaged.", source.label) from None
 
