@@ -70,7 +70,7 @@ def crash(job, fatal):
 
 def test_a_step_that_kills_its_worker_fails_alone(project):
     steps = [Step(f"step:{number}", Work(crash, fatal=number == 7)) for number in range(30)]
-    with workspace.opened(project.config(), pytest.fail) as ws, closing(Pool(ws.build.bench, 1, True)) as pool:
+    with workspace.opened(project.config(), pytest.fail) as ws, closing(Pool(ws.build.setup, 1, True)) as pool:
         tally = Runner(ws.build, pool, Silent(), RunOptions(1)).run(steps)
     assert (tally.failed, len(tally.ran), "died" in str(tally.errors[0])) == (["step:7"], 29, True)
 

@@ -15,7 +15,7 @@ from pipeline.io.files import Files
 PROBE = {"drawing:15/ball", "probe:15/ball"}
 
 
-def settle():
+def wait_for_the_clock():
     """Wait until stamps are believed, so that a test meets that path and not the hashing of young files."""
     time.sleep(0.06)
 
@@ -23,7 +23,7 @@ def settle():
 @pytest.fixture
 def project(project):
     project.must_build()
-    settle()
+    wait_for_the_clock()
     assert project.ran() == set()
     return project
 
@@ -102,7 +102,7 @@ def test_an_edit_that_keeps_size_and_mtime(project, monkeypatch, has_change_time
     before = path.stat()
     project.replace("sn14/sn14.des", "D_Lookout", "D_Outlook")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    settle()
+    wait_for_the_clock()
     assert "read:stage/sn14" in project.ran()
 
 
@@ -141,7 +141,7 @@ def test_the_converter_s_version_follows_its_code(tmp_path, monkeypatch):
 @pytest.mark.parametrize("moment", ["before", "after"])
 def test_an_edit_during_a_build_and_then_its_undoing(project, monkeypatch, moment):
     project.replace("sn01/sn01.des", "D_Lookout", "D_First")
-    settle()
+    wait_for_the_clock()
     perform = Worker._perform
 
     def racing(worker, work, cache):
@@ -216,7 +216,7 @@ def test_a_pak_that_is_replaced_while_it_is_open(project, monkeypatch):
         entries = listing(files, pak)
         if pak.path == "sn14.pak":
             os.replace(new, project.raw / "sn14.pak")
-        settle()
+        wait_for_the_clock()
         return entries
 
     with monkeypatch.context() as patch:

@@ -43,7 +43,7 @@ from pipeline.scene.options import LevelOptions
 from pipeline.scene.textures import Surface
 from pipeline.settings import loading
 
-OPTIONS = ReadOptions(0.05, "gb18030", 8)
+OPTIONS = ReadOptions(0.05, "gb18030")
 NAME = st.from_regex(r"[A-Za-z木箱石墙]{2}[A-Za-z0-9_木箱 ]{0,6}[a-z0-9]", fullmatch=True)
 NUMBER = st.integers(-(10**6), 10**6).map(lambda n: n / 8)
 
@@ -132,7 +132,7 @@ def test_an_nmo_returns_what_was_written(matrices, compressed):
 
 def convert(game, kind, parts):
     """Through to glTF, so that what a reader lets pass cannot break a writer either."""
-    files = AssetFiles(kind, "f", {part: Source("raw", part) for part in parts})
+    files = AssetFiles(kind, "f", {part: Source("raw", part) for part in parts}, {"max_sectors": 8})
     asset = loads(dumps(GAMES[game].read_asset(files, lambda source: parts[source.path], OPTIONS)))
     asset.surfaces = {key: Surface(material, None) for key, material in asset.summary().surfaces}
     drawn, solid = Document("f.gltf"), Document("c.gltf")

@@ -43,7 +43,7 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
     started, settings = time.perf_counter(), config.settings
     with (
         workspace.opened(config, on_wait=lambda: announce_wait(config)) as ws,
-        closing(Pool(ws.build.bench, options.workers, use_cache=not options.always)) as pool,
+        closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool,
     ):
         pruning.guard_raw(ws)
         if not ws.build.journal.records and not settings.cache:
@@ -52,7 +52,7 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
         with writing(settings.build):
             pruning.remember(ws, wanted, everything=not words)
         tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(wanted.steps)
-        remembered = findings_of([*tally.visited, *ws.build.recalled])
+        remembered = findings_of([*tally.visited, *ws.build.computed])
         result = Result(tally, said_once(ws.warnings + remembered), [], wanted.notes, settings.strict, 0)
         if not words and result.succeeded:
             result.removed = pruning.prune(ws, tally.visited)

@@ -129,7 +129,7 @@ class Runner:
         try:
             if plan_error:
                 raise plan_error
-            if self._build.settle(step, self._options.always):
+            if self._build.skip_if_fresh(step, self._options.always):
                 node.run_status = "up-to-date"
                 self._tally.fresh += step.work is not None
                 self._reporter.skip_uptodate(node.task)

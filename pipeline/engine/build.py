@@ -14,7 +14,7 @@ from pipeline.engine import converter, journal, storage
 from pipeline.engine.digests import MISSING, Digests
 from pipeline.engine.journal import Journal
 from pipeline.engine.steps import Record, Step, Work
-from pipeline.engine.worker import Bench, Outcome, Worker
+from pipeline.engine.worker import Outcome, Worker, WorkerSetup
 from pipeline.findings import BuildError
 from pipeline.io.sources import Reader, Source
 
@@ -26,11 +26,11 @@ class Build:
     def __init__(self, reader: Reader, cache: str | None = None, writable: bool = False) -> None:
         self.folder = reader.roots["build"]
         state = f"{self.folder}/{layout.STATE}"
-        self.bench = Bench(reader.roots, f"{state}/scratch", cache, converter.version())
+        self.setup = WorkerSetup(reader.roots, f"{state}/scratch", cache, converter.version())
         self.journal = Journal(state, writable)
         self.digests = Digests(reader, state)
-        self.worker = Worker(self.bench, reader)
-        self.recalled: list[Step] = []
+        self.worker = Worker(self.setup, reader)
+        self.computed: list[Step] = []
 
     def causes(self, step: Step) -> Iterator[tuple[str, str]]:
         """Why a step must run, as (kind, name). It is fresh if there is no cause: this is the only such test."""
@@ -55,16 +55,16 @@ class Build:
                 yield "deleted" if digest == MISSING else "damaged", path
 
     def is_current(self, record: Record) -> bool:
-        return record.inputs.get(_CONVERTER) == self.bench.converter
+        return record.inputs.get(_CONVERTER) == self.setup.converter
 
-    def settle(self, step: Step, always: bool = False) -> bool:
+    def skip_if_fresh(self, step: Step, always: bool = False) -> bool:
         """Finish a step that has nothing to do. Otherwise get ready for its work, and return False."""
         if step.work and (always or next(self.causes(step), None)):
             for source in step.work.sources.values():
                 self.digests.stamp(source)
             return False
         known = self.journal.records.get(step.name)
-        step.record = known if known and step.work else Record(step.name, {_CONVERTER: self.bench.converter})
+        step.record = known if known and step.work else Record(step.name, {_CONVERTER: self.setup.converter})
         needs = [need.name for need in step.needs]
         if step.record.needs != needs or step.record.subject != step.subject:
             step.record = msgspec.structs.replace(step.record, needs=needs, subject=step.subject)
@@ -80,7 +80,7 @@ class Build:
             raise BuildError(outcome.error.message, outcome.error.file, outcome.error.line)
         for key, digest in outcome.read.items():
             self.digests.was_read(step.work.sources[key], digest)
-        inputs = {_CONVERTER: self.bench.converter, **step.work.digests, **outcome.read}
+        inputs = {_CONVERTER: self.setup.converter, **step.work.digests, **outcome.read}
         needs = [need.name for need in step.needs]
         value = msgspec.Raw(outcome.value)
         record = Record(step.name, inputs, outcome.outputs, value, outcome.findings, needs, step.subject)
@@ -92,12 +92,12 @@ class Build:
                 self._publish(staged, Source("build", path), outcome.outputs[path].digest)
         step.record = record
 
-    def recall(self, name: str, work: Work, kind: type[T]) -> T:
+    def compute(self, name: str, work: Work, kind: type[T]) -> T:
         """The value of a small step without outputs, here and now. Planning reads tables and lists this way."""
         step = Step(name, work)
-        if not self.settle(step):
+        if not self.skip_if_fresh(step):
             self.commit(step, self.worker.perform(work, use_cache=False))
-        self.recalled.append(step)
+        self.computed.append(step)
         return step.value(kind)
 
     def remove(self, paths: Iterable[str]) -> list[str]:
@@ -182,13 +182,13 @@ def locked(reader: Reader, cache: str | None, on_wait: Callable[[], None]) -> It
     try:
         with writing(folder):
             build = Build(reader, cache, writable=True)
-            shutil.rmtree(build.bench.scratch, ignore_errors=True)
-            os.makedirs(build.bench.scratch, exist_ok=True)
+            shutil.rmtree(build.setup.scratch, ignore_errors=True)
+            os.makedirs(build.setup.scratch, exist_ok=True)
         try:
             yield build
         finally:
             build.journal.close()
             build.digests.save()
-            shutil.rmtree(build.bench.scratch, ignore_errors=True)
+            shutil.rmtree(build.setup.scratch, ignore_errors=True)
     finally:
         lock.release()

@@ -90,8 +90,8 @@ def _stamp(path: str, by_content: bool = True) -> str | None:
     try:
         status = os.stat(path)
         # A file may change again within one tick of the clock, and FAT's clock ticks in whole seconds.
-        settled = time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS and status.st_ctime_ns % 10**7
-        if _HAS_CHANGE_TIME and settled:
+        is_old = time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS and status.st_ctime_ns % 10**7
+        if _HAS_CHANGE_TIME and is_old:
             return _status_stamp(status)
         if not by_content:
             return None

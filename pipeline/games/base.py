@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import Texture
+from pipeline.settings.schema import Settings
 
 if TYPE_CHECKING:
     from pipeline.engine.build import Build
@@ -29,6 +30,8 @@ class AssetFiles(Struct):
     kind: Kind
     name: str
     parts: dict[str, Source]
+    arguments: dict[str, Any] = {}
+    """Whatever else the game's reader needs."""
 
     @property
     def key(self) -> str:
@@ -42,7 +45,6 @@ class AssetFiles(Struct):
 class ReadOptions(Struct, frozen=True):
     scale: float
     encoding: str
-    max_sectors: int
 
 
 class Progress(Struct):
@@ -78,11 +80,12 @@ class Game(ABC):
     known_by: ClassVar[str]
     """The files that `recognises` looks for, in words."""
 
-    def __init__(self, files: Files, build: Build, options: ReadOptions, extra_map: Source | None) -> None:
+    def __init__(self, files: Files, build: Build, settings: Settings, extra_map: Source | None) -> None:
         self.files = files
-        self.recall = build.recall
+        self.settings = settings
+        self.compute = build.compute
         self.digest_of = build.digests.of
-        self.options = options
+        self.options = ReadOptions(settings.scale or self.scale, settings.encoding)
         self.extra_map = extra_map
 
     @staticmethod
@@ -94,17 +97,17 @@ class Game(ABC):
     def catalogue(self) -> Catalogue:
         """Every level, whether or not its files are there."""
 
-    @cached_property
     @abstractmethod
-    def stages(self) -> dict[str, AssetFiles]: ...
+    def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
+        """By name, in lower case."""
 
     @cached_property
-    @abstractmethod
-    def models(self) -> dict[str, AssetFiles]: ...
+    def stages(self) -> dict[str, AssetFiles]:
+        return self.find_assets("stage")
 
-    @abstractmethod
-    def describe_stage(self, name: str) -> str:
-        """The files that a stage of that name needs, for a message."""
+    @cached_property
+    def models(self) -> dict[str, AssetFiles]:
+        return self.find_assets("model")
 
     @abstractmethod
     def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
@@ -114,17 +117,13 @@ class Game(ABC):
     def images(self) -> dict[str, Callable[[bool], Texture]]:
         """Every image that the game has, as FOLDER/NAME, and how to find it with or without its alpha."""
 
-    @abstractmethod
-    def strays(self) -> list[Finding]:
-        """Files that seem meant as a level, and cannot be one."""
-
     @staticmethod
     @abstractmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset: ...
 
-    @abstractmethod
     def check_level(self, inspection: Inspection) -> Verdict:
         """What the game's own rules say. Missing and damaged files are found without this."""
+        return Verdict([])
 
     def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:
         return []

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from pipeline.findings import Finding
+
 Kind = Literal["stage", "model"]
 
 
@@ -37,6 +39,10 @@ class Catalogue(Struct):
     levels: list[Level]
     titles: dict[str, str] = {}
     """Each model's display name."""
+    missing: dict[str, str] = {}
+    """For each level's stage that is not there, the files that it needs, in words."""
+    findings: list[Finding] = []
+    """About files that seem meant as a level, and cannot be one."""
 
 
 class Waypoint(Struct):

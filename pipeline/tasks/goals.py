@@ -106,7 +106,7 @@ def find_levels(ws: Workspace, name: str) -> list[Level]:
         raise ws.unknown_level(name)
     for level in found:
         if level.stage not in ws.game.stages:
-            lacking = ws.game.describe_stage(level.stage)
+            lacking = ws.game.catalogue.missing[level.stage]
             raise BuildError(f"Level {level.id} ({level.name}) has no files in {ws.settings.raw}. It needs {lacking}.")
     return found
 
@@ -121,7 +121,7 @@ def _levels(ws: Workspace, name: str, goals: Goals) -> list[Level]:
         return found
     if absent := [level.id for level in ws.game.catalogue.levels if level.stage not in ws.game.stages]:
         goals.notes.append(f"Levels without files, left out: {listed(absent, 30)}.")
-    ws.warnings += ws.game.strays()
+    ws.warnings += ws.game.catalogue.findings
     refusing = []
     for level in found:
         with suppress(BuildError):  # That fails the one level, when it is planned.

@@ -35,7 +35,7 @@ def inspect(ws: Workspace, levels: list[Level], all_models: bool) -> Inspected:
             inspector.level(level)
         for name in ws.game.models if all_models else ():
             inspector.model(name)
-    inspector.result.findings += findings_of(ws.build.recalled) + (ws.game.strays() if all_models else [])
+    inspector.result.findings += findings_of(ws.build.computed) + (ws.game.catalogue.findings if all_models else [])
     return inspector.result
 
 

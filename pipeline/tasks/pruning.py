@@ -70,7 +70,7 @@ def prune(ws: Workspace, visited: Iterable[Step]) -> list[str]:
             return True
         return not kind or name in present[kind]
 
-    current = {step.name for step in (*visited, *ws.build.recalled)}
+    current = {step.name for step in (*visited, *ws.build.computed)}
     return ws.build.keep_only(current | needed(journal.records, goals, alive))
 
 

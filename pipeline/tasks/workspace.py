@@ -12,7 +12,7 @@ from pipeline.engine.build import Build, locked
 from pipeline.engine.steps import Plan, Step, Work
 from pipeline.findings import BuildError, Finding, unknown
 from pipeline.games import GAMES
-from pipeline.games.base import Game, ReadOptions
+from pipeline.games.base import Game
 from pipeline.io.files import Files
 from pipeline.io.sources import Reader, Roots, Source
 from pipeline.scene.catalogue import Level
@@ -40,9 +40,8 @@ class Workspace:
             raise BuildError(f"{kind.name.title()} has no modes. Leave mode out.", *self.config.place("mode"))
         if self.settings.mode and self.settings.mode.lower() not in kind.modes:
             raise unknown("mode", self.settings.mode, kind.modes, *self.config.place("mode"))
-        options = ReadOptions(self.settings.scale or kind.scale, self.settings.encoding, self.settings.max_sectors)
         extra = self.config.variables.get("map")
-        return kind(files, self.build, options, Source("map", os.path.basename(extra)) if extra else None)
+        return kind(files, self.build, self.settings, Source("map", os.path.basename(extra)) if extra else None)
 
     @property
     def eye_height(self) -> float:

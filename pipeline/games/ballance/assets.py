@@ -28,7 +28,7 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     geometry, materials, embedded = meshes.finish()
     asset = Asset(files.kind, files.name, nodes, materials, geometry, files.main.label, embedded=embedded)
     if files.kind == "stage":
-        _plan(asset, contents, options.max_sectors)
+        _plan(asset, contents, files.arguments["max_sectors"])
     return asset
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pipeline.scene.asset import Asset
 
 _TEXTURES = "textures"
+_FOLDERS = {"stage": "level", "model": "ph"}
 _SUFFIXES = (".nmo", ".cmo")
 
 
@@ -40,7 +41,7 @@ class Ballance(Game):
     def catalogue(self) -> Catalogue:
         source = self.files.find("levelinit.nmo")
         assert source
-        listed = self.recall(
+        listed = self.compute(
             "catalogue", Work(levels.read_levels, source=source, encoding=self.options.encoding), list[Level]
         )
         # A fan map is played in place of level 1, so it gets that level's sky, ball and music.
@@ -48,34 +49,26 @@ class Ballance(Game):
         taken = {name for level in listed for name in (level.stage, level.id)}
         titles = {name: splitext(stage.main.label.rpartition("/")[2])[0] for name, stage in self.stages.items()}
         fans = [replace(first, id=name, name=title, stage=name) for name, title in titles.items() if name not in taken]
-        return Catalogue(listed + fans)
+        missing = {level.stage: f"3D Entities/Level/{level.stage}.nmo" for level in listed if level.stage not in titles}
+        words = "A map builds under its file's name, and this is a level's id.", "It is left out.", "Rename it."
+        misnamed = [
+            Finding("warning", "map-name", self.stages[level.id].main.label, None, *words)
+            for level in listed
+            if level.id in titles and level.id != level.stage
+        ]
+        return Catalogue(listed + fans, missing=missing, findings=misnamed)
 
-    @cached_property
-    def stages(self) -> dict[str, AssetFiles]:
-        stages = self._assets("stage", "level")
-        if self.extra_map:
+    def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
+        files = sorted(self.files.in_folder(_FOLDERS[kind]).items())
+        sources = {name[:-4]: source for name, source in files if name.endswith(_SUFFIXES)}
+        if kind == "stage" and self.extra_map:
             name = splitext(self.extra_map.label)[0].lower()
             if name.isdigit():
-                raise BuildError(
-                    "A map builds under its file's name, and a number means a level. Rename it.", self.extra_map.label
-                )
-            stages[name] = AssetFiles("stage", name, {"nmo": self.extra_map})
-        return stages
-
-    @cached_property
-    def models(self) -> dict[str, AssetFiles]:
-        return self._assets("model", "ph")
-
-    def _assets(self, kind: Kind, folder: str) -> dict[str, AssetFiles]:
-        files = sorted(self.files.in_folder(folder).items())
-        return {
-            name[:-4]: AssetFiles(kind, name[:-4], {"nmo": source})
-            for name, source in files
-            if name.endswith(_SUFFIXES)
-        }
-
-    def describe_stage(self, name: str) -> str:
-        return f"3D Entities/Level/{name}.nmo"
+                message = "A map builds under its file's name, and a number means a level. Rename it."
+                raise BuildError(message, self.extra_map.label)
+            sources[name] = self.extra_map
+        arguments = {"max_sectors": self.settings.max_sectors} if kind == "stage" else {}
+        return {name: AssetFiles(kind, name, {"nmo": source}, arguments) for name, source in sources.items()}
 
     def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
         name = material.texture or ""
@@ -98,14 +91,6 @@ class Ballance(Game):
             if name.endswith(IMAGE_SUFFIXES)
         }
 
-    def strays(self) -> list[Finding]:
-        words = "A map builds under its file's name, and this is a level's id.", "It is left out.", "Rename it."
-        taken = {level.id for level in self.catalogue.levels if level.id != level.stage}
-        return [
-            Finding("warning", "map-name", self.stages[name].main.label, None, *words)
-            for name in taken & set(self.stages)
-        ]
-
     @staticmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         from pipeline.games.ballance import assets
@@ -118,7 +103,7 @@ class Ballance(Game):
 
         source = self.stages[inspection.level.stage].main
         return rules.judge(
-            objects.read(inspection.read(source), source.label, self.options.encoding), self.options.max_sectors
+            objects.read(inspection.read(source), source.label, self.options.encoding), self.settings.max_sectors
         )
 
     @staticmethod

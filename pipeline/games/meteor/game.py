@@ -47,7 +47,7 @@ class Meteor(Game):
             level_table=self.files.find("fubenbase.txt"),
             encoding=self.options.encoding,
         )
-        return self.recall("catalogue", work, levels.Listing)
+        return self.compute("catalogue", work, levels.Listing)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -56,14 +56,22 @@ class Meteor(Game):
         others = [
             levels.unlisted(name, self._listing.recorded.get(name)) for name in self._stage_meshes if name not in taken
         ]
-        return Catalogue(listed.levels + others, listed.titles)
+        missing = {
+            level.stage: f"{level.stage}.des and {level.stage}.gmb (or .gmc)"
+            for level in listed.levels
+            if level.stage not in self.stages
+        }
+        words = "The stage is left out.", "Put its DES beside it, under the same name."
+        without_des = [
+            Finding("warning", "missing-des", stage.main.label, None, f"There is no {name}.des.", *words)
+            for name, stage in self._stage_meshes.items()
+            if name not in self.stages
+        ]
+        return Catalogue(listed.levels + others, listed.titles, missing, without_des)
 
-    @cached_property
-    def stages(self) -> dict[str, AssetFiles]:
-        return {name: stage for name, stage in self._stage_meshes.items() if "des" in stage.parts}
-
-    @cached_property
-    def models(self) -> dict[str, AssetFiles]:
+    def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
+        if kind == "stage":
+            return {name: stage for name, stage in self._stage_meshes.items() if "des" in stage.parts}
         return {name: self._asset("model", name) for name in self._mesh_names if name not in self._stage_meshes}
 
     @cached_property
@@ -91,7 +99,7 @@ class Meteor(Game):
         with suppress(BuildError):
             if des := self.files.find(f"{name}.des"):
                 work = Work(levels.has_spawns, source=des, encoding=self.options.encoding)
-                return folder_of(des) == name or self.recall(f"spawns:{des.label}", work, bool)
+                return folder_of(des) == name or self.compute(f"spawns:{des.label}", work, bool)
         return False
 
     def _asset(self, kind: Kind, name: str) -> AssetFiles:
@@ -108,9 +116,6 @@ class Meteor(Game):
             parts["wp"] = waypoints
         return AssetFiles(kind, name, parts)
 
-    def describe_stage(self, name: str) -> str:
-        return f"{name}.des and {name}.gmb (or .gmc)"
-
     def _search(self, pak: str, asker: Source) -> textures.Search:
         return textures.Search(self.files, (textures.PATCH, pak), asker, self._frames_of, self.digest_of)
 
@@ -119,7 +124,7 @@ class Meteor(Game):
 
     def _frames_of(self, source: Source) -> list[str]:
         work = Work(textures.read_frames, source=source, encoding=self.options.encoding)
-        return self.recall(f"frames:{source.label}", work, list[str])
+        return self.compute(f"frames:{source.label}", work, list[str])
 
     def images(self) -> dict[str, Callable[[bool], Texture]]:
         def find(pak: str, name: str, asker: Source, alpha: bool) -> Texture:
@@ -138,14 +143,6 @@ class Meteor(Game):
         loose = ((name, self.files.every(name)[0]) for name in self.files.names(*suffixes))
         places += [(textures.LOOSE, name, source) for name, source in loose if source.key not in seen]
         return {f"{pak}/{name}": partial(find, pak, name, source) for pak, name, source in places}
-
-    def strays(self) -> list[Finding]:
-        words = "The stage is left out.", "Put its DES beside it, under the same name."
-        return [
-            Finding("warning", "missing-des", stage.main.label, None, f"There is no {name}.des.", *words)
-            for name, stage in self._stage_meshes.items()
-            if name not in self.stages
-        ]
 
     @staticmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:

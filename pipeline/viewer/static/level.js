@@ -24,7 +24,7 @@ export class Level {
     const download = (level.download = new Download(url));
     await download.follow(manifest.load, onProgress);
     const [gltf, collision] = await Promise.all([download.gltf("level.gltf"), download.gltf("collision.gltf")]);
-    await level.#materials.dress(gltf);
+    await level.#materials.applyTo(gltf);
     for (const object of [...gltf.scene.children]) level.#add(object);
     for (const clip of gltf.animations) level.#mixer.clipAction(clip).play();
     level.overlays = new Overlays(manifest, collision.scene);
@@ -54,7 +54,7 @@ export class Level {
   model(uri) {
     const load = async () => {
       const gltf = await this.download.gltf(uri);
-      await this.#materials.dress(gltf);
+      await this.#materials.applyTo(gltf);
       return gltf;
     };
     if (!this.#models.has(uri)) this.#models.set(uri, load());

@@ -25,7 +25,7 @@ export class Materials {
   #textures = new Set();
 
   /** Gives every mesh of a loaded glTF its true material. */
-  async dress(gltf) {
+  async applyTo(gltf) {
     const meshes = [];
     gltf.scene.traverse((object) => object.isMesh && meshes.push(object));
     await Promise.all(meshes.map(async (mesh) => {
@@ -57,47 +57,47 @@ export class Materials {
   }
 
   async #make(standIn, wave, parser) {
-    const truth = standIn.userData;
+    const extras = standIn.userData;
     const load = async (reference) => reference && parser.getDependency("texture", reference.index);
     const uniforms = {
       time: this.#time,
-      map: { value: this.#raw("texture" in truth ? await load(truth.texture) : standIn.map) },
-      colour: { value: truth.colour ?? [1, 1, 1, 1] },
-      emissive: { value: truth.emissive ?? [0, 0, 0] },
-      scroll: { value: truth.scroll ?? [0, 0] },
-      cutoff: { value: truth.cutoff ?? 0 },
-      strength: { value: truth.strength ?? 1 },
+      map: { value: this.#raw("texture" in extras ? await load(extras.texture) : standIn.map) },
+      colour: { value: extras.colour ?? [1, 1, 1, 1] },
+      emissive: { value: extras.emissive ?? [0, 0, 0] },
+      scroll: { value: extras.scroll ?? [0, 0] },
+      cutoff: { value: extras.cutoff ?? 0 },
+      strength: { value: extras.strength ?? 1 },
       waveAmplitude: { value: wave ? [...wave.amplitude, wave.frequency] : [0, 0, 0, 0] },
       waveGradient: { value: wave ? [...wave.gradient, wave.phase] : [0, 0, 0, 0] },
     };
-    if (truth.flipbook) {
-      const frames = (await Promise.all(truth.flipbook.frames.map(load))).map((frame) => this.#raw(frame));
-      this.#flipBooks.push({ map: uniforms.map, frames, fps: truth.flipbook.fps });
+    if (extras.flipbook) {
+      const frames = (await Promise.all(extras.flipbook.frames.map(load))).map((frame) => this.#raw(frame));
+      this.#flipBooks.push({ map: uniforms.map, frames, fps: extras.flipbook.fps });
     }
-    if (truth.reflection) {
-      const faces = await Promise.all(truth.reflection.faces.map(load));
+    if (extras.reflection) {
+      const faces = await Promise.all(extras.reflection.faces.map(load));
       uniforms.probe = { value: this.#cube(faces.map((face) => face.image)) };
-      uniforms.tint = { value: [...truth.reflection.tint, truth.reflection.amount] };
+      uniforms.tint = { value: [...extras.reflection.tint, extras.reflection.amount] };
     }
     const defines = {
-      LIT: "emissive" in truth,
-      SPHERE_MAPPED: "sphere_mapped" in truth,
-      MIRROR: "reflection" in truth,
-      BLENDED: "factors" in truth,
+      LIT: "emissive" in extras,
+      SPHERE_MAPPED: "sphere_mapped" in extras,
+      MIRROR: "reflection" in extras,
+      BLENDED: "factors" in extras,
     };
     const shaders = { vertexShader: surfaceVertex, fragmentShader: surfaceFragment };
-    const blending = truth.factors && {
+    const blending = extras.factors && {
       transparent: true,
       blending: THREE.CustomBlending,
-      blendSrc: FACTORS[truth.factors.source],
-      blendDst: FACTORS[truth.factors.destination],
+      blendSrc: FACTORS[extras.factors.source],
+      blendDst: FACTORS[extras.factors.destination],
       blendSrcAlpha: THREE.ZeroFactor,
       blendDstAlpha: THREE.OneFactor,
-      depthWrite: truth.depth_write,
+      depthWrite: extras.depth_write,
       polygonOffset: true, // Shadows lie in the floor that they darken.
       polygonOffsetUnits: -4,
     };
-    return new THREE.ShaderMaterial({ uniforms, defines, side: standIn.side, userData: truth, ...shaders, ...blending });
+    return new THREE.ShaderMaterial({ uniforms, defines, side: standIn.side, userData: extras, ...shaders, ...blending });
   }
 
   #raw(texture) {
