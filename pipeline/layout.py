@@ -1,5 +1,7 @@
 """Where things go in the build directory. docs/outputs.md describes them."""
 
+from collections.abc import Collection
+
 from pipeline.names import file_name
 
 FORMAT = 1
@@ -7,7 +9,6 @@ INDEX = "index.json"
 REPORT = "report/index.html"
 NIGHTLY = "nightly"
 STATE = ".state"
-FOLDERS = ("levels", "stages", "models", "textures", "packs", "report", NIGHTLY, STATE)
 FACES = ("px", "nx", "py", "ny", "pz", "nz")
 
 
@@ -47,7 +48,7 @@ def state(path: str) -> str:
     return f"{STATE}/{path}"
 
 
-def is_ours(path: str) -> bool:
-    """Whether the pipeline could have made this path, which then cannot lead outside the build directory."""
+def is_within(path: str, roots: Collection[str]) -> bool:
+    """Whether a path lies in one of those files or folders of the build directory, and cannot lead out of it."""
     top, *rest = path.split("/")
-    return path == INDEX or (top in FOLDERS and all(part.strip(". ") and not set(part) & set("\\:\0") for part in rest))
+    return top in roots and all(part.strip(". ") and not set(part) & set("\\:\0") for part in rest)

@@ -31,7 +31,7 @@ def test_damaged_and_swapped_entries_are_not_restored(project, built, tmp_path):
 
 
 def test_an_entry_cannot_name_a_file_outside_the_build(tmp_path):
-    cache, key = Cache(str(tmp_path)), "0" * 32
+    cache, key = Cache(str(tmp_path), ["levels"]), "0" * 32
     for path, restored in (
         ("levels/a", True),
         ("../a", False),

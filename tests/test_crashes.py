@@ -17,7 +17,8 @@ from pipeline.engine.build import locked
 from pipeline.engine.pool import Pool
 from pipeline.engine.steps import Step, Work
 from pipeline.io.sources import Reader
-from pipeline.tasks import workspace
+from pipeline.tasks import opening
+from pipeline.tasks.kinds import OUTPUT_ROOTS
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -70,7 +71,7 @@ def crash(job, fatal):
 
 def test_a_step_that_kills_its_worker_fails_alone(project):
     steps = [Step(f"step:{number}", Work(crash, fatal=number == 7)) for number in range(30)]
-    with workspace.opened(project.config(), pytest.fail) as ws, closing(Pool(ws.build.setup, 1, True)) as pool:
+    with opening.opened(project.config(), pytest.fail) as ws, closing(Pool(ws.build.setup, 1, True)) as pool:
         tally = Runner(ws.build, pool, Silent(), RunOptions(1)).run(steps)
     assert (tally.failed, len(tally.ran), "died" in str(tally.errors[0])) == (["step:7"], 29, True)
 
@@ -102,7 +103,7 @@ def test_a_full_disk_keeps_the_old_file(project, monkeypatch):
 
 
 def test_a_second_build_waits_and_says_so(project):
-    with closing(Reader({"build": str(project.out)})) as reader, locked(reader, None, pytest.fail):
+    with closing(Reader({"build": str(project.out)})) as reader, locked(reader, OUTPUT_ROOTS, None, pytest.fail):
         process = project.start()
         assert "Waiting for another build" in process.stdout.readline()
         assert tree(project.out) == {}

@@ -20,7 +20,7 @@ from pipeline.engine.forecast import forecast
 from pipeline.games.meteor.formats import wp
 from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, Paint
-from pipeline.tasks import goals, workspace
+from pipeline.tasks import goals, opening
 
 IMAGES = ["amist.jpg", "amist.bmp", "f0.jpg", "f1.jpg", "wood.jpg"]
 SETTINGS = [
@@ -145,12 +145,12 @@ class Builds(RuleBasedStateMachine):
         with suppress(KeyboardInterrupt):
             self.project.build(reporter=Interrupt(after))
 
-    @rule(words=st.sampled_from([[], ["level"], ["scene"]]))
+    @rule(words=st.sampled_from([[], ["level"], ["stage"]]))
     def build(self, words):
         with tempfile.TemporaryDirectory() as folder:
             clean, wanted = self.project.build(*words, build=folder), tree(folder)
-        with workspace.opened(self.project.config()) as ws:
-            forecasts = forecast(ws.build, goals.resolve(ws, words).steps)
+        with opening.opened(self.project.config()) as ws:
+            forecasts = forecast(ws.build, goals.with_index(ws, goals.steps_for(ws, words)))
         result, found = self.project.build(*words), tree(self.project.out)
         assert not {step.name for step, expected in forecasts.items() if expected.verdict == "fresh"} & {
             *result.tally.ran

@@ -11,6 +11,7 @@ from support.project import CHECKOUT, image, pixels
 
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.games.sample_shapes import ball, sheet
+from pipeline.tasks.kinds import OUTPUT_ROOTS
 from pipeline.viewer import server
 
 
@@ -23,7 +24,7 @@ def browser():
 @contextmanager
 def viewing(browser, build, fragment, **options):
     with (
-        server.serving(str(build), THREE, server.Status(1, building=False), 0) as address,
+        server.serving(str(build), OUTPUT_ROOTS, THREE, server.Status(1, building=False), 0) as address,
         page_at(browser, f"{address}#{fragment}", **options) as page,
     ):
         shown(page)
@@ -174,7 +175,7 @@ def test_the_server_gives_out_only_the_build_and_the_viewer(project):
     (project.out / "mine.json").write_text("{}")
     (project.root / "secret.json").write_text("{}")
     (project.out / "models/link.json").symlink_to(project.root / "secret.json")
-    with server.serving(str(project.out), None, server.Status(), 0) as address:
+    with server.serving(str(project.out), OUTPUT_ROOTS, None, server.Status(), 0) as address:
 
         def status(path, **headers):
             connection = http.client.HTTPConnection(urlsplit(address).netloc)

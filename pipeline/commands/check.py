@@ -9,8 +9,9 @@ from pipeline.engine.storage import write_whole
 from pipeline.findings import BuildError, counted, said_once
 from pipeline.games.base import Progress
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, workspace
+from pipeline.tasks import opening
 from pipeline.tasks.inspection import Inspected, inspect
+from pipeline.tasks.subjects import find_levels
 
 _KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy")
 
@@ -18,15 +19,15 @@ _KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy")
 def check(config: Config, names: list[str]) -> bool:
     """An empty name is every level and every model."""
     target = config.variable("json", str, None)
-    with workspace.opened(config) as ws:
+    with opening.opened(config) as ws:
         if target:
-            workspace.keep_out_of_the_game(config, "json", target)
+            opening.keep_out_of_the_game(config, "json", target)
         try:
             _ = ws.game.catalogue
         except BuildError as error:  # Tools that read the JSON want this one too.
             levels, found = [], Inspected([error.finding])
         else:
-            levels = list({level.id: level for name in names for level in goals.find_levels(ws, name)}.values())
+            levels = list({level.id: level for name in names for level in find_levels(ws, name)}.values())
             found = inspect(ws, levels, all_models="" in names)
 
     findings = said_once(found.findings)

@@ -16,15 +16,16 @@ from pipeline.engine.steps import Record
 from pipeline.findings import BuildError, counted
 from pipeline.io.sources import Reader
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, pruning, workspace
+from pipeline.tasks import goals, opening, pruning, requests
+from pipeline.tasks.kinds import OUTPUT_ROOTS
 
 
 def _named(config: Config, word: str, records: dict[str, Record]) -> set[str]:
     """The records that a word means: for a level or its probes, all that wrote into their folder."""
-    kind, name = goals.split(word)
+    kind, name = requests.split(word)
     try:
-        with workspace.opened(config) as ws:
-            steps = goals.resolve(ws, [word]).asked
+        with opening.opened(config) as ws:
+            steps = goals.steps_for(ws, [word])
     except BuildError:
         if f"{kind}:{name}" in records:  # As a build prints it, or one whose source is gone.
             return {f"{kind}:{name}"}
@@ -46,10 +47,10 @@ def _selected(config: Config, words: list[str], with_needs: bool) -> Iterator[tu
     folder = os.path.abspath(config.settings.build)
     if not os.path.isdir(folder):
         raise BuildError("Nothing has been built here.", config.settings.build)
-    workspace.keep_out_of_the_game(config, "build", config.settings.build)
+    opening.keep_out_of_the_game(config, "build", config.settings.build)
     with (
         closing(Reader({"build": folder})) as reader,
-        locked(reader, None, lambda: driver.announce_wait(config)) as build,
+        locked(reader, OUTPUT_ROOTS, None, lambda: driver.announce_wait(config)) as build,
     ):
         records = build.journal.records
         names = {name for word in words for name in _named(config, word, records)} if words else set(records)

@@ -16,7 +16,7 @@ from pipeline.engine.steps import findings_of
 from pipeline.findings import Finding, counted, listed, said_once
 from pipeline.limits import MEGABYTE
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, level_settings, pruning, workspace
+from pipeline.tasks import goals, opening, pruning
 
 if TYPE_CHECKING:
     from doit.reporter import ConsoleReporter
@@ -42,24 +42,21 @@ def announce_wait(config: Config) -> None:
 def build(config: Config, words: list[str], options: RunOptions, reporter: "ConsoleReporter | None" = None) -> Result:
     started, settings = time.perf_counter(), config.settings
     with (
-        workspace.opened(config, on_wait=lambda: announce_wait(config)) as ws,
+        opening.opened(config, on_wait=lambda: announce_wait(config)) as ws,
         closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool,
     ):
         pruning.guard_raw(ws)
         if not ws.build.journal.records and not settings.cache:
             pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
-        wanted = goals.resolve(ws, words)
+        asked = goals.steps_for(ws, words)
         with writing(settings.build):
-            pruning.remember(ws, wanted, everything=not words)
-        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(wanted.steps)
+            pruning.remember(ws, asked, everything=not words)
+        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(goals.with_index(ws, asked))
         remembered = findings_of([*tally.visited, *ws.build.computed])
-        result = Result(tally, said_once(ws.warnings + remembered), [], wanted.notes, settings.strict, 0)
+        result = Result(tally, said_once(ws.warnings + remembered), [], ws.notes, settings.strict, 0)
         if not words and result.succeeded:
             result.removed = pruning.prune(ws, tally.visited)
-        for level in {level.id: level for level in wanted.named}.values():
-            about = ", ".join(filter(None, [level.stage, level_settings.resolve(ws, level).options.mode]))
-            result.notes.append(f"Level {level.id} is {level.name} ({about}).")
-        for step in wanted.asked:
+        for step in asked:
             if step.record and step.kind in ("pack", "report"):
                 result.notes += [f"It is in {os.path.join(settings.build, path)}." for path in step.outputs]
     if settings.cache and (tally.ran or tally.restored):
@@ -72,7 +69,7 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
 
 def summarise(result: Result, options: RunOptions) -> None:
     tally = result.tally
-    for note in result.notes:
+    for note in dict.fromkeys(result.notes):
         console.say(note)
     for traceback in tally.tracebacks if options.verbose else ():
         console.complain(traceback)

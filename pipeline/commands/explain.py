@@ -8,7 +8,7 @@ from pipeline.engine.forecast import Forecast, forecast
 from pipeline.engine.steps import Step, reachable
 from pipeline.findings import BuildError, counted
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, pruning, workspace
+from pipeline.tasks import goals, opening, pruning
 from pipeline.tasks.workspace import Workspace
 
 
@@ -17,7 +17,7 @@ class Levels(PipelineCommand):
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         self.refuse_words(words)
-        with workspace.opened(config) as ws:
+        with opening.opened(config) as ws:
             rows = [
                 (
                     level.id,
@@ -52,9 +52,9 @@ class Why(PipelineCommand):
     doc_usage = "[TASK ...]"
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
-        with workspace.opened(config) as ws:
+        with opening.opened(config) as ws:
             pruning.guard_raw(ws)
-            stale = _stale(ws, goals.resolve(ws, words).steps)
+            stale = _stale(ws, goals.with_index(ws, goals.steps_for(ws, words)))
         _explain(stale)
         may = sum(expected.verdict == "may run" for expected in stale.values())
         summary = (
@@ -71,8 +71,8 @@ class Info(PipelineCommand):
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         if len(words) != 1:
             raise BuildError("`info` takes one task, as in: doit info level:15")
-        with workspace.opened(config) as ws:
-            asked = goals.resolve(ws, words).asked
+        with opening.opened(config) as ws:
+            asked = goals.steps_for(ws, words)
             stale, steps = _stale(ws, asked), reachable(asked)
         console.say(f"{words[0]}\n\nstatus     : {'run' if stale else 'up-to-date'}")
         _explain(stale)

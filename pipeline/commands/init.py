@@ -18,7 +18,8 @@ from pipeline.io.files import Files
 from pipeline.io.sources import Reader
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
-from pipeline.tasks.workspace import is_within, recognise
+from pipeline.tasks.opening import is_within
+from pipeline.tasks.workspace import recognise
 
 
 class Init(PipelineCommand):

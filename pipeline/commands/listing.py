@@ -16,22 +16,22 @@ from pipeline.commands.runner import RunOptions, task_name
 from pipeline.engine.forecast import Forecast, forecast
 from pipeline.engine.steps import Step
 from pipeline.findings import BuildError
-from pipeline.tasks import goals, workspace
+from pipeline.tasks import goals, opening
+from pipeline.tasks.kinds import KINDS
+from pipeline.tasks.subjects import LEVELS, ONLY_ONE
 
 DOIT_CONFIG = {"default_tasks": ["level"], "backend": "json", "verbosity": 2}
-_DOCS = goals.KINDS | {"check": "What is wrong in the sources, without building. json=FILE writes it for tools."}
+_DOCS = {kind.name: kind.doc for kind in KINDS.values()} | {
+    "check": "What is wrong in the sources, without building. json=FILE writes it for tools."
+}
 
 
 def pipeline_tasks() -> Iterator[dict[str, Any]]:
     console.prepare()
     try:
-        with workspace.opened(typed_config()) as ws:
-            levels = {level.id: level.name for level in ws.present_levels}
-            named = dict.fromkeys(("level", "pack", "probe", "check"), levels) | {
-                "stage": dict.fromkeys(ws.game.stages, ""),
-                "model": dict.fromkeys(ws.game.models, ""),
-                "texture": dict.fromkeys(ws.game.images(), ""),
-            }
+        with opening.opened(typed_config()) as ws:
+            named = {kind.name: kind.subjects.offered(ws) for kind in KINDS.values() if kind.subjects is not ONLY_ONE}
+            named["check"] = LEVELS.offered(ws)
     except BuildError as error:
         raise InvalidCommand(console.plain(str(error))) from None
     for kind, doc in _DOCS.items():
@@ -61,19 +61,19 @@ class List(cmd_list.List):
     """doit's own, with each status from one forecast."""
 
     def _print_task(self, template: str, task: Task, status: bool, list_deps: bool, tasks: dict[str, Task]) -> None:
-        if status and task.name.partition(":")[0] in goals.KINDS:
+        if status and task.name.partition(":")[0] in KINDS:
             task.uptodate = [(self._is_fresh(task.name), None, None)]
         super()._print_task(template, task, status, list_deps, tasks)
 
     def parse_execute(self, in_args: list[str]) -> int:
         self._forecasts: dict[Step, Forecast] = {}
         with ExitStack() as stack:
-            self._workspace = cache(lambda: stack.enter_context(workspace.opened(typed_config())))
+            self._workspace = cache(lambda: stack.enter_context(opening.opened(typed_config())))
             return int(super().parse_execute(in_args))
 
     def _is_fresh(self, word: str) -> bool:
         with suppress(BuildError):
             ws = self._workspace()
-            steps = goals.resolve(ws, [word]).asked
+            steps = goals.steps_for(ws, [word])
             return all(forecast(ws.build, [step], self._forecasts)[step].verdict == "fresh" for step in steps)
         return False

@@ -21,9 +21,10 @@ from pipeline.engine.storage import write_whole
 from pipeline.export import references
 from pipeline.findings import counted
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, pruning, workspace
+from pipeline.tasks import goals, opening, pruning, workspace
+from pipeline.tasks.kinds import KINDS
 
-_EVERYTHING = ["level", "model", "report"]
+_EVERYTHING = [kind.name for kind in KINDS.values() if kind.in_nightly]
 
 
 @dataclass
@@ -42,10 +43,10 @@ class Nightly(PipelineCommand):
         self.refuse_words(words)
         results, options = os.path.join(config.settings.build, layout.NIGHTLY), run_options(params)
         junit = config.variable("junit", str, os.path.join(results, "junit.xml"))
-        workspace.keep_out_of_the_game(config, "junit", junit)
+        opening.keep_out_of_the_game(config, "junit", junit)
         # The lock keeps the incremental build still while it is compared.
         with (
-            workspace.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws,
+            opening.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws,
             tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch,
         ):
             pruning.guard_raw(ws)
@@ -89,7 +90,7 @@ def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
 def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Iterator[_Case]:
     """Of the files that the incremental build has written: it may hold only some levels."""
     incremental, journal = Path(ws.build.folder), ws.build.journal
-    forecasts = forecast(ws.build, goals.resolve(ws, _EVERYTHING).steps) if journal.owned else {}
+    forecasts = forecast(ws.build, goals.with_index(ws, goals.steps_for(ws, _EVERYTHING))) if journal.owned else {}
     verdicts = {
         path: f
         for step, f in forecasts.items()
@@ -103,7 +104,7 @@ def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Ite
             if not own.is_file() or not filecmp.cmp(scratch / path, own, shallow=False):
                 causes = "; ".join(verdicts[path].causes) if path in verdicts else "it is not on record"
                 reason = (
-                    f"It is out of date, since {causes}. Run `doit level model report`."
+                    f"It is out of date, since {causes}. Run `doit {' '.join(_EVERYTHING)}`."
                     if causes
                     else "It passes for up to date: please report this."
                 )

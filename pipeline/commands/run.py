@@ -14,7 +14,8 @@ from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.runner import RunOptions
 from pipeline.findings import BuildError, unknown
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals
+from pipeline.tasks import requests
+from pipeline.tasks.kinds import KINDS
 
 WORKERS = cmd_run.opt_num_process | {
     "default": None,
@@ -33,7 +34,7 @@ def run_options(params: dict[str, Any]) -> RunOptions:
 
 def run_words(config: Config, words: list[str], build: Callable[[Config, list[str]], driver.Result]) -> bool:
     """The checks among them first, and then, if those pass, the rest."""
-    checks = {word: name for word in words for kind, name in [goals.split(word)] if kind == "check"}
+    checks = {word: name for word in words for kind, name in [requests.split(word)] if kind == "check"}
     if checks:
         from pipeline.commands.check import check
 
@@ -45,7 +46,7 @@ def run_words(config: Config, words: list[str], build: Callable[[Config, list[st
 
 class Run(PipelineCommand):
     doc_purpose = "build: every level, or the tasks that are named"
-    doc_usage = "[level:15 | stage:sn14 | model:bbox01 | texture:NAME | pack:15 | probe:15 | check | report ...]"
+    doc_usage = f"[{' | '.join(KINDS)} | check][:NAME] ..."
     cmd_options = (
         cmd_run.opt_always,
         WORKERS,

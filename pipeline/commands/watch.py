@@ -15,7 +15,8 @@ from pipeline.commands.runner import RunOptions
 from pipeline.findings import BuildError, said_once
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, workspace
+from pipeline.tasks import goals, opening
+from pipeline.tasks.kinds import OUTPUT_ROOTS
 from pipeline.viewer import server
 
 _QUIET_MILLISECONDS = 120
@@ -54,7 +55,7 @@ def _changes(sources: tuple[Path, ...]) -> Iterator[None]:
 
 def keep_building(config: Config, words: list[str], options: RunOptions, status: server.Status) -> Iterator[None]:
     """Builds now and after every change, and yields after each build. Only the first may refuse to go on."""
-    with workspace.opened(config) as ws:
+    with opening.opened(config) as ws:
         _ = ws.game
     while True:
         watched = _sources(config)
@@ -99,11 +100,16 @@ class View(PipelineCommand):
 
         port = config.variable("port", Annotated[int, Meta(ge=0, le=65535)], 0)
         browser, status = config.variable("browser", bool, True), server.Status()
-        with workspace.opened(config) as ws:
-            named = [level.id for level in (*goals.resolve(ws, words).named, *ws.map_levels)]
+        with opening.opened(config) as ws:
+            named = [
+                request.subject for request in goals.requests_for(ws, words) if words and request.subject in ws.levels
+            ]
+            named += [level.id for level in ws.map_levels]
         # The server keeps to this folder, whatever the settings come to say.
         config.variables["build"] = config.settings.build
-        with server.serving(config.settings.build, server.local_three(config.settings.three), status, port) as address:
+        with server.serving(
+            config.settings.build, OUTPUT_ROOTS, server.local_three(config.settings.three), status, port
+        ) as address:
             address += f"#level={quote(named[0])}" if named else ""
             for number, _ in enumerate(keep_building(config, words, run_options(params), status)):
                 if number == 0:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
@@ -23,10 +23,13 @@ _CONVERTER = "converter"
 
 
 class Build:
-    def __init__(self, reader: Reader, cache: str | None = None, writable: bool = False) -> None:
+    def __init__(
+        self, reader: Reader, outputs: Collection[str], cache: str | None = None, writable: bool = False
+    ) -> None:
+        """`outputs` are the files and folders in which steps may write, beside the state folder."""
         self.folder = reader.roots["build"]
         state = f"{self.folder}/{layout.STATE}"
-        self.setup = WorkerSetup(reader.roots, f"{state}/scratch", cache, converter.version())
+        self.setup = WorkerSetup(reader.roots, (*outputs, layout.STATE), f"{state}/scratch", cache, converter.version())
         self.journal = Journal(state, writable)
         self.digests = Digests(reader, state)
         self.worker = Worker(self.setup, reader)
@@ -103,7 +106,9 @@ class Build:
     def remove(self, paths: Iterable[str]) -> list[str]:
         """Delete those of `paths` that we wrote, and the folders that this empties."""
         removed = []
-        for path in sorted(filter(layout.is_ours, self.journal.owned.intersection(paths))):
+        for path in sorted(
+            path for path in self.journal.owned.intersection(paths) if layout.is_within(path, self.setup.writable)
+        ):
             if os.path.isfile(f"{self.folder}/{path}"):
                 with writing(self.folder):
                     os.remove(f"{self.folder}/{path}")
@@ -169,7 +174,7 @@ def _make_state(state: str) -> None:
 
 
 @contextmanager
-def locked(reader: Reader, cache: str | None, on_wait: Callable[[], None]) -> Iterator[Build]:
+def locked(reader: Reader, outputs: Collection[str], cache: str | None, on_wait: Callable[[], None]) -> Iterator[Build]:
     """The build directory, for us alone to change."""
     folder = reader.roots["build"]
     state = f"{folder}/{layout.STATE}"
@@ -181,7 +186,7 @@ def locked(reader: Reader, cache: str | None, on_wait: Callable[[], None]) -> It
             lock.acquire()
     try:
         with writing(folder):
-            build = Build(reader, cache, writable=True)
+            build = Build(reader, outputs, cache, writable=True)
             shutil.rmtree(build.setup.scratch, ignore_errors=True)
             os.makedirs(build.setup.scratch, exist_ok=True)
         try:

@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from glob import escape, glob
 
@@ -24,7 +25,8 @@ class Result(msgspec.Struct):
 
 
 class Cache:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, writable: Collection[str] = ()) -> None:
+        self._writable = writable
         self._folder = f"{folder}/meteor-pipeline-1"
 
     def restore(self, key: str) -> Result | None:
@@ -34,7 +36,7 @@ class Cache:
         except ValueError:
             return None
         # Others write to this folder, so an entry is not trusted to stay inside the build directory.
-        if result.key != key or not all(map(layout.is_ours, result.outputs)):
+        if result.key != key or not all(layout.is_within(output, self._writable) for output in result.outputs):
             return None
         with suppress(OSError):
             os.utime(path)

@@ -87,6 +87,7 @@ class Game(ABC):
         self.digest_of = build.digests.of
         self.options = ReadOptions(settings.scale or self.scale, settings.encoding)
         self.extra_map = extra_map
+        self._assets: dict[Kind, dict[str, AssetFiles]] = {}
 
     @staticmethod
     @abstractmethod
@@ -101,13 +102,18 @@ class Game(ABC):
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
         """By name, in lower case."""
 
-    @cached_property
-    def stages(self) -> dict[str, AssetFiles]:
-        return self.find_assets("stage")
+    def assets(self, kind: Kind) -> dict[str, AssetFiles]:
+        if kind not in self._assets:
+            self._assets[kind] = self.find_assets(kind)
+        return self._assets[kind]
 
-    @cached_property
+    @property
+    def stages(self) -> dict[str, AssetFiles]:
+        return self.assets("stage")
+
+    @property
     def models(self) -> dict[str, AssetFiles]:
-        return self.find_assets("model")
+        return self.assets("model")
 
     @abstractmethod
     def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:

@@ -56,16 +56,6 @@ class Files:
             self._paks[name] = self._list(pak) if pak else {}
         return self._paks[name]
 
-    def has(self, label: str) -> bool:
-        """Whether a source with that label is still there. In a pak that cannot be opened, it may be."""
-        *_, folder, name = "", *label.lower().split("/")
-        if any(source.label == label for source in self._by_name.get(name.removesuffix(".bytes"), ())):
-            return True
-        try:
-            return name in self.in_pak(folder.removesuffix(".bytes").removesuffix(".pak")) and ".pak" in folder
-        except BuildError:
-            return True
-
     def _list(self, pak: Source) -> dict[str, Source]:
         entries = self._reader.pak(pak).infolist()
         limits.require(len(entries), limits.FILES, "entries", pak.label)

@@ -1,5 +1,7 @@
 """Text files, however they were saved."""
 
+import msgspec
+
 from pipeline import limits
 
 
@@ -8,6 +10,10 @@ def decode(data: bytes, file: str, code_page: str) -> str:
     limits.require(len(data), limits.TEXT_BYTES, "bytes of text", file)
     encoding = encoding_of(data, "utf-8", "utf-8-sig", "utf-16", code_page)
     return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def readable_json(content: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n"
 
 
 def encoding_of(data: bytes, *candidates: str) -> str:

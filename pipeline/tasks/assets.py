@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec import Struct
 
 from pipeline import layout
@@ -13,9 +14,11 @@ from pipeline.export.textures.variants import VariantChooser
 from pipeline.games.base import AssetFiles, Game, ReadOptions
 from pipeline.io.sources import Source
 from pipeline.names import file_name
+from pipeline.scene.catalogue import Kind
 from pipeline.scene.materials import Blend, Material
 from pipeline.scene.summary import Summary
 from pipeline.scene.textures import Surface, SurfaceKey, Texture
+from pipeline.tasks.requests import Request
 from pipeline.tasks.surfaces import SurfacePlan
 from pipeline.tasks.workspace import Workspace
 
@@ -125,3 +128,7 @@ def gltf_sizes(ws: Workspace, files: AssetFiles) -> dict[str, int]:
 def shared_buffer(ws: Workspace, files: AssetFiles) -> tuple[str, int] | None:
     """Once its glTF step has been waited for."""
     return next((file for file in gltf_step(ws, files).sizes.items() if file[0].endswith(".bin")), None)
+
+
+def step(ws: Workspace, request: Request) -> Step:
+    return gltf_step(ws, ws.game.assets(msgspec.convert(request.kind, Kind))[request.subject])

@@ -1,18 +1,17 @@
-"""level: a group of scene (level.gltf), collision (collision.gltf) and manifest (level.json). And index."""
+"""level: a group of scene (level.gltf), collision (collision.gltf) and manifest (level.json)."""
 
 from typing import Any
-
-import msgspec
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.manifest import Contents, LevelFacts, manifest
-from pipeline.names import uri
+from pipeline.io.text import readable_json
 from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
 from pipeline.tasks import assets, level_settings, packs, probes
 from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
+from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 
@@ -38,22 +37,7 @@ def write_collision(job: Job, level: StoredLevel, mode: str | None, scale: float
 
 def write_manifest(job: Job, level: StoredLevel, settings: LevelOptions, facts: LevelFacts, contents: Contents) -> None:
     content = manifest(level.load(job, settings), facts, contents)
-    job.write(layout.level(facts.level.id, "level.json"), _readable(content))
-
-
-def write_index(job: Job, game: str, levels: list[tuple[str, str, str]]) -> None:
-    def paths(level_id: str) -> dict[str, str]:
-        names = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
-        return {key: uri(layout.level(level_id, name), layout.INDEX) for key, name in names.items()}
-
-    listed = [
-        {"id": level_id, "name": name, "stage": stage, "paths": paths(level_id)} for level_id, name, stage in levels
-    ]
-    job.write(layout.INDEX, _readable({"format": layout.FORMAT, "game": game, "levels": listed}))
-
-
-def _readable(content: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n"
+    job.write(layout.level(facts.level.id, "level.json"), readable_json(content))
 
 
 def scene_step(ws: Workspace, level: Level) -> Step:
@@ -109,7 +93,7 @@ def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
     """Once all of them have been waited for."""
     baked, sky = _probes(ws, level), planned.sky.sizes if planned.sky else {}
     faces = {
-        face: step.sizes[face] for name, step in baked.items() for face in layout.faces(layout.probe(level.id, name))
+        face: probe.sizes[face] for name, probe in baked.items() for face in layout.faces(layout.probe(level.id, name))
     }
     held = {
         "level": scene_step(ws, level).sizes | dict(filter(None, [assets.shared_buffer(ws, planned.stage)])),
@@ -122,7 +106,7 @@ def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
         name: assets.gltf_sizes(ws, files) | planned.surface_plan(files, for_gltf).sizes
         for name, files in planned.models.items()
     }
-    return Contents(held, models, {name: step.value(dict[str, Any]) for name, step in baked.items()}, list(sky))
+    return Contents(held, models, {name: probe.value(dict[str, Any]) for name, probe in baked.items()}, list(sky))
 
 
 def level_step(ws: Workspace, level: Level) -> Step:
@@ -134,10 +118,5 @@ def level_step(ws: Workspace, level: Level) -> Step:
     return ws.step(f"level:{level.id}", plan, f"level/{level.id}")
 
 
-def index_step(ws: Workspace) -> Step:
-    def plan() -> Plan:
-        yield []  # Inside a plan, a damaged catalogue fails this step and not the whole build.
-        levels = [(level.id, level.name, level.stage) for level in ws.present_levels]
-        return Work(write_index, game=ws.game.name, levels=levels)
-
-    return ws.step("index", plan)
+def step(ws: Workspace, request: Request) -> Step:
+    return level_step(ws, ws.levels[request.subject])

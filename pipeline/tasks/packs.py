@@ -16,6 +16,7 @@ from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions, names_object
 from pipeline.tasks import probes
 from pipeline.tasks.level_plan import StoredLevel, plan_level
+from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 
@@ -67,6 +68,18 @@ def pack_step(ws: Workspace, level: Level, objects: list[str], asked: bool = Tru
         return Work(write_pack, level=stored, settings=options, objects=spelled, images=sources, path=path)
 
     return ws.step("/".join([f"pack:{level.id}", *objects[:1]]).lower(), plan, f"level/{level.id}")
+
+
+def _objects(ws: Workspace) -> list[str]:
+    typed = ws.config.variables.get("object")
+    objects = [name.strip() for name in (typed or "").replace("，", ",").split(",") if name.strip()]
+    if typed is not None and not objects:
+        raise BuildError("object= needs a name.")
+    return objects
+
+
+def step(ws: Workspace, request: Request) -> Step:
+    return pack_step(ws, ws.levels[request.subject], _objects(ws))
 
 
 def existing(ws: Workspace, level: Level) -> list[Step]:

@@ -18,6 +18,7 @@ from pipeline.settings.schema import Probe
 from pipeline.tasks import level_settings
 from pipeline.tasks.level_plan import StoredLevel, plan_level
 from pipeline.tasks.level_settings import CENTRE
+from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 
@@ -92,7 +93,9 @@ def probe_step(ws: Workspace, level: Level, name: str) -> Step:
     return ws.step(f"probe:{level.id}/{name}", plan)
 
 
-def all_probes(ws: Workspace, level: Level) -> Step:
+def step(ws: Workspace, request: Request) -> Step:
+    level = ws.levels[request.subject]
+
     def plan() -> Plan:
         names = dict.fromkeys([CENTRE, *level_settings.resolve(ws, level).probes])
         return (yield from group([probe_step(ws, level, name) for name in names]))

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable
+from functools import cache
 from urllib.parse import quote, unquote_to_bytes
 
 from pipeline.engine.steps import Output, Record, Step
 from pipeline.findings import BuildError
-from pipeline.tasks.goals import Goals
+from pipeline.tasks.kinds import KINDS
 from pipeline.tasks.workspace import Workspace
 
 _GAME, _RAW, _KEPT, _MAP = "game", "raw", "kept", "map "
@@ -32,15 +33,15 @@ def guard_raw(ws: Workspace) -> None:
         )
 
 
-def remember(ws: Workspace, goals: Goals, everything: bool) -> None:
+def remember(ws: Workspace, asked: list[Step], everything: bool) -> None:
     journal, game = ws.build.journal, _noted(ws.settings.raw)
     if everything or _GAME not in journal.notes:
         journal.note(_GAME, game)
     elif journal.notes[_GAME] != game:
         other = _path(journal.notes[_GAME])
-        goals.notes.append(f"The rest of {ws.settings.build} is still from {other}. A build with no task replaces it.")
+        ws.notes.append(f"The rest of {ws.settings.build} is still from {other}. A build with no task replaces it.")
     journal.note(_RAW, game if _RAW in ws.config.variables else [])
-    _keep(ws, [step.name for step in goals.kept])
+    _keep(ws, [step.name for step in asked if step.kind not in ("level", "pack", "probe") or ws.game.extra_map])
     for level in ws.map_levels:
         journal.note(_MAP + level.id, _noted(ws.config.variables["map"]))
 
@@ -60,15 +61,13 @@ def prune(ws: Workspace, visited: Iterable[Step]) -> list[str]:
     """Remove what neither this build nor an earlier goal needs. A goal is kept for as long as its source is there."""
     journal = ws.build.journal
     goals = set(journal.notes.get(_KEPT, ()))
-    present = {"level": {level.id for level in ws.present_levels}, "stage": ws.game.stages, "model": ws.game.models}
+    offered = cache(lambda kind: KINDS[kind].subjects.offered(ws))
 
     def alive(record: Record) -> bool:
         kind, _, name = record.subject.partition("/")
-        if kind == "image":  # A model that is kept keeps its textures, or its glTF would point at nothing.
-            return record.name not in goals or ws.game.files.has(name)
         if (noted := journal.notes.get(_MAP + name)) and os.path.isfile(_path(noted)):
             return True
-        return not kind or name in present[kind]
+        return kind not in KINDS or name in offered(kind)
 
     current = {step.name for step in (*visited, *ws.build.computed)}
     return ws.build.keep_only(current | needed(journal.records, goals, alive))

@@ -3,7 +3,7 @@
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work, findings_of, reachable
 from pipeline.export.gltf.stand_ins import for_gltf
-from pipeline.export.report.page import Figures, LevelCard, ModelCard, page
+from pipeline.export.report.cards import Figures, LevelCard, ModelCard
 from pipeline.export.textures.variants import first_frame
 from pipeline.findings import Finding, said_once
 from pipeline.games.base import AssetFiles
@@ -13,6 +13,8 @@ from pipeline.scene.options import LevelOptions
 from pipeline.tasks import assets, levels
 from pipeline.tasks.assets import StoredAsset
 from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
+from pipeline.tasks.requests import Request
+from pipeline.tasks.subjects import LEVELS
 from pipeline.tasks.workspace import Workspace
 
 
@@ -41,6 +43,8 @@ def preview_model(job: Job, asset: StoredAsset, textures: list[Source], path: st
 
 
 def write_report(job: Job, game: str, levels: list[LevelCard], models: list[ModelCard]) -> None:
+    from pipeline.export.report.page import page
+
     job.write(layout.REPORT, page(game, levels, models, job.read).encode())
 
 
@@ -71,8 +75,8 @@ def _model_preview(ws: Workspace, files: AssetFiles) -> Step:
     return ws.step(f"preview:{files.key}", plan, files.key)
 
 
-def _warnings(step: Step, planned: list[Finding]) -> list[Finding]:
-    return said_once(planned + findings_of(reachable([step])))
+def _warnings(goal: Step, planned: list[Finding]) -> list[Finding]:
+    return said_once(planned + findings_of(reachable([goal])))
 
 
 def _level_card(ws: Workspace, level: Level, planned: LevelPlan) -> LevelCard:
@@ -109,10 +113,12 @@ def _model_card(ws: Workspace, files: AssetFiles) -> ModelCard:
     )
 
 
-def report_step(ws: Workspace, present: list[Level]) -> Step:
+def step(ws: Workspace, request: Request) -> Step:
+    present = [ws.levels[level_id] for level_id in LEVELS.find(ws, "")]
+
     def plan() -> Plan:
         models = list(ws.game.models.values())
-        of_levels = [step(ws, level) for level in present for step in (levels.level_step, _level_preview)]
+        of_levels = [make(ws, level) for level in present for make in (levels.level_step, _level_preview)]
         yield of_levels + [_model_preview(ws, files) for files in models]
         cards = []
         for level in present:

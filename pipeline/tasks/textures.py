@@ -1,16 +1,14 @@
 """texture: one file made from a game's image, shared by all that use it."""
 
-from collections.abc import Callable
-from functools import partial
-
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.export.textures.variants import Bake
-from pipeline.findings import BuildError, Finding
+from pipeline.findings import Finding
 from pipeline.games.base import AssetFiles
 from pipeline.scene.catalogue import Sky, SkyFace
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import Picture, Texture
+from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 _ALPHA_TAGS = {"none": "", "own": "alpha", "mask": "alpha", "corner-key": "key", "black-key": "key"}
@@ -63,23 +61,19 @@ def atlas_step(ws: Workspace, name: str, texture: Texture, frames: list[Picture 
 
 def texture_step(ws: Workspace, picture: Picture, bake: Bake = "") -> Step:
     stem = layout.texture(picture.folder, picture.name, _ALPHA_TAGS[picture.alpha], bake)
-    subject = f"image/{picture.image.label}" if picture.image.root == "raw" else ""
-    return ws.step(f"texture:{stem[_PREFIX:]}", lambda: Work(convert, picture=picture, bake=bake, stem=stem), subject)
+    return ws.step(f"texture:{stem[_PREFIX:]}", lambda: Work(convert, picture=picture, bake=bake, stem=stem))
 
 
-def steps_for_image(ws: Workspace, path: str, find: Callable[[bool], Texture]) -> list[Step]:
-    """It as it is, and with the alpha that the game would give it. Bakes are made for materials only."""
+def step(ws: Workspace, request: Request) -> Step:
+    """An image as it is, and with the alpha that the game would give it. Bakes are made for materials only."""
 
-    def failing(error: BuildError) -> Plan:
-        yield []
-        raise error
+    def plan() -> Plan:
+        plain, with_alpha = map(ws.images[request.subject], (False, True))
+        ws.warnings += with_alpha.findings
+        yield [texture_step(ws, picture) for picture in (*plain.frames, *with_alpha.frames) if picture]
+        return None
 
-    try:
-        plain, with_alpha = find(False), find(True)
-    except BuildError as error:
-        return [ws.step(f"texture:{path}", partial(failing, error))]
-    ws.warnings += with_alpha.findings
-    return [texture_step(ws, picture) for picture in (*plain.frames, *with_alpha.frames) if picture]
+    return ws.step(f"image:{request.subject}", plan, f"texture/{request.subject}")
 
 
 def find_sky(ws: Workspace, stage: AssetFiles, sky: Sky) -> dict[str, Picture] | Finding:

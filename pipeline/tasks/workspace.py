@@ -1,21 +1,19 @@
 """One run's view of the settings, the game and the build directory."""
 
 import os
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
-from pipeline import layout
-from pipeline.engine.build import Build, locked
+from pipeline.engine.build import Build
 from pipeline.engine.steps import Plan, Step, Work
 from pipeline.findings import BuildError, Finding, unknown
 from pipeline.games import GAMES
 from pipeline.games.base import Game
 from pipeline.io.files import Files
-from pipeline.io.sources import Reader, Roots, Source
+from pipeline.io.sources import Reader, Source
 from pipeline.scene.catalogue import Level
+from pipeline.scene.textures import Texture
 from pipeline.settings.loading import Config
 from pipeline.settings.schema import LevelSettings
 
@@ -30,6 +28,8 @@ class Workspace:
         self.build = build
         self.warnings: list[Finding] = []
         """What planning found. Plans run every time, so these need no record."""
+        self.notes: list[str] = []
+        """What the user should know of this run, though nothing is wrong."""
         self._once: dict[Hashable, Any] = {}
 
     @cached_property
@@ -48,14 +48,19 @@ class Workspace:
         return self.game.eye_height * self.game.options.scale
 
     @cached_property
-    def present_levels(self) -> list[Level]:
-        return [level for level in self.game.catalogue.levels if level.stage in self.game.stages]
+    def levels(self) -> dict[str, Level]:
+        """Those whose files are there, by id."""
+        return {level.id: level for level in self.game.catalogue.levels if level.stage in self.game.stages}
+
+    @cached_property
+    def images(self) -> dict[str, Callable[[bool], Texture]]:
+        return self.game.images()
 
     @property
     def map_levels(self) -> list[Level]:
         """Those made from the file that map= names."""
         extra = self.game.extra_map
-        return [level for level in self.present_levels if self.game.stages[level.stage].main is extra] if extra else []
+        return [level for level in self.levels.values() if self.game.stages[level.stage].main is extra] if extra else []
 
     def levels_called(self, name: str) -> list[Level]:
         """By id, else by stage, else by name. Several levels may share a stage."""
@@ -68,7 +73,7 @@ class Workspace:
         )
 
     def unknown_level(self, name: str, file: str = "", line: int | None = None) -> BuildError:
-        levels = self.present_levels
+        levels = list(self.levels.values())
         names = [*(level.id for level in levels), *(level.stage for level in levels), *(level.name for level in levels)]
         if name in self.game.models:
             message = f'"{name}" is taken for a model. A stage has a spawn point, or a row in the level table.'
@@ -109,42 +114,3 @@ def recognise(files: Files, folder: str) -> type[Game]:
             return game
     signs = "; ".join(f"{game.known_by} for {name}" for name, game in GAMES.items())
     raise BuildError(f"There is no game in this folder. Looked for {signs}.", folder)
-
-
-@contextmanager
-def opened(config: Config, on_wait: Callable[[], None] | None = None) -> Iterator[Workspace]:
-    """With `on_wait`, the build directory is locked and may be changed. Without, nothing is written."""
-    settings = config.settings
-    if not os.path.isdir(settings.raw):
-        raise BuildError("There is no such folder. Point raw= at the game.", settings.raw)
-    roots: Roots = {"raw": os.path.abspath(settings.raw), "build": os.path.abspath(settings.build)}
-    if extra := config.variables.get("map"):
-        if not os.path.isfile(extra):
-            raise BuildError("There is no such file. Point map= at a map.", extra)
-        roots["map"] = os.path.dirname(os.path.abspath(extra))
-    with closing(Reader(roots)) as reader:
-        if on_wait is None:
-            yield Workspace(config, reader, Build(reader))
-            return
-        keep_out_of_the_game(config, "build", settings.build, layout.FOLDERS)
-        if settings.cache:
-            keep_out_of_the_game(config, "cache", settings.cache)
-        with locked(reader, settings.cache and os.path.abspath(settings.cache), on_wait) as build:
-            yield Workspace(config, reader, build)
-
-
-def keep_out_of_the_game(config: Config, variable: str, path: str, folders: tuple[str, ...] = ()) -> None:
-    """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
-    if os.path.realpath(path) == os.path.realpath(config.file):
-        raise BuildError(f"{variable}={path} would overwrite the settings. Choose another.")
-    game, target = Path(os.path.realpath(config.settings.raw)), Path(os.path.realpath(path))
-    written = [Path(os.path.realpath(target / folder)) for folder in folders]
-    if any(is_within(place, game) for place in (target, *written)) or any(is_within(game, f) for f in written):
-        raise BuildError(
-            f"{variable}={path} would write into the game's files in {config.settings.raw}. Choose another."
-        )
-
-
-def is_within(path: Path, folder: Path) -> bool:
-    """By identity, not by spelling: most users' disks are case-blind."""
-    return folder.exists() and any(place.exists() and place.samefile(folder) for place in (path, *path.parents))

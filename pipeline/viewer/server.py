@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from http import HTTPStatus
@@ -56,6 +56,7 @@ class _Server(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"
     request_queue_size = 64
     build: Path
+    outputs: Collection[str]
     three: Path | None
     status: Status
 
@@ -104,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
             return _file(_STATIC, rest)
         if top == "three" and server.three and rest.endswith(".js"):
             return _file(server.three, rest)
-        if top == "build" and layout.is_ours(rest) and not rest.startswith(layout.STATE):
+        if top == "build" and layout.is_within(rest, server.outputs):
             return _file(server.build, rest)
         raise FileNotFoundError(path)
 
@@ -120,13 +121,13 @@ def _file(folder: Path, name: str) -> tuple[str, bytes]:
 
 
 @contextmanager
-def serving(build: str, three: Path | None, status: Status, port: int) -> Iterator[str]:
+def serving(build: str, outputs: Collection[str], three: Path | None, status: Status, port: int) -> Iterator[str]:
     """Yields the viewer's address. Port 0 takes any free one."""
     try:
         server = _Server(("127.0.0.1", port), _Handler)
     except OSError as error:
         raise BuildError(f"Cannot listen on port {port}: {error.strerror}. Choose another with port=.") from None
-    server.build, server.three, server.status = Path(build), three, status
+    server.build, server.outputs, server.three, server.status = Path(build), outputs, three, status
     Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.server_port}/"

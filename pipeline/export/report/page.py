@@ -5,33 +5,11 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from msgspec import Struct
-
 from pipeline import layout
+from pipeline.export.report.cards import LevelCard, ModelCard
 from pipeline.findings import Finding, counted, said_once
 from pipeline.io.sources import Read, Source
 from pipeline.names import uri
-from pipeline.scene.catalogue import Level
-
-Figures = dict[str, int]
-
-
-class LevelCard(Struct):
-    level: Level
-    mode: str | None
-    picture: Source
-    figures: Figures
-    sizes: dict[str, int]
-    warnings: list[Finding]
-
-
-class ModelCard(Struct):
-    name: str
-    title: str
-    picture: Source
-    figures: Figures
-    size: int
-    warnings: list[Finding]
 
 
 def page(game: str, levels: list[LevelCard], models: list[ModelCard], read: Read) -> str:

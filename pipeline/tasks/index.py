@@ -1,0 +1,28 @@
+"""index: the list of levels."""
+
+from pipeline import layout
+from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.io.text import readable_json
+from pipeline.names import uri
+from pipeline.tasks.requests import Request
+from pipeline.tasks.workspace import Workspace
+
+
+def write_index(job: Job, game: str, levels: list[tuple[str, str, str]]) -> None:
+    def paths(level_id: str) -> dict[str, str]:
+        names = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
+        return {key: uri(layout.level(level_id, name), layout.INDEX) for key, name in names.items()}
+
+    listed = [
+        {"id": level_id, "name": name, "stage": stage, "paths": paths(level_id)} for level_id, name, stage in levels
+    ]
+    job.write(layout.INDEX, readable_json({"format": layout.FORMAT, "game": game, "levels": listed}))
+
+
+def step(ws: Workspace, request: Request) -> Step:
+    def plan() -> Plan:
+        yield []  # Inside a plan, a damaged catalogue fails this step and not the whole build.
+        levels = [(level.id, level.name, level.stage) for level in ws.levels.values()]
+        return Work(write_index, game=ws.game.name, levels=levels)
+
+    return ws.step("index", plan)

@@ -1,0 +1,104 @@
+"""What can stand after the colon of a task: levels, assets and images, found from the name that was typed."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from pipeline.findings import BuildError, listed, unknown
+from pipeline.scene.catalogue import Kind as AssetKind
+from pipeline.scene.catalogue import Level
+from pipeline.tasks import level_settings
+from pipeline.tasks.level_settings import not_offered
+from pipeline.tasks.workspace import Workspace
+
+
+class Subjects(Struct, frozen=True):
+    offered: Callable[[Workspace], Mapping[str, str]]
+    """Every name, with a title for `doit list`."""
+    find: Callable[[Workspace, str], list[str]]
+    """The names that a typed one means. An empty one means all."""
+
+
+def find_levels(ws: Workspace, name: str) -> list[Level]:
+    """Those that `name` means and whose files are there. No name means all."""
+    _ = ws.level_settings  # A mistake in them is an error whichever level is built.
+    if not name:
+        return list(ws.levels.values())
+    found = ws.levels_called(name) or [
+        level
+        for level in ws.levels.values()
+        if any(fnmatchcase(own.lower(), name) for own in (level.id, level.stage, level.name))
+    ]
+    if not found:
+        raise ws.unknown_level(name)
+    for level in found:
+        if level.stage not in ws.game.stages:
+            lacking = ws.game.catalogue.missing[level.stage]
+            raise BuildError(f"Level {level.id} ({level.name}) has no files in {ws.settings.raw}. It needs {lacking}.")
+    return found
+
+
+def _level_ids(ws: Workspace, name: str) -> list[str]:
+    found = find_levels(ws, name)
+    if name and "*" not in name:
+        for level in found:
+            settings = level_settings.resolve(ws, level)
+            if settings.refused_mode:
+                raise not_offered(level, settings.refused_mode, *ws.config.place("mode"))
+            about = ", ".join(filter(None, [level.stage, settings.options.mode]))
+            ws.notes.append(f"Level {level.id} is {level.name} ({about}).")
+    else:
+        _note_levels_left_out(ws, found)
+    return [level.id for level in found]
+
+
+def _note_levels_left_out(ws: Workspace, found: list[Level]) -> None:
+    if absent := [level.id for level in ws.game.catalogue.levels if level.stage not in ws.game.stages]:
+        ws.notes.append(f"Levels without files, left out: {listed(absent, 30)}.")
+    ws.warnings += ws.game.catalogue.findings
+    refusing = []
+    for level in found:
+        with suppress(BuildError):  # That fails the one level, when it is planned.
+            refusing += [level.id] if level_settings.resolve(ws, level).refused_mode else []
+    if refusing:
+        mode = ws.settings.mode
+        ws.notes.append(f"Levels that do not offer {mode}, built in their default mode: {listed(refusing, 30)}.")
+
+
+def _matching(kind: str, name: str, names: Iterable[str]) -> list[str]:
+    names = list(names)
+    found = [name] if name in names else [other for other in names if not name or fnmatchcase(other, name)]
+    if name and not found:
+        raise unknown(kind, name, names)
+    return found
+
+
+def _image_paths(ws: Workspace, name: str) -> list[str]:
+    known, name = ws.images, name.replace("\\", "/")
+    if name in known:
+        return [name]
+    if (unlisted := f"{name.partition('/')[0]}/*") in known:
+        return [unlisted]
+    if "/" in name:
+        return _matching("texture", name, known)
+    wanted = set(_matching("texture", name, {path.rpartition("/")[2] for path in known}))
+    return [path for path in known if path.rpartition("/")[2] in wanted]
+
+
+def _only_one(ws: Workspace, name: str) -> list[str]:
+    if name:
+        raise BuildError(f'This task takes no name. Leave out ":{name}".')
+    return [""]
+
+
+def assets_of(kind: AssetKind) -> Subjects:
+    return Subjects(
+        lambda ws: dict.fromkeys(ws.game.assets(kind), ""), lambda ws, name: _matching(kind, name, ws.game.assets(kind))
+    )
+
+
+LEVELS = Subjects(lambda ws: {level.id: level.name for level in ws.levels.values()}, _level_ids)
+IMAGES = Subjects(lambda ws: dict.fromkeys(ws.images, ""), _image_paths)
+ONLY_ONE = Subjects(lambda ws: {"": ""}, _only_one)
