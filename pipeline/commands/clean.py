@@ -68,10 +68,13 @@ class Clean(PipelineCommand):
     )
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
+        ours = self.without_user_tasks(cmd_clean.Clean, words, params["cleanall"])
+        if ours is None:
+            return 0
         if not os.path.isdir(config.settings.build):
             console.say("Nothing to remove.")
             return 0
-        words = [] if params["cleanall"] else words
+        words = ours
         with _selected(config, words, params["cleandep"]) as (build, names):
             journal = build.journal
             paths = {path for name in names for path in journal.records[name].outputs} if words else set(journal.owned)
@@ -93,7 +96,10 @@ class Forget(PipelineCommand):
     cmd_options = (cmd_forget.opt_forget_taskdep, cmd_forget.opt_forget_all)
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
-        with _selected(config, [] if params["forget_all"] else words, params["forget_sub"]) as (build, names):
+        ours = self.without_user_tasks(cmd_forget.Forget, words, params["forget_all"])
+        if ours is None:
+            return 0
+        with _selected(config, ours, params["forget_sub"]) as (build, names):
             for name in names:  # The outputs stay on record, so that they can still be pruned.
                 build.journal.records[name] = replace(build.journal.records[name], inputs={})
             with writing(build.folder):

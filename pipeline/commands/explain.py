@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from doit import cmd_info
+
 from pipeline.commands import console
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.engine.forecast import Forecast, forecast
@@ -71,6 +73,8 @@ class Info(PipelineCommand):
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         if len(words) != 1:
             raise BuildError("`info` takes one task, as in: doit info level:15")
+        if self.user_tasks.owns(words[0]):
+            return self.user_tasks.hand_over(cmd_info.Info, words)
         with opening.opened(config) as ws:
             asked = goals.steps_for(ws, words)
             stale, steps = _stale(ws, asked), reachable(asked)

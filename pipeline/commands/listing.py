@@ -1,4 +1,4 @@
-"""Our tasks as doit's own `list`, `help` and shell completion see them, and as tasks in dodo.py may depend on them."""
+"""What dodo.py imports, and `doit list`."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -9,16 +9,14 @@ from doit import cmd_list
 from doit.exceptions import InvalidCommand
 from doit.task import Task
 
-from pipeline.commands import console, driver
-from pipeline.commands.base import typed_config
-from pipeline.commands.run import run_words
-from pipeline.commands.runner import RunOptions, task_name
+from pipeline.commands import console, doit_tasks, variables
+from pipeline.commands.runner import RunOptions
+from pipeline.commands.variables import typed_config
 from pipeline.engine.forecast import Forecast, forecast
 from pipeline.engine.steps import Step
 from pipeline.findings import BuildError
 from pipeline.tasks import goals, opening
 from pipeline.tasks.kinds import KINDS
-from pipeline.tasks.subjects import LEVELS, ONLY_ONE
 
 DOIT_CONFIG = {"default_tasks": ["level"], "backend": "json", "verbosity": 2}
 _DOCS = {kind.name: kind.doc for kind in KINDS.values()} | {
@@ -29,32 +27,14 @@ _DOCS = {kind.name: kind.doc for kind in KINDS.values()} | {
 def pipeline_tasks() -> Iterator[dict[str, Any]]:
     console.prepare()
     try:
-        with opening.opened(typed_config()) as ws:
-            named = {kind.name: kind.subjects.offered(ws) for kind in KINDS.values() if kind.subjects is not ONLY_ONE}
-            named["check"] = LEVELS.offered(ws)
+        with opening.opened(typed_config(check_names=False)) as ws:
+            yield from doit_tasks.described(ws, RunOptions())
     except BuildError as error:
         raise InvalidCommand(console.plain(str(error))) from None
-    for kind, doc in _DOCS.items():
-        yield {"basename": kind, "doc": doc} | ({"name": None} if named.get(kind) else _task(kind))
-        for name, title in named.get(kind, {}).items():
-            yield {"basename": kind, "name": task_name(name), "doc": console.plain(title)} | _task(f"{kind}:{name}")
 
 
 # This is how doit finds a task creator that is not called task_something.
 pipeline_tasks.create_doit_tasks = pipeline_tasks  # type: ignore[attr-defined]
-
-
-def _task(word: str) -> dict[str, Any]:
-    """Always run: a no-op is cheap, and still has its warnings to report."""
-    return {"actions": [(_build, [word])]}
-
-
-def _build(word: str) -> bool:
-    try:
-        return run_words(typed_config(), [word], lambda config, words: driver.run(config, words, RunOptions()))
-    except BuildError as error:
-        console.complain(f"error: {error}")
-        return False
 
 
 class List(cmd_list.List):
@@ -67,9 +47,16 @@ class List(cmd_list.List):
 
     def parse_execute(self, in_args: list[str]) -> int:
         self._forecasts: dict[Step, Forecast] = {}
+        variables.start_noting()
         with ExitStack() as stack:
-            self._workspace = cache(lambda: stack.enter_context(opening.opened(typed_config())))
-            return int(super().parse_execute(in_args))
+            self._workspace = cache(lambda: stack.enter_context(opening.opened(typed_config(check_names=False))))
+            code = int(super().parse_execute(in_args))
+        try:
+            variables.note_those_in(self.loader.namespace)
+            typed_config()  # Only now has dodo.py read its own variables.
+        except BuildError as error:
+            raise InvalidCommand(console.plain(str(error))) from None
+        return code
 
     def _is_fresh(self, word: str) -> bool:
         with suppress(BuildError):

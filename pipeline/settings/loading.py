@@ -15,7 +15,8 @@ from pipeline.io import text
 from pipeline.settings.schema import Settings
 
 DEFAULT_FILE = "config/pipeline.yaml"
-_COMMAND_VARIABLES = ("config", "map", "object", "json", "junit", "port", "browser", "sample")
+_GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
+VARIABLES = (*_GENERAL, "config", "map", "object", "json", "junit", "port", "browser", "sample")
 _PATHS = ("raw", "build", "cache", "three")
 _NOTHING = ("", "~", "null")
 
@@ -37,18 +38,15 @@ class Config(Struct):
 
 
 def load(variables: dict[str, str]) -> Config:
-    scalars = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
     for name in variables:
-        if name not in scalars and name not in _COMMAND_VARIABLES:
-            if name in ("level", "stage", "model", "texture", "pack", "probe"):
-                raise BuildError(f"A task takes a colon: {name}:{variables[name]}")
-            raise unknown("variable", name, [*scalars, *_COMMAND_VARIABLES])
+        if name not in VARIABLES:
+            raise unknown("variable", name, VARIABLES)
     config = Config(Settings(), variables, os.path.expanduser(variables.get("config", DEFAULT_FILE)), {})
     if "config" in variables or os.path.exists(config.file):
         config.settings = _convert(_parse(config.file), Settings, (), config)
     settings = config.settings
-    for name in variables.keys() & scalars.keys():
-        setattr(settings, name, config.variable(name, scalars[name], None))
+    for name in variables.keys() & _GENERAL.keys():
+        setattr(settings, name, config.variable(name, _GENERAL[name], None))
     for name in _PATHS:
         if path := getattr(settings, name):
             setattr(settings, name, os.path.expanduser(path))

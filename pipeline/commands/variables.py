@@ -1,0 +1,44 @@
+"""The command line's `key=value` words: ours, and those that the user's dodo.py reads."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from doit import doit_cmd
+
+from pipeline.findings import BuildError
+from pipeline.settings import loading
+from pipeline.settings.loading import Config
+from pipeline.tasks.kinds import KINDS
+
+_READ_BY_DODO: set[str] = set()
+_GET_VAR = re.compile(rb"""get_var\(\s*["'](\w+)["']""")
+
+
+class _Noting(dict[str, str]):
+    def get(self, name: str, default: Any = None) -> Any:
+        _READ_BY_DODO.add(name)
+        return super().get(name, default)
+
+
+def start_noting() -> None:
+    """Call this before dodo.py is loaded. doit's own get_var() does not say which variables were read."""
+    doit_cmd._CMDLINE_VARS = _Noting(doit_cmd._CMDLINE_VARS or {})
+
+
+def note_those_in(dodo: dict[str, Any]) -> None:
+    """An action reads its variables only once it runs, which is too late to refuse a misspelt one."""
+    if "__file__" in dodo:
+        _READ_BY_DODO.update(name.decode() for name in _GET_VAR.findall(Path(dodo["__file__"]).read_bytes()))
+
+
+def typed_config(check_names: bool = True) -> Config:
+    """A variable that nobody reads is an error, since it is most likely misspelt."""
+    typed = {
+        name.lower(): value
+        for name, value in (doit_cmd._CMDLINE_VARS or {}).items()
+        if name.lower() in loading.VARIABLES or (check_names and name not in _READ_BY_DODO)
+    }
+    for name in typed.keys() & KINDS.keys():
+        raise BuildError(f"A task takes a colon: {name}:{typed[name]}")
+    return loading.load(typed)
