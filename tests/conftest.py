@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support.project import Project, need
+from support.project import Project, lacking, need
 
 from pipeline.games.ballance.sample import game as ballance_sample
 from pipeline.games.meteor import sample
@@ -12,6 +12,23 @@ _UNTIMED = {"deadline": None, "database": None, "suppress_health_check": list(He
 settings.register_profile("seeded", derandomize=True, max_examples=150, **_UNTIMED)
 settings.register_profile("fuzz", max_examples=int(os.environ.get("FUZZ_EXAMPLES", 20_000)), **_UNTIMED)
 settings.load_profile("fuzz" if "FUZZ_EXAMPLES" in os.environ else "seeded")
+
+
+_SLOW_FIXTURES = {"data", "browser"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _SLOW_FIXTURES & set(item.fixturenames) or getattr(item.function, "is_hypothesis_test", False):
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    lacking.clear()
+    result = yield
+    need(not lacking, "; ".join(set(lacking)))
+    return result
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,10 @@ from pipeline.io import images
 from pipeline.settings import loading
 
 CHECKOUT = Path(__file__).parents[2]
+
+
+lacking = []
+"""Why a part of the running test was left out. The test goes on, and counts as skipped if all else passes."""
 
 
 def need(condition, reason):
@@ -121,6 +126,15 @@ class Project:
         assert "Traceback" not in output, output
         assert process.returncode == code, output
         return output
+
+    def doit(self, *words, code=0, own_tasks=""):
+        """Through doit itself, as in a clone."""
+        shutil.copy(CHECKOUT / "doit.cfg", self.root)
+        (self.root / "dodo.py").write_text((CHECKOUT / "dodo.py").read_text() + own_tasks)
+        command = [sys.executable, "-B", "-m", "doit", *words]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, errors="replace")
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
 
     def check(self, word="check", **variables):
         """The findings of `doit check`, as it writes them for tools."""

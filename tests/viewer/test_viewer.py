@@ -116,7 +116,8 @@ def test_names_stay_text(browser, tmp_path):
         assert page.inner_text("#inspector h2") == markup
         assert page.locator("img").count() == 0
     with page_at(browser, (game.out / "report/index.html").as_uri()) as page:
-        assert (page.inner_text("h3 a"), page.locator("img").count()) == (markup, 1)
+        assert page.inner_text("h3 a") == markup
+        assert page.locator("img").count() == 1
 
 
 def test_view_builds_and_reloads_live_keeping_the_camera(browser, project):

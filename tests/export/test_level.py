@@ -80,10 +80,13 @@ def test_a_mode_changes_the_level_and_nothing_shared(project):
 
 def test_manifest(manifest):
     placements = {placement["name"]: placement for placement in manifest["placements"]}
-    assert (manifest["id"], manifest["name"], manifest["mode"]) == ("15", "Lantern Lake", "story")
+    assert manifest["id"] == "15"
+    assert manifest["name"] == "Lantern Lake"
+    assert manifest["mode"] == "story"
     assert placements["D_BBox03"]["modes"] == ["team-deathmatch"]
     assert placements["D_itBBox0201"]["container"] == placements["D_BBox02"]["entry"]
-    assert (placements["D_wpBBox01"]["title"], placements["D_Item01"]["title"]) == ("木劍", "馒头")
+    assert placements["D_wpBBox01"]["title"] == "木劍"
+    assert placements["D_Item01"]["title"] == "馒头"
     assert manifest["bounds"] == {"min": [-35, -10, -35], "max": [35, 25, 35]}
     assert manifest["waypoints"][2]["links"][0] == {
         "target": 3,
@@ -93,7 +96,8 @@ def test_manifest(manifest):
     volumes = {volume["kind"]: volume for volume in manifest["volumes"]}
     assert volumes["kill"]["bounds"] == {"min": [-32.5, -6, -32.5], "max": [32.5, -2, 32.5]}
     assert volumes["safe"]["modes"] == ["free-for-all", "story"]
-    assert (volumes["damage"]["damage"], volumes["damage"]["box"]["max"][0]) == (20, pytest.approx(1.4))
+    assert volumes["damage"]["damage"] == 20
+    assert volumes["damage"]["box"]["max"][0] == pytest.approx(1.4)
 
 
 def test_the_load_plan_has_each_file_of_the_level_once_with_its_true_size(built, level, manifest):
@@ -123,7 +127,10 @@ def test_collision_is_welded_and_cleaned(tmp_path):
     (primitive,) = gltf.primitives(gltf.nodes[0])
     vertices, faces = gltf.array(primitive["attributes"]["POSITION"]), gltf.array(primitive["indices"]).reshape(-1, 3)
     mesh = trimesh.Trimesh(vertices, faces, process=False)
-    assert (len(vertices), len(faces), mesh.is_watertight, mesh.volume) == (8, 12, True, pytest.approx(1))
+    assert len(vertices) == 8
+    assert len(faces) == 12
+    assert mesh.is_watertight
+    assert mesh.volume == pytest.approx(1)
 
 
 def test_a_model_carries_its_colliders(built):
@@ -139,7 +146,8 @@ def test_names_that_godot_would_act_on_are_defused_and_many_primitives_are_split
     studio = stages.unlit()
     studio.add("cart_wheel01", (0, 0, 0), [(stages.square(), Paint(f"{number}.jpg")) for number in range(300)])
     level = stages.level(stages.game(tmp_path, studio))
-    assert (level.nodes[0]["name"], level.nodes[0]["extras"]["name"]) == ("cart_wheel01#1", "cart_wheel01")
+    assert level.nodes[0]["name"] == "cart_wheel01#1"
+    assert level.nodes[0]["extras"]["name"] == "cart_wheel01"
     assert [len(level.primitives(node)) for node in level.nodes] == [256, 44]
 
 

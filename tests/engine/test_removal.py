@@ -106,6 +106,7 @@ def test_a_journal_of_format_1_still_says_what_is_ours(project):
     assert (project.raw / "Meteor.res").exists()
 
 
+@pytest.mark.slow
 def test_clean_takes_exactly_what_is_named(project):
     project.must_build("level:15", "probe:15", "pack:15")
     project.must_build("pack:15", object="Crag")

@@ -83,6 +83,7 @@ SAVED = {
 
 
 @pytest.mark.parametrize("form", SAVED)
+@pytest.mark.slow
 def test_text_formats(project, built, sample_files, form):
     for path, data in sample_files.items():
         if path.endswith((".des", ".gmc", ".fmc", ".pos", ".wp")):
@@ -216,7 +217,9 @@ def test_any_image_under_any_extension(tmp_path, data):
 def test_keys_as_modders_type_them(typed, keys):
     body = f"Object a {{\nPosition = 1 2 3;\nQuaternion: 0 1 0 0#turned\nCustom: {{\n{typed}\n}} }}"
     (entry,) = des.read(f"SceneObjects 0 DummeyObjects 1\n{body}", "d").entries
-    assert (entry.custom, entry.position, entry.rotation) == (keys, [1, 2, 3], [0, 1, 0, 0])
+    assert entry.custom == keys
+    assert entry.position == [1, 2, 3]
+    assert entry.rotation == [0, 1, 0, 0]
 
 
 def test_a_mistyped_pose_does_not_overwrite_the_clip_before():
@@ -262,7 +265,8 @@ def test_loose_textures_of_one_name(tmp_path):
         project.write(f"{folder}/x.png", image((shade,) * 3, "PNG"))
         assert [warning.code for warning in project.must_build().warnings] == ["ambiguous-texture"] * (shade - 1)
     project.write("d/SN99_art/x.png", image((3,) * 3, "PNG"))
-    assert (stages.level(project).base_pixels("Square")[0, 0, 0], project.result.warnings) == (3, [])
+    assert stages.level(project).base_pixels("Square")[0, 0, 0] == 3
+    assert project.result.warnings == []
 
 
 def test_a_community_stage_in_any_folder(project, sample_files):

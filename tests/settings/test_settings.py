@@ -15,11 +15,9 @@ def test_as_notepad_saves_it(tmp_path, encoding, quote):
     text = f"# 设置\r\nRaw: {quote}D:\\new games\\流星蝴蝶剑{quote}\r\n"
     text += "strict:\u3000Yes\r\nlevels:\r\n\t15:\r\n\t\tshadow_strength: .5\r\n"
     settings = load(tmp_path, text.encode(encoding))
-    assert (settings.raw, settings.strict, settings.levels["15"].shadow_strength) == (
-        "D:/new games/流星蝴蝶剑",
-        True,
-        0.5,
-    )
+    assert settings.raw == "D:/new games/流星蝴蝶剑"
+    assert settings.strict
+    assert settings.levels["15"].shadow_strength == 0.5
 
 
 @pytest.mark.parametrize(

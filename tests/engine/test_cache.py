@@ -1,3 +1,4 @@
+import pytest
 from support.project import Project, differing, tree
 
 from pipeline.engine.cache import Cache, Result
@@ -14,6 +15,7 @@ def test_a_fresh_checkout_with_a_warm_cache_converts_nothing(project, built, sam
     assert not differing(tree(elsewhere.out), tree(built.out))
 
 
+@pytest.mark.slow
 def test_concurrent_writers(project, built):
     builds = [project.start(f"build=out{number}", "cache=cache") for number in range(3)]
     assert [(process.communicate(), process.returncode)[1] for process in builds] == [0, 0, 0]

@@ -59,12 +59,10 @@ def test_every_output_is_valid(real_ballance):
 
 def test_the_level_table_and_a_known_pose(real_ballance):
     manifest = real_ballance.json("levels/1/level.json")
-    assert (manifest["sky"]["name"], manifest["music"], manifest["start_ball"], manifest["mode"]) == (
-        "L",
-        "1",
-        "Ball_Wood",
-        None,
-    )
+    assert manifest["sky"]["name"] == "L"
+    assert manifest["music"] == "1"
+    assert manifest["start_ball"] == "Ball_Wood"
+    assert manifest["mode"] is None
     assert manifest["reset_points"][0]["position"] == pytest.approx(
         np.array([54.0956, 17.6565, 153.0718]) / 4, abs=1e-4
     )

@@ -72,7 +72,8 @@ def test_alpha_comes_from_the_name(tmp_path, name, textures, alphas):
 def test_a_colour_key_leaves_no_fringe(tmp_path):
     level = stages.level(stages.one_square(tmp_path, Paint("k.bmp", mode="COLORKEY"), {"k.bmp": keyed()}))
     assert np.abs(level.base_pixels("Square")[..., :3] - (10, 200, 30)).max() <= 4
-    assert (level.materials("Square")[0]["alphaMode"], level.materials("Square")[0]["alphaCutoff"]) == ("MASK", 0.5)
+    assert level.materials("Square")[0]["alphaMode"] == "MASK"
+    assert level.materials("Square")[0]["alphaCutoff"] == 0.5
 
 
 @pytest.mark.parametrize(

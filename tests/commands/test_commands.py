@@ -3,25 +3,13 @@
 import configparser
 import json
 import os
-import shutil
-import subprocess
 import sys
-from xml.etree import ElementTree
 
 import pytest
-from support.project import CHECKOUT, image, need, tree
+from support.project import CHECKOUT, tree
 
 from pipeline.commands.main import COMMANDS
 from pipeline.games.meteor.sample import writers
-
-
-def doit(project, *words):
-    for name in ("dodo.py", "doit.cfg"):
-        if not (project.root / name).exists():
-            shutil.copy(CHECKOUT / name, project.root)
-    return subprocess.run(
-        [sys.executable, "-m", "doit", *words], cwd=project.root, capture_output=True, text=True, check=True
-    )
 
 
 def test_doit_and_the_script_have_the_same_commands():
@@ -31,8 +19,8 @@ def test_doit_and_the_script_have_the_same_commands():
 
 
 def test_plain_doit_builds_and_then_runs_nothing(project):
-    assert ".  scene:15" in doit(project).stdout
-    assert doit(project).stdout.startswith("Tasks: 0 ran")
+    assert ".  scene:15" in project.doit().stdout
+    assert project.doit().stdout.startswith("Tasks: 0 ran")
     assert not list(project.root.glob(".doit*"))
 
 
@@ -44,17 +32,6 @@ def test_a_no_op_imports_nothing_heavy(project):
     }
     assert "yaml" in imported
     assert not imported & {"numpy", "PIL", "chardet", "tqdm", "watchfiles"}
-
-
-def test_a_user_s_own_task_may_depend_on_ours(project):
-    own = '\ndef task_ship():\n    return {"actions": [lambda: print("shipped")], "task_dep": ["level:2"]}\n'
-    (project.root / "dodo.py").write_text((CHECKOUT / "dodo.py").read_text() + own)
-    assert "shipped" in doit(project, "ship").stdout
-    assert (project.out / "levels/2/level.json").exists()
-    project.repak("sn01", {"sky.jpg": None})
-    assert "sky.jpg" in doit(project, "level:2").stderr
-    with pytest.raises(subprocess.CalledProcessError):
-        doit(project, "ship", "strict=1")
 
 
 @pytest.mark.parametrize("name", ["15", "015", "SN14", "lantern lake", "灯笼湖"])
@@ -88,6 +65,7 @@ def test_a_level_by_id_stage_or_name(project, name):
         (["ignore", "level:15"], "does not use"),
     ],
 )
+@pytest.mark.slow
 def test_mistakes_are_refused_with_the_way_out(project, words, message):
     assert message in project.cli(*words, code=3)
     assert tree(project.out) == {}
@@ -136,6 +114,7 @@ def test_one_asset(project):
     assert not (project.out / "levels").exists()
 
 
+@pytest.mark.slow
 def test_forget_info_list_and_always(project):
     project.cli("level:2")
     assert "up-to-date" in project.cli("info", "level:2")
@@ -147,7 +126,7 @@ def test_forget_info_list_and_always(project):
 
 
 def test_doit_s_json_reporter(project):
-    tasks = json.loads(doit(project, "-r", "json", "model:item01").stdout)["tasks"]
+    tasks = json.loads(project.doit("-r", "json", "model:item01").stdout)["tasks"]
     assert {task["name"] for task in tasks if task["result"] == "success"} == {
         "read:model/item01",
         "model:item01",
@@ -172,71 +151,5 @@ def test_a_terminal_gets_a_bar(project):
         shown = b""
         while b"Tasks:" not in shown:
             shown += os.read(ours, 4096)
-    assert (b"\r " in shown, b".  " in shown) == (True, False)
-
-
-def test_watch_follows_edits_and_new_files_and_survives_a_half_saved_one(project):
-    def until(text):
-        while text not in (line := process.stdout.readline()):
-            assert line
-
-    des = (project.raw / "sn01/sn01.des").read_bytes()
-    with project.start("watch", "level:2") as process:
-        try:
-            until("Watching")
-            project.write("sn01/sn01.des", des[:500])
-            until("error: sn01/sn01.des:")
-            project.write("sn01/sn01.des", des)
-            project.write("TexturePatch/new/sky.jpg", image((1, 2, 3)))
-            until(".  manifest:2")
-            project.settings.write_text("scale: [")
-            until("not YAML")
-            project.settings.write_text("scale: 2")
-            until(".  manifest:2")
-        finally:
-            process.kill()
-    assert (project.out / "textures/texturepatch/sky.jpg").exists()
-    assert project.json("levels/2/level.json")["metres_per_unit"] == 2
-
-
-def test_nightly(project):
-    def failures():
-        cases = ElementTree.parse(project.out / "nightly/junit.xml").findall(".//testcase")
-        assert len(cases) > 10
-        return {(case.get("classname"), case.get("name")) for case in cases if case.find("failure") is not None}
-
-    project.cli("level:2")
-    project.cli("nightly", "cache=cache")
-    assert (failures(), (project.root / "cache").exists()) == (set(), False)
-    assert "Lantern Lake" in (project.out / "nightly/report.html").read_text("utf-8")
-    (project.out / "stages/sn01.bin").write_bytes(b"")
-    project.write("sn14/sn14.gmb", b"")
-    project.cli("nightly", code=1)
-    assert {("incremental", "stages/sn01.bin"), ("build", "read:stage/sn14"), ("build", "level:15")} <= failures()
-
-
-def test_a_broken_reference_is_found(project):
-    from pipeline.export.references import broken
-
-    project.must_build("level:2")
-    (project.out / "textures/sn01/falls2.jpg").unlink()
-    (project.out / "models/bbox01.bin").write_bytes(b"")
-    assert len(broken(project.out / "levels/2/level.gltf")) == 2
-    assert broken(project.out / "levels/2/level.json") == ["../../textures/sn01/falls2.jpg is missing"]
-
-
-def test_the_workflows_pass_actionlint():
-    need(shutil.which("actionlint"), "actionlint is not on PATH")
-    workflows = list((CHECKOUT / ".github/workflows").glob("*.yml"))
-    assert workflows
-    subprocess.run(["actionlint", *workflows], check=True)
-
-
-def test_the_report_shows_levels_models_and_warnings_as_text(project):
-    project.replace("FubenBase.txt", "Winter Terrace", "<script>$x</script>")
-    project.replace("sn01/sn01.des", '"Trap01"', '"<img src=x>"')
-    project.must_build("report")
-    page = (project.out / "report/index.html").read_text("utf-8")
-    assert page.count("data:image/jpeg") == 2 + 4
-    assert ("&lt;script&gt;$x" in page, "&lt;img src=x&gt;" in page) == (True, True)
-    assert ("<script" in page, "<img src=x" in page) == (False, False)
+    assert b"\r " in shown
+    assert b".  " not in shown

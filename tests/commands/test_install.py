@@ -9,6 +9,8 @@ import venv
 import pytest
 from support.project import CHECKOUT, need, tree
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_init_and_build_from_an_installed_package(tmp_path, built, origin):

@@ -20,6 +20,9 @@ from pipeline.io.sources import Reader
 from pipeline.tasks import opening
 from pipeline.tasks.kinds import OUTPUT_ROOTS
 
+pytestmark = pytest.mark.slow
+
+
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
 
@@ -49,7 +52,9 @@ def test_ctrl_c(project, built):
         workers = psutil.Process(process.pid).children()
         process.send_signal(signal.SIGINT)
         output = process.stdout.read()
-    assert (process.returncode, "Traceback" in output, "Interrupted" in output) == (130, False, True)
+    assert process.returncode == 130
+    assert "Traceback" not in output
+    assert "Interrupted" in output
     assert not psutil.wait_procs(workers, timeout=10)[1]
     assert project.must_build().tally.fresh >= 5
     assert not differing(tree(project.out), tree(built.out))
@@ -69,11 +74,25 @@ def crash(job, fatal):
         os._exit(1)
 
 
-def test_a_step_that_kills_its_worker_fails_alone(project):
-    steps = [Step(f"step:{number}", Work(crash, fatal=number == 7)) for number in range(30)]
+def write_at(job, path):
+    job.write(path, b"")
+
+
+@pytest.mark.parametrize(
+    ("work", "message"),
+    [
+        (Work(crash, fatal=True), "died"),
+        (Work(crash, fatal=lambda: None), "cannot be sent to a worker"),
+        (Work(write_at, path="elsewhere/file"), "not in the folder of any kind of task"),
+    ],
+)
+def test_a_faulty_step_fails_alone(project, work, message):
+    steps = [Step(f"step:{number}", work if number == 7 else Work(crash, fatal=False)) for number in range(30)]
     with opening.opened(project.config(), pytest.fail) as ws, closing(Pool(ws.build.setup, 1, True)) as pool:
         tally = Runner(ws.build, pool, Silent(), RunOptions(1)).run(steps)
-    assert (tally.failed, len(tally.ran), "died" in str(tally.errors[0])) == (["step:7"], 29, True)
+    assert tally.failed == ["step:7"]
+    assert len(tally.ran) == 29
+    assert message in str(tally.errors[0])
 
 
 @posix

@@ -28,7 +28,8 @@ def test_a_flip_book_steps_through_its_atlas_at_30_frames_a_second(tmp_path):
     level = stages.level(stages.one_square(tmp_path, "x.ifl", BOOK))
     atlas, uvs = level.base_pixels("Square"), level.attribute("Square", "TEXCOORD_0")
     ((_, interpolation, times, offsets),) = level.channels(level.animation("flipbook-loop"))
-    assert (interpolation, times * 30) == ("STEP", pytest.approx(np.arange(6)))
+    assert interpolation == "STEP"
+    assert times * 30 == pytest.approx(np.arange(6))
     for offset, name in zip(offsets, "rggbrr", strict=True):
         x, y = ((uvs + offset) * atlas.shape[1::-1]).astype(int).T
         assert atlas[y, x, :3].tolist() == [list(COLOURS[f"{name}.png"])] * 4
@@ -48,7 +49,8 @@ def test_on_tiled_uvs_the_frame_list_serves(tmp_path):
     book = level.materials("Square")[0]["extras"]["flipbook"]
     assert "animations" not in level.json
     assert level.base_file("Square").name == "r.png"
-    assert (book["fps"], "".join(level.file(frame["uri"]).stem for frame in book["frames"])) == (30, "rggbr")
+    assert book["fps"] == 30
+    assert "".join(level.file(frame["uri"]).stem for frame in book["frames"]) == "rggbr"
 
 
 def test_clips_are_named_and_props_rest_unless_a_setting_loops_one(built):

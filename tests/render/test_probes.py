@@ -72,11 +72,9 @@ def test_a_room_with_six_labelled_walls(tmp_path):
 
     dds = (project.out / "levels/sn99/probes/p/cube.dds").read_bytes()
     chain = 4 * sum((SIZE >> level) ** 2 for level in range(6))
-    assert (len(dds), struct.unpack_from("<I", dds, 28), struct.unpack_from("<I", dds, 112)) == (
-        128 + 6 * chain,
-        (6,),
-        (0xFE00,),
-    )
+    assert len(dds) == 128 + 6 * chain
+    assert struct.unpack_from("<I", dds, 28) == (6,)
+    assert struct.unpack_from("<I", dds, 112) == (0xFE00,)
     assert (pixels(project.out / "levels/sn99/probes/p/cube.dds")[..., :3] == faces["px"]).all()
     assert (
         np.frombuffer(dds, np.uint8, SIZE * SIZE * 4, 128 + 5 * chain).reshape(SIZE, SIZE, 4)[..., 2::-1] == faces["nz"]
@@ -143,19 +141,18 @@ def test_a_floor_through_the_near_plane_is_in_perspective_and_filtered(tmp_path)
         :, 16, 0
     ]
     # The stripes are 40 units deep, so the first ends halfway from the horizon to the bottom.
-    assert (column[26:].min(), column[21:23].max() < 40, abs(column[16] - 128) < 8, column[:16].max()) == (
-        255,
-        True,
-        True,
-        0,
-    )
+    assert column[26:].min() == 255
+    assert column[21:23].max() < 40
+    assert abs(column[16] - 128) < 8
+    assert column[:16].max() == 0
 
 
 def test_a_billboard_turns_to_the_probe(tmp_path):
     studio = stages.unlit()
     studio.add_billboard("Sign", (100, 0, 0), sheet((0, 0, 20), (40, 0, 0), (0, 0, 40)), Paint(None), "2")
     face = faces_of(stages.game(tmp_path, studio, {}, AT_ORIGIN))["px"][..., 0]
-    assert (face[12, 16], face[20, 16]) == (255, 0)
+    assert face[12, 16] == 255
+    assert face[20, 16] == 0
 
 
 def test_a_probe_on_an_object_leaves_it_out_and_a_mirror_states_its_formula(tmp_path):
@@ -167,7 +164,8 @@ def test_a_probe_on_an_object_leaves_it_out_and_a_mirror_states_its_formula(tmp_
     assert project.json("levels/sn99/level.json")["probes"][0]["position"] == [0, 0, -2.5]
     level = Gltf(project.out / "levels/sn99/level.gltf")
     (material,) = level.materials("Ball")
-    assert (material["pbrMetallicRoughness"]["metallicFactor"], "extensions" in material) == (0.5, False)
+    assert material["pbrMetallicRoughness"]["metallicFactor"] == 0.5
+    assert "extensions" not in material
     assert [level.texture_file(face).stem for face in material["extras"]["reflection"]["faces"]] == list(FACES)
 
 

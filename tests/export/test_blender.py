@@ -10,6 +10,8 @@ from support.project import CHECKOUT, image, need, pixels
 
 from pipeline.games.meteor.sample.studio import Paint
 
+pytestmark = pytest.mark.slow
+
 
 def in_blender(level, stem, eye="0,4,14", target="0,2,0"):
     need(shutil.which("blender"), "blender is not on PATH")

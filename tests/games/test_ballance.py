@@ -14,6 +14,7 @@ from pipeline.games.sample_shapes import box
 LEVEL = "3D Entities/Level/Level_01.NMO"
 
 
+@pytest.mark.slow
 def test_every_command_works(ballance):
     ballance.must_build("level", "pack:1", "probe:1", "report", "texture")
     assert assert_valid(ballance.out) == 9

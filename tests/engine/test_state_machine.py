@@ -22,6 +22,9 @@ from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, Paint
 from pipeline.tasks import goals, opening
 
+pytestmark = pytest.mark.slow
+
+
 IMAGES = ["amist.jpg", "amist.bmp", "f0.jpg", "f1.jpg", "wood.jpg"]
 SETTINGS = [
     "",
@@ -156,7 +159,8 @@ class Builds(RuleBasedStateMachine):
             *result.tally.ran
         }
         assert not result.tally.tracebacks
-        assert (set(result.tally.errors), result.warnings) == (set(clean.tally.errors), clean.warnings)
+        assert set(result.tally.errors) == set(clean.tally.errors)
+        assert result.warnings == clean.warnings
         pruned = not words and result.succeeded and self.knows_its_files
         assert not differing(found if pruned else {path: found.get(path) for path in wanted}, wanted)
 

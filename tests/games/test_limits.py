@@ -47,6 +47,7 @@ CASES = {
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on memory and time")
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_refused_under_a_cap_on_memory_and_time(tmp_path, case):
     path, data = CASES[case]
     project = stages.one_square(tmp_path, "x.ifl" if case == "frames" else "x.jpg")

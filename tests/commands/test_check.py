@@ -43,7 +43,9 @@ def test_a_fault_has_its_file_line_consequence_and_remedy(project, code):
     severity, damage, file, line_text = FAULTS[code]
     damage(project)
     (finding,) = project.check("check:15")
-    assert (finding["code"], finding["severity"], finding["file"]) == (code, severity, file)
+    assert finding["code"] == code
+    assert finding["severity"] == severity
+    assert finding["file"] == file
     assert finding["consequence"]
     assert finding["remedy"]
     if line_text:
