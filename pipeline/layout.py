@@ -2,13 +2,16 @@
 
 from collections.abc import Collection
 
-from pipeline.names import file_name
+from pipeline.names import file_name, marked
 
 FORMAT = 1
 INDEX = "index.json"
 REPORT = "report/index.html"
 NIGHTLY = "nightly"
 STATE = ".state"
+RESCUED = ".rescued"
+_VARIANTS = ("alpha", "key", "additive", "additive-s", "additive-sa", "shadow", "multiply", "atlas")
+LEVEL_FILES = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
 FACES = ("px", "nx", "py", "ny", "pz", "nz")
 
 
@@ -41,11 +44,23 @@ def pack(level_id: str, first_object: str | None = None) -> str:
 
 def texture(folder: str, name: str, *variants: str) -> str:
     """Without the suffix, which depends on the image. The whole source name stays: sky.jpg is not sky.bmp."""
-    return ".".join(filter(None, ("/".join(["textures", *map(file_name, [*folder.split("/"), name])]), *variants)))
+    _, dot, suffix = name.rpartition(".")
+    # Otherwise "sky" would become sky.png, and "a.jpg.alpha" the same file as the variant of a.jpg.
+    own = file_name(name) if dot and suffix not in _VARIANTS else marked(file_name(name), name)
+    return ".".join(filter(None, ("/".join(["textures", *map(file_name, folder.split("/")), own]), *variants)))
+
+
+def sky(name: str) -> str:
+    return f"textures/sky/{file_name(name)}"
 
 
 def state(path: str) -> str:
     return f"{STATE}/{path}"
+
+
+def is_state(path: str) -> bool:
+    """Such an output is only for later steps to read, and is never published."""
+    return path.startswith(f"{STATE}/")
 
 
 def is_within(path: str, roots: Collection[str]) -> bool:

@@ -13,9 +13,19 @@ FILES = 200_000
 OBJECTS = 100_000
 """Of any one kind of named thing in a file: objects, shaders, levels, waypoints."""
 ELEMENTS = 5_000_000
-"""Vertices or triangles in one stage or model, and poses in its clips."""
+"""Vertices or triangles in a level or model, counted once for each placed copy, and poses in its clips."""
 FRAMES = 10_000
 """Of one flip-book."""
+LISTED_FRAMES = 200_000
+"""Of all the flip-books in a level or model, counted once for each material that shows them."""
+PARTS = 200_000
+"""Objects and runs of one material in a level or model, counted once for each placed copy."""
+TRACKS = 200_000
+"""A model's clips times its parts."""
+PAK_GROWTH = 20
+"""A pak may unpack to this many times its own size, plus FILE_BYTES."""
+PROBES = 64
+"""Of one level."""
 IMAGE_SIDE = 8192
 PROBE_SIDE = 2048
 COORDINATE = 1e9

@@ -22,7 +22,11 @@ def file_name(name: str) -> str:
     """`name` as one part of a path, safe on every system. A name that had to change stays distinct."""
     name = name.lower()
     safe = _UNSAFE.sub("_", name).encode()[:_LONGEST].decode(errors="ignore")
-    return safe if safe == name else f"{safe}~{xxh32_hexdigest(name.encode(errors='replace'))}"
+    return safe if safe == name else marked(safe, name)
+
+
+def marked(changed: str, original: str) -> str:
+    return f"{changed}~{xxh32_hexdigest(original.encode(errors='replace'))}"
 
 
 def uri(path: str, start: str) -> str:

@@ -4,12 +4,11 @@ import msgspec
 
 from pipeline import layout
 from pipeline.commands import console
-from pipeline.engine.build import writing
-from pipeline.engine.storage import write_whole
+from pipeline.engine.storage import write_whole, writing
 from pipeline.findings import BuildError, counted, said_once
 from pipeline.games.base import Progress
 from pipeline.settings.loading import Config
-from pipeline.tasks import opening
+from pipeline.tasks import guards, opening
 from pipeline.tasks.inspection import Inspected, inspect
 from pipeline.tasks.subjects import find_levels
 
@@ -21,9 +20,11 @@ def check(config: Config, names: list[str]) -> bool:
     target = config.variable("json", str, None)
     with opening.opened(config) as ws:
         if target:
-            opening.keep_out_of_the_game(config, "json", target)
+            guards.keep_out_of_the_game(config, "json", target)
         try:
             _ = ws.game.catalogue
+            if "" in names:
+                find_levels(ws, "")
         except BuildError as error:  # Tools that read the JSON want this one too.
             levels, found = [], Inspected([error.finding])
         else:

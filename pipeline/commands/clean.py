@@ -1,60 +1,56 @@
 """`clean` and `forget`, on our records. And doit's commands that would let a build go stale."""
 
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import Any
 
 from doit import cmd_clean, cmd_forget
 from msgspec.structs import replace
 
-from pipeline import layout
 from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
-from pipeline.engine.build import Build, locked, writing
-from pipeline.engine.steps import Record
-from pipeline.findings import BuildError, counted
-from pipeline.io.sources import Reader
+from pipeline.engine.build import Build
+from pipeline.engine.inventory import Inventory, Request
+from pipeline.engine.steps import reachable
+from pipeline.findings import BuildError, counted, listed
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, opening, pruning, requests
-from pipeline.tasks.kinds import OUTPUT_ROOTS
+from pipeline.tasks import goals, opening
+from pipeline.tasks.kinds import KINDS
+from pipeline.tasks.requests import request_for, split
+from pipeline.tasks.update import Update
 
 
-def _named(config: Config, word: str, records: dict[str, Record]) -> set[str]:
-    """The records that a word means: for a level or its probes, all that wrote into their folder."""
-    kind, name = requests.split(word)
-    try:
-        with opening.opened(config) as ws:
-            steps = goals.steps_for(ws, [word])
-    except BuildError:
-        if f"{kind}:{name}" in records:  # As a build prints it, or one whose source is gone.
-            return {f"{kind}:{name}"}
-        raise
-    inner = {"level": "", "probe": "probes/"}
-    folders = [layout.level(step.subject.partition("/")[2], inner[kind]) for step in steps if kind in inner]
-    starts = (*folders, *map(layout.state, folders))
-    found = {other for other, record in records.items() if any(path.startswith(starts) for path in record.outputs)}
-    return (
-        found
-        | {step.name for step in steps}
-        | {other for other in records if not name and other.startswith(f"{kind}:")}
-    )
+def _requests(config: Config, build: Build, words: list[str]) -> list[Request]:
+    """The game need not be there for a product that is named exactly, or for a whole kind."""
+    products, requests = build.inventory.products, []
+    ws = opening.workspace_for(config, build)
+    for word in words:
+        kind, name = split(word)
+        if kind in KINDS and not name:
+            requests += [product.request for product in products.values() if product.request.kind == kind]
+        elif f"{kind}:{name}" in products and "object" not in config.variables:
+            requests.append(products[f"{kind}:{name}"].request)
+        else:
+            opening.require_sources(config)
+            requests += [request for request in goals.requests_for(ws, [word]) if request.kind == kind]
+    return requests
 
 
-@contextmanager
-def _selected(config: Config, words: list[str], with_needs: bool) -> Iterator[tuple[Build, set[str]]]:
-    """The records that the words mean. With none, all of them, and the game need not even be there."""
-    folder = os.path.abspath(config.settings.build)
-    if not os.path.isdir(folder):
-        raise BuildError("Nothing has been built here.", config.settings.build)
-    opening.keep_out_of_the_game(config, "build", config.settings.build)
-    with (
-        closing(Reader({"build": folder})) as reader,
-        locked(reader, OUTPUT_ROOTS, None, lambda: driver.announce_wait(config)) as build,
-    ):
-        records = build.journal.records
-        names = {name for word in words for name in _named(config, word, records)} if words else set(records)
-        yield build, pruning.needed(records, names, lambda record: with_needs or record.name in names)
+def _without(old: Inventory, requests: list[Request], with_shared: bool) -> tuple[Inventory, list[str]]:
+    """The inventory less those products, and which of their own files must stay for others."""
+    names = {request.name for request in requests}
+    names |= {request_for("probe", request.subject, {}).name for request in requests if request.kind == "level"}
+    products = {name: product for name, product in old.products.items() if name not in names}
+    doomed = {
+        path
+        for product in map(old.products.__getitem__, names & old.products.keys())
+        for path in product.files
+        if with_shared or KINDS[product.request.kind].owns(product.request.subject, path)
+    }
+    in_use = {path for product in products.values() for path in product.files}
+    shared = [request for request in requests if not KINDS[request.kind].self_contained]
+    kept = sorted(path for path in in_use if any(KINDS[request.kind].owns(request.subject, path) for request in shared))
+    owned = {path: digest for path, digest in old.owned.items() if path in in_use or path not in doomed}
+    return replace(old, products=products, owned=owned), kept
 
 
 class Clean(PipelineCommand):
@@ -74,20 +70,39 @@ class Clean(PipelineCommand):
         if not os.path.isdir(config.settings.build):
             console.say("Nothing to remove.")
             return 0
-        words = ours
-        with _selected(config, words, params["cleandep"]) as (build, names):
-            journal = build.journal
-            paths = {path for name in names for path in journal.records[name].outputs} if words else set(journal.owned)
+        with opening.build_directory(config, lambda: driver.announce_wait(config)) as build:
+            old = build.inventory
+            new, kept = _without(old, _requests(config, build, ours), params["cleandep"]) if ours else (Inventory(), [])
             if params["dryrun"]:
-                console.say("\n".join(f"would remove {path}" for path in sorted(paths)))
+                console.say("\n".join(f"would remove {path}" for path in sorted(old.owned.keys() - new.owned.keys())))
                 return 0
-            removed = build.remove(paths)
-            journal.records = {name: record for name, record in journal.records.items() if name not in names}
-            journal.notes = journal.notes if words else {}
-            with writing(build.folder):
-                journal.rewrite()
-        console.say(f"Removed {counted(len(removed), 'file')}.")
+            build.publish(new, {})
+            removed = old.owned.keys() - new.owned.keys()
+            records = build.journal.records.items()
+            build.forget({name for name, record in records if not ours or not removed.isdisjoint(record.outputs)})
+        for note in driver.rescue_notes(build, config):
+            console.say(note)
+        if kept:
+            console.say(f"These files were kept, because other outputs refer to them: {listed(kept)}.")
+        console.say(f"Removed {counted(len(build.publisher.removed), 'file')}.")
         return 0
+
+
+def _steps_of(config: Config, build: Build, word: str, with_needs: bool) -> list[str]:
+    """The steps that write a task's own files. A step's name, as a build prints it, means that step."""
+    kind, name = split(word)
+    if kind not in KINDS and f"{kind}:{name}" in build.journal.records:
+        return [f"{kind}:{name}"]
+    opening.require_sources(config)
+    update = Update(opening.workspace_for(config, build), [word])
+    update.forecast()
+    return [
+        step.name
+        for request, goal in zip(update.asked, update.asked_steps, strict=True)
+        for step in reachable([goal])
+        if (record := build.journal.records.get(step.name))
+        and (with_needs or any(KINDS[request.kind].owns(request.subject, path) for path in record.outputs))
+    ]
 
 
 class Forget(PipelineCommand):
@@ -99,11 +114,13 @@ class Forget(PipelineCommand):
         ours = self.without_user_tasks(cmd_forget.Forget, words, params["forget_all"])
         if ours is None:
             return 0
-        with _selected(config, ours, params["forget_sub"]) as (build, names):
-            for name in names:  # The outputs stay on record, so that they can still be pruned.
-                build.journal.records[name] = replace(build.journal.records[name], inputs={})
-            with writing(build.folder):
-                build.journal.rewrite()
+        if not os.path.isdir(config.settings.build):
+            raise BuildError("Nothing has been built here.", config.settings.build)
+        with opening.build_directory(config, lambda: driver.announce_wait(config)) as build:
+            records = build.journal.records
+            names = {name for word in ours for name in _steps_of(config, build, word, params["forget_sub"])}
+            names = names & records.keys() if ours else set(records)
+            build.forget(names)
         console.say(f"Forgot {counted(len(names), 'task')}.")
         return 0
 

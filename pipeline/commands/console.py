@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 
 from pipeline.findings import Finding, said_once
 
-# A name in a game's file must not be able to drive the terminal.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A name in a game's file must not be able to drive the terminal, or to spoil an XML file.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def prepare() -> None:

@@ -7,19 +7,26 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from pipeline import layout
 from pipeline.commands import console, progress
 from pipeline.commands.runner import Runner, RunOptions, Tally
-from pipeline.engine.build import writing
+from pipeline.engine.build import Build
 from pipeline.engine.cache import Cache
 from pipeline.engine.pool import Pool
 from pipeline.engine.steps import findings_of
-from pipeline.findings import Finding, counted, listed, said_once
+from pipeline.findings import BuildError, Finding, counted, listed, said_once
 from pipeline.limits import MEGABYTE
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, opening, pruning
+from pipeline.tasks import opening
+from pipeline.tasks.kinds import KINDS
+from pipeline.tasks.update import Update
+from pipeline.tasks.workspace import Workspace
 
 if TYPE_CHECKING:
     from doit.reporter import ConsoleReporter
+
+
+_MOST_RESCUES_LISTED = 8
 
 
 class Result(Struct):
@@ -27,8 +34,12 @@ class Result(Struct):
     warnings: list[Finding]
     removed: list[str]
     notes: list[str]
+    unchanged: list[str]
+    """For each product that stays as it was, why."""
     strict: bool
     seconds: float
+    published: bool = False
+    """Whether any file changed."""
 
     @property
     def succeeded(self) -> bool:
@@ -42,29 +53,65 @@ def announce_wait(config: Config) -> None:
 def build(config: Config, words: list[str], options: RunOptions, reporter: "ConsoleReporter | None" = None) -> Result:
     started, settings = time.perf_counter(), config.settings
     with (
-        opening.opened(config, on_wait=lambda: announce_wait(config)) as ws,
+        opening.opened(config, on_wait=lambda: announce_wait(config), words=words) as ws,
         closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool,
     ):
-        pruning.guard_raw(ws)
         if not ws.build.journal.records and not settings.cache:
             pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
-        asked = goals.steps_for(ws, words)
-        with writing(settings.build):
-            pruning.remember(ws, asked, everything=not words)
-        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run(goals.with_index(ws, asked))
-        remembered = findings_of([*tally.visited, *ws.build.computed])
-        result = Result(tally, said_once(ws.warnings + remembered), [], ws.notes, settings.strict, 0)
-        if not words and result.succeeded:
-            result.removed = pruning.prune(ws, tally.visited)
-        for step in asked:
-            if step.record and step.kind in ("pack", "report"):
-                result.notes += [f"It is in {os.path.join(settings.build, path)}." for path in step.outputs]
+        update = Update(ws, words)
+        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run([update.step()])
+        warnings = said_once(ws.warnings + findings_of([*tally.visited, *ws.build.computed]))
+        result = Result(tally, warnings, [], ws.notes, [], settings.strict, 0)
+        try:
+            update.publish(prune=not words and result.succeeded)
+            if not words and result.succeeded:
+                ws.build.forget(
+                    ws.build.journal.records.keys() - {s.name for s in (*tally.visited, *ws.build.computed)}
+                )
+        except BuildError as error:
+            tally.failed.append("publishing")
+            tally.errors.append(error.finding)
+        else:
+            _describe(update, ws, result)
     if settings.cache and (tally.ran or tally.restored):
         Cache(settings.cache).trim(settings.cache_megabytes * MEGABYTE)
     if tally.cache_trouble:
         result.notes.append(f"Nothing could be stored in the cache {settings.cache}: {tally.cache_trouble}.")
     result.seconds = time.perf_counter() - started
     return result
+
+
+def _describe(update: Update, ws: Workspace, result: Result) -> None:
+    result.removed, result.published = ws.build.publisher.removed, ws.build.publisher.changed_files
+    result.notes += rescue_notes(ws.build, ws.config)
+    if update.unfinished:
+        result.unchanged.append(
+            f"These could not be built, and their old files were kept: {listed(update.unfinished)}."
+        )
+    reasons: dict[tuple[str, str], list[str]] = {}
+    for name, reason in update.held.items():
+        reasons.setdefault(reason, []).append(name)
+    for (path, holder), names in reasons.items():
+        result.unchanged.append(
+            f"These were kept as they were too, since {holder} needs the old {path}: {listed(names)}."
+        )
+    for request in update.asked:
+        if KINDS[request.kind].self_contained and request.name not in update.unfinished:
+            paths = ws.build.inventory.products[request.name].files[:1]
+            result.notes += [f"It is in {os.path.join(ws.settings.build, path)}." for path in paths]
+
+
+def rescue_notes(build: Build, config: Config) -> list[str]:
+    folder, rescued = config.settings.build, build.publisher.rescued
+    if len(rescued) > _MOST_RESCUES_LISTED:
+        where = os.path.join(folder, layout.RESCUED)
+        return [
+            f"{len(rescued):,} files were not as the pipeline wrote them, and were moved to {where}: {listed(rescued)}."
+        ]
+    return [
+        f"{path} was not as the pipeline wrote it, and was moved to {os.path.join(folder, place)}."
+        for path, place in rescued.items()
+    ]
 
 
 def summarise(result: Result, options: RunOptions) -> None:
@@ -74,8 +121,8 @@ def summarise(result: Result, options: RunOptions) -> None:
     for traceback in tally.tracebacks if options.verbose else ():
         console.complain(traceback)
     console.show(result.warnings + tally.errors)
-    if unbuilt := [step.name for step in tally.blocked if step.kind in ("level", "pack", "probe", "report")]:
-        console.complain(f"Not finished because of that: {listed(unbuilt)}. Nothing of theirs was removed.")
+    for reason in result.unchanged:
+        console.complain(reason)
     if result.strict and result.warnings:
         console.complain("error: strict=1, and there are warnings.")
     counts = {

@@ -6,12 +6,12 @@ from doit import cmd_info
 
 from pipeline.commands import console
 from pipeline.commands.base import FAILED, PipelineCommand
-from pipeline.engine.forecast import Forecast, forecast
+from pipeline.engine.forecast import Forecast
 from pipeline.engine.steps import Step, reachable
 from pipeline.findings import BuildError, counted
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, opening, pruning
-from pipeline.tasks.workspace import Workspace
+from pipeline.tasks import opening
+from pipeline.tasks.update import Update
 
 
 class Levels(PipelineCommand):
@@ -34,13 +34,12 @@ class Levels(PipelineCommand):
         return 0
 
 
-def _stale(ws: Workspace, steps: list[Step]) -> dict[Step, Forecast]:
-    """Groups do nothing themselves, so only their members are named."""
-    forecasts = forecast(ws.build, steps).items()
+def _stale(forecasts: dict[Step, Forecast]) -> dict[Step, Forecast]:
+    """A group does nothing itself, so it is not named for merely following its members."""
     return {
-        step: f
-        for step, f in forecasts
-        if f.verdict != "fresh" and (step.work or step.plan or f.verdict == "will fail")
+        step: expected
+        for step, expected in forecasts.items()
+        if expected.verdict != "fresh" and (step.work or step.plan or expected.verdict != "may run")
     }
 
 
@@ -54,14 +53,11 @@ class Why(PipelineCommand):
     doc_usage = "[TASK ...]"
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
-        with opening.opened(config) as ws:
-            pruning.guard_raw(ws)
-            stale = _stale(ws, goals.with_index(ws, goals.steps_for(ws, words)))
+        with opening.opened(config, words=words) as ws:
+            stale = _stale(Update(ws, words).forecast())
         _explain(stale)
         may = sum(expected.verdict == "may run" for expected in stale.values())
-        summary = (
-            f"{counted(len(stale) - may, 'task')} will run, and {may} may, if what they follow comes out different."
-        )
+        summary = f"{counted(len(stale) - may, 'task')} will run. {may} more may run if their inputs change."
         console.say(summary if stale else "Everything is up to date.")
         return 0
 
@@ -75,9 +71,11 @@ class Info(PipelineCommand):
             raise BuildError("`info` takes one task, as in: doit info level:15")
         if self.user_tasks.owns(words[0]):
             return self.user_tasks.hand_over(cmd_info.Info, words)
-        with opening.opened(config) as ws:
-            asked = goals.steps_for(ws, words)
-            stale, steps = _stale(ws, asked), reachable(asked)
+        with opening.opened(config, words=words) as ws:
+            update = Update(ws, words)
+            forecasts = update.forecast()
+        steps = reachable(update.asked_steps)
+        stale = _stale({step: forecasts[step] for step in steps if step in forecasts})
         console.say(f"{words[0]}\n\nstatus     : {'run' if stale else 'up-to-date'}")
         _explain(stale)
         sources = {s.label for step in steps if step.work for s in step.work.sources.values() if s.root != "build"}

@@ -10,15 +10,14 @@ import yaml
 
 from pipeline.commands import console
 from pipeline.commands.base import PipelineCommand
-from pipeline.engine.build import writing
-from pipeline.engine.storage import write_whole
+from pipeline.engine.storage import write_whole, writing
 from pipeline.findings import BuildError, unknown
 from pipeline.games import GAMES
 from pipeline.io.files import Files
 from pipeline.io.sources import Reader
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
-from pipeline.tasks.opening import is_within
+from pipeline.tasks.guards import is_within
 from pipeline.tasks.workspace import recognise
 
 

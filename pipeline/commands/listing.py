@@ -12,16 +12,14 @@ from doit.task import Task
 from pipeline.commands import console, doit_tasks, variables
 from pipeline.commands.runner import RunOptions
 from pipeline.commands.variables import typed_config
-from pipeline.engine.forecast import Forecast, forecast
+from pipeline.engine.forecast import Forecast
 from pipeline.engine.steps import Step
 from pipeline.findings import BuildError
-from pipeline.tasks import goals, opening
+from pipeline.tasks import opening
 from pipeline.tasks.kinds import KINDS
+from pipeline.tasks.update import Update
 
 DOIT_CONFIG = {"default_tasks": ["level"], "backend": "json", "verbosity": 2}
-_DOCS = {kind.name: kind.doc for kind in KINDS.values()} | {
-    "check": "What is wrong in the sources, without building. json=FILE writes it for tools."
-}
 
 
 def pipeline_tasks() -> Iterator[dict[str, Any]]:
@@ -61,6 +59,7 @@ class List(cmd_list.List):
     def _is_fresh(self, word: str) -> bool:
         with suppress(BuildError):
             ws = self._workspace()
-            steps = goals.steps_for(ws, [word])
-            return all(forecast(ws.build, [step], self._forecasts)[step].verdict == "fresh" for step in steps)
+            update = Update(ws, [word])
+            forecasts = update.forecast(self._forecasts)
+            return all(forecasts[step].verdict == "fresh" for step in update.asked_steps)
         return False

@@ -15,16 +15,18 @@ from pipeline import layout
 from pipeline.commands import console, driver, progress
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
-from pipeline.engine.build import writing
-from pipeline.engine.forecast import forecast
-from pipeline.engine.storage import write_whole
+from pipeline.engine.build import Build
+from pipeline.engine.inventory import Inventory, Product
+from pipeline.engine.storage import write_whole, writing
 from pipeline.export import references
 from pipeline.findings import counted
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, opening, pruning, workspace
+from pipeline.tasks import guards, opening, workspace
 from pipeline.tasks.kinds import KINDS
+from pipeline.tasks.requests import request_for
+from pipeline.tasks.update import Update
 
-_EVERYTHING = [kind.name for kind in KINDS.values() if kind.in_nightly]
+_EVERYTHING = ("report", *KINDS["report"].includes)
 
 
 @dataclass
@@ -43,31 +45,53 @@ class Nightly(PipelineCommand):
         self.refuse_words(words)
         results, options = os.path.join(config.settings.build, layout.NIGHTLY), run_options(params)
         junit = config.variable("junit", str, os.path.join(results, "junit.xml"))
-        opening.keep_out_of_the_game(config, "junit", junit)
+        guards.keep_out_of_the_game(config, "junit", junit)
         # The lock keeps the incremental build still while it is compared.
         with (
-            opening.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws,
+            opening.opened(config, on_wait=lambda: driver.announce_wait(config), words=["report"]) as ws,
             tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch,
         ):
-            pruning.guard_raw(ws)
+            guards.guard_raw(ws)
             clean = structs.replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
-            result = driver.build(clean, _EVERYTHING, options, progress.reporter())
+            with opening.build_directory(clean, lambda: None) as empty:  # So that its index has the same maps.
+                maps = {
+                    name: Product(p.request)
+                    for name, p in ws.build.inventory.products.items()
+                    if "map" in p.request.choices
+                }
+                empty.publish(Inventory(maps), {})
+            result = driver.build(clean, ["report"], options, progress.reporter())
             driver.summarise(result, options)
-            built = [path for step in result.tally.visited if step.record for path in step.outputs]
-            built = sorted(path for path in built if not path.startswith(layout.STATE))
+            built = sorted(path.relative_to(scratch).as_posix() for path in Path(scratch).rglob("*") if path.is_file())
+            built = [path for path in built if not layout.is_state(path)]
             cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
-            with writing(results):
-                own = ["report.html"] if "junit" in config.variables else ["report.html", "junit.xml"]
-                pruning.adopt(ws, "nightly", [f"{layout.NIGHTLY}/{name}" for name in own])
-                write_whole(junit, _junit(cases, [str(warning) for warning in result.warnings]))
-                if layout.REPORT in built:
-                    write_whole(os.path.join(results, "report.html"), Path(scratch, layout.REPORT).read_bytes())
+            files = {"junit.xml": _junit(cases, [str(warning) for warning in result.warnings])}
+            if "junit" in config.variables:
+                with writing(junit):
+                    write_whole(junit, files.pop("junit.xml"))
+            if layout.REPORT in built:
+                files["report.html"] = Path(scratch, layout.REPORT).read_bytes()
+            _publish(ws.build, files)
+            for note in driver.rescue_notes(ws.build, config):
+                console.say(note)
         failures = [case for case in cases if case.failure]
         for case in failures:
             if case.suite != "build":
                 console.complain(f"error: {case.name}: {case.failure}")
         console.say(f"Nightly: {counted(len(cases), 'check')}, {len(failures)} failed. The JUnit report is {junit}.")
         return FAILED if failures else 0
+
+
+def _publish(build: Build, files: dict[str, bytes]) -> None:
+    """In place of last night's."""
+    old, stored = build.inventory, {}
+    owned = {path: digest for path, digest in old.owned.items() if not path.startswith(f"{layout.NIGHTLY}/")}
+    for name, data in files.items():
+        with writing(build.folder):
+            output = build.worker.store(data)
+        owned[f"{layout.NIGHTLY}/{name}"], stored[f"{layout.NIGHTLY}/{name}"] = output.digest, output.file
+    products = old.products | {layout.NIGHTLY: Product(request_for(layout.NIGHTLY, "", {}), list(stored))}
+    build.publish(structs.replace(old, products=products, owned=owned), stored)
 
 
 def _tasks(result: driver.Result) -> Iterator[_Case]:
@@ -90,7 +114,8 @@ def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
 def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Iterator[_Case]:
     """Of the files that the incremental build has written: it may hold only some levels."""
     incremental, journal = Path(ws.build.folder), ws.build.journal
-    forecasts = forecast(ws.build, goals.with_index(ws, goals.steps_for(ws, _EVERYTHING))) if journal.owned else {}
+    owned = ws.build.inventory.owned
+    forecasts = Update(ws, ["report"]).forecast() if owned else {}
     verdicts = {
         path: f
         for step, f in forecasts.items()
@@ -99,14 +124,14 @@ def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Ite
     }
     for path in built:
         own = incremental / path
-        if path in journal.owned or own.exists():
+        if path in owned:
             case = _Case("incremental", path)
             if not own.is_file() or not filecmp.cmp(scratch / path, own, shallow=False):
                 causes = "; ".join(verdicts[path].causes) if path in verdicts else "it is not on record"
                 reason = (
-                    f"It is out of date, since {causes}. Run `doit {' '.join(_EVERYTHING)}`."
+                    f"It is out of date, since {causes}. Run `doit report`."
                     if causes
-                    else "It passes for up to date: please report this."
+                    else "It is wrongly recorded as up to date: please report this."
                 )
                 case.failure = f"The incremental build differs from a clean one. {reason}"
             yield case

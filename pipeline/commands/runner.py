@@ -4,6 +4,7 @@ doit orders the tasks, spreads failures and drives the reporter. We add two thin
 dependencies as its first ones finish, and freshness comes from our own records, never from doit's database.
 """
 
+import re
 from collections.abc import Iterator
 from copy import copy
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from doit.exceptions import TaskFailed, UnmetDependency
 from doit.task import Task
 from msgspec import Struct, field
 
+from pipeline.commands import console
 from pipeline.engine import pool
 from pipeline.engine.build import Build
 from pipeline.engine.steps import Step
@@ -42,14 +44,15 @@ class Tally(Struct):
     cache_trouble: str = ""
 
 
+_UNSAFE_IN_NAME = re.compile(r"[=\x00-\x1f\x7f-\x9f]")
 # Copied for each step, since checking a new Task's twenty attributes was a tenth of a no-op build.
 # Stock reporters show only tasks that have an action.
 _TASK = Task("step", [Step.advance])
 
 
 def task_name(name: str) -> str:
-    """doit takes a word with `=` for a variable."""
-    return name.replace("=", "%3D")
+    """doit takes a word with `=` for a variable, and its reporters print names as they are."""
+    return _UNSAFE_IN_NAME.sub(lambda match: f"%{ord(match[0]):02X}", name)
 
 
 class _Dispatcher(TaskDispatcher):
@@ -72,7 +75,7 @@ class _Dispatcher(TaskDispatcher):
     def _add_task(self, node: ExecNode) -> Iterator[Any]:
         step = self.steps[node.task.name]
         try:
-            while not node.bad_deps and (needs := step.advance()) is not None:
+            while (step.tolerates_failures or not node.bad_deps) and (needs := step.advance()) is not None:
                 names = [self._register(need) for need in needs if need.record is None]
                 yield from filter(None, [self._gen_node(node, name) for name in names])
                 self._node_add_wait_run(node, names)
@@ -121,7 +124,7 @@ class Runner:
     def _start(self, node: ExecNode, step: Step, plan_error: BuildError | None) -> bool:
         """Whether the step is now with the workers. If not, it is over."""
         self._reporter.get_status(node.task)
-        if node.bad_deps:
+        if node.bad_deps and not step.tolerates_failures:
             node.run_status = "failure"
             self._tally.blocked.append(step)
             self._reporter.add_failure(node.task, UnmetDependency(" ".join(bad.task.name for bad in node.bad_deps)))
@@ -163,4 +166,4 @@ class Runner:
         node.run_status = "failure"
         self._tally.failed.append(step.name)
         self._tally.errors.append(error.finding)
-        self._reporter.add_failure(node.task, TaskFailed(str(error)))
+        self._reporter.add_failure(node.task, TaskFailed(console.plain(str(error))))

@@ -1,6 +1,5 @@
 """`doit watch` and `doit view`."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,44 +12,18 @@ from pipeline.commands.base import PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
 from pipeline.commands.runner import RunOptions
 from pipeline.findings import BuildError, said_once
+from pipeline.io.watching import Watched, changes
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
 from pipeline.tasks import goals, opening
 from pipeline.tasks.kinds import OUTPUT_ROOTS
 from pipeline.viewer import server
 
-_QUIET_MILLISECONDS = 120
-"""An editor saves in several writes. A build starts once they have paused for this long."""
 
-
-def _sources(config: Config) -> tuple[Path, ...]:
-    paths = (config.settings.raw, config.file, config.variables.get("map"))
-    return tuple(Path(path).resolve() for path in paths if path)
-
-
-def _changes(sources: tuple[Path, ...]) -> Iterator[None]:
-    """Yields once it is watching, so that no edit during the first build is missed, and then after each change."""
-    import watchfiles
-
-    game, *files = sources
-
-    def matters(_: object, changed: str) -> bool:
-        path = Path(changed)
-        return path in files or (path.is_relative_to(game) and path.suffix != ".meta")
-
-    # Editors replace a file as they save it, so its folder is watched.
-    folders = {game, *(file.parent for file in files if file.parent.is_dir())}
-    batches = watchfiles.watch(
-        *folders,
-        watch_filter=matters,
-        step=_QUIET_MILLISECONDS,
-        rust_timeout=_QUIET_MILLISECONDS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    )
-    for number, changes in enumerate(batches):
-        if changes or number == 0:
-            yield
+def _sources(config: Config) -> Watched:
+    with opening.build_directory(config) as build:
+        files = (config.file, config.variables.get("map"), *opening.remembered_maps(build.inventory))
+    return Watched((Path(config.settings.raw).resolve(),), frozenset(Path(path).resolve() for path in files if path))
 
 
 def keep_building(config: Config, words: list[str], options: RunOptions, status: server.Status) -> Iterator[None]:
@@ -59,12 +32,12 @@ def keep_building(config: Config, words: list[str], options: RunOptions, status:
         _ = ws.game
     while True:
         watched = _sources(config)
-        for _change in _changes(watched):
+        for _change in changes(watched):
             status.building = True
             try:
                 config = configuration.load(config.variables)
                 result = driver.run(config, words, options)
-                changed = bool(result.tally.ran or result.tally.restored or result.removed)
+                changed = result.published
                 status.errors = [console.plain(str(error)) for error in said_once(result.tally.errors)]
             except BuildError as error:
                 if not status.generation:
@@ -75,7 +48,7 @@ def keep_building(config: Config, words: list[str], options: RunOptions, status:
             status.building = False
             console.say("Watching for changes. Ctrl-C stops.")
             yield
-            if _sources(config) != watched and os.path.isdir(config.settings.raw):
+            if _sources(config) != watched:
                 break
 
 
@@ -104,7 +77,7 @@ class View(PipelineCommand):
             named = [
                 request.subject for request in goals.requests_for(ws, words) if words and request.subject in ws.levels
             ]
-            named += [level.id for level in ws.map_levels]
+            named += [level.id for level in ws.default_levels if level.stage in ws.maps]
         # The server keeps to this folder, whatever the settings come to say.
         config.variables["build"] = config.settings.build
         with server.serving(

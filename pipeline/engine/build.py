@@ -1,25 +1,28 @@
-"""One build directory: which steps are fresh in it, and putting new results in place."""
+"""One build directory: which steps are fresh in it, and recording new results."""
 
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import TypeVar
 
 import msgspec
 from fasteners import InterProcessLock
 
 from pipeline import layout
-from pipeline.engine import converter, journal, storage
+from pipeline.engine import converter, inventory, journal, publishing
 from pipeline.engine.digests import MISSING, Digests
+from pipeline.engine.inventory import Inventory
 from pipeline.engine.journal import Journal
 from pipeline.engine.steps import Record, Step, Work
+from pipeline.engine.storage import writing
 from pipeline.engine.worker import Outcome, Worker, WorkerSetup
 from pipeline.findings import BuildError
 from pipeline.io.sources import Reader, Source
 
 T = TypeVar("T")
 _CONVERTER = "converter"
+_STORE = layout.state("store")
 
 
 class Build:
@@ -28,18 +31,22 @@ class Build:
     ) -> None:
         """`outputs` are the files and folders in which steps may write, beside the state folder."""
         self.folder = reader.roots["build"]
-        state = f"{self.folder}/{layout.STATE}"
-        self.setup = WorkerSetup(reader.roots, (*outputs, layout.STATE), f"{state}/scratch", cache, converter.version())
+        state, store = f"{self.folder}/{layout.STATE}", f"{self.folder}/{_STORE}"
+        self.setup = WorkerSetup(reader.roots, (*outputs, layout.STATE), store, cache, converter.version())
         self.journal = Journal(state, writable)
         self.digests = Digests(reader, state)
         self.worker = Worker(self.setup, reader)
+        self.publisher = publishing.Publisher(self.folder, store, outputs, self.digests)
+        self.inventory = inventory.read(f"{state}/{inventory.FILE}", Inventory) or Inventory()
+        if writable:
+            self.inventory = self.publisher.finish_pending(self.inventory) or self.inventory
         self.computed: list[Step] = []
 
     def causes(self, step: Step) -> Iterator[tuple[str, str]]:
         """Why a step must run, as (kind, name). It is fresh if there is no cause: this is the only such test."""
         assert step.work
         record = self.journal.records.get(step.name)
-        if record is None or not record.inputs:
+        if record is None:
             yield "new", ""
             return
         if not self.is_current(record):
@@ -53,9 +60,13 @@ class Build:
             if record.inputs.get(name) != digest:
                 yield "argument", name
         for path, output in record.outputs.items():
-            digest = self.digests.of(Source("build", path))
-            if digest != output.digest:
-                yield "deleted" if digest == MISSING else "damaged", path
+            published = MISSING if layout.is_state(path) else self.digests.of(Source("build", path))
+            if published == output.digest:
+                continue
+            if self.digests.of(_in_store(output.file)) == output.digest:
+                step.stored[path] = f"{self.setup.store}/{output.file}"
+            else:
+                yield "deleted" if published == MISSING else "damaged", path
 
     def is_current(self, record: Record) -> bool:
         return record.inputs.get(_CONVERTER) == self.setup.converter
@@ -64,36 +75,26 @@ class Build:
         """Finish a step that has nothing to do. Otherwise get ready for its work, and return False."""
         if step.work and (always or next(self.causes(step), None)):
             for source in step.work.sources.values():
-                self.digests.stamp(source)
+                if not source.digest:
+                    self.digests.stamp(source)
             return False
-        known = self.journal.records.get(step.name)
-        step.record = known if known and step.work else Record(step.name, {_CONVERTER: self.setup.converter})
-        needs = [need.name for need in step.needs]
-        if step.record.needs != needs or step.record.subject != step.subject:
-            step.record = msgspec.structs.replace(step.record, needs=needs, subject=step.subject)
-        if step.record is not known and step.record != known:
-            with writing(self.folder):
-                self.journal.add(step.record)
+        step.record = self.journal.records[step.name] if step.work else Record(step.name)
         return True
 
     def commit(self, step: Step, outcome: Outcome) -> None:
-        """Record a step's result, and move into place those of its outputs that differ."""
+        """Record a step's result. Its outputs stay in the store."""
         assert step.work
         if outcome.error:
             raise BuildError(outcome.error.message, outcome.error.file, outcome.error.line)
         for key, digest in outcome.read.items():
-            self.digests.was_read(step.work.sources[key], digest)
+            if not (source := step.work.sources[key]).digest:
+                self.digests.was_read(source, digest)
         inputs = {_CONVERTER: self.setup.converter, **step.work.digests, **outcome.read}
-        needs = [need.name for need in step.needs]
-        value = msgspec.Raw(outcome.value)
-        record = Record(step.name, inputs, outcome.outputs, value, outcome.findings, needs, step.subject)
+        record = Record(step.name, inputs, outcome.outputs, msgspec.Raw(outcome.value), outcome.findings)
         with writing(self.folder):
-            # The record goes first, so that a file is known as ours before it exists. A crash in between leaves a
-            # record that its outputs contradict, and the step runs again.
             self.journal.add(record)
-            for path, staged in outcome.staged.items():
-                self._publish(staged, Source("build", path), outcome.outputs[path].digest)
         step.record = record
+        step.stored = {path: f"{self.setup.store}/{output.file}" for path, output in record.outputs.items()}
 
     def compute(self, name: str, work: Work, kind: type[T]) -> T:
         """The value of a small step without outputs, here and now. Planning reads tables and lists this way."""
@@ -103,97 +104,64 @@ class Build:
         self.computed.append(step)
         return step.value(kind)
 
-    def remove(self, paths: Iterable[str]) -> list[str]:
-        """Delete those of `paths` that we wrote, and the folders that this empties."""
-        removed = []
-        for path in sorted(
-            path for path in self.journal.owned.intersection(paths) if layout.is_within(path, self.setup.writable)
-        ):
-            if os.path.isfile(f"{self.folder}/{path}"):
-                with writing(self.folder):
-                    os.remove(f"{self.folder}/{path}")
-                removed.append(path)
-            self.journal.owned.discard(path)
-            with suppress(OSError):
-                while path := os.path.dirname(path):
-                    os.rmdir(f"{self.folder}/{path}")
-        return removed
-
-    def keep_only(self, names: set[str]) -> list[str]:
-        """Forget all other steps, and delete what only they wrote."""
-        records = self.journal.records
-        kept = {name: record for name, record in records.items() if name in names}
-        outputs = {path for record in kept.values() for path in record.outputs}
-        orphans = self.journal.owned - outputs
-        if not orphans and len(kept) == len(records):
-            return []
-        # On most users' disks, a name that only changed its case is still the same file.
-        spelled = {path.lower(): f"{self.folder}/{path}" for path in outputs}
-        for path in orphans:
-            with suppress(KeyError, OSError):
-                if os.path.samefile(f"{self.folder}/{path}", spelled[path.lower()]):
-                    self.journal.owned.discard(path)
-        removed = self.remove(orphans)
-        self.journal.records = kept
+    def publish(self, new: Inventory, files: dict[str, str]) -> None:
+        """`files` has the name in the store of each file that is to be put in place."""
         with writing(self.folder):
-            self.journal.rewrite()
-        return removed
+            self.publisher.publish(self.inventory, new, files)
+        self.inventory = new
 
-    def _publish(self, staged: str, target: Source, digest: str) -> None:
-        if self.digests.of(target) == digest:
-            os.remove(staged)  # The file keeps its mtime, so no engine imports it again.
-            return
-        path = f"{self.folder}/{target.path}"
-        try:
-            storage.replace(staged, path)
-        except FileNotFoundError:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            storage.replace(staged, path)
-        self.digests.was_written(target, digest)
+    def forget(self, names: Collection[str]) -> None:
+        if names:
+            with writing(self.folder):
+                self.journal.replace(
+                    {name: record for name, record in self.journal.records.items() if name not in names}
+                )
 
-
-@contextmanager
-def writing(folder: str) -> Iterator[None]:
-    """Turns a full disk or a file in use into a message."""
-    try:
-        yield
-    except OSError as error:
-        file = error.filename2 or error.filename or folder
-        raise BuildError(f"Cannot write here: {error.strerror}.", str(file)) from None
+    def close(self) -> None:
+        self.journal.close()
+        if not is_half_published(self.folder):
+            outputs = (pair for record in self.journal.records.values() for pair in record.outputs.items())
+            needed = {output.file for path, output in outputs if self.inventory.owned.get(path) != output.digest}
+            with suppress(OSError):  # What stays is removed by a later build.
+                for file in set(os.listdir(self.setup.store)) - needed:
+                    self.digests.forget(_in_store(file))
+                    os.remove(f"{self.setup.store}/{file}")
+        self.digests.save()
 
 
-def _make_state(state: str) -> None:
+def _in_store(file: str) -> Source:
+    return Source("build", f"{_STORE}/{file}")
+
+
+def is_half_published(folder: str) -> bool:
+    return os.path.isfile(f"{folder}/{layout.state(publishing.PENDING)}")
+
+
+def _make_state(folder: str) -> None:
     """Whatever stands in the way there is damage."""
-    for folder in (state, *(f"{state}/{name}" for name in ("scratch", "stages", "models", "levels"))):
-        if os.path.isfile(folder):
-            os.remove(folder)
-    for file in (f"{state}/{name}" for name in ("lock", journal.FILE)):
-        if os.path.isdir(file):
-            shutil.rmtree(file)
-    os.makedirs(state, exist_ok=True)
+    for name in (layout.STATE, _STORE):
+        if os.path.isfile(f"{folder}/{name}"):
+            os.remove(f"{folder}/{name}")
+    for name in ("lock", journal.FILE, inventory.FILE, publishing.PENDING):
+        if os.path.isdir(f"{folder}/{layout.state(name)}"):
+            shutil.rmtree(f"{folder}/{layout.state(name)}")
+    os.makedirs(f"{folder}/{_STORE}", exist_ok=True)
 
 
 @contextmanager
 def locked(reader: Reader, outputs: Collection[str], cache: str | None, on_wait: Callable[[], None]) -> Iterator[Build]:
     """The build directory, for us alone to change."""
     folder = reader.roots["build"]
-    state = f"{folder}/{layout.STATE}"
-    lock = InterProcessLock(f"{state}/lock")
+    lock = InterProcessLock(f"{folder}/{layout.state('lock')}")
     with writing(folder):
-        _make_state(state)
+        _make_state(folder)
         if not lock.acquire(blocking=False):
             on_wait()
             lock.acquire()
     try:
         with writing(folder):
             build = Build(reader, outputs, cache, writable=True)
-            shutil.rmtree(build.setup.scratch, ignore_errors=True)
-            os.makedirs(build.setup.scratch, exist_ok=True)
-        try:
+        with closing(build):
             yield build
-        finally:
-            build.journal.close()
-            build.digests.save()
-            shutil.rmtree(build.setup.scratch, ignore_errors=True)
     finally:
         lock.release()

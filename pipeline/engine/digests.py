@@ -39,6 +39,8 @@ class Digests:
             self._known = msgspec.msgpack.decode(unsealed(read_or_nothing(self._path)), type=_Known)
 
     def of(self, source: Source) -> str:
+        if source.digest:
+            return source.digest
         if source.key not in self._current:
             self._current[source.key] = self._look_up(source)
         return self._current[source.key]
@@ -55,10 +57,25 @@ class Digests:
             self._current[source.key] = digest
             self._learned[source.key] = (self._reader.locate(source), self.stamp(source), digest)
 
-    def was_written(self, source: Source, digest: str) -> None:
-        path = self._reader.locate(source)
+    def of_output_now(self, path: str) -> str | None:
+        """Whatever was seen earlier in this build. None means that nothing at all is there."""
+        source = Source("build", path)
+        file = self._reader.locate(source)
+        if not os.path.lexists(file):
+            return None
+        self._stamps.pop(file, None)
+        self._current.pop(source.key, None)
+        return self.of(source)
+
+    def was_written(self, path: str, digest: str) -> None:
+        source = Source("build", path)
+        file = self._reader.locate(source)
         self._current[source.key] = digest
-        self._learned[source.key] = (path, _status_stamp(os.stat(path)), digest)
+        self._learned[source.key] = (file, _status_stamp(os.stat(file)), digest)
+
+    def forget(self, source: Source) -> None:
+        self._known.pop(source.key, None)
+        self._learned.pop(source.key, None)
 
     def save(self) -> None:
         if not self._learned:

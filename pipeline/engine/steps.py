@@ -16,9 +16,11 @@ T = TypeVar("T")
 class Output(msgspec.Struct, frozen=True, array_like=True):
     digest: str
     size: int
+    file: str
+    """Its name in the store, where it stays until it is published."""
 
 
-class Record(msgspec.Struct, tag="step", omit_defaults=True):
+class Record(msgspec.Struct, omit_defaults=True):
     """What a step was given when it last succeeded, and what came of that."""
 
     name: str
@@ -27,8 +29,6 @@ class Record(msgspec.Struct, tag="step", omit_defaults=True):
     outputs: dict[str, Output] = {}
     value: msgspec.Raw = msgspec.Raw(b"null")
     findings: list[Finding] = []
-    needs: list[str] = []
-    subject: str = ""
 
 
 class Job:
@@ -74,17 +74,19 @@ Plan = Waiting[Work | None]
 class Step:
     """One task of the graph."""
 
-    __slots__ = ("name", "needs", "plan", "record", "subject", "work")
+    __slots__ = ("name", "needs", "plan", "record", "stored", "tolerates_failures", "work")
 
-    def __init__(self, name: str, plan: Plan | Work, subject: str = "") -> None:
+    def __init__(self, name: str, plan: Plan | Work, tolerates_failures: bool = False) -> None:
         self.name = name
         self.plan: Plan | None = None if isinstance(plan, Work) else plan
         self.work: Work | None = plan if isinstance(plan, Work) else None
-        self.subject = subject
-        """The level, asset or image without which this step has no reason to be."""
+        self.tolerates_failures = tolerates_failures
+        """Its plan goes on when a step that it waits for fails. Such a step has no record."""
         self.needs: list[Step] = []
         self.record: Record | None = None
         """Set once the step is up to date."""
+        self.stored: dict[str, str] = {}
+        """Where those of its outputs are that have not been published."""
 
     def advance(self) -> list["Step"] | None:
         """The next steps to wait for, or None once `work` is known."""
@@ -110,6 +112,14 @@ class Step:
     @property
     def sizes(self) -> dict[str, int]:
         return {path: output.size for path, output in self.outputs.items()}
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        """Its outputs, for a later step to read."""
+        return {
+            path: Source("build", path, stored_at=self.stored.get(path, ""), digest=output.digest)
+            for path, output in self.outputs.items()
+        }
 
     def value(self, kind: type[T]) -> T:
         assert self.record, f"{self.name} was not waited for"

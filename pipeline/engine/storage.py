@@ -2,9 +2,13 @@
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from xxhash import xxh3_64_hexdigest
+
+from pipeline import layout
+from pipeline.findings import BuildError
 
 _CHECKSUM_LENGTH = 16
 _PAUSES = (0.01, 0.05, 0.2, 0.5)
@@ -51,3 +55,14 @@ def write_whole(path: str, data: bytes) -> None:
         with suppress(OSError):
             os.remove(aside)
         raise
+
+
+@contextmanager
+def writing(folder: str) -> Iterator[None]:
+    """Turns a full disk or a file in use into a message."""
+    try:
+        yield
+    except OSError as error:
+        files = [str(file) for file in (error.filename, error.filename2, folder) if file]
+        file = min(files, key=lambda file: layout.STATE in file)
+        raise BuildError(f"Cannot write here: {error.strerror}.", file) from None

@@ -1,7 +1,9 @@
-"""Finding every URI in a build that leads nowhere."""
+"""Following the URIs in a build."""
 
 import json
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -20,6 +22,21 @@ def broken(document: Path) -> list[str]:
         if file.exists() and file.stat().st_size != buffer["byteLength"]:
             faults.append(f"{buffer['uri']} is not {buffer['byteLength']} bytes long")
     return faults
+
+
+def closure(folder: Path, paths: Iterable[str]) -> list[str]:
+    """Those files of a build directory, and all that they refer to."""
+    found = dict.fromkeys(paths)
+    waiting = list(found)
+    for path in waiting:
+        if path.endswith((".gltf", ".json")):
+            with suppress(OSError, ValueError, RecursionError):
+                for uri in _uris(json.loads((folder / path).read_bytes())):
+                    other = posixpath.normpath(posixpath.join(path, "..", unquote(uri)))
+                    if other not in found and (folder / other).is_file():
+                        found[other] = None
+                        waiting.append(other)
+    return list(found)
 
 
 def _uris(value: object, key: str = "") -> Iterator[str]:

@@ -79,14 +79,18 @@ class Game(ABC):
     modes: ClassVar[tuple[str, ...]] = ()
     known_by: ClassVar[str]
     """The files that `recognises` looks for, in words."""
+    level_files: ClassVar[str]
+    """The files that make a level, in words."""
+    takes_maps: ClassVar[bool] = False
+    """Whether one file from anywhere, named with map=, can be a stage."""
 
-    def __init__(self, files: Files, build: Build, settings: Settings, extra_map: Source | None) -> None:
+    def __init__(self, files: Files, build: Build, settings: Settings, maps: dict[str, Source]) -> None:
         self.files = files
         self.settings = settings
         self.compute = build.compute
         self.digest_of = build.digests.of
         self.options = ReadOptions(settings.scale or self.scale, settings.encoding)
-        self.extra_map = extra_map
+        self.maps = maps
         self._assets: dict[Kind, dict[str, AssetFiles]] = {}
 
     @staticmethod

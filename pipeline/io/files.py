@@ -59,6 +59,8 @@ class Files:
     def _list(self, pak: Source) -> dict[str, Source]:
         entries = self._reader.pak(pak).infolist()
         limits.require(len(entries), limits.FILES, "entries", pak.label)
+        most = limits.FILE_BYTES + limits.PAK_GROWTH * os.path.getsize(self._reader.locate(pak))
+        limits.require(sum(entry.file_size for entry in entries), most, "bytes unpacked", pak.label)
         found: dict[str, Source] = {}
         for entry in sorted(entries, key=lambda entry: (entry.filename.count("/"), entry.filename)):
             name = entry.orig_filename

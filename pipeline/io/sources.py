@@ -3,7 +3,7 @@
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Literal
 
 from pipeline import limits
@@ -18,20 +18,21 @@ _ENCRYPTED = 1
 class Source:
     """A file, or an entry of a pak. It is relative to a root, so that no output depends on where the roots are."""
 
-    __slots__ = ("entry", "key", "label", "path", "root")
+    __slots__ = ("digest", "entry", "key", "label", "path", "root", "stored_at")
 
-    def __init__(self, root: Root, path: str, entry: str = "", entry_name: str = "") -> None:
+    def __init__(
+        self, root: Root, path: str, entry: str = "", entry_name: str = "", stored_at: str = "", digest: str = ""
+    ) -> None:
         self.root: Root = root
         self.path = path
         self.entry = entry
+        self.stored_at = stored_at
+        """Where the file really is, if that is not under its root."""
+        self.digest = digest
+        """Known for what a step wrote."""
         label = f"{path}/{entry_name}" if entry else path
         self.label = label.encode(errors="replace").decode()
         self.key = f"{root}:{self.label}"
-
-
-def outputs(paths: Iterable[str]) -> list[Source]:
-    """Files of the build directory, as sources for a later step."""
-    return [Source("build", path) for path in paths]
 
 
 Read = Callable[[Source], bytes]
@@ -46,7 +47,7 @@ class Reader:
         self._paks: dict[str, zipfile.ZipFile] = {}
 
     def locate(self, source: Source) -> str:
-        return f"{self.roots[source.root]}/{source.path}"
+        return source.stored_at or f"{self.roots[source.root]}/{source.path}"
 
     def read(self, source: Source) -> bytes:
         if source.entry:

@@ -1,5 +1,6 @@
 """A stage or a model, as every game's readers make it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
@@ -16,7 +17,7 @@ from pipeline.scene.catalogue import Kind, Waypoint
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Node, Primitive
-from pipeline.scene.summary import Placement, Summary
+from pipeline.scene.summary import Placement, Size, Summary, total_size
 from pipeline.scene.textures import Surface, SurfaceKey
 
 Holding = Literal["level", "textures", "collision", "surroundings"]
@@ -97,15 +98,26 @@ class Asset(Struct, dict=True):
         return lineage
 
     def summary(self) -> Summary:
+        size = total_size(map(_size, self.nodes), self.placed_in)
+        scrolls = {(primitive.material, node.scroll) for node in self.nodes if node.scroll for primitive in node.drawn}
         used = {node.surface_key(primitive) for node in self.nodes for primitive in node.drawn}
         return Summary(
             [(key, self.materials[key[0]]) for key in sorted(used)],
+            dict(Counter(sorted(material for material, _ in scrolls))),
+            size,
             [Placement(node.label, node.model, node.model_as_written, node.line) for node in self.nodes if node.model],
             {node.label: not node.hidden and (node.role == "prop" or bool(node.drawn)) for node in self.nodes},
             len(self.animation.clips) if self.animation else 0,
             list(self.embedded),
             self.placed_in,
         )
+
+
+def _size(node: Node) -> Size:
+    vertices = triangles = 0
+    for primitive in node.primitives:
+        vertices, triangles = vertices + primitive.vertex_count, triangles + primitive.triangle_count
+    return Size(max(len(node.primitives), 1), vertices, triangles)
 
 
 loads = msgspec.msgpack.Decoder(Asset, dec_hook=decode_array).decode

@@ -10,7 +10,7 @@ from pipeline.scene.animation import Clip
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
 from pipeline.scene.nodes import Box, Node
-from pipeline.scene.options import LevelOptions, Mirror, named, names_object
+from pipeline.scene.options import ByObject, LevelOptions, Mirror
 
 
 @dataclass
@@ -20,23 +20,27 @@ class LevelScene:
     """Those that any mode places, and that exist."""
     options: LevelOptions
 
+    def __post_init__(self) -> None:
+        self._hidden = ByObject(dict.fromkeys(self.options.hide, True))
+        self._mirrors, self._clips = ByObject(self.options.mirrors), ByObject(self.options.clips)
+
     @cached_property
     def nodes(self) -> list[Node]:
         """The stage's meshes, and the placements of this mode."""
         return [node for node in self.stage.nodes if node.is_in(self.options.mode)]
 
     def is_hidden(self, node: Node) -> bool:
-        return node.hidden or any(names_object(name, node.label) for name in self.options.hide)
+        return node.hidden or bool(self._hidden.get(node.label))
 
     def model_of(self, node: Node) -> Asset | None:
         return self.models.get(node.model or "") if node.role == "prop" else None
 
     def mirror_of(self, node: Node) -> Mirror | None:
-        return named(self.options.mirrors, node.label)
+        return self._mirrors.get(node.label)
 
     def clip_of(self, node: Node) -> Clip | None:
         """The clip that a prop loops from the start."""
-        number, model = named(self.options.clips, node.label), self.model_of(node)
+        number, model = self._clips.get(node.label), self.model_of(node)
         return model.animation.clips[number] if number is not None and model and model.animation else None
 
     def blocking_props(self) -> list[tuple[Node, Asset]]:

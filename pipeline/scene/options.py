@@ -1,6 +1,6 @@
 """The options that shape a level, once the command line and the settings have been weighed."""
 
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
@@ -22,13 +22,26 @@ class LevelOptions(Struct):
     mirrors: dict[str, Mirror] = {}
 
 
-def names_object(name: str, label: str) -> bool:
-    """`Box84` names every object called that, `Box84#1` the first and `Box84#2` the second."""
-    name, label = name.lower(), label.lower()
+def names_of(label: str) -> tuple[str, ...]:
+    """The names that mean this object, in lower case.
+
+    `Box84` names every object called that, `Box84#1` the first and `Box84#2` the second.
+    """
+    label = label.lower()
     stem, _, number = label.rpartition("#")
-    return name in (label, f"{label}#1") or (name == stem and number.isdigit())
+    return (label, f"{label}#1", stem) if stem and number.isdigit() else (f"{label}#1", label)
 
 
-def named(choices: dict[str, T], label: str) -> T | None:
-    """The last choice whose key names this object."""
-    return next((choices[name] for name in reversed(choices) if names_object(name, label)), None) if choices else None
+def names_object(name: str, label: str) -> bool:
+    return name.lower() in names_of(label)
+
+
+class ByObject(Generic[T]):
+    """Settings whose keys are objects' names. Of several that name one object, the last counts."""
+
+    def __init__(self, settings: dict[str, T]) -> None:
+        self._ranked = {name.lower(): (rank, value) for rank, (name, value) in enumerate(settings.items())}
+
+    def get(self, label: str) -> T | None:
+        found = [self._ranked[name] for name in names_of(label) if name in self._ranked] if self._ranked else None
+        return max(found, key=lambda ranked: ranked[0])[1] if found else None

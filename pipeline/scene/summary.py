@@ -1,7 +1,11 @@
 """What planning knows of a parsed asset."""
 
+from collections.abc import Iterable
+from itertools import chain
+
 from msgspec import Struct
 
+from pipeline import limits
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import SurfaceKey
 
@@ -13,11 +17,40 @@ class Placement(Struct, array_like=True):
     line: int | None
 
 
+class Size(Struct, frozen=True, array_like=True):
+    """What one placed copy of an asset adds to a level."""
+
+    parts: int = 0
+    vertices: int = 0
+    triangles: int = 0
+
+
+def total_size(sizes: Iterable[Size], file: str) -> Size:
+    """It stops as soon as a limit is passed, since a small file can ask for any number of copies."""
+    parts = vertices = triangles = 0
+    for size in sizes:
+        parts, vertices, triangles = parts + size.parts, vertices + size.vertices, triangles + size.triangles
+        if parts > limits.PARTS or max(vertices, triangles) > limits.ELEMENTS:
+            break
+    limits.require(parts, limits.PARTS, "parts, counting every placed copy,", file)
+    limits.require(vertices, limits.ELEMENTS, "vertices, counting every placed copy,", file)
+    limits.require(triangles, limits.ELEMENTS, "triangles, counting every placed copy,", file)
+    return Size(parts, vertices, triangles)
+
+
+def require_level_size(stage: "Summary", models: dict[str, "Summary"]) -> None:
+    placed = (models[placement.model].size for placement in stage.placements if placement.model in models)
+    total_size(chain([stage.size], placed), stage.placed_in)
+
+
 class Summary(Struct):
     """The names that an asset asks for and offers: all that the task graph needs of it."""
 
     surfaces: list[tuple[SurfaceKey, Material]]
     """Those that are drawn."""
+    scrolls: dict[int, int]
+    """For each material that scrolls, at how many different speeds."""
+    size: Size
     placements: list[Placement]
     objects: dict[str, bool]
     """Each object's unique name, and whether there is anything of it to see."""

@@ -42,10 +42,7 @@ class TextureFiles(Struct, frozen=True, omit_defaults=True):
     atlas: str | None = None
     cells: tuple[int, ...] = ()
     """Each frame's cell in the atlas."""
-
-    @property
-    def paths(self) -> list[str]:
-        return [path for path in (*self.frames, *self.baked, self.atlas) if path]
+    cell_count: int = 0
 
 
 class Surface(Struct, frozen=True, array_like=True):

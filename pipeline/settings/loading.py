@@ -1,7 +1,10 @@
 """Reading the settings file and the command line's variables."""
 
+import codecs
 import os
 import re
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -17,7 +20,11 @@ from pipeline.settings.schema import Settings
 DEFAULT_FILE = "config/pipeline.yaml"
 _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
 VARIABLES = (*_GENERAL, "config", "map", "object", "json", "junit", "port", "browser", "sample")
+LEVEL_CHOICES = ("mode", "shadow_strength")
+"""On the command line, these hold only for the outputs that are named there."""
 _PATHS = ("raw", "build", "cache", "three")
+_USUAL_ENCODINGS = ("gb18030", "gbk", "big5", "cp1252", "utf-8")
+_CODE_PAGES = ("gb", "big5", "cp", "utf-8", "ascii", "iso8859", "shift_jis", "euc", "koi8", "mac")
 _NOTHING = ("", "~", "null")
 
 
@@ -43,19 +50,32 @@ def load(variables: dict[str, str]) -> Config:
             raise unknown("variable", name, VARIABLES)
     config = Config(Settings(), variables, os.path.expanduser(variables.get("config", DEFAULT_FILE)), {})
     if "config" in variables or os.path.exists(config.file):
-        config.settings = _convert(_parse(config.file), Settings, (), config)
+        root = _parse(config.file)
+        _require_small(root, config.file)
+        config.settings = _convert(root, Settings, (), config)
     settings = config.settings
     for name in variables.keys() & _GENERAL.keys():
-        setattr(settings, name, config.variable(name, _GENERAL[name], None))
+        value = config.variable(name, _GENERAL[name], None)
+        if name not in LEVEL_CHOICES:
+            setattr(settings, name, value)
     for name in _PATHS:
         if path := getattr(settings, name):
             setattr(settings, name, os.path.expanduser(path))
-    try:
-        b"a".decode(settings.encoding, "replace")
-    except (LookupError, ValueError):
-        usual = ["gb18030", "gbk", "big5", "cp1252", "utf-8"]
-        raise unknown("encoding", settings.encoding, usual, *config.place("encoding")) from None
+    if not _is_code_page(settings.encoding):
+        raise unknown("encoding", settings.encoding, _USUAL_ENCODINGS, *config.place("encoding"))
     return config
+
+
+def _is_code_page(name: str) -> bool:
+    """Python has codecs for much else. `ansi` would mean another code page on each machine."""
+    with suppress(LookupError, ValueError):
+        return codecs.lookup(name).name.startswith(_CODE_PAGES)
+    return False
+
+
+def chosen(choices: dict[str, str], name: str) -> Any:
+    """The value of one of `LEVEL_CHOICES`."""
+    return _variable(name, choices[name], _GENERAL[name])
 
 
 def _variable(name: str, value: str, kind: Any) -> Any:
@@ -88,6 +108,21 @@ def _parse(file: str) -> yaml.Node | None:
         raise BuildError(f"This is not YAML: {str(error).splitlines()[0]}.", file) from None
 
 
+def _require_small(root: yaml.Node | None, file: str) -> None:
+    """YAML's aliases let a short file repeat its parts without end."""
+    waiting, values, characters = [root] if root else [], 0, 0
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, yaml.ScalarNode):
+            characters += len(node.value)
+        else:
+            waiting += chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
+            values += len(node.value)
+        line = node.start_mark.line + 1
+        limits.require(values, limits.OBJECTS, "values, with every alias written out,", file, line)
+        limits.require(characters, limits.SETTINGS_BYTES, "characters, with every alias written out,", file, line)
+
+
 def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], config: Config) -> Any:
     """A YAML node as the type `kind`. Scalars stay text until then, so that a level called `no` or `010` works."""
     is_struct = isinstance(kind, type) and issubclass(kind, msgspec.Struct)
@@ -112,7 +147,6 @@ def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], config: C
         if (*keys, key) in config.lines:
             raise BuildError(f'"{key}" is set on line {config.lines[*keys, key]} too. Keep one.', config.file, line)
         config.lines[*keys, key] = line
-        limits.require(len(config.lines), limits.OBJECTS, "settings", config.file, line)
         if is_struct and key not in kind.__annotations__:
             raise unknown("setting", key_node.value, kind.__annotations__, config.file, line)
         if not (is_struct and _is_nothing(value)):

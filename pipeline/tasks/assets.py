@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from pipeline import layout
+from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.textures.variants import VariantChooser
@@ -18,7 +19,6 @@ from pipeline.scene.catalogue import Kind
 from pipeline.scene.materials import Blend, Material
 from pipeline.scene.summary import Summary
 from pipeline.scene.textures import Surface, SurfaceKey, Texture
-from pipeline.tasks.requests import Request
 from pipeline.tasks.surfaces import SurfacePlan
 from pipeline.tasks.workspace import Workspace
 
@@ -39,10 +39,6 @@ class StoredAsset(Struct):
         asset.surfaces = self.surfaces
         return asset
 
-    @property
-    def images(self) -> list[str]:
-        return [path for surface in self.surfaces.values() if surface.texture for path in surface.texture.paths]
-
 
 def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -> Summary:
     from pipeline.scene.arrays import dumps
@@ -51,9 +47,9 @@ def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -
     summary = asset.summary()
     job.findings += asset.findings
     for name, image in asset.embedded.items():
-        job.write(_embedded(files, name).path, image)
+        job.write(_embedded_path(files, name), image)
     asset.findings, asset.lint, asset.embedded = [], [], {}
-    job.write(parsed(files).path, dumps(asset))
+    job.write(_parsed_path(files), dumps(asset))
     return summary
 
 
@@ -66,19 +62,28 @@ def write_gltf(job: Job, asset: StoredAsset, path: str) -> None:
     job.outputs |= document.as_gltf(loaded.name)
 
 
-def parsed(files: AssetFiles) -> Source:
-    return Source("build", layout.state(layout.asset(files.kind, files.name, ".parsed")))
+def _parsed_path(files: AssetFiles) -> str:
+    return layout.state(layout.asset(files.kind, files.name, ".parsed"))
 
 
-def _embedded(files: AssetFiles, name: str) -> Source:
-    return Source("build", layout.state(layout.asset(files.kind, files.name, f".images/{file_name(name)}")))
+def _embedded_path(files: AssetFiles, name: str) -> str:
+    return layout.state(layout.asset(files.kind, files.name, f".images/{file_name(name)}"))
 
 
 def read_step(ws: Workspace, files: AssetFiles) -> Step:
     def work() -> Work:
         return Work(parse, game=type(ws.game), files=files, options=ws.game.options)
 
-    return ws.step(f"read:{files.key}", work, files.key)
+    return ws.step(f"read:{files.key}", work)
+
+
+def _read_outputs(ws: Workspace, files: AssetFiles) -> dict[str, Source]:
+    return ws.once(("read", files.key), lambda: read_step(ws, files).sources)
+
+
+def parsed(ws: Workspace, files: AssetFiles) -> Source:
+    """Once its read step has been waited for."""
+    return _read_outputs(ws, files)[_parsed_path(files)]
 
 
 def summary(ws: Workspace, files: AssetFiles) -> Summary:
@@ -95,12 +100,13 @@ def surface_plan(
     name = f"textures:{files.key}/{choose.__name__}" + (f"@{level}" if overrides else "")
 
     def find(material: Material) -> Texture:
-        embedded = _embedded(files, material.texture) if material.texture in known.embedded else None
+        is_embedded = material.texture in known.embedded
+        embedded = _read_outputs(ws, files)[_embedded_path(files, material.texture or "")] if is_embedded else None
         return ws.game.find_texture(files, material, embedded)
 
     def make() -> SurfacePlan:
         materials = {key: used.overridden(overrides) if overrides else used for key, used in known.surfaces}
-        return SurfacePlan(ws, name, materials, find, choose)
+        return SurfacePlan(ws, name, known, materials, find, choose)
 
     return ws.once(("surfaces", name), make)
 
@@ -109,7 +115,7 @@ def stored(ws: Workspace, files: AssetFiles, choose: VariantChooser) -> Waiting[
     yield [read_step(ws, files)]
     plan = surface_plan(ws, files, choose)
     yield [plan.step]
-    return StoredAsset(parsed(files), plan.surfaces)
+    return StoredAsset(parsed(ws, files), plan.surfaces)
 
 
 def gltf_step(ws: Workspace, files: AssetFiles) -> Step:
@@ -117,7 +123,7 @@ def gltf_step(ws: Workspace, files: AssetFiles) -> Step:
         asset = yield from stored(ws, files, for_gltf)
         return Work(write_gltf, asset=asset, path=layout.asset(files.kind, files.name, ".gltf"))
 
-    return ws.step(f"{files.kind}:{files.name}", plan, files.key)
+    return ws.step(f"{files.kind}:{files.name}", plan)
 
 
 def gltf_sizes(ws: Workspace, files: AssetFiles) -> dict[str, int]:

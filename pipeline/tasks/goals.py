@@ -1,9 +1,11 @@
 """From the words on the command line to requests and steps."""
 
-from pipeline.engine.steps import Step
+import msgspec
+
+from pipeline.engine.inventory import Request, escaped
 from pipeline.findings import BuildError, unknown
 from pipeline.tasks.kinds import KINDS
-from pipeline.tasks.requests import Request, split
+from pipeline.tasks.requests import request_for, split
 from pipeline.tasks.workspace import Workspace
 
 
@@ -16,17 +18,27 @@ def requests_for(ws: Workspace, words: list[str]) -> list[Request]:
             raise BuildError(f'There is no task "{kind}". Did you mean "level:{kind}"?')
         if kind not in KINDS:
             raise unknown("task", kind, [*KINDS, "check"])
-        requests += [Request(kind, subject) for subject in KINDS[kind].subjects.find(ws, name)]
+        requests += [typed_request(ws, kind, subject) for subject in KINDS[kind].subjects.find(ws, name)]
+        for other in KINDS[kind].includes:
+            requests += [typed_request(ws, other, subject) for subject in KINDS[other].subjects.default(ws)]
+    for level in ws.default_levels if "map" in ws.config.variables else ():
+        if level.stage in ws.maps and level.id != level.stage:
+            ws.notes.append(f"The map {ws.maps[level.stage].label} takes the place of the game's own level {level.id}.")
     return requests
 
 
-def steps_for(ws: Workspace, words: list[str]) -> list[Step]:
-    return [KINDS[request.kind].step(ws, request) for request in requests_for(ws, words)]
+def typed_request(ws: Workspace, kind: str, subject: str) -> Request:
+    typed = {name: ws.config.variables[name] for name in KINDS[kind].choices if name in ws.config.variables}
+    return with_map(ws, request_for(kind, subject, typed))
 
 
-def with_index(ws: Workspace, steps: list[Step]) -> list[Step]:
-    """Every build writes the index."""
-    return [*steps, KINDS["index"].step(ws, Request("index", ""))]
+def with_map(ws: Workspace, request: Request) -> Request:
+    """With the file of the map that it is now made from, if any."""
+    stage = ws.game.stages.get(KINDS[request.kind].subjects.stage(ws, request.subject)) if ws.maps else None
+    choices = {name: value for name, value in request.choices.items() if name != "map"}
+    if stage and stage.main.root == "map":
+        choices["map"] = escaped(stage.main.stored_at)
+    return msgspec.structs.replace(request, choices=choices)
 
 
 def word_for_file(ws: Workspace, path: str) -> str | None:

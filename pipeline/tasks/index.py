@@ -1,17 +1,16 @@
 """index: the list of levels."""
 
 from pipeline import layout
+from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.io.text import readable_json
 from pipeline.names import uri
-from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 
 def write_index(job: Job, game: str, levels: list[tuple[str, str, str]]) -> None:
     def paths(level_id: str) -> dict[str, str]:
-        names = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
-        return {key: uri(layout.level(level_id, name), layout.INDEX) for key, name in names.items()}
+        return {key: uri(layout.level(level_id, name), layout.INDEX) for key, name in layout.LEVEL_FILES.items()}
 
     listed = [
         {"id": level_id, "name": name, "stage": stage, "paths": paths(level_id)} for level_id, name, stage in levels

@@ -13,10 +13,12 @@ from pipeline.io import images
 from pipeline.io.sources import Source
 from pipeline.scene.asset import Asset
 from pipeline.scene.catalogue import Level
+from pipeline.scene.summary import require_level_size
 from pipeline.scene.textures import Texture
 from pipeline.tasks import level_settings
 from pipeline.tasks.level_plan import missing_model
 from pipeline.tasks.level_settings import require_objects
+from pipeline.tasks.surfaces import require_few_frames
 from pipeline.tasks.textures import find_sky
 from pipeline.tasks.workspace import Workspace
 
@@ -61,12 +63,16 @@ class _Inspector:
             return
         summary = stage.summary()
         with self._noting_errors():
-            level_settings.resolve(self._ws, level)
+            level_settings.resolve(self._ws, level, self._ws.config.variables)
             require_objects(self._ws, level, summary)
         for placement in summary.placements:
             self.model(placement.model)
             if placement.model not in self._game.models:
                 self.result.findings.append(missing_model(self._ws, summary, placement))
+        placed = dict.fromkeys(placement.model for placement in summary.placements)
+        models = {name: model.summary() for name in placed if (model := self.model(name))}
+        with self._noting_errors():
+            level_settings.require_clips_and_materials(self._ws, level, summary, models)
         if level.sky:
             sides = find_sky(self._ws, files, level.sky)
             if isinstance(sides, Finding):
@@ -74,6 +80,7 @@ class _Inspector:
             else:
                 self._decode(Texture([*sides.values()]))
         with self._noting_errors():
+            require_level_size(summary, models)
             verdict = self._game.check_level(Inspection(level, stage, self.model, self._read))
             self.result.findings += verdict.findings
             if verdict.loading:
@@ -87,14 +94,18 @@ class _Inspector:
     def _asset(self, files: AssetFiles) -> Asset | None:
         asset = None
         with self._noting_errors():
-            asset = self._game.read_asset(files, self._read, self._game.options)
+            read = self._game.read_asset(files, self._read, self._game.options)
+            summary, asset = read.summary(), read
             self.result.findings += asset.findings + asset.lint
-            for _, material in asset.summary().surfaces:
+            frames = 0
+            for key, material in summary.surfaces:
                 if material.texture and material.texture not in asset.embedded:
                     with self._noting_errors():
                         found = self._game.find_texture(files, material)
                         self.result.findings += found.findings
                         self._decode(found)
+                        frames += len(found.frames) * summary.scrolls.get(key[0], 1)
+                    require_few_frames(frames, summary)
             self.result.findings += self._game.check_asset(files, asset, self._read)
         return asset
 

@@ -11,12 +11,13 @@ from pipeline.export.manifest import LevelFacts
 from pipeline.export.textures.variants import VariantChooser
 from pipeline.findings import Finding, did_you_mean
 from pipeline.games.base import AssetFiles
+from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
-from pipeline.scene.summary import Placement, Summary
+from pipeline.scene.summary import Placement, Summary, require_level_size
 from pipeline.tasks import assets, level_settings
 from pipeline.tasks.assets import StoredAsset
-from pipeline.tasks.surfaces import SurfacePlan
+from pipeline.tasks.surfaces import SurfacePlan, require_few_frames
 from pipeline.tasks.textures import find_sky, sky_step
 from pipeline.tasks.workspace import Workspace
 
@@ -35,15 +36,11 @@ class StoredLevel(Struct):
 
         return LevelScene(self.stage.load(job), {name: model.load(job) for name, model in self.models.items()}, options)
 
-    @property
-    def images(self) -> list[str]:
-        return sorted({path for asset in (self.stage, *self.models.values()) for path in asset.images})
-
 
 class LevelPlan:
-    def __init__(self, ws: Workspace, level: Level) -> None:
+    def __init__(self, ws: Workspace, level: Level, choices: dict[str, str]) -> None:
         self._ws, self.level = ws, level
-        self.settings = level_settings.resolve(ws, level)
+        self.settings = level_settings.resolve(ws, level, choices)
         self.options = self.settings.options
         self.stage = ws.game.stages[level.stage]
         self.summary = assets.summary(ws, self.stage)
@@ -74,36 +71,54 @@ class LevelPlan:
 
     def shapes(self) -> Waiting[StoredLevel]:
         """The level without its images."""
-        yield [assets.read_step(self._ws, files) for files in self.models.values()]
-        models = {name: StoredAsset(assets.parsed(files)) for name, files in self.models.items()}
-        return StoredLevel(StoredAsset(assets.parsed(self.stage)), models)
+        yield from self._read_models()
+        stage, *models = (StoredAsset(assets.parsed(self._ws, files)) for files in self.assets)
+        return StoredLevel(stage, dict(zip(self.models, models, strict=True)))
 
     def textured(self, choose: VariantChooser) -> Waiting[StoredLevel]:
         """The level with the images that a writer chooses."""
-        ws = self._ws
-        yield [self.surface_plan(self.stage, choose).step, *(assets.read_step(ws, files) for files in self.assets)]
-        models = {name: assets.summary(ws, files) for name, files in self.models.items()}
-        level_settings.require_clips_and_materials(ws, self.level, self.summary, models)
-        plans = [self.surface_plan(files, choose) for files in self.assets]
+        yield from self._read_models(self.surface_plan(self.stage, choose).step)
+        plans, frames = [], 0
+        for files in self.assets:
+            plans.append(self.surface_plan(files, choose))
+            require_few_frames(frames := frames + plans[-1].listed_frames, self.summary)
         yield [plan.step for plan in plans]
-        stage, *rest = (
-            StoredAsset(assets.parsed(f), plan.surfaces) for f, plan in zip(self.assets, plans, strict=True)
+        stage, *models = (
+            StoredAsset(assets.parsed(self._ws, files), plan.surfaces)
+            for files, plan in zip(self.assets, plans, strict=True)
         )
-        return StoredLevel(stage, dict(zip(self.models, rest, strict=True)))
+        return StoredLevel(stage, dict(zip(self.models, models, strict=True)))
+
+    def images(self, choose: VariantChooser) -> dict[str, Source]:
+        """The files that `textured` has waited for, by path."""
+        return {
+            path: image for files in self.assets for path, image in self.surface_plan(files, choose).sources.items()
+        }
+
+    def _read_models(self, *meanwhile: Step) -> Waiting[None]:
+        yield [*meanwhile, *(assets.read_step(self._ws, files) for files in self.models.values())]
+        self._ws.once(("checked", self.level.id), self._check_models)
+
+    def _check_models(self) -> None:
+        models = {name: assets.summary(self._ws, files) for name, files in self.models.items()}
+        require_level_size(self.summary, models)
+        level_settings.require_clips_and_materials(self._ws, self.level, self.summary, models)
 
     def facts(self) -> LevelFacts:
         game, placed = self._ws.game, [placement.model for placement in self.summary.placements]
         titles = {model: game.catalogue.titles[model] for model in placed if model in game.catalogue.titles}
         return LevelFacts(game.name, self.level, game.options.scale, self._ws.eye_height, titles)
 
-    def sky_faces(self) -> Waiting[list[str]]:
+    def sky_faces(self) -> Waiting[list[Source]]:
         yield [self.sky] if self.sky else []
-        return list(self.sky.outputs) if self.sky else []
+        return list(self.sky.sources.values()) if self.sky else []
 
 
-def plan_level(ws: Workspace, level: Level) -> Waiting[LevelPlan]:
+def plan_level(ws: Workspace, level: Level, choices: dict[str, str] | None = None) -> Waiting[LevelPlan]:
+    """Without `choices`, it has those of the level's own files."""
+    typed = ws.level_choices.get(level.id, {}) if choices is None else choices
     yield [assets.read_step(ws, ws.game.stages[level.stage])]
-    return ws.once(("level", level.id), lambda: LevelPlan(ws, level))
+    return ws.once(("level", level.id, *sorted(typed.items())), lambda: LevelPlan(ws, level, typed))
 
 
 def missing_model(ws: Workspace, stage: Summary, placement: Placement) -> Finding:

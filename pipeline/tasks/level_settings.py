@@ -1,15 +1,19 @@
 """Weighing the command line, a level's settings and the general ones."""
 
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 
-from pipeline import layout
+from pipeline import layout, limits
 from pipeline.findings import BuildError, listed, unknown
 from pipeline.scene.catalogue import Level
 from pipeline.scene.materials import Blend
-from pipeline.scene.options import LevelOptions, Mirror, names_object
+from pipeline.scene.options import LevelOptions, Mirror, names_of
 from pipeline.scene.summary import Summary
+from pipeline.settings import loading
 from pipeline.settings.schema import LevelSettings, Probe, Reflection
 from pipeline.tasks.workspace import Workspace
 
@@ -25,8 +29,9 @@ class ResolvedSettings(Struct):
     """A general mode that this level does not offer."""
 
 
-def resolve(ws: Workspace, level: Level) -> ResolvedSettings:
-    return ws.once(("settings", level.id), lambda: _resolve(ws, level))
+def resolve(ws: Workspace, level: Level, choices: dict[str, str]) -> ResolvedSettings:
+    typed = {name: loading.chosen(choices, name) for name in loading.LEVEL_CHOICES if name in choices}
+    return ws.once(("settings", level.id, *typed.items()), lambda: _resolve(ws, level, typed))
 
 
 def not_offered(level: Level, mode: str, file: str = "", line: int | None = None) -> BuildError:
@@ -35,8 +40,8 @@ def not_offered(level: Level, mode: str, file: str = "", line: int | None = None
     )
 
 
-def _resolve(ws: Workspace, level: Level) -> ResolvedSettings:
-    general, typed = ws.settings, ws.config.variables
+def _resolve(ws: Workspace, level: Level, typed: dict[str, Any]) -> ResolvedSettings:
+    general = msgspec.structs.replace(ws.settings, **typed)
     options = LevelOptions(general.mode and general.mode.lower(), shadow_strength=general.shadow_strength)
     blend: dict[str, Blend] = {}
     probes: dict[str, Probe] = {}
@@ -56,6 +61,7 @@ def _resolve(ws: Workspace, level: Level) -> ResolvedSettings:
         options.clips |= own.clips
         blend |= own.blend
         probes |= own.probes
+        limits.require(len(probes), limits.PROBES, "probes", *ws.config.place("levels", key, "probes"))
         reflections |= {name: (key, reflection) for name, reflection in own.reflect.items()}
     for name, (key, reflection) in reflections.items():
         wanted = reflection.probe.lower()
@@ -73,39 +79,35 @@ def _resolve(ws: Workspace, level: Level) -> ResolvedSettings:
 
 def require_objects(ws: Workspace, level: Level, stage: Summary) -> None:
     """A setting that names no object of the level is a typing mistake, and must not pass in silence."""
+    labels = {"object": list(stage.objects), "placement": [placement.name for placement in stage.placements]}
+    spellings = cache(lambda what: {name for label in labels[what] for name in names_of(label)})
     for key, own in ws.level_settings.get(level.id, []):
         for keys, name in _objects_named(own):
-            known = [placement.name for placement in stage.placements] if keys[0] == "clips" else [*stage.objects]
-            if not any(names_object(name, label) for label in known):
-                what = "placement" if keys[0] == "clips" else "object"
-                raise unknown(f"{what} in level {level.id} called", name, known, *ws.config.place("levels", key, *keys))
+            what = "placement" if keys[0] == "clips" else "object"
+            if name.lower() not in spellings(what):
+                place = ws.config.place("levels", key, *keys)
+                raise unknown(f"{what} in level {level.id} called", name, labels[what], *place)
 
 
 def require_clips_and_materials(ws: Workspace, level: Level, stage: Summary, models: dict[str, Summary]) -> None:
-    if (resolved := resolve(ws, level)).blend:
-        _require_materials(ws, level, [stage, *models.values()])
-    if resolved.options.clips:
-        _require_clips(ws, level, stage, {name: model.clips for name, model in models.items()})
-
-
-def _require_clips(ws: Workspace, level: Level, stage: Summary, clips: dict[str, int]) -> None:
     for key, own in ws.level_settings.get(level.id, []):
-        for placed in stage.placements:
-            for name, number in own.clips.items():
-                if names_object(name, placed.name) and number >= (count := clips.get(placed.model, number + 1)):
+        if own.blend:
+            _require_materials(ws, level, key, own, [stage, *models.values()])
+        for placed in stage.placements if own.clips else ():
+            for name in own.clips.keys() & names_of(placed.name):
+                if placed.model in models and own.clips[name] >= (count := models[placed.model].clips):
                     has = f"clips 0 to {count - 1}" if count else "none"
-                    message = f"There is no clip {number}: {placed.model} has {has}."
+                    message = f"There is no clip {own.clips[name]}: {placed.model} has {has}."
                     raise BuildError(message, *ws.config.place("levels", key, "clips", name))
 
 
-def _require_materials(ws: Workspace, level: Level, assets: list[Summary]) -> None:
+def _require_materials(ws: Workspace, level: Level, key: str, own: LevelSettings, assets: list[Summary]) -> None:
     known = {
         name for asset in assets for _, used in asset.surfaces for name in (used.name.lower(), used.texture) if name
     }
-    for key, own in ws.level_settings.get(level.id, []):
-        for name in own.blend.keys() - known:
-            place = ws.config.place("levels", key, "blend", name)
-            raise unknown(f"material in level {level.id} called", name, sorted(known), *place)
+    for name in own.blend.keys() - known:
+        place = ws.config.place("levels", key, "blend", name)
+        raise unknown(f"material in level {level.id} called", name, sorted(known), *place)
 
 
 def _objects_named(own: LevelSettings) -> Iterator[tuple[tuple[str, ...], str]]:

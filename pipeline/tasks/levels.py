@@ -3,15 +3,15 @@
 from typing import Any
 
 from pipeline import layout
-from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.engine.inventory import Request
+from pipeline.engine.steps import Job, Plan, Step, Work, group
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.manifest import Contents, LevelFacts, manifest
 from pipeline.io.text import readable_json
 from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
-from pipeline.tasks import assets, level_settings, packs, probes
+from pipeline.tasks import assets, probes
 from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
-from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 
@@ -44,9 +44,7 @@ def scene_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, level)
         stored = yield from planned.textured(for_gltf)
-        # Only now, and the stage last: while anything above fails, the old level.gltf keeps the buffers that fit it.
-        yield [assets.gltf_step(ws, files) for files in planned.models.values()]
-        yield [assets.gltf_step(ws, planned.stage)]
+        yield [assets.gltf_step(ws, files) for files in planned.assets]
         buffers = {f.key: shared for f in planned.assets if (shared := assets.shared_buffer(ws, f))}
         return Work(
             write_scene,
@@ -69,14 +67,14 @@ def collision_step(ws: Workspace, level: Level) -> Step:
     return ws.step(f"collision:{level.id}", plan)
 
 
-def _probes(ws: Workspace, level: Level) -> dict[str, Step]:
-    return {name: probes.probe_step(ws, level, name) for name in level_settings.resolve(ws, level).probes}
+def _probes(ws: Workspace, planned: LevelPlan) -> dict[str, Step]:
+    return {name: probes.probe_step(ws, planned, name) for name in planned.settings.probes}
 
 
 def manifest_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, level)
-        surroundings = [*_probes(ws, level).values(), *filter(None, [planned.sky])]
+        surroundings = [*_probes(ws, planned).values(), *filter(None, [planned.sky])]
         yield [scene_step(ws, level), collision_step(ws, level), *surroundings]
         return Work(
             write_manifest,
@@ -91,7 +89,7 @@ def manifest_step(ws: Workspace, level: Level) -> Step:
 
 def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
     """Once all of them have been waited for."""
-    baked, sky = _probes(ws, level), planned.sky.sizes if planned.sky else {}
+    baked, sky = _probes(ws, planned), planned.sky.sizes if planned.sky else {}
     faces = {
         face: probe.sizes[face] for name, probe in baked.items() for face in layout.faces(layout.probe(level.id, name))
     }
@@ -109,14 +107,8 @@ def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
     return Contents(held, models, {name: probe.value(dict[str, Any]) for name, probe in baked.items()}, list(sky))
 
 
-def level_step(ws: Workspace, level: Level) -> Step:
-    def plan() -> Plan:
-        own = [scene_step(ws, level), collision_step(ws, level), manifest_step(ws, level)]
-        yield own + probes.existing(ws, level) + packs.existing(ws, level)
-        return None
-
-    return ws.step(f"level:{level.id}", plan, f"level/{level.id}")
-
-
 def step(ws: Workspace, request: Request) -> Step:
-    return level_step(ws, ws.levels[request.subject])
+    level = ws.levels[request.subject]
+    return ws.step(
+        request.name, lambda: group([make(ws, level) for make in (scene_step, collision_step, manifest_step)])
+    )

@@ -1,53 +1,82 @@
-"""Opening a workspace, after making sure that nothing will be written into the game."""
+"""Opening the build directory and the game."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from pipeline import layout
-from pipeline.engine.build import Build, locked
+from pipeline.engine.build import Build, is_half_published, locked
+from pipeline.engine.inventory import Inventory, unescaped
 from pipeline.findings import BuildError
-from pipeline.io.sources import Reader, Roots
+from pipeline.io.sources import Reader, Roots, Source
 from pipeline.settings.loading import Config
-from pipeline.tasks.kinds import OUTPUT_ROOTS
-from pipeline.tasks.workspace import Workspace
+from pipeline.tasks import goals, recovery
+from pipeline.tasks.guards import keep_out_of_the_game
+from pipeline.tasks.kinds import KINDS, OUTPUT_ROOTS
+from pipeline.tasks.workspace import Workspace, map_name
 
 
 @contextmanager
-def opened(config: Config, on_wait: Callable[[], None] | None = None) -> Iterator[Workspace]:
-    """With `on_wait`, the build directory is locked and may be changed. Without, nothing is written."""
+def build_directory(config: Config, on_wait: Callable[[], None] | None = None) -> Iterator[Build]:
+    """With `on_wait`, it is locked and may be changed. Without, only a publication that was cut short is finished."""
     settings = config.settings
-    if not os.path.isdir(settings.raw):
-        raise BuildError("There is no such folder. Point raw= at the game.", settings.raw)
     roots: Roots = {"raw": os.path.abspath(settings.raw), "build": os.path.abspath(settings.build)}
-    if extra := config.variables.get("map"):
-        if not os.path.isfile(extra):
-            raise BuildError("There is no such file. Point map= at a map.", extra)
-        roots["map"] = os.path.dirname(os.path.abspath(extra))
-    with closing(Reader(roots)) as reader:
-        if on_wait is None:
-            yield Workspace(config, reader, Build(reader, OUTPUT_ROOTS))
-            return
-        keep_out_of_the_game(config, "build", settings.build, (*OUTPUT_ROOTS, layout.STATE))
-        if settings.cache:
-            keep_out_of_the_game(config, "cache", settings.cache)
-        with locked(reader, OUTPUT_ROOTS, settings.cache and os.path.abspath(settings.cache), on_wait) as build:
-            yield Workspace(config, reader, build)
+    with closing(Reader(roots)) as reader, ExitStack() as stack:
+        if on_wait or is_half_published(roots["build"]):
+            keep_out_of_the_game(config, "build", settings.build, (*OUTPUT_ROOTS, layout.STATE, layout.RESCUED))
+            if settings.cache:
+                keep_out_of_the_game(config, "cache", settings.cache)
+            cache = settings.cache and os.path.abspath(settings.cache)
+            build = stack.enter_context(locked(reader, OUTPUT_ROOTS, cache, on_wait or (lambda: None)))
+        if not on_wait:
+            stack.close()
+            build = Build(reader, OUTPUT_ROOTS)
+        recovery.recover(build, save=on_wait is not None)
+        yield build
 
 
-def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iterable[str] = ()) -> None:
-    """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
-    if os.path.realpath(path) == os.path.realpath(config.file):
-        raise BuildError(f"{variable}={path} would overwrite the settings. Choose another.")
-    game, target = Path(os.path.realpath(config.settings.raw)), Path(os.path.realpath(path))
-    written = [Path(os.path.realpath(target / folder)) for folder in folders]
-    if any(is_within(place, game) for place in (target, *written)) or any(is_within(game, f) for f in written):
-        raise BuildError(
-            f"{variable}={path} would write into the game's files in {config.settings.raw}. Choose another."
-        )
+@contextmanager
+def opened(
+    config: Config, on_wait: Callable[[], None] | None = None, words: list[str] | None = None
+) -> Iterator[Workspace]:
+    """`words` are the tasks that will be built, if any."""
+    require_sources(config)
+    with build_directory(config, on_wait) as build:
+        yield workspace_for(config, build, words)
 
 
-def is_within(path: Path, folder: Path) -> bool:
-    """By identity, not by spelling: most users' disks are case-blind."""
-    return folder.exists() and any(place.exists() and place.samefile(folder) for place in (path, *path.parents))
+def require_sources(config: Config) -> None:
+    if not os.path.isdir(config.settings.raw):
+        raise BuildError("There is no such folder. Point raw= at the game.", config.settings.raw)
+    if path := config.variables.get("map"):
+        if not os.path.isfile(path):
+            raise BuildError("There is no such file. Point map= at a map.", path)
+        if map_name(path).isdigit():
+            raise BuildError("A map builds under its file's name, and a number means a level. Rename it.", path)
+
+
+def workspace_for(config: Config, build: Build, words: list[str] | None = None) -> Workspace:
+    """The game has the map that is named now, and those that earlier outputs were made from."""
+    typed = _maps(filter(None, [config.variables.get("map")]))
+    remembered = _maps(remembered_maps(build.inventory))
+    if remembered and words is not None:
+        # A map may stand in for one of the game's own levels, but not when that level is asked for without it.
+        plain = Workspace(config, build, typed)
+        for word in words or ["level"]:
+            with suppress(BuildError):
+                for request in goals.requests_for(plain, [word]):
+                    remembered.pop(KINDS[request.kind].subjects.stage(plain, request.subject), None)
+    return Workspace(config, build, remembered | typed)
+
+
+def remembered_maps(known: Inventory) -> list[str]:
+    choices = (product.request.choices for product in known.products.values())
+    return [unescaped(own["map"]) for own in choices if "map" in own]
+
+
+def _maps(paths: Iterable[str]) -> dict[str, Source]:
+    return {
+        map_name(path): Source("map", os.path.basename(path), stored_at=os.path.abspath(path))
+        for path in paths
+        if os.path.isfile(path)
+    }

@@ -3,22 +3,20 @@
 The two are apart so that an edit which changes nothing drawn, such as a renamed marker, bakes nothing again.
 """
 
-import os
 from typing import Any
 
 from msgspec import Struct
 
 from pipeline import layout
-from pipeline.engine.steps import Job, Plan, Step, Work, group
+from pipeline.engine.inventory import Request
+from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
 from pipeline.export.textures.variants import first_frame
-from pipeline.io.sources import Source, outputs
-from pipeline.scene.catalogue import Level
+from pipeline.io.sources import Source
 from pipeline.scene.options import LevelOptions
 from pipeline.settings.schema import Probe
 from pipeline.tasks import level_settings
-from pipeline.tasks.level_plan import StoredLevel, plan_level
+from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
 from pipeline.tasks.level_settings import CENTRE
-from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 
@@ -58,51 +56,56 @@ def bake(
     return {"position": position, "size": size}
 
 
-def probe_step(ws: Workspace, level: Level, name: str) -> Step:
+def probe_step(ws: Workspace, planned: LevelPlan, name: str) -> Step:
+    level, options, probe = planned.level, planned.options, planned.settings.probes.get(name, Probe())
     folder = layout.probe(level.id, name)
-    state = layout.state(f"{folder}.drawing")
+    # A pack may be in another mode than its level, and then needs probes of its own.
+    own = level_settings.resolve(ws, level, ws.level_choices.get(level.id, {})).options
+    label = f"{level.id}/{name}" + ("" if options == own else f"@{options.mode},{options.shadow_strength}")
 
     def drawing_plan() -> Plan:
-        planned = yield from plan_level(ws, level)
-        stored = yield from planned.textured(first_frame)
-        probe, options = planned.settings.probes.get(name, Probe()), planned.options
         return Work(
             write_drawing,
-            level=stored,
+            level=(yield from planned.textured(first_frame)),
             settings=LevelOptions(options.mode, options.hide, options.shadow_strength),
             place=Probe(probe.position, probe.object),
             eye_height=ws.eye_height,
-            path=state,
+            path=layout.state(f"{folder}.drawing"),
         )
 
     def plan() -> Plan:
-        planned = yield from plan_level(ws, level)
-        drawing = ws.step(f"drawing:{level.id}/{name}", drawing_plan)
+        drawing = ws.step(f"drawing:{label}", drawing_plan)
         yield [drawing]
-        seen = drawing.value(Seen)
+        seen, images = drawing.value(Seen), planned.images(first_frame)
         return Work(
             bake,
-            drawing=Source("build", state),
-            textures=outputs(seen.textures),
-            sky=outputs((yield from planned.sky_faces())),
-            size=planned.settings.probes.get(name, Probe()).size,
+            drawing=next(iter(drawing.sources.values())),
+            textures=[images[path] for path in seen.textures if path in images],
+            sky=(yield from planned.sky_faces()),
+            size=probe.size,
             position=seen.position,
             folder=folder,
         )
 
-    return ws.step(f"probe:{level.id}/{name}", plan)
+    return ws.step(f"probe:{label}", plan)
+
+
+def mirror_faces(ws: Workspace, planned: LevelPlan) -> Waiting[dict[str, Source]]:
+    """The images that a level's mirrors show, by path."""
+    mirrors = planned.options.mirrors.values()
+    yield (steps := [probe_step(ws, planned, mirror.probe) for mirror in mirrors])
+    return {face: baked.sources[face] for mirror, baked in zip(mirrors, steps, strict=True) for face in mirror.faces}
 
 
 def step(ws: Workspace, request: Request) -> Step:
     level = ws.levels[request.subject]
 
     def plan() -> Plan:
-        names = dict.fromkeys([CENTRE, *level_settings.resolve(ws, level).probes])
-        return (yield from group([probe_step(ws, level, name) for name in names]))
+        planned = yield from plan_level(ws, level, request.choices)
+        # The level's own files refer to the probes that its settings name, so those keep its mode.
+        of_level = yield from plan_level(ws, level, ws.level_choices.get(level.id, request.choices))
+        named = of_level.settings.probes
+        yield [probe_step(ws, of_level if name in named else planned, name) for name in [CENTRE, *named]]
+        return None
 
-    return ws.step(f"probe:{level.id}", plan, f"level/{level.id}")
-
-
-def existing(ws: Workspace, level: Level) -> list[Step]:
-    folder = f"{ws.build.folder}/{layout.probe(level.id, CENTRE)}"
-    return [probe_step(ws, level, CENTRE)] if any(map(os.path.exists, layout.probe_files(folder))) else []
+    return ws.step(request.name, plan)

@@ -1,20 +1,19 @@
 """preview: a picture and the figures of a level or model. report: the page that shows them all."""
 
 from pipeline import layout
+from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Work, findings_of, reachable
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.report.cards import Figures, LevelCard, ModelCard
 from pipeline.export.textures.variants import first_frame
 from pipeline.findings import Finding, said_once
 from pipeline.games.base import AssetFiles
-from pipeline.io.sources import Source, outputs
+from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
 from pipeline.tasks import assets, levels
 from pipeline.tasks.assets import StoredAsset
 from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
-from pipeline.tasks.requests import Request
-from pipeline.tasks.subjects import LEVELS
 from pipeline.tasks.workspace import Workspace
 
 
@@ -56,13 +55,13 @@ def _level_preview(ws: Workspace, level: Level) -> Step:
             preview_level,
             level=stored,
             settings=planned.options,
-            textures=outputs(stored.images),
-            sky=outputs((yield from planned.sky_faces())),
+            textures=list(planned.images(first_frame).values()),
+            sky=(yield from planned.sky_faces()),
             eye_height=ws.eye_height,
             path=layout.state(layout.level(level.id, "preview.jpg")),
         )
 
-    return ws.step(f"preview:{level.id}", plan, f"level/{level.id}")
+    return ws.step(f"preview:{level.id}", plan)
 
 
 def _model_preview(ws: Workspace, files: AssetFiles) -> Step:
@@ -70,9 +69,14 @@ def _model_preview(ws: Workspace, files: AssetFiles) -> Step:
         yield [assets.gltf_step(ws, files)]
         asset = yield from assets.stored(ws, files, first_frame)
         path = layout.state(layout.asset(files.kind, files.name, ".jpg"))
-        return Work(preview_model, asset=asset, textures=outputs(sorted(set(asset.images))), path=path)
+        return Work(
+            preview_model,
+            asset=asset,
+            textures=list(assets.surface_plan(ws, files, first_frame).sources.values()),
+            path=path,
+        )
 
-    return ws.step(f"preview:{files.key}", plan, files.key)
+    return ws.step(f"preview:{files.key}", plan)
 
 
 def _warnings(goal: Step, planned: list[Finding]) -> list[Finding]:
@@ -85,7 +89,7 @@ def _level_card(ws: Workspace, level: Level, planned: LevelPlan) -> LevelCard:
     return LevelCard(
         level=level,
         mode=planned.options.mode,
-        picture=outputs(list(preview.outputs))[0],
+        picture=next(iter(preview.sources.values())),
         figures=preview.value(Figures),
         sizes={
             "geometry": sum(files.held["level"].values()),
@@ -106,7 +110,7 @@ def _model_card(ws: Workspace, files: AssetFiles) -> ModelCard:
     return ModelCard(
         name=files.name,
         title=ws.game.catalogue.titles.get(files.name, ""),
-        picture=outputs(list(preview.outputs))[0],
+        picture=next(iter(preview.sources.values())),
         figures=preview.value(Figures),
         size=sum((gltf.sizes | used.sizes).values()),
         warnings=_warnings(gltf, used.findings),
@@ -114,11 +118,11 @@ def _model_card(ws: Workspace, files: AssetFiles) -> ModelCard:
 
 
 def step(ws: Workspace, request: Request) -> Step:
-    present = [ws.levels[level_id] for level_id in LEVELS.find(ws, "")]
+    present = ws.default_levels
 
     def plan() -> Plan:
         models = list(ws.game.models.values())
-        of_levels = [make(ws, level) for level in present for make in (levels.level_step, _level_preview)]
+        of_levels = [make(ws, level) for level in present for make in (levels.manifest_step, _level_preview)]
         yield of_levels + [_model_preview(ws, files) for files in models]
         cards = []
         for level in present:

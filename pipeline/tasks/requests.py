@@ -1,21 +1,31 @@
-"""What a user asks for."""
+"""Requests, and the words that name them."""
 
-from msgspec import Struct
+import re
 
+from pipeline.engine.inventory import Request
 from pipeline.findings import BuildError
 
+_ESCAPE = re.compile(r"%(3d|[0189][0-9a-f]|7f)")
 
-class Request(Struct, frozen=True):
-    """One output."""
 
-    kind: str
-    subject: str
-    """A level's id, an asset's name or an image's path. It is empty for a kind that has only one output."""
+def request_for(kind: str, subject: str, choices: dict[str, str]) -> Request:
+    """A pack of some objects is another output than the whole level's."""
+    name = "/".join([f"{kind}:{subject}" if subject else kind, *objects_in(choices)[:1]]).lower()
+    return Request(name, kind, subject, choices)
+
+
+def objects_in(choices: dict[str, str]) -> list[str]:
+    objects = [name.strip() for name in choices.get("object", "").replace("，", ",").split(",") if name.strip()]
+    if "object" in choices and not objects:
+        raise BuildError("object= needs a name.")
+    return objects
 
 
 def split(word: str) -> tuple[str, str]:
-    """A word's kind and name. doit takes a word with `=` for a variable, so names spell it %3D."""
-    kind, colon, name = word.replace("：", ":").replace("%3D", "=").lower().partition(":")
+    """A word's kind and name. `doit list` spells `=` and control characters as %3D and the like."""
+    kind, colon, name = (
+        _ESCAPE.sub(lambda match: chr(int(match[1], 16)), word.lower()).replace("：", ":").partition(":")
+    )
     if colon and not name.strip():
         raise BuildError(f'"{word}" needs a name after the colon.')
     return kind, name.strip()

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from pipeline.findings import BuildError, listed, unknown
+from pipeline.findings import BuildError, counted, listed, unknown
 from pipeline.scene.catalogue import Kind as AssetKind
 from pipeline.scene.catalogue import Level
 from pipeline.tasks import level_settings
@@ -19,13 +19,21 @@ class Subjects(Struct, frozen=True):
     """Every name, with a title for `doit list`."""
     find: Callable[[Workspace, str], list[str]]
     """The names that a typed one means. An empty one means all."""
+    stage: Callable[[Workspace, str], str] = lambda ws, subject: ""
+    """The stage that a subject is made from, if any."""
+
+    def default(self, ws: Workspace) -> list[str]:
+        """All of them. Only levels must be there."""
+        return self.find(ws, "") if self is LEVELS else list(self.offered(ws))
 
 
 def find_levels(ws: Workspace, name: str) -> list[Level]:
     """Those that `name` means and whose files are there. No name means all."""
     _ = ws.level_settings  # A mistake in them is an error whichever level is built.
     if not name:
-        return list(ws.levels.values())
+        if not ws.default_levels:
+            raise _no_levels(ws)
+        return ws.default_levels
     found = ws.levels_called(name) or [
         level
         for level in ws.levels.values()
@@ -40,11 +48,22 @@ def find_levels(ws: Workspace, name: str) -> list[Level]:
     return found
 
 
+def _no_levels(ws: Workspace) -> BuildError:
+    catalogue = ws.game.catalogue
+    found = [counted(len(ws.game.models), "model")]
+    if catalogue.missing:
+        found.append(
+            f"a table of {counted(len(catalogue.levels), 'level')}, which lack {listed(catalogue.missing.values(), 3)}"
+        )
+    message = f"There is no level to build. Looked for {ws.game.level_files}. Found {', and '.join(found)}."
+    return BuildError(" ".join([message, *map(str, catalogue.findings[:3])]), ws.settings.raw)
+
+
 def _level_ids(ws: Workspace, name: str) -> list[str]:
     found = find_levels(ws, name)
     if name and "*" not in name:
         for level in found:
-            settings = level_settings.resolve(ws, level)
+            settings = level_settings.resolve(ws, level, ws.config.variables)
             if settings.refused_mode:
                 raise not_offered(level, settings.refused_mode, *ws.config.place("mode"))
             about = ", ".join(filter(None, [level.stage, settings.options.mode]))
@@ -61,16 +80,18 @@ def _note_levels_left_out(ws: Workspace, found: list[Level]) -> None:
     refusing = []
     for level in found:
         with suppress(BuildError):  # That fails the one level, when it is planned.
-            refusing += [level.id] if level_settings.resolve(ws, level).refused_mode else []
+            refusing += [level.id] if level_settings.resolve(ws, level, ws.config.variables).refused_mode else []
     if refusing:
-        mode = ws.settings.mode
+        mode = ws.config.variables.get("mode") or ws.settings.mode
         ws.notes.append(f"Levels that do not offer {mode}, built in their default mode: {listed(refusing, 30)}.")
 
 
 def _matching(kind: str, name: str, names: Iterable[str]) -> list[str]:
     names = list(names)
     found = [name] if name in names else [other for other in names if not name or fnmatchcase(other, name)]
-    if name and not found:
+    if not name and not found:
+        raise BuildError(f"The game has no {kind}s.")
+    if not found:
         raise unknown(kind, name, names)
     return found
 
@@ -95,10 +116,16 @@ def _only_one(ws: Workspace, name: str) -> list[str]:
 
 def assets_of(kind: AssetKind) -> Subjects:
     return Subjects(
-        lambda ws: dict.fromkeys(ws.game.assets(kind), ""), lambda ws, name: _matching(kind, name, ws.game.assets(kind))
+        lambda ws: dict.fromkeys(ws.game.assets(kind), ""),
+        lambda ws, name: _matching(kind, name, ws.game.assets(kind)),
+        lambda ws, name: name if kind == "stage" else "",
     )
 
 
-LEVELS = Subjects(lambda ws: {level.id: level.name for level in ws.levels.values()}, _level_ids)
+LEVELS = Subjects(
+    lambda ws: {level.id: level.name for level in ws.levels.values()},
+    _level_ids,
+    lambda ws, level_id: ws.levels[level_id].stage,
+)
 IMAGES = Subjects(lambda ws: dict.fromkeys(ws.images, ""), _image_paths)
 ONLY_ONE = Subjects(lambda ws: {"": ""}, _only_one)

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from pipeline import limits
 from pipeline.engine.steps import Step, group
 from pipeline.export.textures.atlas import MOST_CELLS
 from pipeline.export.textures.variants import Variant, VariantChooser
 from pipeline.findings import Finding
+from pipeline.io.sources import Source
 from pipeline.scene.materials import Material
+from pipeline.scene.summary import Summary
 from pipeline.scene.textures import Surface, SurfaceKey, Texture, TextureFiles
 from pipeline.tasks.textures import atlas_step, texture_step
 from pipeline.tasks.workspace import Workspace
@@ -20,6 +23,7 @@ class SurfacePlan:
         self,
         ws: Workspace,
         name: str,
+        asset: Summary,
         materials: dict[SurfaceKey, Material],
         find: Callable[[Material], Texture],
         choose: VariantChooser,
@@ -28,9 +32,12 @@ class SurfacePlan:
         self._steps: dict[Step, None] = {}
         self._files: dict[SurfaceKey, Callable[[], TextureFiles]] = {}
         self.findings: list[Finding] = []
+        self.listed_frames = 0
         for key, material in materials.items():
             if material.texture:
                 texture = find(material)
+                self.listed_frames += len(texture.frames) * asset.scrolls.get(key[0], 1)
+                require_few_frames(self.listed_frames, asset)
                 self.findings += texture.findings
                 self._files[key] = self._plan(material.texture, texture, choose(material, key[1]))
         ws.warnings += self.findings
@@ -48,6 +55,10 @@ class SurfacePlan:
     def sizes(self) -> dict[str, int]:
         return {path: size for step in self._steps for path, size in step.sizes.items()}
 
+    @property
+    def sources(self) -> dict[str, Source]:
+        return {path: source for step in self._steps for path, source in step.sources.items()}
+
     def _plan(self, name: str, texture: Texture, variant: Variant) -> Callable[[], TextureFiles]:
         pictures = texture.frames if variant.every_frame else texture.frames[:1]
         frames = [texture_step(self._ws, picture) if picture else None for picture in pictures]
@@ -62,8 +73,12 @@ class SurfacePlan:
             baked = [texture_step(self._ws, picture, variant.bake) if picture else None for picture in pictures]
         self._steps |= dict.fromkeys(filter(None, (*frames, *baked, atlas)))
         return lambda: TextureFiles(
-            tuple(map(_path, frames)), texture.fps, tuple(map(_path, baked)), _path(atlas), cells
+            tuple(map(_path, frames)), texture.fps, tuple(map(_path, baked)), _path(atlas), cells, len(set(cells))
         )
+
+
+def require_few_frames(count: int, asset: Summary) -> None:
+    limits.require(count, limits.LISTED_FRAMES, "frames, counting each material's flip-book,", asset.placed_in)
 
 
 def _path(step: Step | None) -> str | None:

@@ -1,14 +1,16 @@
 """texture: one file made from a game's image, shared by all that use it."""
 
+from collections.abc import Callable
+
 from pipeline import layout
+from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.export.textures.variants import Bake
-from pipeline.findings import Finding
+from pipeline.findings import BuildError, Finding, listed
 from pipeline.games.base import AssetFiles
 from pipeline.scene.catalogue import Sky, SkyFace
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import Picture, Texture
-from pipeline.tasks.requests import Request
 from pipeline.tasks.workspace import Workspace
 
 _ALPHA_TAGS = {"none": "", "own": "alpha", "mask": "alpha", "corner-key": "key", "black-key": "key"}
@@ -56,12 +58,20 @@ def atlas_step(ws: Workspace, name: str, texture: Texture, frames: list[Picture 
     folders = dict.fromkeys([texture.folder, *(frame.folder if frame else "missing" for frame in frames)])
     alpha = "alpha" if any(frame and frame.alpha != "none" for frame in frames) else ""
     stem = layout.texture("+".join(folders), name, alpha, bake, "atlas")
-    return ws.step(f"texture:{stem[_PREFIX:]}", lambda: Work(make_atlas, frames=frames, bake=bake, stem=stem))
+    return _only_step(ws, stem, frames, lambda: Work(make_atlas, frames=frames, bake=bake, stem=stem))
 
 
 def texture_step(ws: Workspace, picture: Picture, bake: Bake = "") -> Step:
     stem = layout.texture(picture.folder, picture.name, _ALPHA_TAGS[picture.alpha], bake)
-    return ws.step(f"texture:{stem[_PREFIX:]}", lambda: Work(convert, picture=picture, bake=bake, stem=stem))
+    return _only_step(ws, stem, [picture], lambda: Work(convert, picture=picture, bake=bake, stem=stem))
+
+
+def _only_step(ws: Workspace, stem: str, pictures: list[Picture | None], make: Callable[[], Work]) -> Step:
+    """Names are made so that different images never meet in one file. If they ever do, neither may be wrong."""
+    labels = [source.label for picture in pictures if picture for source in (picture.image, picture.mask) if source]
+    if (first := ws.once(stem, lambda: labels)) != labels:
+        raise BuildError(f"It would be made both from {listed(first)} and from {listed(labels)}. Rename one.", stem)
+    return ws.step(f"texture:{stem[_PREFIX:]}", make)
 
 
 def step(ws: Workspace, request: Request) -> Step:
@@ -73,7 +83,7 @@ def step(ws: Workspace, request: Request) -> Step:
         yield [texture_step(ws, picture) for picture in (*plain.frames, *with_alpha.frames) if picture]
         return None
 
-    return ws.step(f"image:{request.subject}", plan, f"texture/{request.subject}")
+    return ws.step(f"image:{request.subject}", plan)
 
 
 def find_sky(ws: Workspace, stage: AssetFiles, sky: Sky) -> dict[str, Picture] | Finding:
@@ -88,5 +98,5 @@ def find_sky(ws: Workspace, stage: AssetFiles, sky: Sky) -> dict[str, Picture] |
 
 
 def sky_step(ws: Workspace, sky: Sky, pictures: dict[str, Picture]) -> Step:
-    folder, sides = layout.texture("sky", sky.name), {name: (pictures[name], face) for name, face in sky.faces.items()}
+    folder, sides = layout.sky(sky.name), {name: (pictures[name], face) for name, face in sky.faces.items()}
     return ws.step(f"texture:{folder[_PREFIX:]}", lambda: Work(make_sky, sides=sides, folder=folder))

@@ -11,7 +11,7 @@ from pipeline.findings import BuildError, Finding, unknown
 from pipeline.games import GAMES
 from pipeline.games.base import Game
 from pipeline.io.files import Files
-from pipeline.io.sources import Reader, Source
+from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
 from pipeline.scene.textures import Texture
 from pipeline.settings.loading import Config
@@ -21,11 +21,17 @@ T = TypeVar("T")
 
 
 class Workspace:
-    def __init__(self, config: Config, reader: Reader, build: Build) -> None:
+    def __init__(self, config: Config, build: Build, maps: dict[str, Source]) -> None:
         self.config = config
         self.settings = config.settings
-        self.reader = reader
+        self.reader = build.worker.reader
         self.build = build
+        self.maps = maps
+        """The files from outside the game that are stages, by their names."""
+        self.asked: set[str] = set()
+        """The names of the requests that this command was given."""
+        self.level_choices: dict[str, dict[str, str]] = {}
+        """The choices of each level that is built, or is about to be."""
         self.warnings: list[Finding] = []
         """What planning found. Plans run every time, so these need no record."""
         self.notes: list[str] = []
@@ -36,12 +42,14 @@ class Workspace:
     def game(self) -> Game:
         files = Files(self.reader, self.settings.encoding)
         kind = recognise(files, self.settings.raw)
-        if self.settings.mode and not kind.modes:
+        mode = self.config.variables.get("mode", self.settings.mode)
+        if mode and not kind.modes:
             raise BuildError(f"{kind.name.title()} has no modes. Leave mode out.", *self.config.place("mode"))
-        if self.settings.mode and self.settings.mode.lower() not in kind.modes:
-            raise unknown("mode", self.settings.mode, kind.modes, *self.config.place("mode"))
-        extra = self.config.variables.get("map")
-        return kind(files, self.build, self.settings, Source("map", os.path.basename(extra)) if extra else None)
+        if mode and mode.lower() not in kind.modes:
+            raise unknown("mode", mode, kind.modes, *self.config.place("mode"))
+        if "map" in self.config.variables and not kind.takes_maps:
+            raise BuildError(f"{kind.name.title()} takes no map=. Put the stage beside the others, in raw=.")
+        return kind(files, self.build, self.settings, self.maps if kind.takes_maps else {})
 
     @property
     def eye_height(self) -> float:
@@ -56,11 +64,11 @@ class Workspace:
     def images(self) -> dict[str, Callable[[bool], Texture]]:
         return self.game.images()
 
-    @property
-    def map_levels(self) -> list[Level]:
-        """Those made from the file that map= names."""
-        extra = self.game.extra_map
-        return [level for level in self.levels.values() if self.game.stages[level.stage].main is extra] if extra else []
+    @cached_property
+    def default_levels(self) -> list[Level]:
+        """Those that a task without a name means: the game's own, and the map that this command names."""
+        others = self.maps.keys() - {map_name(self.config.variables.get("map", ""))}
+        return [level for level in self.levels.values() if level.stage not in others or not self.game.takes_maps]
 
     def levels_called(self, name: str) -> list[Level]:
         """By id, else by stage, else by name. Several levels may share a stage."""
@@ -100,12 +108,16 @@ class Workspace:
         value: T = self._once[key]
         return value
 
-    def step(self, name: str, make: Callable[[], Plan | Work], subject: str = "") -> Step:
+    def step(self, name: str, make: Callable[[], Plan | Work], tolerates_failures: bool = False) -> Step:
         """The one step of that name."""
         if name not in self._once:
-            self._once[name] = Step(name, make(), subject)
+            self._once[name] = Step(name, make(), tolerates_failures)
         step: Step = self._once[name]
         return step
+
+
+def map_name(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0].lower().encode(errors="replace").decode()
 
 
 def recognise(files: Files, folder: str) -> type[Game]:

@@ -4,6 +4,7 @@ import configparser
 import json
 import os
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from support.project import CHECKOUT, tree
@@ -61,6 +62,8 @@ def test_a_level_by_id_stage_or_name(project, name):
         (["level:15", "view"], "`view` is a command"),
         (["clean", "--bogus"], "option --bogus not recognized. See"),
         (["check", "json=config/pipeline.yaml"], "would overwrite the settings"),
+        (["encoding=punycode"], 'no encoding "punycode"'),
+        (["encoding=ansi"], 'no encoding "ansi"'),
         (["object=Crag"], "object= goes with"),
         (["ignore", "level:15"], "does not use"),
     ],
@@ -88,6 +91,30 @@ def test_levels_without_files(project):
     project.settings.write_text("")
     assert "Levels without files, left out: 24." in project.cli()
     assert "needs sn23.des" in project.cli("level:24", code=3)
+
+
+@pytest.mark.parametrize(("command", "code"), [("run", 3), ("check", 1), ("nightly", 3)])
+def test_no_level_is_no_success(project, command, code):
+    for stage in ("sn14", "sn01"):
+        (project.raw / stage / f"{stage}.gmb").unlink()
+    output = project.cli(command, code=code)
+    assert "There is no level to build. Looked for a stage's NAME.des" in output
+    assert "Found 4 models, and a table of 2 levels" in output
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such file name")
+def test_a_file_s_name_cannot_drive_the_terminal_or_spoil_the_junit_file(project):
+    project.write("cmodel/a\x1b[2J\uffff.gmb", b"junk")
+    for words, code in ((["list", "--all"], 0), (["-r", "console", "model"], 1), (["nightly"], 1)):
+        assert "\x1b" not in project.cli(*words, code=code)
+    assert ElementTree.parse(project.out / "nightly/junit.xml").find(".//failure") is not None
+    assert "At offset 0" in project.errors("model:a%1B[2j\uffff")
+
+
+def test_ctrl_c_while_modules_load(project):
+    (project.root / "yaml.py").write_text("raise KeyboardInterrupt")
+    assert project.cli(code=130) == "Interrupted.\n"
 
 
 def test_either_catalogue_alone_is_enough(project):

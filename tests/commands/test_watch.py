@@ -1,5 +1,9 @@
+import shutil
+
 import pytest
-from support.project import image
+from support.project import image, tree
+
+from pipeline.games.ballance.sample.game import Map
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +26,40 @@ def test_watch_follows_edits_and_new_files_and_survives_a_half_saved_one(project
             until("not YAML")
             project.settings.write_text("scale: 2")
             until(".  manifest:2")
+            until("Watching")
         finally:
             process.kill()
     assert (project.out / "textures/texturepatch/sky.jpg").exists()
     assert project.json("levels/2/level.json")["metres_per_unit"] == 2
+
+
+def test_watch_outlives_its_folders(ballance):
+    def until(text):
+        while text not in (line := process.stdout.readline()):
+            assert line
+
+    def save_map(name):
+        level = Map()
+        level.place(name, (0, 0, 0), level.stand_in)
+        (ballance.root / "maps").mkdir(exist_ok=True)
+        (ballance.root / "maps/far.nmo").write_bytes(level.save())
+
+    save_map("First")
+    files = tree(ballance.raw)
+    with ballance.start("watch", "level:far", "map=maps/far.nmo") as process:
+        try:
+            until("Watching")
+            shutil.rmtree(ballance.root / "maps")
+            until("There is no such file")
+            for name in ("Second", "Third"):
+                save_map(name)
+                until(".  scene:far")
+            shutil.rmtree(ballance.raw)
+            until("There is no such folder")
+            for path, data in files.items():
+                ballance.write(path, data)
+            until("Tasks: ")
+            ballance.write("Textures/Floor.bmp", image((1, 2, 3), "BMP"))
+            until(".  texture:textures/floor.bmp")
+        finally:
+            process.kill()

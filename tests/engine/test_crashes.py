@@ -165,7 +165,7 @@ def test_nor_does_a_failing_level_replace_its_models(project, fault):
     else:
         project.settings.write_text("levels: {15: {clips: {D_Trap01: 9}}}")
     project.errors("level:15", scale=1)
-    assert all("collision" in path for path in differing(tree(project.out), before))
+    assert tree(project.out) == before
 
 
 def test_a_damaged_pak_fails_only_its_own_textures(project):

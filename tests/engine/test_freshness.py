@@ -232,16 +232,7 @@ def test_workers_refuse_to_record_new_code_as_the_old(project, monkeypatch):
 
 def test_things_of_the_wrong_kind_in_the_state_heal(project):
     shutil.rmtree(project.out / ".state")
-    (project.out / ".state/journal-1").mkdir(parents=True)
-    for name in ("scratch", "stages"):
-        (project.out / ".state" / name).write_text("")
+    for name in ("steps", "inventory-2", "publishing"):
+        (project.out / ".state" / name).mkdir(parents=True)
+    (project.out / ".state/store").write_text("")
     project.assert_as_clean()
-
-
-def test_why_sees_past_a_group_that_an_interrupted_build_never_recorded(project):
-    journal = project.out / ".state/journal-1"
-    journal.write_bytes(
-        b"\n".join(line for line in journal.read_bytes().splitlines() if b'"name":"textures:model' not in line)
-    )
-    (project.out / "models/bbox01.gltf").unlink()
-    assert "model:bbox01: models/bbox01.gltf is missing" in project.cli("why", "model:bbox01")

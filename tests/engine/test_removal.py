@@ -1,13 +1,14 @@
 """The pipeline deletes what it wrote and no longer needs, and nothing else."""
 
 import os
+import re
 import shutil
 import sys
 
 import pytest
 from support.project import Project, differing, tree
 
-from pipeline.engine.storage import sealed
+from pipeline.export import references
 from pipeline.findings import BuildError
 
 FOREIGN = ["levels/2/level.gltf.meta", "textures/sn01.meta", "levels/2/notes.txt", "packs/2/mine.glb"]
@@ -26,7 +27,7 @@ def test_outputs_go_with_their_source_but_only_in_a_plain_build(project):
     (project.raw / "sn01.pak").unlink()
     assert project.must_build("level").removed == []
     project.must_build()
-    assert differing(tree(project.out), project.clean_tree()) == sorted([*FOREIGN, "report/index.html"])
+    assert differing(tree(project.out), project.clean_tree("report")) == sorted(FOREIGN)
 
 
 def test_nothing_is_pruned_after_a_failure(project):
@@ -87,25 +88,6 @@ def test_forgetting_raw_does_not_replace_a_game_s_build(project):
     project.cli("level:2")
 
 
-def test_a_journal_of_format_1_still_says_what_is_ours(project):
-    lines = [
-        b'{"type":"owned","paths":["models/older.bin","../raw/Meteor.res"]}',
-        b'{"type":"step","name":"model:old","inputs":{"converter":"0"},"outputs":{"models/old.gltf":["0",2]}}',
-        b'{"type":"note","key":"kept","value":["model:old"]}',
-        b'{"type":"step","name":"model:old","outputs":{"models/old.gltf":["0",2]},"subject":"model/old"}',
-    ]
-    files = {
-        ".state/journal-1": b"".join(b"\n" + sealed(line) for line in lines),
-        "models/older.bin": b"",
-        "models/old.gltf": b"{}",
-    }
-    for path, data in files.items():
-        (project.out / path).parent.mkdir(parents=True, exist_ok=True)
-        (project.out / path).write_bytes(data)
-    assert project.must_build().removed == ["models/old.gltf", "models/older.bin"]
-    assert (project.raw / "Meteor.res").exists()
-
-
 @pytest.mark.slow
 def test_clean_takes_exactly_what_is_named(project):
     project.must_build("level:15", "probe:15", "pack:15")
@@ -128,18 +110,68 @@ def test_a_pack_of_objects_outlives_a_change_of_mode(project):
     assert "nothing to pack" in project.errors("pack:15", object="Fence")
 
 
-def test_a_kept_model_keeps_the_textures_that_it_points_at(project):
+def test_a_kept_model_follows_its_textures(project):
     project.write("cmodel/Spare.gmb", (project.raw / "sn01/sn01.gmb").read_bytes())
     project.write("loose/sky.jpg", project.unpak("sn01")["sky.jpg"])
     project.must_build("model:spare")
     (project.raw / "loose/sky.jpg").unlink()
-    assert project.must_build().removed == []
+    assert project.must_build().removed == ["textures/loose/loose/sky.jpg"]
+    assert references.broken(project.out / "models/spare.gltf") == []
 
 
-def test_another_game_s_leftovers_are_pointed_out_until_they_are_replaced(project):
-    def noted(*words):
-        return any("is still from" in note for note in project.must_build(*words, raw=other).notes)
-
-    project.must_build()
+def test_a_game_whose_folder_is_not_valid_text(project):
     other = project.raw.rename(project.root / os.fsdecode(b"game\xc1" if sys.platform == "linux" else b"game"))
-    assert [noted("level:15"), noted("level:15"), noted(), noted("level:15")] == [True, True, False, False]
+    project.must_build(raw=other)
+    assert project.ran(raw=other) == set()
+
+
+def test_edited_outputs_are_rescued_and_never_lost(project):
+    project.must_build()
+    for text in ("first", "second"):
+        (project.out / "levels/15/level.json").write_text(text)
+        assert any("levels/15/level.json was not as the pipeline wrote it" in n for n in project.must_build().notes)
+    (project.out / "stages/sn01.gltf").write_text("pruned")
+    shutil.rmtree(project.raw / "sn01")
+    project.must_build()
+    (project.out / "index.json").write_text("cleaned")
+    assert ".rescued" in project.cli("clean")
+    assert tree(project.out) == {}
+    assert tree(project.out / ".rescued") == {
+        "levels/15/level.json": b"first",
+        "2/levels/15/level.json": b"second",
+        "stages/sn01.gltf": b"pruned",
+        "index.json": b"cleaned",
+    }
+
+
+def test_a_user_s_own_files_in_a_fresh_build_directory(project):
+    own = {"index.json": b"{}", "packs/15.glb": b"mine", "models": b"a file", "stages/sn14.bin/inside": b"a folder"}
+    Project(project.root, own, raw=project.out)
+    project.must_build()
+    assert (project.out / "packs/15.glb").read_bytes() == b"mine"
+    project.must_build("pack:15")
+    project.cli("clean")
+    assert tree(project.out / ".rescued") == own
+
+
+@pytest.mark.parametrize("folder", ["sn14", "cmodel"])
+def test_a_raw_that_is_one_folder_too_deep_is_refused(project, folder):
+    project.must_build()
+    before = tree(project.out)
+    for words in ([], ["model"]):
+        with pytest.raises(BuildError, match=f"Did you mean raw={re.escape(str(project.raw))}\\?"):
+            project.build(*words, raw=project.raw / folder)
+    assert tree(project.out) == before
+
+
+def test_a_drive_without_inodes_is_not_taken_for_the_game(project, monkeypatch):
+    stat = os.stat
+
+    def without_inode(*arguments, **options):
+        status = stat(*arguments, **options)
+        return os.stat_result((status.st_mode, 0, *status[2:]), status.__reduce__()[1][1])
+
+    monkeypatch.setattr(os, "stat", without_inode)
+    assert project.build().succeeded
+    with pytest.raises(BuildError, match="would write into the game"):
+        project.build(build=project.raw / "out")

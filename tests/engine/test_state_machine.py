@@ -1,26 +1,31 @@
-"""After any edits, damage and interruptions, a build gives the bytes of a clean one."""
+"""After any edits, damage and interruptions, every output is whole, and a build gives the bytes of a clean one."""
 
 import os
 import shutil
 import tempfile
+import time
 from contextlib import suppress
 from functools import cache
 
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 from support import stages
-from support.project import Project, differing, image, tree
+from support.project import Killed, Project, differing, failing_rename, image, tree
+from support.wholeness import products
 
 from pipeline.commands import progress
 from pipeline.engine import digests
 from pipeline.engine.build import Build
-from pipeline.engine.forecast import forecast
+from pipeline.engine.publishing import Publisher
+from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import wp
 from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, Paint
-from pipeline.tasks import goals, opening
+from pipeline.games.sample_shapes import ball
+from pipeline.tasks import opening, update
+from pipeline.tasks.update import Update
 
 pytestmark = pytest.mark.slow
 
@@ -34,6 +39,12 @@ SETTINGS = [
     "levels: {sn01: {hide: Mist, blend: {wood.jpg: shadow}, optional: yes}}",
     "levels: {sn01: {probes: {p: {size: 4}}, reflect: {Floor: {probe: p}}, clips: {D_Box: 1}, optional: yes}}",
 ]
+
+
+VARIABLES = st.sampled_from([{}, {"scale": 2}, {"mode": "escort"}])
+PARTS = st.sampled_from(["level:sn01", "level:sn02", "model:bbox01", "stage:sn01", "pack:sn01", "texture:f0.jpg"]).map(
+    str.split
+)
 
 
 def stage(name, shift):
@@ -72,7 +83,8 @@ class Builds(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.project = Project(tempfile.mkdtemp(), tiny_game())
-        self.knows_its_files = True
+        self.has_only_levels = True
+        self.whole, self.damaged = set(), set()
         for path in self.project.raw.rglob("*"):
             os.utime(path, (1e9, 1e9))
         self.build([])
@@ -85,7 +97,9 @@ class Builds(RuleBasedStateMachine):
 
     def pick(self, folder, number):
         # The level table is absent, so one model stays, by which the folder is known as a game.
-        files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name not in ("lock", "Trap01.gmb"))
+        files = [path for path in folder.rglob("*") if path.is_file() and path.name not in ("lock", "Trap01.gmb")]
+        # The store's names are random, so its files go by their size.
+        files.sort(key=lambda path: (path.parent, path.stat().st_size if path.parent.name == "store" else 0, path.name))
         return files[number % len(files)]
 
     @rule(
@@ -101,9 +115,21 @@ class Builds(RuleBasedStateMachine):
         elif data and not place.endswith(".pak"):
             self.project.write(f"{place}/{name}", data)
 
-    @rule(frames=st.lists(st.sampled_from(["f0.jpg", "f1.jpg", "f2.jpg"]), min_size=1, max_size=3))
-    def edit_flip_book(self, frames):
-        self.project.write("sn01/f.ifl", "\n".join(frames))
+    @rule(sides=st.integers(3, 5), words=st.none() | PARTS)
+    def replace_a_model_that_levels_share(self, sides, words):
+        studio = stages.unlit()
+        studio.add("Body", (0, 0, 0), [(ball(9, sides * 2), Paint("f.ifl"))])
+        for path, data in studio.files("cmodel/BBox01").items():
+            self.project.write(path, data)
+        if words:
+            self.partial_build(words, {})
+
+    @rule(
+        frames=st.lists(st.sampled_from(["f0.jpg", "f1.jpg", "f2.jpg"]), min_size=1, max_size=3),
+        folder=st.sampled_from(["sn01", "TexturePatch"]),
+    )
+    def edit_flip_book(self, frames, folder):
+        self.project.write(f"{folder}/f.ifl", "\n".join(frames))
 
     @rule(shift=st.integers(0, 3), name=st.sampled_from(["sn01", "sn02", "sn03"]))
     def edit_stage_keeping_size_and_mtime(self, shift, name):
@@ -140,29 +166,71 @@ class Builds(RuleBasedStateMachine):
         path.write_bytes(data[:-3] if how == "cut" else data[:-2] + b"?" + data[-1:])
         if how == "delete":
             path.unlink()
-        # Without its records a build cannot know which leftovers are its own, and leaves them.
-        self.knows_its_files &= not path.name.startswith("journal")
+        name = path.relative_to(self.project.out).as_posix()
+        self.damaged.add((name, path.read_bytes() if path.exists() else None))
+        # Without its inventory a build cannot know which leftovers are its own, and keeps them.
+        self.has_only_levels &= not path.name.startswith("inventory")
 
-    @rule(after=st.integers(0, 6))
-    def interrupted_build(self, after):
-        with suppress(KeyboardInterrupt):
-            self.project.build(reporter=Interrupt(after))
+    @rule(after=st.integers(0, 12), variables=VARIABLES)
+    def interrupted_build(self, after, variables):
+        self.attempt([], variables, reporter=Interrupt(after))
 
-    @rule(words=st.sampled_from([[], ["level"], ["stage"]]))
+    @rule(words=PARTS, variables=VARIABLES)
+    def partial_build(self, words, variables):
+        self.has_only_levels &= words[0].startswith("level")
+        self.attempt(words, variables)
+
+    @rule(after=st.integers(0, 12), how=st.sampled_from([OSError(28, "No space"), Killed]), variables=VARIABLES)
+    def build_that_cannot_publish(self, after, how, variables):
+        self.note_what_is_whole(variables)
+        with failing_rename(after, how), suppress(BuildError, Killed):
+            self.project.build(**variables)
+        with opening.opened(self.project.config()):  # As any next command does.
+            pass
+
+    def attempt(self, words, variables, **options):
+        self.note_what_is_whole(variables)
+        with suppress(KeyboardInterrupt, BuildError):
+            result = self.project.build(*words, **variables, **options)
+            assert not result.tally.tracebacks
+            assert not (result.succeeded and result.unchanged)
+
+    def note_what_is_whole(self, variables):
+        """Each output as a clean build would make it now, in each mode that it may have been asked for in."""
+        for mode in ({}, {"mode": "escort"}):
+            for words in (["level", "pack"], ["model"], ["stage"]):
+                with tempfile.TemporaryDirectory() as folder, suppress(BuildError):
+                    self.project.build(*words, build=folder, **{"scale": 2} if "scale" in variables else {}, **mode)
+                    self.whole.update(products(tree(folder)).values())
+                if mode:
+                    break
+
+    @invariant()
+    def every_output_is_wholly_old_or_wholly_new(self):
+        for name, product in products(tree(self.project.out)).items():
+            assert product in self.whole or product & self.damaged, name
+
+    @rule(words=st.sampled_from([[], ["level"]]))
     def build(self, words):
-        with tempfile.TemporaryDirectory() as folder:
-            clean, wanted = self.project.build(*words, build=folder), tree(folder)
+        self.note_what_is_whole({})
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                clean, wanted = self.project.build(*words, build=folder), tree(folder)
+        except BuildError:  # No stage is left.
+            return
         with opening.opened(self.project.config()) as ws:
-            forecasts = forecast(ws.build, goals.with_index(ws, goals.steps_for(ws, words)))
+            forecasts = Update(ws, words).forecast()
         result, found = self.project.build(*words), tree(self.project.out)
-        assert not {step.name for step, expected in forecasts.items() if expected.verdict == "fresh"} & {
-            *result.tally.ran
-        }
+        fresh = {step.name for step, expected in forecasts.items() if expected.verdict == "fresh"}
+        assert not fresh & {*result.tally.ran}
         assert not result.tally.tracebacks
-        assert set(result.tally.errors) == set(clean.tally.errors)
-        assert result.warnings == clean.warnings
-        pruned = not words and result.succeeded and self.knows_its_files
-        assert not differing(found if pruned else {path: found.get(path) for path in wanted}, wanted)
+        assert set(result.tally.errors) >= set(clean.tally.errors)
+        if not words and self.has_only_levels:
+            assert set(result.tally.errors) == set(clean.tally.errors)
+            assert result.warnings == clean.warnings
+        if result.succeeded:
+            pruned = not words and self.has_only_levels
+            assert not differing(found if pruned else {path: found.get(path) for path in wanted}, wanted)
 
 
 @pytest.fixture(autouse=True)
@@ -182,20 +250,64 @@ def _blind_to(kind):
     return Build, "causes", lambda build, step: (cause for cause in causes(build, step) if cause[0] != kind)
 
 
-@pytest.mark.parametrize(
-    "sabotage",
-    [
-        (digests, "_status_stamp", lambda status: f"{status.st_size} {status.st_mtime_ns}"),
-        *map(_blind_to, ("source", "argument", "damaged")),
-    ],
-    ids=["no ctime", "sources", "arguments", "outputs"],
-)
-def test_the_machine_catches_broken_freshness(monkeypatch, sabotage):
-    monkeypatch.setattr(*sabotage)
+def _edit_a_stage(machine):
+    for name in ("D_Bun", "D_Bum"):
+        machine.project.replace("sn01/sn01.des", "D_Bun", name)
+        os.utime(machine.project.raw / "sn01/sn01.des", (1e9, 1e9))
+        time.sleep(0.05)
+        machine.build([])
+
+
+def _change_the_scale(machine):
+    machine.change_settings("scale: 1")
+    machine.build([])
+
+
+def _damage_an_output(machine):
+    (machine.project.out / "index.json").write_text("damaged")
+    machine.build([])
+
+
+def _replace_a_model_while_a_level_fails(machine):
+    machine.project.write("sn02/sn02.gmb", b"half")
+    machine.replace_a_model_that_levels_share(3, ["level:sn01"])
+
+
+SABOTAGES = {
+    "no ctime": (digests, "_status_stamp", lambda status: f"{status.st_size} {status.st_mtime_ns}", _edit_a_stage),
+    "sources": (*_blind_to("source"), _edit_a_stage),
+    "arguments": (*_blind_to("argument"), _change_the_scale),
+    "outputs": (*_blind_to("damaged"), _damage_an_output),
+    "nothing held back": (update, "held_back", lambda *_: {}, _replace_a_model_while_a_level_fails),
+    "only what was asked": (
+        Update,
+        "_refresh",
+        lambda *_: [],
+        lambda machine: machine.partial_build(["level:sn01"], {"scale": 2}),
+    ),
+    "nothing undone": (
+        Publisher,
+        "_undo",
+        lambda self: os.remove(self._pending),
+        lambda machine: machine.build_that_cannot_publish(9, OSError(28, "No space"), {"scale": 2}),
+    ),
+}
+
+
+@pytest.mark.parametrize("sabotage", SABOTAGES)
+def test_the_machine_s_checks_catch_a_broken_engine(monkeypatch, sabotage):
+    """A random search finds each of these too, but takes minutes."""
+    *patch, moves = SABOTAGES[sabotage]
+
+    def play():
+        machine = Builds()
+        try:
+            moves(machine)
+            machine.every_output_is_wholly_old_or_wholly_new()
+        finally:
+            shutil.rmtree(machine.project.root)
+
+    play()
+    monkeypatch.setattr(*patch)
     with pytest.raises(AssertionError):
-        run_state_machine_as_test(
-            Builds,
-            settings=settings(
-                max_examples=1000, stateful_step_count=14, phases=[Phase.generate], report_multiple_bugs=False
-            ),
-        )
+        play()

@@ -127,6 +127,15 @@ def test_one_stem_is_three_things(tmp_path):
     assert [level.base_pixels(node["name"])[0, 0, :3].argmax() for node in level.nodes] == [0, 1, 2]
 
 
+def test_two_textures_never_share_a_file(tmp_path):
+    studio, names = stages.unlit(), ["sky", "sky.png", "x.tga", "x.tga.alpha"]
+    for name in names:
+        studio.add(name, (0, 0, 0), [(stages.square(), Paint(name, ALPHA))])
+    textures = {name: image((shade,) * 3, "PNG") for shade, name in enumerate(names)}
+    level = stages.level(stages.game(tmp_path, studio, textures))
+    assert [level.base_pixels(name)[0, 0, 0] for name in names] == [0, 1, 2, 3]
+
+
 def test_a_patched_image_meets_each_stage_s_own_mask(project):
     project.write("TexturePatch/amist.jpg", image(RED))
     for pak, alpha in (("sn14", 50), ("sn01", 150)):

@@ -5,12 +5,14 @@ import struct
 import sys
 import zlib
 
+import numpy as np
 import pytest
 from support import stages
-from support.project import image, tree
+from support.project import Project, image, tree
 
 from pipeline import limits, names
-from pipeline.games.meteor.sample import writers
+from pipeline.games.ballance.sample import game as ballance_sample
+from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.sample.studio import Paint
 
 
@@ -57,6 +59,73 @@ def test_refused_under_a_cap_on_memory_and_time(tmp_path, case):
     output = project.cli("-n", 1, code=1, preexec_fn=capped)
     assert f"error: {path}" in output
     assert "past the limit" in output
+
+
+def many_placements(root):
+    model, stage = stages.unlit(), stages.unlit()
+    for _ in range(3000):
+        model.add("Part", (0, 0, 0), [(stages.square(), Paint(None))])
+        stage.dummy("D", (0, 0, 0), model="big")
+    return Project(root, stage.files("sn99/sn99") | model.files("cmodel/big"))
+
+
+def many_entities(root):
+    level = ballance_sample.Map()
+    mesh = level.nmo.mesh("Big", np.random.rand(60_000, 3), np.zeros((60_000, 2)), np.arange(60_000).reshape(-1, 3))
+    for _ in range(300):
+        level.place("Copy", (0, 0, 0), mesh, "Phys_Floors")
+    return Project(root, ballance_sample.generate() | {"3D Entities/Level/Level_01.NMO": level.save()})
+
+
+def many_clips(root):
+    model, stage = stages.unlit(), stages.unlit()
+    for _ in range(50):
+        model.add("Part", (0, 0, 0), [(stages.square(), Paint(None))])
+    stage.dummy("D", (0, 0, 0), model="big")
+    moves = {"cmodel/big.fmc": writers.write_fmc(np.ones((1, 50, 7))), "cmodel/big.pos": b"pose {}\n" * 99_000}
+    return Project(root, stage.files("sn99/sn99") | model.files("cmodel/big") | moves)
+
+
+def many_flip_books(root):
+    studio = stages.unlit()
+    for number in range(1000):
+        studio.add("Falls", (0, 0, 0), [(stages.square(), Paint("x.ifl"))]).scroll = (number / 100 + 1, 0)
+    return stages.game(root, studio, {"x.ifl": b"x.jpg 10000", "x.jpg": image((1, 2, 3))})
+
+
+def padded_images(root):
+    return stages.one_square(root, "0.jpg", {f"{n}.jpg": image((1, 2, 3)) + bytes(40 * 2**20) for n in range(8)})
+
+
+def many_aliases(root):
+    project = stages.one_square(root, Paint(None))
+    entries = "".join(f"  '{'0' * n}1': *all\n" for n in range(300))
+    project.settings.write_text(f"levels:\n  sn99: &all {{optional: yes, hide: [{'Square,' * 5000}]}}\n{entries}")
+    return project
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on memory and time")
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "make", [many_placements, many_entities, many_clips, many_flip_books, padded_images, many_aliases]
+)
+def test_counts_that_multiply_are_refused_under_the_cap(tmp_path, make):
+    project = make(tmp_path)
+    for words in (["-n", 1, "level", "probe"], ["check"]):
+        assert "past the limit" in project.cli(*words, code=3 if make is many_aliases else 1, preexec_fn=capped)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on memory and time")
+@pytest.mark.slow
+def test_many_hidden_names_and_many_looping_props_are_cheap(tmp_path):
+    studio, names = stages.unlit(), [f"Thing{number}" for number in range(20_000)]
+    for name in names:
+        studio.dummy(name, (0, 0, 0), model="Trap01")
+    project = Project(tmp_path, studio.files("sn99/sn99") | props.models())
+    clips = ", ".join(f"{name}: 1" for name in names[10_000:])
+    project.settings.write_text(f"levels: {{sn99: {{hide: [{', '.join(names[:10_000])}], clips: {{{clips}}}}}}}")
+    project.cli("-n", 0, preexec_fn=capped)
+    assert (project.out / "levels/sn99/level.bin").stat().st_size < 10_000
 
 
 def test_no_name_leads_outside_the_build(tmp_path):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,9 @@ def pixels(path):
 def tree(folder):
     """Every output's bytes, by path."""
     paths = {path.relative_to(folder).as_posix(): path for path in Path(folder).rglob("*") if path.is_file()}
-    return {name: path.read_bytes() for name, path in sorted(paths.items()) if not name.startswith(".state")}
+    return {
+        name: path.read_bytes() for name, path in sorted(paths.items()) if not name.startswith((".state", ".rescued"))
+    }
 
 
 def differing(one, other):
@@ -144,3 +147,22 @@ class Project:
         self.checked = json.loads((self.root / "check.json").read_bytes())
         assert passed == all(finding["severity"] != "error" for finding in self.checked["findings"])
         return self.checked["findings"]
+
+
+class Killed(BaseException):
+    """Nothing catches it, as nothing catches kill -9."""
+
+
+@contextmanager
+def failing_rename(after, error):
+    """The rename after that many fails."""
+    calls, rename = iter(range(after + 1)), os.replace
+
+    def replace(*paths):
+        if next(calls, None) == after:
+            raise error
+        rename(*paths)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "replace", replace)
+        yield

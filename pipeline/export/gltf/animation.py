@@ -11,46 +11,67 @@ from pipeline.scene.animation import Track
 from pipeline.scene.arrays import Array
 from pipeline.scene.textures import TextureFiles
 
+Keys = tuple[int, int]
+"""The accessors of a track's times and values."""
 _SPEED_STEPS = 10_000
 """Scrolling speeds are kept to this many parts of a texture per second."""
 _MOST_SHARED_FRAMES = 3600
+_MOST_SHARED_KEYS = 1_000_000
 
 
 class _Animation:
     def __init__(self, document: Document, name: str, extras: Json) -> None:
         self._document = document
-        self._times: dict[bytes, int] = {}
+        self._keys = KeyStore(document)
         self._json: Json = {"name": document.names["animations"].claim(name), "channels": [], "samplers": []}
         document.add("animations", self._json | {"extras": extras})
 
-    def add(self, target: Json, times: Array, values: Array, interpolation: str = "LINEAR") -> None:
-        times = times.astype(np.float32)
-        if (key := times.tobytes()) not in self._times:
-            self._times[key] = self._document.accessor(times, bounded=True)
-        output = self._document.accessor(values.astype(np.float32))
+    def add(self, target: Json, keys: Keys, interpolation: str = "LINEAR") -> None:
         self._json["channels"].append({"sampler": len(self._json["samplers"]), "target": target})
-        self._json["samplers"].append({"input": self._times[key], "output": output, "interpolation": interpolation})
+        self._json["samplers"].append({"input": keys[0], "output": keys[1], "interpolation": interpolation})
 
     def add_offset(self, material: int, times: Array, offsets: Array, interpolation: str) -> None:
         self._document.extensions.add("KHR_animation_pointer")
         texture = f"/materials/{material}/pbrMetallicRoughness/baseColorTexture"
         pointer = {"pointer": f"{texture}/extensions/KHR_texture_transform/offset"}
-        self.add({"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}}, times, offsets, interpolation)
+        self.add(
+            {"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}},
+            self._keys.add(times, offsets),
+            interpolation,
+        )
 
 
-def add_clip(document: Document, name: str, tracks: list[Track], targets: dict[int, int], extras: Json) -> None:
+class KeyStore:
+    """Stores the keys of one animation, whose tracks mostly share their times."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._times: dict[bytes, int] = {}
+
+    def add(self, times: Array, values: Array) -> Keys:
+        times = times.astype(np.float32)
+        if (key := times.tobytes()) not in self._times:
+            self._times[key] = self._document.accessor(times, bounded=True)
+        return self._times[key], self._document.accessor(values.astype(np.float32))
+
+
+def add_clip(
+    document: Document, name: str, tracks: list[tuple[Track, Keys]], targets: dict[int, int], extras: Json
+) -> None:
     """`targets` gives the document's node for each entry."""
     if tracks:
         animation = _Animation(document, name, extras)
-        for track in tracks:
-            animation.add({"node": targets[track.entry], "path": track.property}, track.times, track.values)
+        for track, keys in tracks:
+            animation.add({"node": targets[track.entry], "path": track.property}, keys)
 
 
 def add_texture_animations(document: Document, materials: Materials) -> None:
     if materials.scrolling:
         _add_scrolling(document, materials.scrolling)
     # Flip-books share one clip where they all come round together soon enough.
-    together = lcm(*(len(book.cells) for book in materials.flipping.values())) <= _MOST_SHARED_FRAMES
+    together = lcm(*(len(book.cells) for book in materials.flipping.values())) <= min(
+        _MOST_SHARED_FRAMES, _MOST_SHARED_KEYS // max(len(materials.flipping), 1)
+    )
     groups: dict[tuple[float, int], dict[int, TextureFiles]] = {}
     for material, book in materials.flipping.items():
         groups.setdefault((book.fps, 0 if together else len(book.cells)), {})[material] = book
@@ -71,6 +92,6 @@ def _add_flip_books(document: Document, name: str, fps: float, books: dict[int, 
     frames = np.arange(lcm(*(len(book.cells) for book in books.values())) + 1)
     animation = _Animation(document, name, {"textures": "flipbook"})
     for material, book in books.items():
-        grid = Grid(max(book.cells) + 1)
+        grid = Grid(book.cell_count)
         offsets = np.array([grid.offset(cell) for cell in book.cells])
         animation.add_offset(material, frames / fps, offsets[frames % len(offsets)], "STEP")

@@ -54,7 +54,7 @@ class Materials:
             pbr["baseColorTexture"] = info
             if texture.atlas:
                 self.flipping[index] = texture
-                info["extensions"] = {"KHR_texture_transform": {"offset": Grid(max(texture.cells) + 1).offset(0)}}
+                info["extensions"] = {"KHR_texture_transform": {"offset": Grid(texture.cell_count).offset(0)}}
             elif scroll:
                 self.scrolling[index] = extras["scroll"] = scroll
                 info["extensions"] = {"KHR_texture_transform": {"offset": (0, 0)}}

@@ -23,6 +23,7 @@ class Meshes:
     def __init__(self, document: Document, materials: Materials, asset: Asset, shared: SharedBuffer | None) -> None:
         self._document, self._materials, self._asset, self._shared = document, materials, asset, shared
         self._meshes: dict[object, list[int]] = {}
+        self._indices: dict[object, int] = {}
 
     @cached_property
     def views(self) -> GeometryViews:
@@ -51,7 +52,9 @@ class Meshes:
 
     def _primitive(self, node: Node, primitive: Primitive, mirror: Mirror | None) -> Json:
         surface, geometry = self._asset.surface_of(node, primitive), self._asset.geometry
-        index = self._materials.index(surface, node.scroll, mirror)
+        key = (node.surface_key(primitive), node.scroll, mirror)
+        if (index := self._indices.get(key)) is None:  # Comparing whole surfaces takes as long as their flip-books are.
+            index = self._indices[key] = self._materials.index(surface, node.scroll, mirror)
         accessors, texture = self.views.accessors(primitive), surface.texture
         attributes = accessors.attributes
         if bake := bake_of(surface.material):
@@ -60,7 +63,7 @@ class Meshes:
             attributes = attributes | {"COLOR_0": stand_in, "COLOR_1": attributes["COLOR_0"]}
         if texture and texture.atlas:
             # Moved into the first cell, so that a consumer with no extension at all shows the first frame.
-            uvs = (geometry.uvs[primitive.vertices] - primitive.tile + MARGIN) * Grid(max(texture.cells) + 1).frame_size
+            uvs = (geometry.uvs[primitive.vertices] - primitive.tile + MARGIN) * Grid(texture.cell_count).frame_size
             in_cell = self._document.accessor(uvs.astype(np.float32), VERTICES)
             attributes = attributes | {"TEXCOORD_0": in_cell, "TEXCOORD_1": attributes["TEXCOORD_0"]}
         return {"attributes": attributes, "indices": accessors.indices, "material": index}

@@ -1,6 +1,7 @@
 """Stages, models and levels as glTF documents."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 from operator import attrgetter
 
 from pipeline.export.gltf import animation
@@ -10,7 +11,7 @@ from pipeline.export.gltf.materials import Materials
 from pipeline.export.gltf.meshes import Meshes
 from pipeline.names import UniqueNames
 from pipeline.scene import transforms
-from pipeline.scene.animation import Clip, Motion
+from pipeline.scene.animation import Clip, Motion, Track
 from pipeline.scene.asset import Asset
 from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node, Pose
@@ -76,6 +77,7 @@ class _Writer:
         self._document, self._buffers = document, buffers
         self.materials = Materials(document, shadow_strength)
         self._meshes: dict[str, Meshes] = {}
+        self._tracks: dict[tuple[str, str], list[tuple[Track, animation.Keys]]] = {}
         # Entries are named first, so that their names do not change with the mode or with the models in them.
         self._names = UniqueNames(node.label for node in top.nodes)
 
@@ -105,10 +107,15 @@ class _Writer:
 
     def add_clips(self, model: Asset, clips: dict[str, Clip], targets: Targets) -> None:
         assert model.animation
-        motion = Motion(model.animation, [node for node in model.nodes if node.entry in targets])
+        motion = cache(partial(Motion, model.animation, [node for node in model.nodes if node.entry in targets]))
         for name, clip in clips.items():
+            if (model.key, clip.name) not in self._tracks:  # The copies of a model share their keys.
+                keys = animation.KeyStore(self._document)
+                self._tracks[model.key, clip.name] = [
+                    (track, keys.add(track.times, track.values)) for track in motion().tracks(clip)
+                ]
             extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": model.animation.fps}
-            animation.add_clip(self._document, name, motion.tracks(clip), targets, extras)
+            animation.add_clip(self._document, name, self._tracks[model.key, clip.name], targets, extras)
 
     def _add(self, name: str, node: Node, extras: Json, asset: Asset, mirror: Mirror | None) -> int:
         for key, value in zip(_OPTIONAL, _optional_values(node), strict=True):

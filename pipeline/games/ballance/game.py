@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pipeline.engine.steps import Work
-from pipeline.findings import BuildError, Finding
+from pipeline.findings import Finding
 from pipeline.games.ballance import levels
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, Verdict, missing_image
 from pipeline.io.files import Files
@@ -32,6 +32,8 @@ class Ballance(Game):
     scale = 0.25
     eye_height = 6
     known_by = "3D Entities/Levelinit.nmo"
+    level_files = "3D Entities/Level/NAME.nmo"
+    takes_maps = True
 
     @staticmethod
     def recognises(files: Files) -> bool:
@@ -61,12 +63,7 @@ class Ballance(Game):
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
         files = sorted(self.files.in_folder(_FOLDERS[kind]).items())
         sources = {name[:-4]: source for name, source in files if name.endswith(_SUFFIXES)}
-        if kind == "stage" and self.extra_map:
-            name = splitext(self.extra_map.label)[0].lower()
-            if name.isdigit():
-                message = "A map builds under its file's name, and a number means a level. Rename it."
-                raise BuildError(message, self.extra_map.label)
-            sources[name] = self.extra_map
+        sources |= self.maps if kind == "stage" else {}
         arguments = {"max_sectors": self.settings.max_sectors} if kind == "stage" else {}
         return {name: AssetFiles(kind, name, {"nmo": source}, arguments) for name, source in sources.items()}
 

@@ -162,6 +162,7 @@ def _animation(
             warn("clip-range", "pos", span.line, message, "The clip is cut to fit.", "Correct start and end.")
         start = min(span.start, last)
         clips.append(Clip(f"clip{number}", start, min(max(end, start), last), loops=number == 0))
+    limits.require(len(clips) * frames.entry_count, limits.TRACKS, "clips times parts", parts.label("pos"))
     played = sum(clip.last_frame - clip.first_frame + 1 for clip in clips) * frames.entry_count
     limits.require(played, limits.ELEMENTS, "poses in clips", parts.label("pos"))
     poses: Array = frames.poses[:, : len(described.entries)]

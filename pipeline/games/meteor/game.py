@@ -32,6 +32,7 @@ class Meteor(Game):
     eye_height = 33
     modes = modes.MODES
     known_by = "Meteor.res, FubenBase.txt or a .gmb"
+    level_files = "a stage's NAME.des with its NAME.gmb or NAME.gmc"
 
     @staticmethod
     def recognises(files: Files) -> bool:
@@ -39,8 +40,6 @@ class Meteor(Game):
 
     @cached_property
     def _listing(self) -> levels.Listing:
-        if self.extra_map:
-            raise BuildError("map= is for Ballance maps, and raw= holds Meteor. Put a Meteor stage beside the others.")
         work = Work(
             levels.read_listing,
             resources=self.files.find("meteor.res"),

@@ -1,0 +1,144 @@
+"""Changing many files of the build directory as one step.
+
+All changes are written down first. If one cannot be made, those before it are undone. If the process is killed, the
+next command finds the list and finishes it.
+"""
+
+import itertools
+import os
+import signal
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from pipeline import layout
+from pipeline.engine import inventory, storage
+from pipeline.engine.digests import Digests
+from pipeline.engine.inventory import ANY_BYTES, Inventory
+from pipeline.engine.storage import sealed, write_whole
+
+PENDING = "publishing"
+
+
+class _Publication(Inventory):
+    """The next inventory with the changes that lead to it. Renaming its file ends the publication."""
+
+    changes: dict[str, str] = {}
+    """For each path, its new file in the store, or nothing to remove it."""
+
+
+class Publisher:
+    def __init__(self, folder: str, store: str, writable: Collection[str], digests: Digests) -> None:
+        self._folder, self._store, self._writable, self._digests = folder, store, writable, digests
+        self._pending, self._current = (f"{folder}/{layout.state(name)}" for name in (PENDING, inventory.FILE))
+        self._moves: list[tuple[str, str]] = []
+        self._made_folders: set[str] = set()
+        self.removed: list[str] = []
+        self.rescued: dict[str, str] = {}
+        """Where each file went whose bytes were not ours."""
+
+    @property
+    def changed_files(self) -> bool:
+        return bool(self._moves)
+
+    def publish(self, old: Inventory, new: Inventory, files: dict[str, str]) -> None:
+        """Put `files` from the store in place, and remove the files that `new` no longer owns."""
+        # Removals go first: on most users' disks, a name that only changed its case is still the same file.
+        changes = dict.fromkeys(sorted(old.owned.keys() - new.owned.keys()), "") | files
+        if changes or new != old:
+            publication = _Publication(**msgspec.structs.asdict(new), changes=changes)
+            with _uninterrupted():
+                write_whole(self._pending, sealed(msgspec.json.encode(publication)))
+                try:
+                    self._apply(old, publication)
+                except OSError:
+                    self._undo()
+                    raise
+
+    def finish_pending(self, old: Inventory) -> Inventory | None:
+        """Returns the new inventory, if a publication had been cut short."""
+        if publication := inventory.read(self._pending, _Publication):
+            with _uninterrupted():
+                self._apply(old, publication)
+            return inventory.read(self._current, Inventory)
+        with suppress(FileNotFoundError):
+            os.remove(self._pending)  # It is damaged.
+        return None
+
+    def _apply(self, old: Inventory, publication: _Publication) -> None:
+        self._moves.clear()
+        for path, file in publication.changes.items():
+            stored = f"{self._store}/{file}"
+            if not layout.is_within(path, self._writable) or (file and not os.path.exists(stored)):
+                continue  # What is no longer in the store was moved before a kill.
+            found = self._digests.of_output_now(path)
+            if file and found == publication.owned[path]:
+                continue  # The file keeps its mtime, so no engine imports it again.
+            if found and old.owned.get(path) in (found, ANY_BYTES):
+                self._move(f"{self._folder}/{path}", f"{self._store}/old-{os.urandom(8).hex()}")
+                self.removed += [] if file else [path]
+            elif found:
+                self._rescue(path)
+            if file:
+                self._make_folder(path.rpartition("/")[0])
+                self._move(stored, f"{self._folder}/{path}")
+                self._digests.was_written(path, publication.owned[path])
+        storage.replace(self._pending, self._current)
+        for folder in {path.rpartition("/")[0] for path, file in publication.changes.items() if not file}:
+            self._remove_if_empty(folder)
+
+    def _undo(self) -> None:
+        for source, target in reversed(self._moves):
+            storage.replace(target, source)
+        self.removed, self.rescued = [], {}
+        os.remove(self._pending)
+
+    def _move(self, source: str, target: str) -> None:
+        storage.replace(source, target)
+        self._moves.append((source, target))
+
+    def _rescue(self, path: str) -> None:
+        """An earlier rescue of the same path stays: later ones go to .rescued/2/, and so on."""
+        folders = (layout.RESCUED if number == 1 else f"{layout.RESCUED}/{number}" for number in itertools.count(1))
+        place = next(f"{folder}/{path}" for folder in folders if self._is_free(f"{folder}/{path}"))
+        os.makedirs(os.path.dirname(f"{self._folder}/{place}"), exist_ok=True)
+        self._move(f"{self._folder}/{path}", f"{self._folder}/{place}")
+        self.rescued[path] = place
+
+    def _is_free(self, path: str) -> bool:
+        place = Path(self._folder, path)
+        folders = place.parents[: path.count("/") - 1]
+        return not os.path.lexists(place) and not any(folder.is_file() for folder in folders)
+
+    def _make_folder(self, path: str) -> None:
+        if path and path not in self._made_folders:
+            self._make_folder(path.rpartition("/")[0])
+            if os.path.isfile(f"{self._folder}/{path}"):
+                self._rescue(path)
+            os.makedirs(f"{self._folder}/{path}", exist_ok=True)
+            self._made_folders.add(path)
+
+    def _remove_if_empty(self, path: str) -> None:
+        with suppress(OSError):
+            while path:
+                os.rmdir(f"{self._folder}/{path}")
+                path = path.rpartition("/")[0]
+        self._made_folders.clear()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C, and a request to terminate, take effect afterwards."""
+    caught: list[int] = []
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: signal.signal(number, lambda number, _: caught.append(number)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])

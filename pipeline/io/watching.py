@@ -1,0 +1,60 @@
+"""Waiting for files to change."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+_QUIET_MILLISECONDS = 120
+"""An editor saves in several writes. A change is reported once they have paused for this long."""
+
+
+class Watched(Struct, frozen=True):
+    trees: tuple[Path, ...]
+    files: frozenset[Path]
+
+    def includes(self, path: Path) -> bool:
+        return path in self.files or (path.suffix != ".meta" and any(map(path.is_relative_to, self.trees)))
+
+    def folders(self) -> dict[Path, int]:
+        """Those that are there now, with their inodes. Editors replace a file as they save it, so its folder counts."""
+        found = {}
+        for folder in (*self.trees, *(file.parent for file in self.files)):
+            with suppress(OSError):
+                found[folder] = folder.stat().st_ino
+        return found
+
+
+def changes(watched: Watched) -> Iterator[None]:
+    """Yields once it is watching, so that no edit during the first build is missed, and then after each change."""
+    while True:
+        with suppress(FileNotFoundError):  # A folder went away just as the watch began.
+            yield from _until_a_folder_is_replaced(watched)
+
+
+def _until_a_folder_is_replaced(watched: Watched) -> Iterator[None]:
+    """The system watches a folder and not its name, so one that is made again needs a new watch."""
+    import watchfiles
+
+    folders = watched.folders()
+    if not folders:
+        yield
+        while not watched.folders():
+            time.sleep(_QUIET_MILLISECONDS / 1000)
+        return
+    batches = watchfiles.watch(
+        *folders,
+        watch_filter=lambda _, path: Path(path) in folders or watched.includes(Path(path)),
+        step=_QUIET_MILLISECONDS,
+        rust_timeout=_QUIET_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    for number, batch in enumerate(batches):
+        deleted = (Path(path) for change, path in batch if change == watchfiles.Change.deleted)
+        if watched.folders() != folders or not folders.keys().isdisjoint(deleted):
+            return
+        if number == 0 or any(watched.includes(Path(path)) for _, path in batch):
+            yield

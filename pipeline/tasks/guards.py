@@ -1,0 +1,56 @@
+"""Refusing commands that would harm the game's files or a good build."""
+
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.engine.inventory import escaped, unescaped
+from pipeline.findings import BuildError, listed
+from pipeline.settings.loading import Config
+from pipeline.tasks.kinds import is_of_level
+from pipeline.tasks.workspace import Workspace
+
+
+def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iterable[str] = ()) -> None:
+    """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
+    if os.path.realpath(path) == os.path.realpath(config.file):
+        raise BuildError(f"{variable}={path} would overwrite the settings. Choose another.")
+    game, target = Path(os.path.realpath(config.settings.raw)), Path(os.path.realpath(path))
+    written = [Path(os.path.realpath(target / folder)) for folder in folders]
+    if any(is_within(place, game) for place in (target, *written)) or any(is_within(game, f) for f in written):
+        raise BuildError(
+            f"{variable}={path} would write into the game's files in {config.settings.raw}. Choose another."
+        )
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """By identity too, since most users' disks are case-blind. Some network drives give every file the inode 0."""
+    if path.resolve().is_relative_to(folder.resolve()):
+        return True
+    has_identity = folder.exists() and folder.stat().st_ino != 0
+    return has_identity and any(place.exists() and place.samefile(folder) for place in (path, *path.parents))
+
+
+def guard_raw(ws: Workspace) -> None:
+    """A raw= that was forgotten, or typed one folder too deep, must not replace a game's build."""
+    known, settings = ws.build.inventory, ws.settings
+    if not known.raw or known.raw == escaped(os.path.realpath(settings.raw)):
+        return
+    last = unescaped(known.raw)
+    if known.raw_was_typed and "raw" not in ws.config.variables:
+        raise BuildError(
+            f"{settings.build} was last built with raw={last}, and this build would use {settings.raw}.\n"
+            f"  To go on with that game, add raw= again, or set `raw:` in {ws.config.file}.\n"
+            f"  To replace that build, say raw={settings.raw}. To have both, use another build=."
+        )
+    if is_within(Path(settings.raw), Path(last)):
+        built = [p.request.subject for p in known.products.values() if p.files and is_of_level(p.request)]
+        present: Collection[str] = ()
+        with suppress(BuildError):
+            present = ws.levels
+        if lost := dict.fromkeys(level_id for level_id in built if level_id not in present):
+            raise BuildError(
+                f"raw={settings.raw} is inside the folder that {settings.build} was built from, and lacks its levels "
+                f"{listed(lost)}. Did you mean raw={last}? To start again from here, run `doit clean` first."
+            )
