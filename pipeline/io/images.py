@@ -1,39 +1,61 @@
 """Decoding and encoding images, within limits and with messages."""
 
 import io
+import re
 import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 
 import deflate
 import numpy as np
-from PIL import BmpImagePlugin, Image, JpegImagePlugin, PngImagePlugin, TgaImagePlugin, UnidentifiedImageError
+from PIL import (
+    BmpImagePlugin,
+    Image,
+    ImageFile,
+    JpegImagePlugin,
+    PngImagePlugin,
+    TgaImagePlugin,
+    UnidentifiedImageError,
+)
 
 from pipeline import limits
 from pipeline.findings import BuildError
 
-_USUAL = [JpegImagePlugin.JpegImageFile, BmpImagePlugin.BmpImageFile, PngImagePlugin.PngImageFile]
+_READABLE = ("JPEG", "BMP", "TGA", "PNG", "GIF", "PCX", "DDS")
+_USUAL: list[tuple[re.Pattern[bytes], type[ImageFile.ImageFile]]] = [
+    (re.compile(rb"\xff\xd8"), JpegImagePlugin.JpegImageFile),
+    (re.compile(rb"BM"), BmpImagePlugin.BmpImageFile),
+    (re.compile(rb"\x89PNG"), PngImagePlugin.PngImageFile),
+    # TGA has no signature. These are the pairs of palette type and image type that it allows.
+    (re.compile(rb".(\x00[\x02\x03\x0a\x0b]|\x01[\x01\x02\x09\x0a])", re.DOTALL), TgaImagePlugin.TgaImageFile),
+]
+_UNSUPPORTED = re.compile(r"unsupported|unimplemented|unknown|cannot (handle|load)", re.IGNORECASE)
+_SAVE_AS = "Save it as a PNG, a 24-bit BMP, a 32-bit TGA or an ordinary JPEG."
 _EXIF_ORIENTATION = 0x0112
+_JPEG_START, _JFIF_MARKER, _SCAN_MARKER = b"\xff\xd8", 0xE0, 0xDA
+_JFIF = b"\xff\xe0\x00\x10JFIF\x00\x01\x01\x00\x00\x01\x00\x01\x00\x00"
+_HUFFMAN_FRAMES = {0xC0, 0xC1, 0xC2}
+_TGA_TYPE, _TGA_DESCRIPTOR, _TGA_PACKED, _TGA_ALPHA_BITS = 2, 17, 8, 0x0F
+_LONGEST_ROW = 2**26 - 8
 _PNG_COLOUR_TYPES = {"L": 0, "RGB": 2, "LA": 4, "RGBA": 6}
 _MINUS_THE_ROW_ABOVE = 2
 
 
-@cache
-def _formats() -> list[str]:
-    """By content, since extensions lie. TGA has no signature, so it goes last."""
-    from PIL import DdsImagePlugin, GifImagePlugin, PcxImagePlugin
-
-    rare = [GifImagePlugin.GifImageFile, DdsImagePlugin.DdsImageFile, PcxImagePlugin.PcxImageFile]
-    return [str(kind.format) for kind in (*_USUAL, *rare, TgaImagePlugin.TgaImageFile)]
+def _kind(data: bytes) -> type[ImageFile.ImageFile]:
+    """By content, since extensions lie. Asking Pillow would load all its plug-ins, and take some TGAs for PCX."""
+    return next((kind for start, kind in _USUAL if start.match(data)), None) or type(Image.open(io.BytesIO(data)))
 
 
 @contextmanager
-def _opened(data: bytes, file: str) -> Iterator[Image.Image]:
+def _opened(data: bytes, file: str) -> Iterator[ImageFile.ImageFile]:
+    name = ""
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=_formats())
+            kind = _kind(data)
+            if (name := str(kind.format)) not in _READABLE:
+                raise BuildError(f"This is a {name} image, which cannot be read. {_SAVE_AS}", file)
+            image = kind(io.BytesIO(data))
             limits.require(max(image.size), limits.IMAGE_SIDE, "pixels a side", file)
             yield image
     except (BuildError, MemoryError):
@@ -41,14 +63,19 @@ def _opened(data: bytes, file: str) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise BuildError(f"It is past the limit of {limits.IMAGE_SIDE:,} pixels a side.", file) from None
     except UnidentifiedImageError:
-        raise BuildError("At offset 0: this is not a JPEG, BMP, TGA, PNG, GIF, PCX or DDS image.", file) from None
+        raise BuildError(f"At offset 0: this is none of {', '.join(_READABLE)}. {_SAVE_AS}", file) from None
     except Exception as error:  # Pillow's decoders raise many kinds.
+        if _UNSUPPORTED.search(str(error)):
+            raise BuildError(f"This kind of {name or 'image'} cannot be read: {error}. {_SAVE_AS}", file) from None
         raise BuildError(f"This image of {len(data):,} bytes is damaged: {error}. Save it again.", file) from None
 
 
 def decode(data: bytes, file: str) -> Image.Image:
     """As RGB or RGBA, without metadata."""
-    with _opened(data, file) as image:
+    with _opened(data, file) as opened:
+        image = (
+            _bmp(opened, data) if opened.format == "BMP" else _tga(opened, data) if opened.format == "TGA" else opened
+        )
         image.load()
         if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to 8 bits, not scale it.
             image = image.convert("I").point(lambda value: value / 257 + 0.5).convert("L")
@@ -58,16 +85,56 @@ def decode(data: bytes, file: str) -> Image.Image:
         return image
 
 
-def is_plain_jpeg(data: bytes, file: str) -> bool:
-    """Whether it is a whole JPEG that every consumer shows as the game does."""
-    if not data.startswith(b"\xff\xd8"):
-        return False
+def _bmp(image: Image.Image, data: bytes) -> Image.Image:
+    """Pillow drops a palette of greys, and then assumes 1 or 8 bits a pixel, whatever the file says."""
+    (header_size,) = struct.unpack_from("<I", data, 14)
+    bits = data[24 if header_size == 12 else 28]
+    if {"1": 1, "L": 8}.get(image.mode, bits) == bits:
+        return image
+    # Such a palette begins with black. Tinting that for a moment makes Pillow keep it.
+    image = BmpImagePlugin.BmpImageFile(io.BytesIO(data[: 14 + header_size] + b"\1" + data[15 + header_size :]))
+    image.putpalette([0, 0, 0, *(image.getpalette() or [])[3:]])
+    return image
+
+
+def _tga(opened: ImageFile.ImageFile, data: bytes) -> Image.Image:
+    count, depth, image = opened.width * opened.height, data[16], opened
+    if data[_TGA_TYPE] & _TGA_PACKED and opened.tile and depth % 8 == 0 and count < _LONGEST_ROW:
+        # Older programs let a run go on into the next row, which Pillow refuses. So it is unpacked as one row.
+        start, mode = opened.tile[0].offset, ("L", "LA", "RGB", "RGBA")[depth // 8 - 1]
+        pixels = Image.frombytes(mode, (count, 1), data[start:], "tga_rle", mode, 1, depth).tobytes()
+        header = data[:_TGA_TYPE] + bytes([data[_TGA_TYPE] ^ _TGA_PACKED]) + data[_TGA_TYPE + 1 : start]
+        image = TgaImagePlugin.TgaImageFile(io.BytesIO(header + pixels))
+    is_padding = (
+        image.mode == "RGBA" and not data[_TGA_DESCRIPTOR] & _TGA_ALPHA_BITS and not image.getchannel("A").getbbox()
+    )
+    return image.convert("RGB") if is_padding else image
+
+
+def as_gltf_jpeg(data: bytes, file: str) -> bytes | None:
+    """A JPEG with the same pixels that meets glTF's rules, if that needs no decoding: JFIF first, YCbCr or grey."""
+    if not data.startswith(_JPEG_START):
+        return None
     with _opened(data, file) as image:
-        if image.mode == "CMYK" or ("exif" in image.info and image.getexif().get(_EXIF_ORIENTATION, 1) != 1):
-            return False
+        assert isinstance(image, JpegImagePlugin.JpegImageFile)
+        segments = list(_jpeg_segments(data))
+        is_rgb = image.mode == "RGB" and (image.info.get("adobe_transform") == 0 or image.layer[0][0] == ord("R"))
+        is_turned = "exif" in image.info and image.getexif().get(_EXIF_ORIENTATION, 1) != 1
+        if image.mode == "CMYK" or is_rgb or is_turned or _HUFFMAN_FRAMES.isdisjoint(marker for marker, _ in segments):
+            return None
         image.draft("L", (1, 1))  # This still reads every byte, at half the cost.
         image.load()
-        return True
+    jfif = next((at for marker, at in segments if marker == _JFIF_MARKER and data[at][4:9] == b"JFIF\0"), slice(2, 2))
+    return b"".join([_JPEG_START, data[jfif] or _JFIF, data[2 : jfif.start], data[jfif.stop :]])
+
+
+def _jpeg_segments(data: bytes) -> Iterator[tuple[int, slice]]:
+    """The marker and place of each that comes before the pixels."""
+    start = 2
+    while data[start : start + 1] == b"\xff" and data[start + 1] != _SCAN_MARKER:
+        stop = start + 2 + int.from_bytes(data[start + 2 : start + 4])
+        yield data[start + 1], slice(start, stop)
+        start = stop
 
 
 def png(image: Image.Image) -> bytes:

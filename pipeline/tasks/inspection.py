@@ -118,5 +118,5 @@ class _Inspector:
 
     def _verify(self, source: Source, data: bytes) -> None:
         with self._noting_errors():
-            if not images.is_plain_jpeg(data, source.label):
+            if not images.as_gltf_jpeg(data, source.label):
                 images.decode(data, source.label)

@@ -22,7 +22,7 @@ def convert(job: Job, picture: Picture, bake: Bake, stem: str) -> None:
     from pipeline.io import images
 
     data = job.read(picture.image)
-    if picture.alpha == "none" and not bake and images.is_plain_jpeg(data, picture.image.label):
+    if picture.alpha == "none" and not bake and images.as_gltf_jpeg(data, picture.image.label):
         job.write(_with_suffix(stem, ".jpg"), data)
     else:
         job.write(_with_suffix(stem, ".png"), images.png(pixels.shown(pixels.load(picture, job.read), bake)))

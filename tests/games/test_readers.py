@@ -155,7 +155,7 @@ def read_nmo(data):
 
 
 def read_image(data):
-    images.is_plain_jpeg(data, "f")
+    images.as_gltf_jpeg(data, "f")
     images.png(images.decode(data, "f"))
 
 
