@@ -26,6 +26,14 @@ PAK_GROWTH = 20
 """A pak may unpack to this many times its own size, plus FILE_BYTES."""
 PROBES = 64
 """Of one level."""
+SCRIPT_BYTES = MEGABYTE
+SCRIPT_STEPS = 3_000_000
+"""Statements and operations, in one run of a stage's start-up functions."""
+SCRIPT_ITEMS = 65_536
+"""Values in an array, and characters in a string."""
+CALL_DEPTH = 64
+INCLUDE_DEPTH = 16
+INCLUDES = 64
 IMAGE_SIDE = 8192
 PROBE_SIDE = 2048
 COORDINATE = 1e9

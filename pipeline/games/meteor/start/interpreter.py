@@ -1,0 +1,235 @@
+"""Runs a script within limits. It can reach nothing but the host functions that it is given."""
+
+import math
+import operator
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from lark import Token, Tree
+from msgspec import Struct
+
+from pipeline import limits
+from pipeline.findings import BuildError, counted
+from pipeline.games.meteor.formats import pst
+
+Value = int | float | str
+Host = Mapping[str, Callable[[list[Value]], Value | None]]
+_Node = Tree[Token]
+_Scope = dict[str, list[Value]]
+"""Every variable is a list, of one value unless it is an array."""
+
+_START: dict[str, Value] = {"string": "", "float": 0.0}
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod,
+    "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+_PYTHON_FRAMES = 100 * limits.CALL_DEPTH
+
+
+class _Jump(Struct):
+    kind: str
+    value: Value = 0
+
+
+def as_number(value: Value) -> float:
+    return 0 if isinstance(value, str) else value
+
+
+def _whole(value: float) -> int:
+    """As a 32-bit int."""
+    return (int(value) + 2**31) % 2**32 - 2**31 if math.isfinite(value) else 0
+
+
+class Interpreter:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._functions: dict[str, tuple[_Node, str]] = {}
+        self._globals: _Scope = {"true": [1], "false": [0]}
+        self._locals = self._globals
+        self._file, self._line, self._steps, self._depth = "", 1, 0, 0
+        self.undefined: dict[str, tuple[str, int]] = {}
+        """The functions that were called and do not exist, each with the first place."""
+
+    def load(self, text: str, file: str, include: Callable[[str], None]) -> None:
+        """Define a file's functions and variables. `include` gets each path that it includes."""
+        for part in pst.read(text, file).children:
+            assert isinstance(part, Tree)
+            self._file = file
+            if part.data == "include":
+                include(pst.includes(str(part.children[0]))[0][0])
+            elif part.data == "function":
+                self._functions[str(part.children[1]).lower()] = part, file
+            else:
+                self._guarded(partial(self._run, part))
+
+    def call_if_defined(self, name: str, *arguments: Value) -> None:
+        if name.lower() in self._functions:
+            self._guarded(partial(self._invoke, name.lower(), list(arguments)))
+
+    def _guarded(self, action: Callable[[], object]) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
+        try:
+            action()
+        except RecursionError:
+            raise self._error("This is nested too deeply. Split it into simpler statements.") from None
+
+    def _error(self, message: str) -> BuildError:
+        return BuildError(message, self._file, self._line)
+
+    def _require(self, amount: float, limit: int, what: str) -> None:
+        limits.require(amount, limit, what, self._file, self._line)
+
+    def _count(self, steps: int = 1) -> None:
+        self._steps += steps
+        if self._steps > limits.SCRIPT_STEPS:
+            raise self._error(f"It is past the limit of {limits.SCRIPT_STEPS:,} steps. A loop here may never end.")
+
+    def _invoke(self, name: str, arguments: list[Value]) -> Value:
+        function, file = self._functions[name]
+        parameters, body = (part for part in function.children if isinstance(part, Tree))
+        self._require(self._depth + 1, limits.CALL_DEPTH, "calls inside each other")
+        outer = self._locals, self._file, self._line
+        self._locals, self._file, self._depth = {}, file, self._depth + 1
+        self._line = getattr(function.children[1], "line", 1)
+        self._count(len(parameters.children))
+        for number, parameter in enumerate(part for part in parameters.children if isinstance(part, Tree)):
+            kind, variable = map(str, parameter.children)
+            self._locals[variable] = [_START.get(kind, 0)]
+            for value in arguments[number : number + 1]:
+                self._store(self._locals[variable], 0, value)
+        jump = self._run(body)
+        (self._locals, self._file, self._line), self._depth = outer, self._depth - 1
+        return jump.value if jump else 0
+
+    def _run(self, statement: Any) -> _Jump | None:
+        self._count()
+        parts = statement.children
+        match statement.data:
+            case "block":
+                for inner in parts:
+                    if jump := self._run(inner):
+                        return jump
+            case "if":
+                branch = parts[1] if self._value(parts[0]) else parts[2]
+                return self._run(branch) if branch else None
+            case "for":
+                return self._loop(*parts)
+            case "while":
+                return self._loop(None, parts[0], None, parts[1])
+            case "do":
+                return self._loop(None, parts[1], None, parts[0], test_first=False)
+            case "return" | "break" | "continue":
+                return _Jump(statement.data, self._value(parts[0]) if parts and parts[0] else 0)
+            case "declare":
+                for variable in parts[1:]:
+                    self._declare(parts[0], *variable.children)
+            case _:
+                self._value(statement)
+        return None
+
+    def _loop(self, first: Any, test: Any, after: Any, body: Any, test_first: bool = True) -> _Jump | None:
+        if first:
+            self._run(first)
+        while not (test and test_first) or self._value(test):
+            jump, test_first = self._run(body), True
+            if jump and jump.kind != "continue":
+                return jump if jump.kind == "return" else None
+            if after:
+                self._run(after)
+        return None
+
+    def _declare(self, kind: str, name: Token, size: Any, value: Any) -> None:
+        self._line = name.line or 1
+        count = _whole(as_number(self._value(size))) if size else 1
+        self._require(count, limits.SCRIPT_ITEMS, "values in an array")
+        self._count(1 + max(count, 0) // 16)
+        cells = [_START.get(kind, 0)] * max(count, 1)
+        if value:
+            self._store(cells, 0, self._value(value))
+        self._locals[name] = cells
+
+    def _place(self, place: Any) -> tuple[list[Value], int]:
+        name, index = place.children
+        self._line = name.line
+        cells = self._locals.get(name) or self._globals.get(name)
+        if cells is None:
+            raise self._error(f'The variable "{name}" has not been declared.')
+        at = _whole(as_number(self._value(index))) if index else 0
+        if not 0 <= at < len(cells):
+            raise self._error(f"{name}[{at}] does not exist: {name} has {counted(len(cells), 'value')}.")
+        return cells, at
+
+    def _store(self, cells: list[Value], at: int, value: Value) -> Value:
+        """A variable keeps its type."""
+        if isinstance(cells[at], str):
+            self._require(len(str(value)), limits.SCRIPT_ITEMS, "characters in a string")
+            self._count(len(str(value)) // 128)
+            cells[at] = str(value)
+        else:
+            cells[at] = _whole(as_number(value)) if isinstance(cells[at], int) else float(as_number(value))
+        return cells[at]
+
+    def _value(self, expression: Any) -> Value:
+        self._count()
+        parts = expression.children
+        match expression.data:
+            case "place":
+                cells, at = self._place(expression)
+                return cells[at]
+            case "text":
+                return str(parts[0][1:-1])
+            case "number":
+                word = parts[0].lower()
+                return float(word.rstrip("f")) if "." in word else _whole(int(word, 16 if "x" in word else 10))
+            case "call":
+                return self._call(parts[0], parts[1:])
+            case "binary":
+                return self._operate(self._value(parts[0]), parts[1], self._value(parts[2]))
+            case "and":
+                return int(bool(self._value(parts[0]) and self._value(parts[1])))
+            case "or":
+                return int(bool(self._value(parts[0]) or self._value(parts[1])))
+            case "unary":
+                return (
+                    int(not self._value(parts[1]))
+                    if parts[0] == "!"
+                    else self._operate(0, parts[0], self._value(parts[1]))
+                )
+            case "assign":
+                (cells, at), value = self._place(parts[0]), self._value(parts[2])
+                return self._store(
+                    cells, at, value if parts[1] == "=" else self._operate(cells[at], parts[1][0], value)
+                )
+            case _:
+                sign, place = parts if expression.data == "step_before" else parts[::-1]
+                cells, at = self._place(place)
+                before, after = cells[at], self._store(cells, at, self._operate(cells[at], sign[0], 1))
+                return after if expression.data == "step_before" else before
+
+    def _operate(self, left: Value, sign: str, right: Value) -> Value:
+        if isinstance(left, str) or isinstance(right, str):
+            if sign in "-*/%":
+                raise self._error(f'"{sign}" needs numbers, but has a string.')
+            left, right = str(left), str(right)
+            self._require(len(left) + len(right) if sign == "+" else 0, limits.SCRIPT_ITEMS, "characters in a string")
+        try:
+            result = _OPERATORS[sign](left, right)
+        except (ArithmeticError, ValueError):
+            raise self._error("This divides by zero, or its result is too large.") from None
+        is_whole = isinstance(result, bool) or (isinstance(left, int) and isinstance(right, int))
+        value: Value = _whole(result) if is_whole else result
+        return value
+
+    def _call(self, name: Token, arguments: list[Any]) -> Value:
+        values = [self._value(argument) for argument in arguments]
+        self._line, key = name.line or 1, name.lower()
+        if key in self._functions:
+            return self._invoke(key, values)
+        if key == "makestring" and len(values) == 3 and arguments[0].data == "place":
+            return self._store(*self._place(arguments[0]), f"{values[1]}{_whole(as_number(values[2])):02}")
+        if key in self._host:
+            return self._host[key](values) or 0
+        self.undefined.setdefault(str(name), (self._file, self._line))
+        return 0
