@@ -6,6 +6,8 @@ build: build
 # mode: story       # Unset, each level takes its own default.
 # scale: 0.05       # Metres per game unit.
 # strict: true      # Warnings fail the build.
+# accept: [missing-mask]  # Warnings that you know of.
+# mod: [D:/Mods/HD]       # Folders that are laid over the game.
 # cache: //server/share/meteor-cache
 
 levels:

@@ -1,6 +1,8 @@
 """What the pipeline tells users about their files."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -18,6 +20,11 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     remedy: str = ""
     subject: str = ""
     """Findings with the same code and subject are one fault seen from several places."""
+
+    @property
+    def label(self) -> str:
+        """What the setting `accept` calls it."""
+        return f"{self.code}:{self.subject or self.file}".lower()
 
     @property
     def place(self) -> str:
@@ -52,6 +59,13 @@ def said_once(findings: Iterable[Finding]) -> list[Finding]:
     return merged
 
 
+def not_accepted(findings: Iterable[Finding], accepted: Iterable[str]) -> list[Finding]:
+    """Each of `accepted` is a label, in which * stands for anything. A code alone means all of its subjects."""
+    labels = (label.strip().lower().replace("：", ":") for label in accepted)
+    patterns = [(label if ":" in label else f"{label}:*").replace("[", "[[]") for label in labels]
+    return [f for f in findings if f.severity == "error" or not any(fnmatchcase(f.label, p) for p in patterns)]
+
+
 def listed(names: Iterable[str], most: int = 8) -> str:
     names = list(names)
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
@@ -70,7 +84,26 @@ def did_you_mean(name: str, valid: Iterable[str], likeness: float = 0.6) -> str:
     return "Did you mean " + " or ".join(f'"{spelled[option]}"' for option in near) + "?" if near else ""
 
 
+def misread(name: str, meant: Iterable[str] = ()) -> str:
+    """The cause and remedy, if a name is GBK that was read as UTF-8. `meant` are names that may have been."""
+    for wrong in (name, *meant):
+        # Such text comes out as letters of other alphabets, which take two bytes in UTF-8 as Chinese does in GBK.
+        if not wrong.isascii() and max(wrong) < "\u0800":
+            with suppress(UnicodeError):
+                right = wrong.encode().decode("gb2312")
+                if wrong is name or right.lower() == name.lower():
+                    return (
+                        f'If "{right}" is meant, the file is in GBK, but so short that it was read as UTF-8. '
+                        "Save it as UTF-8, or set encoding=gbk."
+                    )
+    return ""
+
+
 def unknown(what: str, name: str, valid: Iterable[str], file: str = "", line: int | None = None) -> BuildError:
     valid = list(dict.fromkeys(valid))
-    offer = did_you_mean(name, valid) or (f"Choose from {listed(valid, 20)}." if valid else "There is none.")
+    offer = (
+        misread(name, valid)
+        or did_you_mean(name, valid)
+        or (f"Choose from {listed(valid, 20)}." if valid else "There is none.")
+    )
     return BuildError(f'There is no {what} "{name}". {offer}', file, line)

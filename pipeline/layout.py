@@ -9,6 +9,8 @@ INDEX = "index.json"
 REPORT = "report/index.html"
 NIGHTLY = "nightly"
 STATE = ".state"
+MARKER = "made-by-meteor-pipeline.txt"
+"""Goes into folders that users copy into their projects, so that these are never read as the game's files."""
 RESCUED = ".rescued"
 _VARIANTS = ("alpha", "key", "additive", "additive-s", "additive-sa", "shadow", "multiply", "atlas")
 LEVEL_FILES = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}

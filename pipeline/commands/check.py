@@ -1,54 +1,75 @@
 """`doit check` and `doit check:15`."""
 
+from contextlib import closing
+from typing import Any
+
 import msgspec
 
 from pipeline import layout
-from pipeline.commands import console
+from pipeline.commands import console, driver, progress
+from pipeline.commands.runner import Runner, RunOptions
+from pipeline.engine.pool import Pool
 from pipeline.engine.storage import write_whole, writing
-from pipeline.findings import BuildError, counted, said_once
+from pipeline.findings import BuildError, Finding, counted, said_once
 from pipeline.games.base import Progress
+from pipeline.scene.catalogue import Level
 from pipeline.settings.loading import Config
-from pipeline.tasks import guards, opening
-from pipeline.tasks.inspection import Inspected, inspect
+from pipeline.tasks import guards, inspection, opening
 from pipeline.tasks.subjects import find_levels
+from pipeline.tasks.workspace import Workspace
 
-_KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy")
+_BARS: Any = Progress | None
+_KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy", "subject")
 
 
-def check(config: Config, names: list[str]) -> bool:
+def check(config: Config, names: list[str], options: RunOptions) -> bool:
     """An empty name is every level and every model."""
-    target = config.variable("json", str, None)
-    with opening.opened(config) as ws:
-        if target:
-            guards.keep_out_of_the_game(config, "json", target)
+    if target := config.variable("json", str, None):
+        guards.keep_out_of_the_game(config, "json", target)
+    with opening.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws:
+        game = ws.game
+        loading: dict[str, Progress] = {}
         try:
-            _ = ws.game.catalogue
+            _ = game.catalogue
             if "" in names:
                 find_levels(ws, "")
         except BuildError as error:  # Tools that read the JSON want this one too.
-            levels, found = [], Inspected([error.finding])
+            levels, findings = [], [error.finding]
         else:
             levels = list({level.id: level for name in names for level in find_levels(ws, name)}.values())
-            found = inspect(ws, levels, all_models="" in names)
+            findings, loading = _inspect(ws, levels, "" in names, options)
 
-    findings = said_once(found.findings)
     for finding in findings:
-        console.say(f"{finding.severity}: {finding}")
-    if found.loading:
-        console.table([(f"level {level_id}", _bars(progress)) for level_id, progress in found.loading.items()])
+        console.say(console.worded(finding))
+    if loading:
+        console.table([(f"level {level_id}", _bars(bars)) for level_id, bars in loading.items()])
     errors = sum(finding.severity == "error" for finding in findings)
     tally = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
     console.say(f"Checked {counted(len(levels), 'level')}: {tally}.")
     if target:
         listed = [{key: getattr(finding, key) for key in _KEYS} for finding in findings]
-        content = {"format": layout.FORMAT, "findings": listed, "loading": found.loading}
+        content = {"format": layout.FORMAT, "findings": listed, "loading": loading}
         with writing(target):
             write_whole(target, msgspec.json.format(msgspec.json.encode(content)) + b"\n")
     return not errors and not (config.settings.strict and findings)
 
 
-def _bars(progress: Progress) -> str:
-    bars = " ".join(f"[{number if number <= progress.reached else '-'}]" for number in range(1, len(progress.bars) + 1))
-    if progress.reached == len(progress.bars):
+def _inspect(
+    ws: Workspace, levels: list[Level], everything: bool, options: RunOptions
+) -> tuple[list[Finding], dict[str, Progress]]:
+    steps = [inspection.level_step(ws, level) for level in levels]
+    if everything:
+        steps += [inspection.asset_step(ws, files) for files in ws.game.models.values()]
+        ws.warnings += ws.game.catalogue.findings
+    with closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool:
+        tally = Runner(ws.build, pool, progress.Silent(), options).run(steps)
+    rules = {level.id: inspection.rules_step(ws, level) for level in levels}
+    loading = {level_id: bars for level_id, step in rules.items() if step.record and (bars := step.value(_BARS))}
+    return said_once(tally.errors + ws.warnings_of(tally.visited)), loading
+
+
+def _bars(loading: Progress) -> str:
+    bars = " ".join(f"[{number if number <= loading.reached else '-'}]" for number in range(1, len(loading.bars) + 1))
+    if loading.reached == len(loading.bars):
         return f"{bars}  loads"
-    return f"{bars}  stops at bar {progress.reached}, before: {progress.bars[progress.reached]}"
+    return f"{bars}  stops at bar {loading.reached}, before: {loading.bars[loading.reached]}"

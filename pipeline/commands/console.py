@@ -32,9 +32,13 @@ def complain(text: str) -> None:
     sys.stderr.write(plain(text) + "\n")
 
 
+def worded(finding: Finding) -> str:
+    return f"{finding.severity}: {finding}" + (f" [{finding.label}]" if finding.severity == "warning" else "")
+
+
 def show(findings: Iterable[Finding]) -> None:
     for finding in reversed(said_once(findings)):  # Errors last, where the eye is.
-        complain(f"{finding.severity}: {finding}")
+        complain(worded(finding))
 
 
 def table(rows: Sequence[Sequence[str]]) -> None:

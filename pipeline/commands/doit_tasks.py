@@ -39,19 +39,21 @@ def building(word: str, options: RunOptions) -> dict[str, Any]:
 
 def _build(word: str, options: RunOptions) -> bool:
     try:
-        return check_then_build(typed_config(), [word], partial(driver.run, options=options))
+        return check_then_build(typed_config(), [word], options, partial(driver.run, options=options))
     except BuildError as error:
         console.complain(f"error: {error}")
         return False
 
 
-def check_then_build(config: Config, words: list[str], build: Callable[[Config, list[str]], driver.Result]) -> bool:
+def check_then_build(
+    config: Config, words: list[str], options: RunOptions, build: Callable[[Config, list[str]], driver.Result]
+) -> bool:
     """The checks among them first, and then, if those pass, the rest."""
     checks = {word: name for word in words for kind, name in [split(word)] if kind == "check"}
     if checks:
         from pipeline.commands.check import check
 
-        passed = check(config, list(checks.values()))
+        passed = check(config, list(checks.values()), options)
         if not passed or checks.keys() >= set(words):
             return passed
     return build(config, [word for word in words if word not in checks]).succeeded

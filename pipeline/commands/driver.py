@@ -13,8 +13,7 @@ from pipeline.commands.runner import Runner, RunOptions, Tally
 from pipeline.engine.build import Build
 from pipeline.engine.cache import Cache
 from pipeline.engine.pool import Pool
-from pipeline.engine.steps import findings_of
-from pipeline.findings import BuildError, Finding, counted, listed, said_once
+from pipeline.findings import BuildError, Finding, counted, listed
 from pipeline.limits import MEGABYTE
 from pipeline.settings.loading import Config
 from pipeline.tasks import opening
@@ -60,7 +59,7 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
             pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
         update = Update(ws, words)
         tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run([update.step()])
-        warnings = said_once(ws.warnings + findings_of([*tally.visited, *ws.build.computed]))
+        warnings = ws.warnings_of(tally.visited)
         result = Result(tally, warnings, [], ws.notes, [], settings.strict, 0)
         try:
             update.publish(prune=not words and result.succeeded)
@@ -124,7 +123,9 @@ def summarise(result: Result, options: RunOptions) -> None:
     for reason in result.unchanged:
         console.complain(reason)
     if result.strict and result.warnings:
-        console.complain("error: strict=1, and there are warnings.")
+        console.complain(
+            "error: There are warnings, and strict=1. Correct them, or list their [labels] in the setting `accept`."
+        )
     counts = {
         "ran": len(tally.ran),
         "came from the cache": len(tally.restored),

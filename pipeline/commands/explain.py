@@ -30,7 +30,10 @@ class Levels(PipelineCommand):
                 )
                 for level in ws.game.catalogue.levels
             ]
+            about_ids = ws.game.describe_ids()
         console.table([("id", "name", "stage", "files", "modes"), *rows])
+        if about_ids:
+            console.say(about_ids)
         return 0
 
 
@@ -39,7 +42,8 @@ def _stale(forecasts: dict[Step, Forecast]) -> dict[Step, Forecast]:
     return {
         step: expected
         for step, expected in forecasts.items()
-        if expected.verdict != "fresh" and (step.work or step.plan or expected.verdict != "may run")
+        if expected.verdict != "fresh"
+        and (step.work or (step.plan and not step.is_group) or expected.verdict != "may run")
     }
 
 

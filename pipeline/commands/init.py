@@ -48,7 +48,7 @@ class Init(PipelineCommand):
         return 0
 
 
-def _pointing_at(game: Path, folder: Path, settings: str, encoding: str) -> str:
+def _pointing_at(game: Path, folder: Path, settings: str, encoding: str | None) -> str:
     if not game.is_dir():
         raise BuildError("There is no such folder.", str(game))
     with closing(Reader({"raw": str(game)})) as reader:

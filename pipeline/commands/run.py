@@ -54,7 +54,9 @@ class Run(PipelineCommand):
             raise BuildError(f"Options go before tasks: put {misplaced[0]} first.")
         if commands := [word for word in words if word.partition(":")[0] in self.loader.cmd_names]:
             raise BuildError(f"`{commands[0].partition(':')[0]}` is a command: it goes first, and without a colon.")
-        return 0 if check_then_build(config, words, partial(self._build, params=params)) else FAILED
+        return (
+            0 if check_then_build(config, words, run_options(params), partial(self._build, params=params)) else FAILED
+        )
 
     def _build(self, config: Config, words: list[str], params: dict[str, Any]) -> driver.Result:
         options = run_options(params)

@@ -22,8 +22,16 @@ from pipeline.viewer import server
 
 def _sources(config: Config) -> Watched:
     with opening.build_directory(config) as build:
-        files = (config.file, config.variables.get("map"), *opening.remembered_maps(build.inventory))
-    return Watched((Path(config.settings.raw).resolve(),), frozenset(Path(path).resolve() for path in files if path))
+        files = (
+            config.file,
+            config.settings.table,
+            config.variables.get("map"),
+            *opening.remembered_maps(build.inventory),
+        )
+    trees = tuple(Path(folder).resolve() for folder in (config.settings.raw, *config.settings.mod))
+    return Watched(
+        trees, frozenset(Path(path).resolve() for path in files if path), Path(config.settings.build).resolve()
+    )
 
 
 def keep_building(config: Config, words: list[str], options: RunOptions, status: server.Status) -> Iterator[None]:

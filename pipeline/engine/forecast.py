@@ -29,6 +29,8 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
     """Every step that the goals are known to need, each after its own needs. Plans see the last build's values."""
     forecasts = {} if known is None else known
 
+    written_by: dict[str, Step] = {}
+
     def visit(step: Step) -> None:
         if step in forecasts:
             return
@@ -41,14 +43,16 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
         except BuildError as error:
             forecasts[step] = Forecast("will fail", [str(error)])
             return
-        forecasts[step] = _judge(
-            build, step, [need for need in dict.fromkeys(step.needs) if forecasts[need].verdict != "fresh"]
-        )
+        sources = step.work.sources.values() if step.work else ()
+        writers = (written_by[source.path] for source in sources if source.digest and source.path in written_by)
+        before = dict.fromkeys([*step.needs, *writers])
+        forecasts[step] = _judge(build, step, [need for need in before if forecasts[need].verdict != "fresh"])
         record = build.journal.records.get(step.name)
         if step.plan is None and step.work is None:
             step.record = Record(step.name)  # A group has nothing to remember.
         elif step.plan is None and record and build.is_current(record):
             step.record = record  # A value from another converter may no longer have the shape that plans expect.
+            written_by.update(dict.fromkeys(record.outputs, step))
 
     for goal in goals:
         visit(goal)
@@ -60,7 +64,7 @@ def _judge(build: Build, step: Step, stale_needs: list[Step]) -> Forecast:
     if step.work:
         # A stale need may yet write the very bytes that this step last read.
         causes = [cause for cause in build.causes(step) if not (stale_needs and cause[0] == "built")]
-    elif step.plan:
+    elif step.plan and not step.is_group:
         causes = [("new", "")] if record is None else [] if build.is_current(record) else [("converter", "")]
     else:
         causes = []

@@ -74,11 +74,12 @@ Plan = Waiting[Work | None]
 class Step:
     """One task of the graph."""
 
-    __slots__ = ("name", "needs", "plan", "record", "stored", "tolerates_failures", "work")
+    __slots__ = ("is_group", "name", "needs", "plan", "record", "stored", "tolerates_failures", "work")
 
-    def __init__(self, name: str, plan: Plan | Work, tolerates_failures: bool = False) -> None:
+    def __init__(self, name: str, plan: "Plan | Work | list[Step]", tolerates_failures: bool = False) -> None:
         self.name = name
-        self.plan: Plan | None = None if isinstance(plan, Work) else plan
+        self.is_group = isinstance(plan, list)
+        self.plan: Plan | None = _group(plan) if isinstance(plan, list) else None if isinstance(plan, Work) else plan
         self.work: Work | None = plan if isinstance(plan, Work) else None
         self.tolerates_failures = tolerates_failures
         """Its plan goes on when a step that it waits for fails. Such a step has no record."""
@@ -126,7 +127,7 @@ class Step:
         return msgspec.json.decode(self.record.value, type=kind)
 
 
-def group(steps: list[Step]) -> Plan:
+def _group(steps: list[Step]) -> Plan:
     yield steps
     return None
 

@@ -60,7 +60,15 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
         placed = described(node) | {"role": node.role}
         if node.model:
             placed |= {"model": node.model, "uri": models.get(node.model), "title": facts.titles.get(node.model)}
-            placed |= {"hidden": scene.is_hidden(node), "blocks": node.blocks}
+        if state := node.state:
+            placed |= {
+                "hidden": node.hidden,
+                "blocks": node.blocks,
+                "active": state.active,
+                "pickup": bool(state.pickup),
+            }
+            placed |= {key: getattr(state, key) for key in ("clip", "loops", "frame", "damage", "breakable")}
+            placed |= {"box": _box(scene.local_box(node)), "motion": state.pickup} if state.pickup else {}
         optional = {"container": node.container, "effect": node.effect, "team": node.team, "billboard": node.billboard}
         placed |= {key: value for key, value in optional.items() if value is not None}
         return placed | node.data | {"properties": node.properties}
@@ -87,6 +95,7 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
         "eye_height": round(facts.eye_height, 6),
         "music": level.music,
         "sky": sky,
+        "weather": scene.weather,
         **level.data,
         **stage.data,
         "bounds": _box(scene.bounds()),
@@ -102,7 +111,7 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
 def _load_plan(scene: LevelScene, contents: Contents, path: str) -> Json:
     pools = scene.stage.pools
     if pools is None:
-        pools = Counter(node.model for node in scene.nodes if node.model)
+        pools = Counter(node.model for node in scene.nodes if node.model and not scene.is_removed(node))
     pools = {name: copies for name, copies in sorted(pools.items()) if name in contents.models}
     loaded: set[str] = set()
     steps = []

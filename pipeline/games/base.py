@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
-from pipeline.findings import Finding
-from pipeline.io.files import Files
+from pipeline.findings import Finding, listed, misread
+from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material
+from pipeline.scene.start import Start
 from pipeline.scene.textures import Texture
 from pipeline.settings.schema import Settings
 
 if TYPE_CHECKING:
     from pipeline.engine.build import Build
     from pipeline.scene.asset import Asset
+    from pipeline.scene.level import LevelScene
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx")
 
@@ -44,7 +46,7 @@ class AssetFiles(Struct):
 
 class ReadOptions(Struct, frozen=True):
     scale: float
-    encoding: str
+    encoding: str | None
 
 
 class Progress(Struct):
@@ -59,12 +61,23 @@ class Verdict(Struct):
     loading: Progress | None = None
 
 
+class StartRules(Struct):
+    """A worker calls `function` with a job, the stage, each model's number of clips, the mode, and `arguments`."""
+
+    function: Callable[..., Start]
+    arguments: dict[str, Any]
+    depends_on_mode: bool
+    findings: list[Finding] = []
+
+
 class Inspection(Struct):
-    """What `doit check` hands a game. A model is None where it is missing or unreadable."""
+    """What `doit check` hands a game."""
 
     level: Level
-    stage: Asset
-    model: Callable[[str], Asset | None]
+    files: AssetFiles
+    scenes: dict[str | None, LevelScene]
+    """The level as it starts, in each of its modes."""
+    options: ReadOptions
     read: Read
 
 
@@ -131,12 +144,34 @@ class Game(ABC):
     @abstractmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset: ...
 
-    def check_level(self, inspection: Inspection) -> Verdict:
+    def describe_ids(self) -> str:
+        """Where the levels' ids come from, if that may differ from one copy of the game to another."""
+        return ""
+
+    def start_rules(self, stage: AssetFiles) -> StartRules | None:
+        """None where every prop starts as its stage says."""
+        return None
+
+    @staticmethod
+    def check_level(inspection: Inspection) -> Verdict:
         """What the game's own rules say. Missing and damaged files are found without this."""
         return Verdict([])
 
-    def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:
+    def hidden_images(self, asset: AssetFiles, material: Material) -> list[tuple[Source, Source]]:
+        """Each file of a texture that hides another file, with that file. `doit check` compares them."""
         return []
+
+    def differing_copies(self, asset: AssetFiles) -> list[Finding]:
+        """A stray copy that is used in place of the file that the user edits must not pass in silence."""
+        findings = []
+        for used in (source for source in asset.parts.values() if source.root == "raw"):
+            copies = [other for other in self.files.every(key_of(used).rpartition("/")[2]) if other is not used]
+            if others := [other.label for other in copies if self.digest_of(other) != self.digest_of(used)]:
+                message, remedy = f"It differs from {listed(others)}.", "Delete the copy that you do not need."
+                findings.append(
+                    Finding("warning", "differing-copy", used.label, None, message, "This one is used.", remedy)
+                )
+        return findings
 
     @staticmethod
     @abstractmethod
@@ -144,6 +179,6 @@ class Game(ABC):
         """A small game of our own, by path."""
 
 
-def missing_image(kind: str, name: str, asker: Source, where: str, consequence: str) -> Finding:
+def missing_image(kind: str, name: str, asker: Source, where: str, consequence: str, remedy: str) -> Finding:
     message = f'The {kind} "{name}" is not in {where}.'
-    return Finding("warning", f"missing-{kind}", asker.label, None, message, consequence, "Add the image.", name)
+    return Finding("warning", f"missing-{kind}", asker.label, None, message, consequence, misread(name) or remedy, name)

@@ -1,33 +1,44 @@
 """A game's folders and paks as one case-blind lookup."""
 
 import os
-from collections import deque
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Sequence
 from contextlib import suppress
 
 from pipeline import limits
-from pipeline.findings import BuildError
+from pipeline.findings import Finding, misread
+from pipeline.io.folders import walk
 from pipeline.io.sources import Reader, Source
+from pipeline.io.text import code_page
 from pipeline.names import base_name
 
 _UTF8_NAME = 0x800
 
 
 class Files:
-    """Every file under `raw=`, by its lower-case name less Unity's `.bytes`. Of two, the shallower comes first."""
+    """Every file of the game and its mods, by its lower-case name less Unity's `.bytes`.
 
-    def __init__(self, reader: Reader, encoding: str) -> None:
+    Of two with one name, one in a Unity project's Resources comes first, and then the shallower.
+    """
+
+    def __init__(self, reader: Reader, encoding: str | None, mods: Sequence[str] = ()) -> None:
         self._reader = reader
-        self._encoding = encoding
+        self._code_page = code_page(encoding)
+        self._by_path: dict[str, Source] = {}
         self._by_name: dict[str, list[Source]] = {}
         self._by_folder: dict[str, dict[str, Source]] = {}
         self._paks: dict[str, dict[str, Source]] = {}
+        self._other_readings: dict[tuple[str, str], Source] = {}
         self.twins: dict[str, list[Source]] = {}
         """For an entry's key, the entries of the same pak that it hides."""
-        for count, path in enumerate(_walk(reader.roots["raw"]), 1):
-            limits.require(count, limits.FILES, "files", reader.roots["raw"])
-            source = Source("raw", path)
-            *folders, name = source.label.lower().removesuffix(".bytes").split("/")
+        self.findings: list[Finding] = []
+        for root in (reader.roots["raw"], *map(os.path.abspath, mods)):
+            is_mod = root is not reader.roots["raw"]
+            found = (Source("raw", path, stored_at=f"{root}/{path}" * is_mod) for path in walk(root, self.findings))
+            self._by_path |= {key_of(source): source for source in reversed(list(found))}
+        self.has_resources = any(map(in_resources, self._by_path))
+        for *_, parts in sorted((not in_resources(path), path.count("/"), path.split("/")) for path in self._by_path):
+            source, (*folders, name) = self._by_path["/".join(parts)], parts
             self._by_name.setdefault(name, []).append(source)
             for folder in folders:
                 self._by_folder.setdefault(folder.removesuffix(".pak"), {}).setdefault(name, source)
@@ -35,12 +46,20 @@ class Files:
     def names(self, *suffixes: str) -> list[str]:
         return sorted(name for name in self._by_name if name.endswith(suffixes))
 
-    def find(self, name: str, beside: Source | None = None) -> Source | None:
-        """The loose file of that name: the one in the same folder as `beside`, else the first."""
+    def find(self, name: str, beside: Source | None = None, folder: str = "") -> Source | None:
+        """The loose file of that name. Within or outside Resources, one in `folder` or beside `beside` comes first."""
         found = self._by_name.get(name, ())
-        if beside and len(found) > 1:
-            found = sorted(found, key=lambda source: folder_of(source) != folder_of(beside))
-        return found[0] if found else None
+        if len(found) < 2:
+            return found[0] if found else None
+
+        def rank(source: Source) -> tuple[bool, ...]:
+            is_beside = beside is not None and folder_of(source) == folder_of(beside)
+            return in_resources(key_of(source)), source is self.in_folder(folder).get(name), is_beside
+
+        return max(found, key=rank)
+
+    def at(self, path: str) -> Source | None:
+        return self._by_path.get(path)
 
     def every(self, name: str) -> list[Source]:
         return self._by_name.get(name, [])
@@ -53,50 +72,48 @@ class Files:
         """The entries of NAME.pak, by their base names."""
         if name not in self._paks:
             pak = self.find(f"{name}.pak")
-            self._paks[name] = self._list(pak) if pak else {}
+            self._paks[name] = self._list(name, pak) if pak else {}
         return self._paks[name]
 
-    def _list(self, pak: Source) -> dict[str, Source]:
+    def find_in_pak(self, pak: str, name: str) -> Source | None:
+        return self.in_pak(pak).get(name) or self._other_readings.get((pak, name))
+
+    def _list(self, pak_name: str, pak: Source) -> dict[str, Source]:
         entries = self._reader.pak(pak).infolist()
         limits.require(len(entries), limits.FILES, "entries", pak.label)
         most = limits.FILE_BYTES + limits.PAK_GROWTH * os.path.getsize(self._reader.locate(pak))
         limits.require(sum(entry.file_size for entry in entries), most, "bytes unpacked", pak.label)
         found: dict[str, Source] = {}
-        for entry in sorted(entries, key=lambda entry: (entry.filename.count("/"), entry.filename)):
-            name = entry.orig_filename
-            if not name.isascii() and not entry.flag_bits & _UTF8_NAME:
-                name = name.encode("cp437").decode(self._encoding, "replace")
-            if entry.filename and (key := base_name(name)):
-                source = Source("raw", pak.path, entry.filename, name if key in found else key)
+        named = [(self._readings(entry), entry.orig_filename) for entry in entries]
+        for (name, *others), stored in sorted(named, key=lambda pair: (pair[0][0].count("/"), pair[0][0])):
+            if (key := base_name(name)) and not key.startswith("._") and "__MACOSX/" not in name:
+                source = Source("raw", pak.path, stored, name if key in found else key, pak.stored_at)
                 if found.setdefault(key, source) is not source:
                     self.twins.setdefault(found[key].key, []).append(source)
+                for other in others:
+                    self._other_readings.setdefault((pak_name, base_name(other)), source)
         return found
+
+    def _readings(self, entry: zipfile.ZipInfo) -> list[str]:
+        """A name without ZIP's flag may be in either encoding, so it has two readings. The likelier is first."""
+        readings = [entry.orig_filename]
+        if not entry.orig_filename.isascii() and not entry.flag_bits & _UTF8_NAME:
+            stored = entry.orig_filename.encode("cp437")
+            readings = [stored.decode(self._code_page, "replace")]
+            with suppress(UnicodeError):
+                readings.insert(bool(misread(stored.decode())), stored.decode())
+        return [reading.replace("\\", "/") for reading in readings]
+
+
+def key_of(source: Source) -> str:
+    """Its path, as files are looked up."""
+    return source.label.lower().removesuffix(".bytes")
+
+
+def in_resources(path: str) -> bool:
+    """Unity loads by name only from folders called Resources, so that is where a remake keeps the game's files."""
+    return "/resources/" in f"/{path}"
 
 
 def folder_of(source: Source) -> str:
     return source.label.rpartition("/")[0].lower()
-
-
-def _walk(root: str) -> Iterator[str]:
-    """Paths below `root`, breadth first, in an order that does not depend on the file system."""
-    folders, seen = deque([""]), set()
-    while folders:
-        folder = folders.popleft()
-        try:
-            status = os.stat(f"{root}/{folder}")
-            identity = (status.st_dev, status.st_ino) if status.st_ino else folder
-            if identity in seen:  # A link that leads back.
-                continue
-            seen.add(identity)
-            with os.scandir(f"{root}/{folder}") as scan:
-                entries = sorted(scan, key=lambda entry: (entry.name.lower(), entry.name))
-        except OSError as error:
-            raise BuildError(f"Cannot list this folder: {error.strerror}.", os.path.join(root, folder)) from None
-        for entry in entries:
-            if entry.name.startswith(".") or entry.name.endswith(".meta"):
-                continue
-            with suppress(OSError):  # A link that leads only to itself.
-                if entry.is_dir():
-                    folders.append(f"{folder}{entry.name}/")
-                elif entry.is_file():
-                    yield folder + entry.name

@@ -9,7 +9,7 @@ from typing import Literal
 from pipeline import limits
 from pipeline.findings import BuildError
 
-Root = Literal["raw", "map", "build"]
+Root = Literal["raw", "map", "table", "build"]
 Roots = dict[Root, str]
 _PAK_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 _ENCRYPTED = 1
@@ -45,6 +45,7 @@ class Reader:
         self.roots = roots
         self.before_opening_pak: Callable[[Source], object] = lambda source: None
         self._paks: dict[str, zipfile.ZipFile] = {}
+        self._entries: dict[str, dict[str, zipfile.ZipInfo]] = {}
 
     def locate(self, source: Source) -> str:
         return source.stored_at or f"{self.roots[source.root]}/{source.path}"
@@ -66,6 +67,8 @@ class Reader:
             self.before_opening_pak(source)
             try:
                 self._paks[path] = zipfile.ZipFile(path)
+                # Not by getinfo(), which on Windows alone takes a backslash for a slash.
+                self._entries[path] = {entry.orig_filename: entry for entry in self._paks[path].infolist()}
             except _PAK_ERRORS as error:
                 raise BuildError(f"A pak is a ZIP file, and this one cannot be opened: {error}.", source.path) from None
         return self._paks[path]
@@ -73,7 +76,7 @@ class Reader:
     def _read_entry(self, source: Source) -> bytes:
         pak = self.pak(source)
         try:
-            entry = pak.getinfo(source.entry)
+            entry = self._entries[self.locate(source)][source.entry]
             limits.require(max(entry.file_size, entry.compress_size), limits.FILE_BYTES, "bytes", source.label)
             if entry.flag_bits & _ENCRYPTED or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise BuildError("It has a password, or is not packed with ZIP's usual Deflate.", source.label)

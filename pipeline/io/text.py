@@ -1,14 +1,30 @@
 """Text files, however they were saved."""
 
+import codecs
+
 import msgspec
 
 from pipeline import limits
 
+_USUAL_CODE_PAGE = "gb18030"
 
-def decode(data: bytes, file: str, code_page: str) -> str:
-    """Unicode or `code_page` as text whose lines end in LF. A byte that does not decode never fails a file."""
+
+def code_page(stated: str | None) -> str:
+    return stated or _USUAL_CODE_PAGE
+
+
+def decode(data: bytes, file: str, stated: str | None) -> str:
+    """As text whose lines end in LF. A byte that does not decode never fails a file.
+
+    Short GBK text is often valid UTF-8 too. It is then read as UTF-8, unless the user has stated an encoding.
+    """
     limits.require(len(data), limits.TEXT_BYTES, "bytes of text", file)
-    encoding = encoding_of(data, "utf-8", "utf-8-sig", "utf-16", code_page)
+    if data.startswith(codecs.BOM_UTF8):
+        encoding = "utf-8-sig"
+    elif stated and data.decode(stated, "ignore").encode(stated, "ignore") == data:
+        encoding = stated
+    else:
+        encoding = encoding_of(data, "utf-8", "utf-16", code_page(stated))
     return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 

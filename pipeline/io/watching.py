@@ -7,6 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from pipeline.io.folders import may_be_source
+
 _QUIET_MILLISECONDS = 120
 """An editor saves in several writes. A change is reported once they have paused for this long."""
 
@@ -14,9 +16,12 @@ _QUIET_MILLISECONDS = 120
 class Watched(Struct, frozen=True):
     trees: tuple[Path, ...]
     files: frozenset[Path]
+    ignored: Path
 
     def includes(self, path: Path) -> bool:
-        return path in self.files or (path.suffix != ".meta" and any(map(path.is_relative_to, self.trees)))
+        is_own = path.is_relative_to(self.ignored) and not any(tree.is_relative_to(self.ignored) for tree in self.trees)
+        in_trees = (may_be_source(tree, path) for tree in self.trees if path.is_relative_to(tree))
+        return path in self.files or (not is_own and any(in_trees))
 
     def folders(self) -> dict[Path, int]:
         """Those that are there now, with their inodes. Editors replace a file as they save it, so its folder counts."""

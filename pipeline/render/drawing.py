@@ -58,12 +58,13 @@ class _Batch:
 def of_level(level: LevelScene, eye: Array, size: float, leave_out: str | None = None) -> Drawing:
     """`size` is a length typical of what is near, such as the eye's height."""
     batches: list[_Batch] = []
-    nodes = [n for n in level.nodes if not level.is_hidden(n) and not (leave_out and names_object(leave_out, n.label))]
+    nodes = [n for n in level.nodes if not n.hidden and not (leave_out and names_object(leave_out, n.label))]
     for node, matrix in zip(nodes, level.stage.matrices(nodes), strict=True):
         matrix[:3, 3] -= eye
         if node.role == "static":
             batches += _batches(level.stage, node, matrix, level.options.shadow_strength)
-        elif model := level.model_of(node):
+        elif model := level.drawn_model_of(node):
+            matrix[1, 3] += node.state.pickup.lift if node.state and node.state.pickup else 0
             batches += _model_batches(model, _oriented(node, matrix), level.options.shadow_strength)
     return _joined(batches, size)
 

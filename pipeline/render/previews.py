@@ -24,7 +24,7 @@ def of_level(
     drawn = drawing.of_level(level, eye, eye_height)
     camera = Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
     roles = Counter(node.role for node in level.nodes if node.role != "static" or node.drawn)
-    assets = [level.stage, *filter(None, map(level.model_of, level.nodes))]
+    assets = [level.stage, *filter(None, map(level.drawn_model_of, level.nodes))]
     images_used = {surface.first_frame for asset in assets for surface in asset.surfaces.values()}
     figures = {"triangles": len(drawn.triangles), "objects": roles["static"], "props": roles["prop"]}
     figures |= {"loot": roles["loot"], "spawns": roles["spawn"], "textures": len(images_used - {None})}

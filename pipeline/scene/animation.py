@@ -1,5 +1,6 @@
 """Clips, and the tracks of keys that play them."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
-from pipeline.scene.nodes import Node
+from pipeline.scene.nodes import Node, Pose
 
 Property = Literal["translation", "rotation"]
 _STILL = 1e-5
@@ -19,6 +20,9 @@ class Clip(Struct):
     first_frame: int
     last_frame: int
     loops: bool
+
+    def whole(self) -> "Playing":
+        return Playing(self, self.first_frame, self.loops)
 
 
 class Animation(Struct):
@@ -32,6 +36,34 @@ class Animation(Struct):
     rotations: np.ndarray[Any, Any]
     """(frames, nodes, 4) float32."""
     clips: list[Clip]
+
+    def poses_at(self, frame: int, nodes: dict[int, Node]) -> dict[int, Pose]:
+        """By entry, for those nodes that are not at rest then."""
+        poses = {}
+        for entry, position, rotation in zip(
+            self.entries, self.positions[frame].tolist(), self.rotations[frame].tolist(), strict=True
+        ):
+            rest = nodes[entry].pose
+            turn = min(math.dist(rotation, rest.rotation), math.dist(rotation, [-part for part in rest.rotation]))
+            if max(math.dist(position, rest.position), turn) > _STILL:
+                poses[entry] = Pose(
+                    transforms.vector(np.array(position)), transforms.quaternion(np.array(rotation)), rest.scale
+                )
+        return poses
+
+    def moves_in(self, clip: Clip) -> bool:
+        frames = slice(clip.first_frame, clip.last_frame + 1)
+        return any(
+            np.ptp(values[frames], axis=0).max(initial=0) > _STILL for values in (self.positions, self.rotations)
+        )
+
+
+class Playing(Struct):
+    """A clip, from one of its frames on."""
+
+    clip: Clip
+    frame: int
+    loops: bool
 
 
 class Track(Struct):
@@ -64,12 +96,19 @@ class Motion:
             moved[:1] |= name == "translation"  # Engines have no empty clip.
             self._moving += [(nodes[n].entry, name, values[:, n]) for n in np.flatnonzero(moved)]
 
-    def tracks(self, clip: Clip) -> list[Track]:
+    def tracks(self, playing: Playing) -> list[Track]:
+        """A loop that starts in the middle of its clip goes round to that frame again."""
+        clip = playing.clip
+        frames = np.arange(playing.frame, clip.last_frame + 1)
+        if playing.loops:
+            frames = np.append(frames, np.arange(clip.first_frame + 1, playing.frame + 1))
         # Keys of a still pose get a length, since engines divide by it.
-        times = np.arange(max(clip.last_frame - clip.first_frame + 1, 2)) / self._fps
+        times = np.arange(max(len(frames), 2)) / self._fps
         tracks = []
         for entry, name, values in self._moving:
-            keys = values[clip.first_frame : clip.last_frame + 1]
+            keys = values[frames]
+            if name == "rotation" and playing.frame > clip.first_frame:
+                keys = the_short_way(keys[:, None], keys[:1])[:, 0]
             moves = np.abs(keys - keys[0]).max() > _STILL
             tracks.append(Track(entry, name, *((times, keys) if moves else (times[[0, -1]], keys[[0, 0]]))))
         return tracks

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline.findings import Finding
 from pipeline.scene import transforms
@@ -87,6 +88,12 @@ class Asset(Struct, dict=True):
         points = self.geometry.positions.take(vertices, axis=0)
         return transforms.apply_to_runs(self.matrices(nodes).astype(np.float32), points, counts), triangles
 
+    def at_frame(self, frame: int) -> "Asset":
+        """With its nodes posed as at that frame of its animation."""
+        poses = self.animation.poses_at(frame, self.by_entry) if self.animation else {}
+        nodes = [replace(node, pose=poses[node.entry]) if node.entry in poses else node for node in self.nodes]
+        return replace(self, nodes=nodes) if poses else self
+
     def solid(self) -> tuple[Array, Array]:
         """The vertices and triangles of its own meshes that block."""
         return self.posed([node for node in self.nodes if node.blocks and node.primitives])
@@ -105,11 +112,16 @@ class Asset(Struct, dict=True):
             [(key, self.materials[key[0]]) for key in sorted(used)],
             dict(Counter(sorted(material for material, _ in scrolls))),
             size,
-            [Placement(node.label, node.model, node.model_as_written, node.line) for node in self.nodes if node.model],
-            {node.label: not node.hidden and (node.role == "prop" or bool(node.drawn)) for node in self.nodes},
-            len(self.animation.clips) if self.animation else 0,
+            [
+                Placement(node.entry, node.label, node.model, node.model_as_written, node.line)
+                for node in self.nodes
+                if node.model
+            ],
+            {node.label: not node.hidden and (bool(node.model) or bool(node.drawn)) for node in self.nodes},
+            [(clip.first_frame, clip.last_frame) for clip in self.animation.clips] if self.animation else [],
             list(self.embedded),
             self.placed_in,
+            self.lint,
         )
 
 

@@ -40,7 +40,7 @@ class Catalogue(Struct):
     titles: dict[str, str] = {}
     """Each model's display name."""
     missing: dict[str, str] = {}
-    """For each level's stage that is not there, the files that it needs, in words."""
+    """For each level's stage that is not there, sentences on the files that it needs."""
     findings: list[Finding] = []
     """About files that seem meant as a level, and cannot be one."""
 

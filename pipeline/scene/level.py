@@ -1,47 +1,64 @@
 """A level as one whole. Every writer and the rasteriser take this."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
+from msgspec.structs import replace
 
 from pipeline.scene import transforms
-from pipeline.scene.animation import Clip
+from pipeline.scene.animation import Playing
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
 from pipeline.scene.nodes import Box, Node
 from pipeline.scene.options import ByObject, LevelOptions, Mirror
+from pipeline.scene.start import PropState, Start
 
 
-@dataclass
 class LevelScene:
-    stage: Asset
-    models: dict[str, Asset]
-    """Those that any mode places, and that exist."""
-    options: LevelOptions
-
-    def __post_init__(self) -> None:
-        self._hidden = ByObject(dict.fromkeys(self.options.hide, True))
-        self._mirrors, self._clips = ByObject(self.options.mirrors), ByObject(self.options.clips)
-
-    @cached_property
-    def nodes(self) -> list[Node]:
+    def __init__(
+        self, stage: Asset, models: dict[str, Asset], options: LevelOptions, start: Start | None = None
+    ) -> None:
+        """`models` has those that any mode places, and that exist."""
+        start = start or Start()
+        self.models, self.options, self.weather = models, options, start.weather
+        self.stage = replace(stage, nodes=_started(stage.nodes, start, options))
+        """Its nodes say what is hidden and what blocks, after the start and the user's settings."""
+        self.nodes = [node for node in self.stage.nodes if node.is_in(options.mode)]
         """The stage's meshes, and the placements of this mode."""
-        return [node for node in self.stage.nodes if node.is_in(self.options.mode)]
+        self._mirrors, self._removed = ByObject(options.mirrors), ByObject.of_names(options.remove)
+        self._posed: dict[tuple[str, int], Asset] = {}
+        self._moves: dict[tuple[str, str], bool] = {}
+        self._boxes: dict[int, Box | None] = {}
 
-    def is_hidden(self, node: Node) -> bool:
-        return node.hidden or bool(self._hidden.get(node.label))
-
-    def model_of(self, node: Node) -> Asset | None:
-        return self.models.get(node.model or "") if node.role == "prop" else None
+    def is_removed(self, node: Node) -> bool:
+        return bool(self._removed.get(node.label))
 
     def mirror_of(self, node: Node) -> Mirror | None:
         return self._mirrors.get(node.label)
 
-    def clip_of(self, node: Node) -> Clip | None:
-        """The clip that a prop loops from the start."""
-        number, model = self._clips.get(node.label), self.model_of(node)
-        return model.animation.clips[number] if number is not None and model and model.animation else None
+    def model_of(self, node: Node) -> Asset | None:
+        """Posed as it is at the start."""
+        model, playing = self.models.get(node.model or ""), self._start_of(node)
+        if model and playing and (key := (model.name, playing.frame)) not in self._posed:
+            self._posed[key] = model.at_frame(playing.frame)
+        return self._posed[model.name, playing.frame] if model and playing else model
+
+    def drawn_model_of(self, node: Node) -> Asset | None:
+        return None if node.hidden else self.model_of(node)
+
+    def playing(self, node: Node) -> Playing | None:
+        """The clip that moves a prop from the start, if any does."""
+        model, playing = self.models.get(node.model or ""), self._start_of(node)
+        if not (model and model.animation and playing):
+            return None
+        if (key := (model.name, playing.clip.name)) not in self._moves:
+            self._moves[key] = model.animation.moves_in(playing.clip)
+        return playing if self._moves[key] else None
+
+    def _start_of(self, node: Node) -> Playing | None:
+        model, state = self.models.get(node.model or ""), node.state
+        if not (model and model.animation and state) or state.pickup or state.clip >= len(model.animation.clips):
+            return None
+        clip = model.animation.clips[state.clip]
+        return Playing(clip, min(max(state.frame or 0, clip.first_frame), clip.last_frame), state.loops)
 
     def blocking_props(self) -> list[tuple[Node, Asset]]:
         return [(node, model) for node in self.nodes if node.blocks and (model := self.model_of(node))]
@@ -57,10 +74,9 @@ class LevelScene:
 
     def local_box(self, node: Node) -> Box | None:
         """The extent of a mesh or a placed model, in the node's own space."""
-        model = self.models.get(node.model or "")
-        if model:
-            return transforms.box_of(model.posed(model.nodes)[0])
-        return transforms.local_box(node.primitives)
+        if (model := self.model_of(node)) and id(model) not in self._boxes:
+            self._boxes[id(model)] = transforms.box_of(model.posed(model.nodes)[0])
+        return self._boxes[id(model)] if model else transforms.local_box(node.primitives)
 
     def world_box(self, node: Node) -> Box | None:
         box = self.local_box(node)
@@ -71,3 +87,25 @@ class LevelScene:
 
     def bounds(self) -> Box | None:
         return self.stated_bounds() or transforms.box_of(self.stage.solid()[0])
+
+
+def _started(nodes: list[Node], start: Start, options: LevelOptions) -> list[Node]:
+    hide, remove, activate = map(ByObject.of_names, (options.hide, options.remove, options.activate))
+    clips, frames, started = ByObject(options.clips), ByObject(options.frames), []
+    for node in nodes:
+        if node.model and node.state is None:
+            state = start.props.get(node.entry) or PropState(blocks=node.blocks, loops=False)
+            if (clip := clips.get(node.label)) is not None:
+                state = replace(state, clip=clip, loops=True, frame=state.frame if clip == state.clip else None)
+            if (frame := frames.get(node.label)) is not None:
+                state = replace(state, frame=frame)
+            if activate.get(node.label):
+                state = replace(state, active=True, visible=True)
+            if remove.get(node.label):
+                state = replace(state, active=False)
+            hidden = node.hidden or not (state.active and state.visible)
+            node = replace(node, state=state, hidden=hidden, blocks=state.active and state.blocks)
+        if remove.get(node.label):
+            node = replace(node, hidden=True, blocks=False, volume=None, effect=None)
+        started.append(replace(node, hidden=True) if hide.get(node.label) else node)
+    return started

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from pipeline.scene.start import PropState
 from pipeline.scene.textures import SurfaceKey
 
 Vector = tuple[float, float, float]
@@ -85,6 +86,8 @@ class Node(Struct, omit_defaults=True):
     team: str | None = None
     modes: list[str] | None = None
     """None is every mode."""
+    state: PropState | None = None
+    """Of a placed model, once a level has started."""
     volume: Volume | None = None
     is_bounds: bool = False
     scroll: tuple[float, float] | None = None

@@ -1,7 +1,9 @@
 """The options that shape a level, once the command line and the settings have been weighed."""
 
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 T = TypeVar("T")
@@ -18,8 +20,15 @@ class LevelOptions(Struct):
     mode: str | None = None
     hide: list[str] = []
     shadow_strength: float = 1.0
+    remove: list[str] = []
+    activate: list[str] = []
     clips: dict[str, int] = {}
+    frames: dict[str, int] = {}
     mirrors: dict[str, Mirror] = {}
+
+    def of_shapes(self) -> "LevelOptions":
+        """Without those that change only materials."""
+        return msgspec.structs.replace(self, shadow_strength=1.0, mirrors={})
 
 
 def names_of(label: str) -> tuple[str, ...]:
@@ -41,6 +50,10 @@ class ByObject(Generic[T]):
 
     def __init__(self, settings: dict[str, T]) -> None:
         self._ranked = {name.lower(): (rank, value) for rank, (name, value) in enumerate(settings.items())}
+
+    @staticmethod
+    def of_names(names: Iterable[str]) -> "ByObject[bool]":
+        return ByObject(dict.fromkeys(names, True))
 
     def get(self, label: str) -> T | None:
         found = [self._ranked[name] for name in names_of(label) if name in self._ranked] if self._ranked else None

@@ -6,11 +6,13 @@ from itertools import chain
 from msgspec import Struct
 
 from pipeline import limits
+from pipeline.findings import Finding
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import SurfaceKey
 
 
 class Placement(Struct, array_like=True):
+    entry: int
     name: str
     model: str
     as_written: str
@@ -54,7 +56,9 @@ class Summary(Struct):
     placements: list[Placement]
     objects: dict[str, bool]
     """Each object's unique name, and whether there is anything of it to see."""
-    clips: int
+    clips: list[tuple[int, int]]
+    """The first and last frame of each."""
     embedded: list[str]
     placed_in: str
     """The file that holds the placements."""
+    lint: list[Finding]

@@ -22,7 +22,7 @@ _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if nam
 VARIABLES = (*_GENERAL, "config", "map", "object", "json", "junit", "port", "browser", "sample")
 LEVEL_CHOICES = ("mode", "shadow_strength")
 """On the command line, these hold only for the outputs that are named there."""
-_PATHS = ("raw", "build", "cache", "three")
+_PATHS = ("raw", "build", "cache", "three", "table")
 _USUAL_ENCODINGS = ("gb18030", "gbk", "big5", "cp1252", "utf-8")
 _CODE_PAGES = ("gb", "big5", "cp", "utf-8", "ascii", "iso8859", "shift_jis", "euc", "koi8", "mac")
 _NOTHING = ("", "~", "null")
@@ -61,7 +61,8 @@ def load(variables: dict[str, str]) -> Config:
     for name in _PATHS:
         if path := getattr(settings, name):
             setattr(settings, name, os.path.expanduser(path))
-    if not _is_code_page(settings.encoding):
+    settings.mod = list(map(os.path.expanduser, settings.mod))
+    if settings.encoding and not _is_code_page(settings.encoding):
         raise unknown("encoding", settings.encoding, _USUAL_ENCODINGS, *config.place("encoding"))
     return config
 
@@ -79,6 +80,8 @@ def chosen(choices: dict[str, str], name: str) -> Any:
 
 
 def _variable(name: str, value: str, kind: Any) -> Any:
+    if kind == list[str]:  # A folder's name may hold a comma.
+        return list(filter(None, value.replace("，", ",").split(",") if name == "accept" else [value]))
     if not value and type(None) not in get_args(kind):
         raise BuildError(f"{name}= needs a value.")
     try:
@@ -90,7 +93,7 @@ def _variable(name: str, value: str, kind: Any) -> Any:
 def _parse(file: str) -> yaml.Node | None:
     try:
         limits.require(os.path.getsize(file), limits.SETTINGS_BYTES, "bytes", file)
-        content = text.decode(Path(file).read_bytes(), file, "gb18030")
+        content = text.decode(Path(file).read_bytes(), file, None)
         # In YAML, "D:\new" holds a line break. No setting needs an escape, and Windows takes / as well.
         content = content.replace("\\", "/").expandtabs(2)
         # A Chinese keyboard types a wide space.

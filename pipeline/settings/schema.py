@@ -30,7 +30,10 @@ class LevelSettings(Struct):
     mode: str | None = None
     shadow_strength: Fraction | None = None
     hide: list[str] = []
+    remove: list[str] = []
+    activate: list[str] = []
     clips: dict[str, Annotated[int, Meta(ge=0)]] = {}
+    frames: dict[str, Annotated[int, Meta(ge=0)]] = {}
     blend: dict[str, Blend] = {}
     probes: dict[str, Probe] = {}
     reflect: dict[str, Reflection] = {}
@@ -38,13 +41,16 @@ class LevelSettings(Struct):
 
 class Settings(Struct):
     raw: str = "raw"
+    mod: list[str] = []
+    table: str | None = None
     build: str = "build"
     mode: str | None = None
     scale: Annotated[float, Meta(ge=1e-6, le=1e6)] | None = None
     strict: bool = False
+    accept: list[str] = []
     cache: str | None = None
     cache_megabytes: Annotated[float, Meta(gt=0)] = 2048
-    encoding: str = "gb18030"
+    encoding: str | None = None
     shadow_strength: Fraction = 1.0
     max_sectors: Annotated[int, Meta(ge=8, le=999)] = 8
     three: str | None = None

@@ -72,6 +72,7 @@ def _embedded_path(files: AssetFiles, name: str) -> str:
 
 def read_step(ws: Workspace, files: AssetFiles) -> Step:
     def work() -> Work:
+        ws.warnings += ws.game.differing_copies(files)
         return Work(parse, game=type(ws.game), files=files, options=ws.game.options)
 
     return ws.step(f"read:{files.key}", work)

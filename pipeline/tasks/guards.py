@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from pipeline import layout
 from pipeline.engine.inventory import escaped, unescaped
 from pipeline.findings import BuildError, listed
+from pipeline.io.folders import is_in_unity_project, is_ours
 from pipeline.settings.loading import Config
 from pipeline.tasks.kinds import is_of_level
 from pipeline.tasks.workspace import Workspace
@@ -16,12 +18,26 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iter
     """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
     if os.path.realpath(path) == os.path.realpath(config.file):
         raise BuildError(f"{variable}={path} would overwrite the settings. Choose another.")
-    game, target = Path(os.path.realpath(config.settings.raw)), Path(os.path.realpath(path))
+    target = Path(os.path.realpath(path))
+    if variable != "build" and is_within(target, Path(config.settings.build, layout.NIGHTLY)):
+        return
     written = [Path(os.path.realpath(target / folder)) for folder in folders]
-    if any(is_within(place, game) for place in (target, *written)) or any(is_within(game, f) for f in written):
-        raise BuildError(
-            f"{variable}={path} would write into the game's files in {config.settings.raw}. Choose another."
-        )
+    for name in (config.settings.raw, *config.settings.mod):
+        game = Path(os.path.realpath(name))
+        inside = any(is_within(place, game) for place in (target, *written))
+        if (inside and not (variable == "build" and _is_own_folder_in_unity(target, game))) or any(
+            is_within(game, folder) for folder in written
+        ):
+            own = "a new folder" if variable == "build" and is_in_unity_project(game) else "a place outside it"
+            raise BuildError(f"{variable}={path} would write into the game's files in {name}. Choose {own}.")
+
+
+def _is_own_folder_in_unity(target: Path, game: Path) -> bool:
+    """A build may go into a Unity project's own folders, as long as it hides none of the project's files."""
+    if not is_in_unity_project(game) or not is_within(target.parent, game):
+        return False
+    names = {name.lower() for name in os.listdir(target)} if target.is_dir() else set()
+    return is_ours(str(target), names) or all(name.startswith(".") or name.endswith(".meta") for name in names)
 
 
 def is_within(path: Path, folder: Path) -> bool:

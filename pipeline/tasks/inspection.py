@@ -1,122 +1,105 @@
-"""`doit check`: what is wrong in the sources. It reads them directly, and builds nothing."""
+"""check: what is wrong in the sources. It shares its steps with a build, and publishes nothing."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import suppress
+from functools import partial
 
-from pipeline.engine.pool import default_size
-from pipeline.engine.steps import findings_of
+import msgspec
+
+from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.findings import BuildError, Finding
-from pipeline.games.base import AssetFiles, Inspection, Progress
-from pipeline.io import images
+from pipeline.games.base import AssetFiles, Game, Inspection, Progress, ReadOptions
 from pipeline.io.sources import Source
-from pipeline.scene.asset import Asset
 from pipeline.scene.catalogue import Level
-from pipeline.scene.summary import require_level_size
-from pipeline.scene.textures import Texture
-from pipeline.tasks import level_settings
-from pipeline.tasks.level_plan import missing_model
-from pipeline.tasks.level_settings import require_objects
-from pipeline.tasks.surfaces import require_few_frames
-from pipeline.tasks.textures import find_sky
+from pipeline.scene.options import LevelOptions
+from pipeline.tasks import assets
+from pipeline.tasks.level_plan import StoredLevel, plan_level
 from pipeline.tasks.workspace import Workspace
 
 
-@dataclass
-class Inspected:
-    findings: list[Finding] = field(default_factory=list)
-    loading: dict[str, Progress] = field(default_factory=dict)
-    """By level id, for a game whose loader shows bars."""
+def apply_rules(
+    job: Job,
+    game: type[Game],
+    level: Level,
+    files: AssetFiles,
+    stored: StoredLevel,
+    starts_by_mode: list[tuple[LevelOptions, Source | None]],
+    options: ReadOptions,
+) -> Progress | None:
+    scenes = {
+        settings.mode: msgspec.structs.replace(stored, start=start).load(job, settings)
+        for settings, start in starts_by_mode
+    }
+    verdict = game.check_level(Inspection(level, files, scenes, options, job.read))
+    job.findings += verdict.findings
+    return verdict.loading
 
 
-def inspect(ws: Workspace, levels: list[Level], all_models: bool) -> Inspected:
-    with ThreadPoolExecutor(default_size()) as decoders:
-        inspector = _Inspector(ws, decoders)
-        for level in levels:
-            inspector.level(level)
-        for name in ws.game.models if all_models else ():
-            inspector.model(name)
-    inspector.result.findings += findings_of(ws.build.computed) + (ws.game.catalogue.findings if all_models else [])
-    return inspector.result
+def compare_images(job: Job, used: Source, hidden: Source) -> None:
+    from pipeline.io import images
 
-
-class _Inspector:
-    def __init__(self, ws: Workspace, decoders: ThreadPoolExecutor) -> None:
-        self._ws, self._game, self._read = ws, ws.game, ws.reader.read
-        self._decoders = decoders
-        self._models: dict[str, Asset | None] = {}
-        self._images: set[str] = set()
-        self.result = Inspected()
-
-    @contextmanager
-    def _noting_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except BuildError as error:
-            self.result.findings.append(error.finding)
-
-    def level(self, level: Level) -> None:
-        files = self._game.stages[level.stage]
-        stage = self._asset(files)
-        if stage is None:
+    with suppress(BuildError):
+        first, second = (images.decode(job.read(source), source.label).convert("RGBA") for source in (used, hidden))
+        if first == second:
             return
-        summary = stage.summary()
-        with self._noting_errors():
-            level_settings.resolve(self._ws, level, self._ws.config.variables)
-            require_objects(self._ws, level, summary)
-        for placement in summary.placements:
-            self.model(placement.model)
-            if placement.model not in self._game.models:
-                self.result.findings.append(missing_model(self._ws, summary, placement))
-        placed = dict.fromkeys(placement.model for placement in summary.placements)
-        models = {name: model.summary() for name in placed if (model := self.model(name))}
-        with self._noting_errors():
-            level_settings.require_clips_and_materials(self._ws, level, summary, models)
-        if level.sky:
-            sides = find_sky(self._ws, files, level.sky)
-            if isinstance(sides, Finding):
-                self.result.findings.append(sides)
-            else:
-                self._decode(Texture([*sides.values()]))
-        with self._noting_errors():
-            require_level_size(summary, models)
-            verdict = self._game.check_level(Inspection(level, stage, self.model, self._read))
-            self.result.findings += verdict.findings
-            if verdict.loading:
-                self.result.loading[level.id] = verdict.loading
+    message = f"It hides {hidden.label}, which looks different."
+    words = message, "This one is converted.", "Delete one of them, unless you meant that."
+    job.findings.append(Finding("warning", "hidden-texture", used.label, None, *words))
 
-    def model(self, name: str) -> Asset | None:
-        if name not in self._models and name in self._game.models:
-            self._models[name] = self._asset(self._game.models[name])
-        return self._models.get(name)
 
-    def _asset(self, files: AssetFiles) -> Asset | None:
-        asset = None
-        with self._noting_errors():
-            read = self._game.read_asset(files, self._read, self._game.options)
-            summary, asset = read.summary(), read
-            self.result.findings += asset.findings + asset.lint
-            frames = 0
-            for key, material in summary.surfaces:
-                if material.texture and material.texture not in asset.embedded:
-                    with self._noting_errors():
-                        found = self._game.find_texture(files, material)
-                        self.result.findings += found.findings
-                        self._decode(found)
-                        frames += len(found.frames) * summary.scrolls.get(key[0], 1)
-                    require_few_frames(frames, summary)
-            self.result.findings += self._game.check_asset(files, asset, self._read)
-        return asset
+def asset_step(ws: Workspace, files: AssetFiles) -> Step:
+    def plan() -> Plan:
+        yield [assets.read_step(ws, files)]
+        summary = assets.summary(ws, files)
+        ws.warnings += summary.lint
+        pairs = (pair for _, material in summary.surfaces for pair in ws.game.hidden_images(files, material))
+        comparisons = [
+            ws.step(f"check:{used.label} {hidden.label}", partial(Work, compare_images, used=used, hidden=hidden))
+            for used, hidden in pairs
+            if ws.game.digest_of(used) != ws.game.digest_of(hidden)
+        ]
+        yield [assets.surface_plan(ws, files, for_gltf).step, *comparisons]
+        return None
 
-    def _decode(self, found: Texture) -> None:
-        for source in (source for frame in filter(None, found.frames) for source in (frame.image, frame.mask)):
-            if source and source.key not in self._images:
-                self._images.add(source.key)
-                with self._noting_errors():
-                    self._decoders.submit(self._verify, source, self._read(source))
+    return ws.step(f"check:{files.key}", plan)
 
-    def _verify(self, source: Source, data: bytes) -> None:
-        with self._noting_errors():
-            if not images.as_gltf_jpeg(data, source.label):
-                images.decode(data, source.label)
+
+def rules_step(ws: Workspace, level: Level) -> Step:
+    """Its value is how far the game's loading bar would get."""
+
+    def plan() -> Plan:
+        choices = [{"mode": mode} for mode in level.modes] or [{}]
+        by_mode = []
+        for choice in choices:
+            planned = yield from plan_level(ws, level, choice)
+            stored = yield from planned.shapes()
+            by_mode.append((planned.options.of_shapes(), stored.start))
+        return Work(
+            apply_rules,
+            game=type(ws.game),
+            level=level,
+            files=planned.stage,
+            stored=stored,
+            starts_by_mode=by_mode,
+            options=ws.game.options,
+        )
+
+    return ws.step(f"check:{level.id}/rules", plan)
+
+
+def level_step(ws: Workspace, level: Level) -> Step:
+    def plan() -> Plan:
+        yield [
+            asset_step(ws, ws.game.stages[level.stage]),
+            rules_step(ws, level),
+            ws.step(f"check:{level.id}/parts", parts),
+        ]
+        return None
+
+    def parts() -> Plan:
+        planned = yield from plan_level(ws, level, {})
+        yield [*(asset_step(ws, files) for files in planned.models.values()), *filter(None, [planned.sky])]
+        yield from planned.textured(for_gltf)
+        return None
+
+    return ws.step(f"check:{level.id}", plan)

@@ -9,13 +9,14 @@ from msgspec import Struct
 from pipeline.engine.steps import Job, Step, Waiting
 from pipeline.export.manifest import LevelFacts
 from pipeline.export.textures.variants import VariantChooser
-from pipeline.findings import Finding, did_you_mean
+from pipeline.findings import Finding, did_you_mean, misread
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
+from pipeline.scene.start import Start
 from pipeline.scene.summary import Placement, Summary, require_level_size
-from pipeline.tasks import assets, level_settings
+from pipeline.tasks import assets, level_settings, starts
 from pipeline.tasks.assets import StoredAsset
 from pipeline.tasks.surfaces import SurfacePlan, require_few_frames
 from pipeline.tasks.textures import find_sky, sky_step
@@ -30,11 +31,15 @@ class StoredLevel(Struct):
 
     stage: StoredAsset
     models: dict[str, StoredAsset]
+    start: Source | None
 
     def load(self, job: Job, options: LevelOptions) -> LevelScene:
         from pipeline.scene.level import LevelScene
 
-        return LevelScene(self.stage.load(job), {name: model.load(job) for name, model in self.models.items()}, options)
+        models = {name: model.load(job) for name, model in self.models.items()}
+        return LevelScene(
+            self.stage.load(job), models, options, starts.load(job.read(self.start)) if self.start else None
+        )
 
 
 class LevelPlan:
@@ -53,6 +58,7 @@ class LevelPlan:
                 self.models[files.name] = files
             else:
                 self.findings.append(missing_model(ws, self.summary, placement))
+        self._step_of_start: Step | None = None
         self.sky: Step | None = None
         if level.sky:
             sides = find_sky(ws, self.stage, level.sky)
@@ -71,13 +77,13 @@ class LevelPlan:
 
     def shapes(self) -> Waiting[StoredLevel]:
         """The level without its images."""
-        yield from self._read_models()
+        start = yield from self._start()
         stage, *models = (StoredAsset(assets.parsed(self._ws, files)) for files in self.assets)
-        return StoredLevel(stage, dict(zip(self.models, models, strict=True)))
+        return StoredLevel(stage, dict(zip(self.models, models, strict=True)), start)
 
     def textured(self, choose: VariantChooser) -> Waiting[StoredLevel]:
         """The level with the images that a writer chooses."""
-        yield from self._read_models(self.surface_plan(self.stage, choose).step)
+        start = yield from self._start(self.surface_plan(self.stage, choose).step)
         plans, frames = [], 0
         for files in self.assets:
             plans.append(self.surface_plan(files, choose))
@@ -87,7 +93,7 @@ class LevelPlan:
             StoredAsset(assets.parsed(self._ws, files), plan.surfaces)
             for files, plan in zip(self.assets, plans, strict=True)
         )
-        return StoredLevel(stage, dict(zip(self.models, models, strict=True)))
+        return StoredLevel(stage, dict(zip(self.models, models, strict=True)), start)
 
     def images(self, choose: VariantChooser) -> dict[str, Source]:
         """The files that `textured` has waited for, by path."""
@@ -95,14 +101,24 @@ class LevelPlan:
             path: image for files in self.assets for path, image in self.surface_plan(files, choose).sources.items()
         }
 
-    def _read_models(self, *meanwhile: Step) -> Waiting[None]:
-        yield [*meanwhile, *(assets.read_step(self._ws, files) for files in self.models.values())]
-        self._ws.once(("checked", self.level.id), self._check_models)
+    def _start(self, *meanwhile: Step) -> Waiting[Source | None]:
+        """Wait for the models, and for how the level starts with them."""
+        ws = self._ws
+        yield [*meanwhile, *(assets.read_step(ws, files) for files in self.models.values())]
+        if not self._step_of_start:
+            models = self._model_summaries()
+            require_level_size(self.summary, models)
+            level_settings.require_clips_and_materials(ws, self.level, self.summary, models)
+            self._step_of_start = starts.step(ws, self.stage, models, self.options.mode)
+        yield [self._step_of_start]
+        source = next(iter(self._step_of_start.sources.values()), None)
+        if self.options.frames:
+            start = starts.load(ws.reader.read(source)) if source else Start()
+            level_settings.require_frames(ws, self.level, self.summary, self._model_summaries(), start, self.options)
+        return source
 
-    def _check_models(self) -> None:
-        models = {name: assets.summary(self._ws, files) for name, files in self.models.items()}
-        require_level_size(self.summary, models)
-        level_settings.require_clips_and_materials(self._ws, self.level, self.summary, models)
+    def _model_summaries(self) -> dict[str, Summary]:
+        return {name: assets.summary(self._ws, files) for name, files in self.models.items()}
 
     def facts(self) -> LevelFacts:
         game, placed = self._ws.game, [placement.model for placement in self.summary.placements]
@@ -123,7 +139,8 @@ def plan_level(ws: Workspace, level: Level, choices: dict[str, str] | None = Non
 
 def missing_model(ws: Workspace, stage: Summary, placement: Placement) -> Finding:
     name = placement.model
-    remedy = ws.once(("nearest model", name), lambda: did_you_mean(name, ws.game.models, 0.85)) or "Add the model."
+    nearest = ws.once(("nearest model", name), lambda: did_you_mean(name, ws.game.models, 0.85))
+    remedy = misread(placement.as_written) or nearest or "Add the model's files beside those of the other models."
     message = f'{placement.name} places the model "{placement.as_written}", which the game does not have.'
     return Finding(
         "warning", "missing-model", stage.placed_in, placement.line, message, "Its node is empty.", remedy, name

@@ -11,7 +11,8 @@ from pipeline import layout, limits
 from pipeline.findings import BuildError, listed, unknown
 from pipeline.scene.catalogue import Level
 from pipeline.scene.materials import Blend
-from pipeline.scene.options import LevelOptions, Mirror, names_of
+from pipeline.scene.options import ByObject, LevelOptions, Mirror, names_of
+from pipeline.scene.start import PropState, Start
 from pipeline.scene.summary import Summary
 from pipeline.settings import loading
 from pipeline.settings.schema import LevelSettings, Probe, Reflection
@@ -58,7 +59,10 @@ def _resolve(ws: Workspace, level: Level, typed: dict[str, Any]) -> ResolvedSett
                 place = ws.config.place("levels", key, "probes", name)
                 raise BuildError(f'The probe "{name}" has both a position and an object. Keep one.', *place)
         options.hide += own.hide
+        options.remove += own.remove
+        options.activate += own.activate
         options.clips |= own.clips
+        options.frames |= own.frames
         blend |= own.blend
         probes |= own.probes
         limits.require(len(probes), limits.PROBES, "probes", *ws.config.place("levels", key, "probes"))
@@ -83,7 +87,7 @@ def require_objects(ws: Workspace, level: Level, stage: Summary) -> None:
     spellings = cache(lambda what: {name for label in labels[what] for name in names_of(label)})
     for key, own in ws.level_settings.get(level.id, []):
         for keys, name in _objects_named(own):
-            what = "placement" if keys[0] == "clips" else "object"
+            what = "placement" if keys[0] in ("clips", "frames", "activate") else "object"
             if name.lower() not in spellings(what):
                 place = ws.config.place("levels", key, *keys)
                 raise unknown(f"{what} in level {level.id} called", name, labels[what], *place)
@@ -95,10 +99,26 @@ def require_clips_and_materials(ws: Workspace, level: Level, stage: Summary, mod
             _require_materials(ws, level, key, own, [stage, *models.values()])
         for placed in stage.placements if own.clips else ():
             for name in own.clips.keys() & names_of(placed.name):
-                if placed.model in models and own.clips[name] >= (count := models[placed.model].clips):
+                if placed.model in models and own.clips[name] >= (count := len(models[placed.model].clips)):
                     has = f"clips 0 to {count - 1}" if count else "none"
                     message = f"There is no clip {own.clips[name]}: {placed.model} has {has}."
                     raise BuildError(message, *ws.config.place("levels", key, "clips", name))
+
+
+def require_frames(
+    ws: Workspace, level: Level, stage: Summary, models: dict[str, Summary], start: Start, options: LevelOptions
+) -> None:
+    clips = ByObject(options.clips)
+    for key, own in ws.level_settings.get(level.id, []):
+        for placed in (placed for placed in stage.placements if placed.model in models):
+            for name in own.frames.keys() & names_of(placed.name):
+                spans, number = models[placed.model].clips, clips.get(placed.name)
+                if number is None:
+                    number = start.props.get(placed.entry, PropState()).clip
+                first, last = spans[number] if number < len(spans) else (0, 0)
+                if not first <= own.frames[name] <= last:
+                    message = f"{placed.name} plays clip {number}, which has the frames {first} to {last}."
+                    raise BuildError(f"{message} Choose one of them.", *ws.config.place("levels", key, "frames", name))
 
 
 def _require_materials(ws: Workspace, level: Level, key: str, own: LevelSettings, assets: list[Summary]) -> None:
@@ -111,7 +131,6 @@ def _require_materials(ws: Workspace, level: Level, key: str, own: LevelSettings
 
 
 def _objects_named(own: LevelSettings) -> Iterator[tuple[tuple[str, ...], str]]:
-    yield from ((("hide",), name) for name in own.hide)
-    yield from ((("clips", name), name) for name in own.clips)
-    yield from ((("reflect", name), name) for name in own.reflect)
+    yield from (((key,), name) for key in ("hide", "remove", "activate") for name in getattr(own, key))
+    yield from (((key, name), name) for key in ("clips", "frames", "reflect") for name in getattr(own, key))
     yield from ((("probes", name, "object"), probe.object) for name, probe in own.probes.items() if probe.object)

@@ -4,7 +4,7 @@ from typing import Any
 
 from pipeline import layout
 from pipeline.engine.inventory import Request
-from pipeline.engine.steps import Job, Plan, Step, Work, group
+from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.manifest import Contents, LevelFacts, manifest
 from pipeline.io.text import readable_json
@@ -26,11 +26,11 @@ def write_scene(
     job.outputs |= document.as_gltf(scene.stage.name)
 
 
-def write_collision(job: Job, level: StoredLevel, mode: str | None, scale: float, path: str) -> None:
+def write_collision(job: Job, level: StoredLevel, settings: LevelOptions, scale: float, path: str) -> None:
     from pipeline.export.gltf import collision
     from pipeline.export.gltf.document import Document
 
-    document, scene = Document(path), level.load(job, LevelOptions(mode))
+    document, scene = Document(path), level.load(job, settings)
     collision.write(document, scene, scale)
     job.outputs |= document.as_gltf(f"{scene.stage.name} collision")
 
@@ -62,7 +62,9 @@ def collision_step(ws: Workspace, level: Level) -> Step:
         planned = yield from plan_level(ws, level)
         stored = yield from planned.shapes()
         path = layout.level(level.id, "collision.gltf")
-        return Work(write_collision, level=stored, mode=planned.options.mode, scale=ws.game.options.scale, path=path)
+        return Work(
+            write_collision, level=stored, settings=planned.options.of_shapes(), scale=ws.game.options.scale, path=path
+        )
 
     return ws.step(f"collision:{level.id}", plan)
 
@@ -79,7 +81,7 @@ def manifest_step(ws: Workspace, level: Level) -> Step:
         return Work(
             write_manifest,
             level=(yield from planned.shapes()),
-            settings=LevelOptions(planned.options.mode, planned.options.hide),
+            settings=planned.options.of_shapes(),
             facts=planned.facts(),
             contents=contents(ws, level, planned),
         )
@@ -109,6 +111,4 @@ def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
 
 def step(ws: Workspace, request: Request) -> Step:
     level = ws.levels[request.subject]
-    return ws.step(
-        request.name, lambda: group([make(ws, level) for make in (scene_step, collision_step, manifest_step)])
-    )
+    return ws.step(request.name, lambda: [make(ws, level) for make in (scene_step, collision_step, manifest_step)])

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pipeline import layout
 from pipeline.engine.build import Build, is_half_published, locked
 from pipeline.engine.inventory import Inventory, unescaped
-from pipeline.findings import BuildError
+from pipeline.findings import BuildError, misread
 from pipeline.io.sources import Reader, Roots, Source
 from pipeline.settings.loading import Config
 from pipeline.tasks import goals, recovery
@@ -47,7 +47,14 @@ def opened(
 
 def require_sources(config: Config) -> None:
     if not os.path.isdir(config.settings.raw):
-        raise BuildError("There is no such folder. Point raw= at the game.", config.settings.raw)
+        raise BuildError(
+            f"There is no such folder. {misread(config.settings.raw) or 'Point raw= at the game.'}", config.settings.raw
+        )
+    for folder in config.settings.mod:
+        if not os.path.isdir(folder):
+            raise BuildError(
+                "There is no such folder. Point mod= at a folder that is laid out like the game's.", folder
+            )
     if path := config.variables.get("map"):
         if not os.path.isfile(path):
             raise BuildError("There is no such file. Point map= at a map.", path)

@@ -62,7 +62,7 @@ def _as_spelled(objects: list[str], planned: LevelPlan, must_exist: bool) -> lis
 
 
 def step(ws: Workspace, request: Request) -> Step:
-    """Objects are taken from any mode. A pack that is only being refreshed does without those that are gone."""
+    """Objects are taken from any mode, active or not. A pack that is being refreshed does without missing ones."""
     level, typed = ws.levels[request.subject], objects_in(request.choices)
 
     def plan() -> Plan:
@@ -73,7 +73,7 @@ def step(ws: Workspace, request: Request) -> Step:
         return Work(
             write_pack,
             level=(yield from planned.textured(for_gltf)),
-            settings=replace(planned.options, mode=None) if objects else planned.options,
+            settings=replace(planned.options, mode=None, activate=objects) if objects else planned.options,
             objects=objects,
             images=planned.images(for_gltf) | (yield from probes.mirror_faces(ws, planned)),
             path=layout.pack(level.id, objects[0] if objects else None),

@@ -5,6 +5,7 @@ The two are apart so that an edit which changes nothing drawn, such as a renamed
 
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from pipeline import layout
@@ -67,7 +68,7 @@ def probe_step(ws: Workspace, planned: LevelPlan, name: str) -> Step:
         return Work(
             write_drawing,
             level=(yield from planned.textured(first_frame)),
-            settings=LevelOptions(options.mode, options.hide, options.shadow_strength),
+            settings=msgspec.structs.replace(options, mirrors={}),
             place=Probe(probe.position, probe.object),
             eye_height=ws.eye_height,
             path=layout.state(f"{folder}.drawing"),

@@ -6,7 +6,7 @@ from pipeline.engine.steps import Job, Plan, Step, Work, findings_of, reachable
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.report.cards import Figures, LevelCard, ModelCard
 from pipeline.export.textures.variants import first_frame
-from pipeline.findings import Finding, said_once
+from pipeline.findings import Finding, not_accepted, said_once
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
@@ -79,8 +79,8 @@ def _model_preview(ws: Workspace, files: AssetFiles) -> Step:
     return ws.step(f"preview:{files.key}", plan)
 
 
-def _warnings(goal: Step, planned: list[Finding]) -> list[Finding]:
-    return said_once(planned + findings_of(reachable([goal])))
+def _warnings(ws: Workspace, goal: Step, planned: list[Finding]) -> list[Finding]:
+    return said_once(not_accepted(planned + findings_of(reachable([goal])), ws.settings.accept))
 
 
 def _level_card(ws: Workspace, level: Level, planned: LevelPlan) -> LevelCard:
@@ -97,7 +97,7 @@ def _level_card(ws: Workspace, level: Level, planned: LevelPlan) -> LevelCard:
             "models": sum({path: size for model in files.models.values() for path, size in model.items()}.values()),
             "collision": sum(files.held["collision"].values()),
         },
-        warnings=_warnings(levels.manifest_step(ws, level), found),
+        warnings=_warnings(ws, levels.manifest_step(ws, level), found),
     )
 
 
@@ -113,7 +113,7 @@ def _model_card(ws: Workspace, files: AssetFiles) -> ModelCard:
         picture=next(iter(preview.sources.values())),
         figures=preview.value(Figures),
         size=sum((gltf.sizes | used.sizes).values()),
-        warnings=_warnings(gltf, used.findings),
+        warnings=_warnings(ws, gltf, used.findings),
     )
 
 

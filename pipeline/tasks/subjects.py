@@ -44,19 +44,22 @@ def find_levels(ws: Workspace, name: str) -> list[Level]:
     for level in found:
         if level.stage not in ws.game.stages:
             lacking = ws.game.catalogue.missing[level.stage]
-            raise BuildError(f"Level {level.id} ({level.name}) has no files in {ws.settings.raw}. It needs {lacking}.")
+            raise BuildError(f"Level {level.id} ({level.name}) cannot be built from {ws.settings.raw}. {lacking}")
     return found
 
 
 def _no_levels(ws: Workspace) -> BuildError:
     catalogue = ws.game.catalogue
     found = [counted(len(ws.game.models), "model")]
-    if catalogue.missing:
-        found.append(
-            f"a table of {counted(len(catalogue.levels), 'level')}, which lack {listed(catalogue.missing.values(), 3)}"
-        )
+    if catalogue.levels:
+        found.append(f"{counted(len(catalogue.levels), 'level')} whose files are not all there")
     message = f"There is no level to build. Looked for {ws.game.level_files}. Found {', and '.join(found)}."
-    return BuildError(" ".join([message, *map(str, catalogue.findings[:3])]), ws.settings.raw)
+    # Of a stage that is partly there, the words are longer and say more.
+    examples = [
+        f"For {stage}: {words}"
+        for stage, words in sorted(catalogue.missing.items(), key=lambda pair: -len(pair[1]))[:1]
+    ]
+    return BuildError(" ".join([message, *examples]), ws.settings.raw)
 
 
 def _level_ids(ws: Workspace, name: str) -> list[str]:

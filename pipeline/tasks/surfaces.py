@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from pipeline import limits
-from pipeline.engine.steps import Step, group
+from pipeline.engine.steps import Step
 from pipeline.export.textures.atlas import MOST_CELLS
 from pipeline.export.textures.variants import Variant, VariantChooser
 from pipeline.findings import Finding
@@ -41,7 +41,7 @@ class SurfacePlan:
                 self.findings += texture.findings
                 self._files[key] = self._plan(material.texture, texture, choose(material, key[1]))
         ws.warnings += self.findings
-        self.step = ws.step(name, lambda: group(list(self._steps)))
+        self.step = ws.step(name, lambda: list(self._steps))
         """Wait for this before reading the properties."""
 
     @cached_property

@@ -21,9 +21,9 @@ def convert(job: Job, picture: Picture, bake: Bake, stem: str) -> None:
     from pipeline.export.textures import pixels
     from pipeline.io import images
 
-    data = job.read(picture.image)
-    if picture.alpha == "none" and not bake and images.as_gltf_jpeg(data, picture.image.label):
-        job.write(_with_suffix(stem, ".jpg"), data)
+    is_unchanged = picture.alpha == "none" and not bake
+    if is_unchanged and (jpeg := images.as_gltf_jpeg(job.read(picture.image), picture.image.label)):
+        job.write(_with_suffix(stem, ".jpg"), jpeg)
     else:
         job.write(_with_suffix(stem, ".png"), images.png(pixels.shown(pixels.load(picture, job.read), bake)))
 
@@ -92,7 +92,10 @@ def find_sky(ws: Workspace, stage: AssetFiles, sky: Sky) -> dict[str, Picture] |
         name: ws.game.find_texture(stage, Material(name, face.texture)).frames[0] for name, face in sky.faces.items()
     }
     if lacking := [sky.faces[name].texture for name, picture in found.items() if not picture]:
-        message, remedy = f"The sky {sky.name} lacks {', '.join(lacking)}.", "Add the images."
+        message, remedy = (
+            f"The sky {sky.name} lacks {', '.join(lacking)}.",
+            "Copy them from the game into the folder of its other skies.",
+        )
         return Finding("warning", "missing-sky", stage.main.label, None, message, "There is no sky.", remedy, sky.name)
     return {name: picture for name, picture in found.items() if picture}
 

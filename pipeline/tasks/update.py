@@ -165,5 +165,11 @@ class Update:
 
 def _basis(settings: Settings) -> str:
     """A change to any of these makes every product out of date at once."""
-    whole = (os.path.realpath(settings.raw), settings.scale, settings.encoding, settings.max_sectors)
+    whole = (
+        [*map(os.path.realpath, (settings.raw, *settings.mod))],
+        settings.table,
+        settings.scale,
+        settings.encoding,
+        settings.max_sectors,
+    )
     return xxh3_64_hexdigest(ascii(whole).encode())

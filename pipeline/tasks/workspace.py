@@ -1,13 +1,13 @@
 """One run's view of the settings, the game and the build directory."""
 
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
 from pipeline.engine.build import Build
-from pipeline.engine.steps import Plan, Step, Work
-from pipeline.findings import BuildError, Finding, unknown
+from pipeline.engine.steps import Plan, Step, Work, findings_of
+from pipeline.findings import BuildError, Finding, not_accepted, said_once, unknown
 from pipeline.games import GAMES
 from pipeline.games.base import Game
 from pipeline.io.files import Files
@@ -40,7 +40,8 @@ class Workspace:
 
     @cached_property
     def game(self) -> Game:
-        files = Files(self.reader, self.settings.encoding)
+        files = Files(self.reader, self.settings.encoding, self.settings.mod)
+        self.warnings += files.findings
         kind = recognise(files, self.settings.raw)
         mode = self.config.variables.get("mode", self.settings.mode)
         if mode and not kind.modes:
@@ -102,13 +103,18 @@ class Workspace:
                 found.setdefault(level.id, []).append((key, settings))
         return found
 
+    def warnings_of(self, steps: Iterable[Step]) -> list[Finding]:
+        """What planning and those steps have found, less what the user accepts."""
+        found = self.warnings + findings_of([*steps, *self.build.computed])
+        return said_once(not_accepted(found, self.settings.accept))
+
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._once:
             self._once[key] = make()
         value: T = self._once[key]
         return value
 
-    def step(self, name: str, make: Callable[[], Plan | Work], tolerates_failures: bool = False) -> Step:
+    def step(self, name: str, make: Callable[[], Plan | Work | list[Step]], tolerates_failures: bool = False) -> Step:
         """The one step of that name."""
         if name not in self._once:
             self._once[name] = Step(name, make(), tolerates_failures)

@@ -1,7 +1,7 @@
 """`doit check` on Meteor: one fault at a time."""
 
 import pytest
-from support.project import image
+from support.project import image, tree
 
 DES = "sn14/sn14.des"
 
@@ -34,6 +34,9 @@ FAULTS = {
     "spawn-no-floor": ("error", lambda p: p.replace(DES, "0.000 -175.000 4.000", "0 -600 4"), DES, "Object D_user00"),
     "bad-ticket": ("error", lambda p: p.replace(DES, "ticket=1,6", "ticket=,1,7"), DES, "ticket=,1,7"),
     "dangling-link": ("error", lambda p: p.replace("Level/sn14.wp", "4 0 110", "5 0 110"), "Level/sn14.wp", "5 0 110"),
+    "unknown-key": ("warning", lambda p: p.replace(DES, 'model="Item01"', 'modle="Item01"'), DES, "modle="),
+    "spawn-without-name": ("warning", lambda p: p.replace(DES, 'name="user01"', ""), DES, "Object D_user01"),
+    "prop-outside": ("warning", lambda p: p.replace(DES, "190.000 -90.000", "19000 -90"), DES, "Object D_Trap01"),
     "hidden-texture": ("warning", lambda p: p.write("sn14/fire1.jpg", image((1, 2, 3))), "sn14/fire1.jpg", None),
 }
 
@@ -50,7 +53,7 @@ def test_a_fault_has_its_file_line_consequence_and_remedy(project, code):
     assert finding["remedy"]
     if line_text:
         assert line_text in (project.raw / file).read_text().splitlines()[finding["line"] - 1]
-    assert not project.out.exists()
+    assert tree(project.out) == {}
 
 
 def test_a_des_with_another_number_of_meshes_is_an_error_and_still_builds(project):
@@ -60,6 +63,23 @@ def test_a_des_with_another_number_of_meshes_is_an_error_and_still_builds(projec
         (finding["severity"], finding["code"]) for finding in project.check("check:15")
     }
     assert project.build("level:15").succeeded
+
+
+def test_entries_past_the_announced_number(project):
+    project.write(DES, (project.raw / DES).read_bytes() + b"Object D_New\n{\n}")
+    (finding,) = project.check("check:15")
+    assert finding["code"] == "des-count"
+    assert finding["line"] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("clips: {D_Trap01: 7}", "no clip 7"), ("blend: {no.jpg: alpha}", "no.jpg")]
+)
+def test_a_level_s_settings_are_checked(project, text, message):
+    project.settings.write_text(f"levels:\n  15:\n    {text}")
+    (finding,) = project.check()
+    assert message in finding["message"]
+    assert finding["line"] == 3
 
 
 def test_an_unpacked_copy_hides_nothing(project):

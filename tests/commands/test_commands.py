@@ -82,7 +82,7 @@ def test_a_mode_that_some_levels_lack(project):
 def test_levels_without_files(project):
     project.write("FubenBase.txt", writers.write_table([(15, "湖", "sn14"), (24, "Gone", "sn23")]))
     rows = [line.split() for line in project.cli("levels").splitlines()]
-    assert [row[:4] for row in rows[1:]] == [
+    assert [row[:4] for row in rows[1:-1]] == [
         ["15", "湖", "sn14", "yes"],
         ["24", "Gone", "sn23", "no"],
         ["sn01", "雪台", "sn01", "yes"],
@@ -99,7 +99,7 @@ def test_no_level_is_no_success(project, command, code):
         (project.raw / stage / f"{stage}.gmb").unlink()
     output = project.cli(command, code=code)
     assert "There is no level to build. Looked for a stage's NAME.des" in output
-    assert "Found 4 models, and a table of 2 levels" in output
+    assert "Found 4 models, and 2 levels whose files" in output
 
 
 @pytest.mark.slow

@@ -203,7 +203,7 @@ def test_why_names_each_task_and_its_cause(project):
     assert "will run  model:bbox01: models/bbox01.bin is not what was written" in lines
     assert tree(project.out) == before
     assert project.ran("level:15", reporter=progress.Silent()) <= {line[10:].partition(": ")[0] for line in lines}
-    assert "scene:15: its settings changed" in project.cli("why", "level:15", "mode=free-for-all")
+    assert "scene:15: its settings changed" in project.cli("why", "level:15", "shadow_strength=0.1")
 
 
 def test_a_pak_that_is_replaced_while_it_is_open(project, monkeypatch):
@@ -212,8 +212,8 @@ def test_a_pak_that_is_replaced_while_it_is_open(project, monkeypatch):
     new = (project.raw / "sn14.pak").rename(project.root / "new.pak")
     project.write("sn14.pak", old)
 
-    def racing(files, pak):
-        entries = listing(files, pak)
+    def racing(files, name, pak):
+        entries = listing(files, name, pak)
         if pak.path == "sn14.pak":
             os.replace(new, project.raw / "sn14.pak")
         wait_for_the_clock()

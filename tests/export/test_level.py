@@ -71,7 +71,7 @@ def test_props_share_meshes_and_buffers(level):
 def test_a_mode_changes_the_level_and_nothing_shared(project):
     project.must_build("level:15")
     assert project.ran("level:15", mode="team-deathmatch") <= {
-        *("scene:15", "collision:15", "manifest:15", "drawing:15/ball", "probe:15/ball")
+        *("scene:15", "collision:15", "manifest:15", "drawing:15/ball", "probe:15/ball", "start:sn14/team-deathmatch")
     }
     level = Gltf(project.out / "levels/15/level.gltf")
     assert "D_BBox03" in {node["name"] for node in level.with_role("prop")}

@@ -40,7 +40,7 @@ TABLES = {
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 @pytest.mark.parametrize("form", TABLES)
 def test_the_level_table(form, encoding):
-    rows = table.read(text.decode(TABLES[form].encode(encoding), "t", "gb18030"), "t", [])
+    rows = table.read(text.decode(TABLES[form].encode(encoding), "t", None), "t", [])
     assert rows == [table.Row("15", "炎硫岛", "sn14", {"goal": "一, 二"}), table.Row("2", "钟乳洞", "sn01", {})]
 
 
@@ -134,13 +134,14 @@ def test_a_unity_tree_gives_the_same_build_as_an_install(tmp_path, project, buil
     loose = {
         f"Assets/Resources/Data/{path.rpartition('/')[2].upper()}.bytes": data
         for path, data in sample_files.items()
-        if "." in path[-4:] and not path.endswith((".pak", ".txt"))
+        if "." in path[-4:] and not path.endswith((".pak", ".txt", ".pst"))
     }
     loose |= {
         f"Assets/贴图 textures/{pak.upper()}/{name}": data
         for pak in ("sn14", "sn01", "ctexture")
         for name, data in project.unpak(pak).items()
     }
+    loose |= {f"Assets/Scripts/{path}.bytes": data for path, data in sample_files.items() if path.endswith(".pst")}
     loose["Assets/fubenbase.txt"] = sample_files["FubenBase.txt"]
     unity = Project(
         tmp_path / "流星 蝴蝶{x}", loose | {f"{path}.meta": b"guid" for path in loose}, Project.SAMPLE_SETTINGS
@@ -166,12 +167,39 @@ def test_texture_names(tmp_path, name, as_text):
     assert_valid(project.out)
 
 
-def test_a_pak_whose_names_are_in_the_code_page(tmp_path):
-    project, buffer = stages.one_square(tmp_path, "石墙.jpg"), io.BytesIO()
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+@pytest.mark.parametrize("name", ["石墙", "水"])
+def test_a_pak_whose_names_have_no_flag(tmp_path, name, encoding):
+    project, buffer, stored = stages.one_square(tmp_path, f"{name}.jpg"), io.BytesIO(), name.encode(encoding)
     with zipfile.ZipFile(buffer, "w") as pak:
-        pak.writestr("sn99\\ABCD.jpg", image((1, 2, 3)))
-    project.write("sn99.pak", buffer.getvalue().replace(b"ABCD", "石墙".encode("gbk")))
-    assert stages.level(project).base_file("Square").name == "石墙.jpg"
+        for folder, shade in (("__MACOSX/", 1), ("sn99\\old\\", 2), ("sn99/", 3)):
+            entry = zipfile.ZipInfo()
+            entry.filename = f"{folder}{'Q' * len(stored)}.jpg"
+            pak.writestr(entry, image((shade,) * 3))
+    project.write("sn99.pak", buffer.getvalue().replace(b"Q" * len(stored) + b".jpg", stored + b".jpg"))
+    assert stages.level(project).base_file("Square").name == f"{name}.jpg"
+    assert stages.level(project).base_pixels("Square")[0, 0, 0] == 3
+
+
+def test_short_gbk_text_is_explained_and_a_stated_encoding_settles_it(project):
+    project.write("cmodel/石头.gmb", (project.raw / "cmodel/Item01.gmb").read_bytes())
+    des = (project.raw / "sn01/sn01.des").read_bytes()
+    project.write("sn01/sn01.des", des.replace(b'"Trap01"', '"石头"'.encode("gbk")))
+    project.repak("sn01", {"falls.ifl": "水01.jpg".encode("gbk"), "水01.jpg": image((1, 2, 3))})
+    project.write("FubenBase.txt", "Id\tName\tgoodList\n2\t雪原\tsn01".encode("gbk"))
+    warnings = project.must_build("level:2").warnings
+    assert [warning.remedy.split('"')[1] for warning in warnings] == ["雪原", "水01.jpg", "石头"]
+    assert all("encoding=gbk" in warning.remedy for warning in warnings)
+    with pytest.raises(BuildError, match="encoding=gbk"):
+        project.build("level:雪原")
+    project.replace("sn14/sn14.des", "D_Lookout", "炎硫岛")
+    assert project.must_build("level:雪原", "level:sn14", encoding="gbk").warnings == []
+    assert Gltf(project.out / "levels/sn14/level.gltf").node("炎硫岛")
+
+
+def test_a_texture_with_a_suffix_added(tmp_path):
+    project = stages.one_square(tmp_path, "brick.bmp", {"brick.bmp.png": image((7, 7, 7), "PNG")})
+    assert stages.level(project).base_pixels("Square")[0, 0, 0] == 7
 
 
 def turned_by_exif():

@@ -31,14 +31,17 @@ from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import levels, waypoints
 from pipeline.games.meteor.formats import des, fmc, gmb, gmc, ifl, pos, res, wp
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
-from pipeline.games.meteor.sample import island, props, writers
+from pipeline.games.meteor.sample import island, props, scripts, writers
 from pipeline.games.meteor.sample.studio import GLOW, Paint
+from pipeline.games.meteor.start import script
+from pipeline.games.meteor.start.items import Item, weather
 from pipeline.io import images, text
 from pipeline.io.files import Files
 from pipeline.io.sources import Reader, Source
 from pipeline.scene.arrays import dumps
 from pipeline.scene.asset import loads
 from pipeline.scene.level import LevelScene
+from pipeline.scene.nodes import Node, Pose
 from pipeline.scene.options import LevelOptions
 from pipeline.scene.textures import Surface
 from pipeline.settings import loading
@@ -193,6 +196,10 @@ def subjects():
     table = Nmo()
     table.array("AllLevel", [{"Levelfile": "a.nmo", "Sky": "Sky_A", "Music": 1}])
 
+    def run(data):
+        items = [Item(Node("D_BBox01", 0, "prop", Pose()), 2)]
+        weather(script.run({"f": (text.decode(data, "f", None), "f")}, items, 1, []), 1)
+
     def listing(resources=None, rows=None):
         levels.read_listing(Job({source.key: resources or rows}), resources and source, rows and source, "gb18030")
 
@@ -212,6 +219,8 @@ def subjects():
             lambda data, _: listing(resources=data),
         ),
         "table": (writers.write_table([(1, "湖", "sn01")]), lambda data, _: listing(rows=data)),
+        "level.json": (b'{"LevelData": {"1": {"Id": 1, "sceneItems": "sn01"}}}', lambda data, _: listing(rows=data)),
+        "pst": (b"\n".join(scripts.files("f", True).values()).replace(b"#include", b"//"), lambda data, _: run(data)),
         "nmo": (ballance.Map().save(), lambda data, _: read_nmo(data)),
         "levelinit": (
             table.save(False),

@@ -157,7 +157,6 @@ def test_each_missing_thing_is_said_once(real_meteor):
         "baojian041133.bmp",
         "hot",
         "w6_5",
-        "w8_0",
     ]
 
 

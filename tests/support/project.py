@@ -143,7 +143,7 @@ class Project:
         """The findings of `doit check`, as it writes them for tools."""
         from pipeline.commands.check import check
 
-        passed = check(self.config(json=self.root / "check.json", **variables), [word[len("check:") :]])
+        passed = check(self.config(json=self.root / "check.json", **variables), [word[len("check:") :]], RunOptions(0))
         self.checked = json.loads((self.root / "check.json").read_bytes())
         assert passed == all(finding["severity"] != "error" for finding in self.checked["findings"])
         return self.checked["findings"]

@@ -26,13 +26,14 @@ class Welded:
 def write(document: Document, level: LevelScene, scale: float) -> None:
     meshes = [node for node in level.nodes if node.blocks and node.primitives]
     props = level.blocking_props()
-    models = {model.name: model.solid() for _, model in props}
+    models = {id(model): model for _, model in props}
+    solids = [model.solid() for model in models.values()]
 
     vertices, triangles = level.stage.geometry.gather([p for node in meshes for p in node.primitives])
-    parts = [(level.stage.geometry.positions.take(vertices, axis=0), triangles), *models.values()]
+    parts = [(level.stage.geometry.positions.take(vertices, axis=0), triangles), *solids]
     starts = np.cumsum([0, *(len(positions) for positions, _ in parts)])
     sizes = [sum(primitive.vertex_count for primitive in node.primitives) for node in meshes]
-    sizes += [len(positions) for positions, _ in models.values()]
+    sizes += [len(positions) for positions, _ in solids]
     welded = weld(
         np.concatenate([positions for positions, _ in parts]),
         np.concatenate([triangles + start for (_, triangles), start in zip(parts, starts, strict=False)]),
@@ -40,9 +41,9 @@ def write(document: Document, level: LevelScene, scale: float) -> None:
         scale * _WELD_SHARE,
     )
 
-    made = _add_meshes(document, welded, [node.name for node in meshes] + list(models))
+    made = _add_meshes(document, welded, [node.name for node in meshes] + [model.name for model in models.values()])
     of_model = dict(zip(models, made[len(meshes) :], strict=True))
-    for node, mesh in [*zip(meshes, made, strict=False), *((node, of_model[model.name]) for node, model in props)]:
+    for node, mesh in [*zip(meshes, made, strict=False), *((node, of_model[id(model)]) for node, model in props)]:
         if mesh is not None:
             extras = {"entry": node.entry, "name": node.name, "role": node.role}
             index, json = document.add_node(f"{node.label}-colonly", node.pose, extras)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache, partial
 from operator import attrgetter
 
+from pipeline import limits
 from pipeline.export.gltf import animation
 from pipeline.export.gltf.buffers import SharedBuffer
 from pipeline.export.gltf.document import Document, Json, inert
@@ -11,7 +12,7 @@ from pipeline.export.gltf.materials import Materials
 from pipeline.export.gltf.meshes import Meshes
 from pipeline.names import UniqueNames
 from pipeline.scene import transforms
-from pipeline.scene.animation import Clip, Motion, Track
+from pipeline.scene.animation import Motion, Playing, Track
 from pipeline.scene.asset import Asset
 from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node, Pose
@@ -48,25 +49,29 @@ def _write_model(writer: "_Writer", model: Asset) -> None:
         targets[node.entry] = writer.add_entry(node, extras, model)
     writer.link(nodes, targets)
     if model.animation:
-        writer.add_clips(model, {clip.name + "-loop" * clip.loops: clip for clip in model.animation.clips}, targets)
+        writer.add_clips(
+            model, {clip.name + "-loop" * clip.loops: clip.whole() for clip in model.animation.clips}, targets
+        )
 
 
 def write_level(document: Document, level: LevelScene, buffers: Mapping[str, SharedBuffer]) -> None:
     """`buffers` has, by `Asset.key`, the assets whose geometry is to be shared rather than copied."""
     writer = _Writer(document, level.stage, level.options.shadow_strength, buffers)
-    nodes = [node for node in level.nodes if node.role != "static" or (node.drawn and not level.is_hidden(node))]
-    targets, looping = {}, []
+    nodes = [node for node in level.nodes if node.role != "static" or node.drawn]
+    targets, moving = {}, []
     for node in nodes:
-        hidden, mirror = level.is_hidden(node), level.mirror_of(node)
-        extras = {"role": node.role} | ({"hidden": True} if hidden else {})
+        extras: Json = {"role": node.role} | ({"hidden": True} if node.hidden else {})
+        if node.state and node.state.pickup:
+            extras["pickup"] = node.state.pickup
+        mirror = level.mirror_of(node)
         targets[node.entry] = writer.add_entry(node, extras, level.stage, mirror)
-        if not hidden and (model := level.model_of(node)):
+        if model := level.drawn_model_of(node):
             parts = writer.add_parts(targets[node.entry], model, mirror)
-            if clip := level.clip_of(node):
-                looping.append((model, {f"{node.label}-{clip.name}-loop": clip}, parts))
+            if playing := level.playing(node):
+                moving.append((model, {f"{node.label}-{playing.clip.name}{'-loop' * playing.loops}": playing}, parts))
     writer.link(nodes, targets)
     animation.add_texture_animations(document, writer.materials)
-    for model, clips, parts in looping:
+    for model, clips, parts in moving:
         writer.add_clips(model, clips, parts)
 
 
@@ -77,7 +82,8 @@ class _Writer:
         self._document, self._buffers = document, buffers
         self.materials = Materials(document, shadow_strength)
         self._meshes: dict[str, Meshes] = {}
-        self._tracks: dict[tuple[str, str], list[tuple[Track, animation.Keys]]] = {}
+        self._keys, self._file = 0, top.placed_in
+        self._tracks: dict[object, list[tuple[Track, animation.Keys]]] = {}
         # Entries are named first, so that their names do not change with the mode or with the models in them.
         self._names = UniqueNames(node.label for node in top.nodes)
 
@@ -105,17 +111,21 @@ class _Writer:
         for node in nodes:
             self._document.attach(targets[node.entry], top if node.parent is None else targets[node.parent])
 
-    def add_clips(self, model: Asset, clips: dict[str, Clip], targets: Targets) -> None:
+    def add_clips(self, model: Asset, clips: dict[str, Playing], targets: Targets) -> None:
         assert model.animation
         motion = cache(partial(Motion, model.animation, [node for node in model.nodes if node.entry in targets]))
-        for name, clip in clips.items():
-            if (model.key, clip.name) not in self._tracks:  # The copies of a model share their keys.
-                keys = animation.KeyStore(self._document)
-                self._tracks[model.key, clip.name] = [
-                    (track, keys.add(track.times, track.values)) for track in motion().tracks(clip)
+        for name, playing in clips.items():
+            clip, key = playing.clip, (model.key, playing.clip.name, playing.frame, playing.loops)
+            if key not in self._tracks:  # The copies of a model share their keys.
+                store = animation.KeyStore(self._document)
+                self._tracks[key] = [
+                    (track, store.add(track.times, track.values)) for track in motion().tracks(playing)
                 ]
+                self._keys += sum(len(track.times) for track, _ in self._tracks[key])
+                limits.require(self._keys, 2 * limits.ELEMENTS, "keys in its animations", self._file)
             extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": model.animation.fps}
-            animation.add_clip(self._document, name, self._tracks[model.key, clip.name], targets, extras)
+            extras |= {"frame": playing.frame} if playing.frame != clip.first_frame else {}
+            animation.add_clip(self._document, name, self._tracks[key], targets, extras)
 
     def _add(self, name: str, node: Node, extras: Json, asset: Asset, mirror: Mirror | None) -> int:
         for key, value in zip(_OPTIONAL, _optional_values(node), strict=True):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cached_property, partial
 from posixpath import splitext
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _TEXTURES = "textures"
 _FOLDERS = {"stage": "level", "model": "ph"}
+_RETAIL_LEVEL = re.compile(r"level_(0[1-9]|1[0-3])")
 _SUFFIXES = (".nmo", ".cmo")
 
 
@@ -51,7 +53,11 @@ class Ballance(Game):
         taken = {name for level in listed for name in (level.stage, level.id)}
         titles = {name: splitext(stage.main.label.rpartition("/")[2])[0] for name, stage in self.stages.items()}
         fans = [replace(first, id=name, name=title, stage=name) for name, title in titles.items() if name not in taken]
-        missing = {level.stage: f"3D Entities/Level/{level.stage}.nmo" for level in listed if level.stage not in titles}
+        missing = {
+            level.stage: f"It needs 3D Entities/Level/{level.stage}.nmo."
+            for level in listed
+            if level.stage not in titles
+        }
         words = "A map builds under its file's name, and this is a level's id.", "It is left out.", "Rename it."
         misnamed = [
             Finding("warning", "map-name", self.stages[level.id].main.label, None, *words)
@@ -72,10 +78,13 @@ class Ballance(Game):
         alpha: Alpha = "none" if not material.needs_alpha else "black-key" if material.keyed else "own"
         if embedded:
             return Texture([Picture(f"embedded/{asset.kind}s/{asset.name}", name, embedded, alpha)])
-        if source := self.files.in_folder(_TEXTURES).get(name):
+        held = self.files.in_folder(_TEXTURES)
+        if source := next(filter(None, map(held.get, (name, *(name + suffix for suffix in IMAGE_SUFFIXES)))), None):
             return Texture([Picture(_TEXTURES, name, source, alpha)])
-        missing = missing_image("texture", name, asset.main, "Textures, and is not embedded", "It is missing in play.")
-        return Texture([None], [replace(missing, remedy="Embed it in the map.")])
+        is_retail = asset.main.root == "raw" and (asset.kind == "model" or _RETAIL_LEVEL.fullmatch(asset.name))
+        remedy = "Copy it from the game into Textures." if is_retail else "Embed it in the map."
+        where = "Textures, and is not embedded"
+        return Texture([None], [missing_image("texture", name, asset.main, where, "It is missing in play.", remedy)])
 
     def images(self) -> dict[str, Callable[[bool], Texture]]:
         def find(name: str, source: Source, alpha: bool) -> Texture:
@@ -94,14 +103,14 @@ class Ballance(Game):
 
         return assets.read_asset(files, read, options)
 
-    def check_level(self, inspection: Inspection) -> Verdict:
+    @staticmethod
+    def check_level(inspection: Inspection) -> Verdict:
         from pipeline.games.ballance import rules
         from pipeline.games.ballance.formats import objects
 
-        source = self.stages[inspection.level.stage].main
-        return rules.judge(
-            objects.read(inspection.read(source), source.label, self.options.encoding), self.settings.max_sectors
-        )
+        source = inspection.files.main
+        contents = objects.read(inspection.read(source), source.label, inspection.options.encoding)
+        return rules.judge(contents, inspection.files.arguments["max_sectors"])
 
     @staticmethod
     def sample() -> dict[str, bytes]:

@@ -20,7 +20,7 @@ SKY_FACES = {
 }
 
 
-def read_levels(job: Job, source: Source, encoding: str) -> list[Level]:
+def read_levels(job: Job, source: Source, encoding: str | None) -> list[Level]:
     objects = container.read(job.read(source), source.label, encoding)
     table = next((item for item in objects if item.kind == container.ARRAY and item.name == "AllLevel"), None)
     if table is None:

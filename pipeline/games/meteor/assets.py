@@ -48,6 +48,8 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         findings.append(Finding("warning", "des-count", parts.label("des"), 1, message, consequence, remedy))
 
     nodes = _nodes(described, plain, files, options.scale)
+    for node in nodes:
+        node.model = files.arguments.get("aliases", {}).get(node.model, node.model)
     # Names repeat within a stage, so the game pairs poses with meshes by position.
     owners = [node for node in nodes if node.role == "static"]
     joined = _joined(meshes, [node.pose for node in owners[: len(plain)]], options.scale, files.main.label)

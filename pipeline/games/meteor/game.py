@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pipeline.engine.steps import Work
 from pipeline.findings import BuildError, Finding
-from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, Verdict
+from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, StartRules, Verdict
 from pipeline.games.meteor import levels, modes, textures
-from pipeline.io.files import Files, folder_of
+from pipeline.games.meteor.start.includes import Includes, read_includes, script_files
+from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind
 from pipeline.scene.materials import Material
+from pipeline.scene.start import Start
 from pipeline.scene.textures import Texture
 
 if TYPE_CHECKING:
@@ -26,24 +29,61 @@ _MODEL_FOLDER, _WAYPOINT_FOLDER = "cmodel", "level"
 _STOCK_STAGE = re.compile(r"sn\d+")
 
 
+_RIGHT_HAND = re.compile(r".*\dr")
+
+
+def _stock_stages_with_des(files: Files) -> list[str]:
+    return [name[:-4] for name in files.names(".des") if _STOCK_STAGE.fullmatch(name[:-4])]
+
+
+def _read_start(*arguments: Any, **keywords: Any) -> Start:
+    from pipeline.games.meteor.start.state import read_start
+
+    return read_start(*arguments, **keywords)
+
+
 class Meteor(Game):
     name = "meteor"
     scale = 0.05
     eye_height = 33
     modes = modes.MODES
-    known_by = "Meteor.res, FubenBase.txt or a .gmb"
+    known_by = "Meteor.res, FubenBase.txt, a .gmb or an snNN.des"
     level_files = "a stage's NAME.des with its NAME.gmb or NAME.gmc"
 
     @staticmethod
     def recognises(files: Files) -> bool:
-        return bool(files.find("meteor.res") or files.find("fubenbase.txt") or files.names(*_MESH_SUFFIXES))
+        tables = files.find("meteor.res") or files.find("fubenbase.txt")
+        return bool(tables or files.names(*_MESH_SUFFIXES) or _stock_stages_with_des(files))
+
+    @cached_property
+    def _table(self) -> Source | None:
+        """Level.json is read only on request: its ids differ from those that users' settings already hold."""
+        if not (path := self.settings.table):
+            return self.files.find("fubenbase.txt")
+        if os.path.isfile(path):
+            return Source("table", os.path.basename(path), stored_at=os.path.abspath(path))
+        typed = path.replace("\\", "/").lower().removesuffix(".bytes")
+        if source := self.files.at(typed) or self.files.find(typed):
+            return source
+        raise BuildError("There is no such file, here or in the game's folder. Point table= at the level table.", path)
+
+    def describe_ids(self) -> str:
+        source = self._table or self.files.find("meteor.res")
+        words = (
+            f"The ids come from {source.label}."
+            if source
+            else "There is no level table, so the ids are the stages' names."
+        )
+        if not self.settings.table and (later := self.files.find("level.json")):
+            words += f" {later.label} may be the Unity remake's table. For its ids, add table={later.label}"
+        return words
 
     @cached_property
     def _listing(self) -> levels.Listing:
         work = Work(
             levels.read_listing,
             resources=self.files.find("meteor.res"),
-            level_table=self.files.find("fubenbase.txt"),
+            level_table=self._table,
             encoding=self.options.encoding,
         )
         return self.compute("catalogue", work, levels.Listing)
@@ -52,14 +92,10 @@ class Meteor(Game):
     def catalogue(self) -> Catalogue:
         listed = self._listing.catalogue
         taken = {name for level in listed.levels for name in (level.stage, level.id)}
-        others = [
-            levels.unlisted(name, self._listing.recorded.get(name)) for name in self._stage_meshes if name not in taken
-        ]
-        missing = {
-            level.stage: f"{level.stage}.des and {level.stage}.gmb (or .gmc)"
-            for level in listed.levels
-            if level.stage not in self.stages
-        }
+        unlisted = dict.fromkeys([*self._stage_meshes, *_stock_stages_with_des(self.files)])
+        others = [levels.unlisted(name, self._listing.recorded.get(name)) for name in unlisted if name not in taken]
+        stages = dict.fromkeys(level.stage for level in listed.levels + others)
+        missing = {stage: self._what_is_missing(stage) for stage in stages if stage not in self.stages}
         words = "The stage is left out.", "Put its DES beside it, under the same name."
         without_des = [
             Finding("warning", "missing-des", stage.main.label, None, f"There is no {name}.des.", *words)
@@ -67,6 +103,14 @@ class Meteor(Game):
             if name not in self.stages
         ]
         return Catalogue(listed.levels + others, listed.titles, missing, without_des)
+
+    def _what_is_missing(self, stage: str) -> str:
+        if des := self.files.find(f"{stage}.des"):
+            return (
+                f"{des.label} is there, but its meshes, {stage}.gmb, are not. An install of the game has "
+                f"{stage}/{stage}.gmb: copy it here, or name the folder that holds it with mod=."
+            )
+        return f"It needs {stage}.des" + ("." if stage in self._stage_meshes else f" and {stage}.gmb (or .gmc).")
 
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
         if kind == "stage":
@@ -102,18 +146,41 @@ class Meteor(Game):
         return False
 
     def _asset(self, kind: Kind, name: str) -> AssetFiles:
-        home = self.files.in_folder(name if kind == "stage" else _MODEL_FOLDER)
-        names = [name + suffix for suffix in _MESH_SUFFIXES]
-        found = [(file, home.get(file)) for file in names] + [(file, self.files.find(file)) for file in names]
-        mesh_format, mesh = next((file[-3:], source) for file, source in found if source)
+        home = name if kind == "stage" else _MODEL_FOLDER
+        meshes = [source for suffix in _MESH_SUFFIXES if (source := self.files.find(name + suffix, folder=home))]
+        mesh = max(meshes, key=lambda source: (in_resources(key_of(source)), f"/{home}/" in f"/{key_of(source)}"))
+        mesh_format = key_of(mesh)[-3:]
         parts = {mesh_format: mesh}
         for part in ("des",) if kind == "stage" else ("des", "fmc", "pos"):
             if source := self.files.find(f"{name}.{part}", mesh):
                 parts[part] = source
-        waypoints = self.files.in_folder(_WAYPOINT_FOLDER).get(f"{name}.wp") or self.files.find(f"{name}.wp", mesh)
-        if kind == "stage" and waypoints:
+        if kind == "model":
+            return AssetFiles(kind, name, parts)
+        if waypoints := self.files.find(f"{name}.wp", mesh, _WAYPOINT_FOLDER):
             parts["wp"] = waypoints
-        return AssetFiles(kind, name, parts)
+        return AssetFiles(kind, name, parts, {"aliases": self._aliases})
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        """A stage may place a pair of weapons as W8_0, though the files are W8_0r and W8_0l."""
+        with suppress(BuildError):
+            meshes = set(self._mesh_names)
+            pairs = meshes if self._listing.pickups is None else meshes.intersection(self._listing.pickups)
+            return {
+                name[:-1]: name for name in sorted(pairs) if _RIGHT_HAND.fullmatch(name) and name[:-1] not in meshes
+            }
+        return {}
+
+    def start_rules(self, stage: AssetFiles) -> StartRules:
+        def includes_of(source: Source) -> Includes:
+            work = Work(read_includes, source=source, encoding=self.options.encoding)
+            return self.compute(f"includes:{source.label}", work, Includes)
+
+        script = self.files.find(f"{stage.name}.pst", stage.parts["des"])
+        found = script_files(self.files, script, includes_of) if script else {}
+        scripts, findings = ({}, [found]) if isinstance(found, Finding) else (found, [])
+        arguments = {"scripts": scripts, "pickups": self._listing.pickups, "options": self.options}
+        return StartRules(_read_start, arguments, bool(scripts), findings)
 
     def _search(self, pak: str, asker: Source) -> textures.Search:
         return textures.Search(self.files, (textures.PATCH, pak), asker, self._frames_of, self.digest_of)
@@ -149,16 +216,16 @@ class Meteor(Game):
 
         return assets.read_asset(files, read, options)
 
-    def check_level(self, inspection: Inspection) -> Verdict:
+    @staticmethod
+    def check_level(inspection: Inspection) -> Verdict:
         from pipeline.games.meteor import checks
 
-        waypoints = self.stages[inspection.level.stage].parts.get("wp")
-        return Verdict(checks.check_level(inspection, waypoints, self.options))
+        return Verdict(checks.check_level(inspection))
 
-    def check_asset(self, files: AssetFiles, asset: Asset, read: Read) -> list[Finding]:
-        from pipeline.games.meteor import checks
-
-        return list(checks.hidden_textures(asset, self._search(textures.pak_of(files), files.main), read))
+    def hidden_images(self, asset: AssetFiles, material: Material) -> list[tuple[Source, Source]]:
+        return list(
+            self._search(textures.pak_of(asset), asset.main).hidden(material.texture or "", material.needs_alpha)
+        )
 
     @staticmethod
     def sample() -> dict[str, bytes]:

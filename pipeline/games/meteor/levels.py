@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from pipeline.engine.steps import Job
+from pipeline.findings import Finding, misread
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import res, table
 from pipeline.io import text
@@ -18,9 +19,11 @@ class Listing(Struct):
     catalogue: Catalogue
     recorded: dict[str, Level]
     """What Meteor.res says of each stage."""
+    pickups: list[str] | None
+    """The models of its weapons, items and goods. None without that file."""
 
 
-def read_listing(job: Job, resources: Source | None, level_table: Source | None, encoding: str) -> Listing:
+def read_listing(job: Job, resources: Source | None, level_table: Source | None, encoding: str | None) -> Listing:
     records = res.read(job.read(resources), resources.label, encoding) if resources else []
     titles: dict[str, str] = {}
     for record in records:
@@ -34,10 +37,14 @@ def read_listing(job: Job, resources: Source | None, level_table: Source | None,
             text.decode(job.read(level_table), level_table.label, encoding), level_table.label, job.findings
         )
         levels = [_from_row(row, recorded.get(row.stage)) for row in rows]
-    return Listing(Catalogue(levels, titles), recorded)
+        for level in levels if encoding is None else ():
+            if remedy := misread(level.name):
+                words = f'Level {level.id} is called "{level.name}".', "", remedy
+                job.findings.append(Finding("warning", "encoding", level_table.label, None, *words))
+    return Listing(Catalogue(levels, titles), recorded, sorted(titles) if resources else None)
 
 
-def has_spawns(job: Job, source: Source, encoding: str) -> bool:
+def has_spawns(job: Job, source: Source, encoding: str | None) -> bool:
     """The surest sign that a DES is a stage's."""
     return _SPAWN_KEY.search(text.decode(job.read(source), source.label, encoding)) is not None
 

@@ -1,15 +1,60 @@
 """What is odd in a DES, but does not stop a build."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 
-from pipeline.findings import Finding
+from pipeline.findings import Finding, did_you_mean
 from pipeline.games.base import AssetFiles
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import des
 
+_KEYS = (
+    *("name", "model", "effect", "ticket", "visible", "block", "blockplayer", "collision", "objecttype", "billboard"),
+    *("animation", "deformsize", "deformfreq", "deformrange", "deformref", "motionanimation"),
+)
+_SPAWN_DUMMY = re.compile(r"d_((?:user|team[ab])\d+)", re.IGNORECASE)
+
 
 def of_des(files: AssetFiles, described: des.Description, objects: list[str]) -> list[Finding]:
-    return [*_disagreements(files, described, objects), *_tickets(described, files.parts["des"].label)]
+    file = files.parts["des"].label
+    findings = [
+        *_disagreements(files, described, objects),
+        *_tickets(described, file),
+        *_mistyped_keys(described, file),
+    ]
+    if len(described.entries) > described.announced:
+        dummies = len(described.entries) - described.mesh_count
+        message = f"It has {len(described.entries)} entries, but announces {described.announced}."
+        words = message, "Other programs, and the game, ignore the last ones.", f"Write DummeyObjects {dummies}."
+        findings.append(Finding("warning", "des-count", file, described.line, *words))
+    return findings + (list(_nameless_spawns(described, file)) if files.kind == "stage" else [])
+
+
+def _mistyped_keys(described: des.Description, file: str) -> Iterator[Finding]:
+    """A key that is like none of the game's is the map maker's own, and is kept as data."""
+    nearest = cache(lambda key: did_you_mean(key, _KEYS, likeness=0.74))
+    for entry in described.entries:
+        for key in (key for key in entry.custom if key not in _KEYS and nearest(key)):
+            words = (
+                f'{entry.name} has the key "{key}", which the game does not know.',
+                "It has no effect.",
+                nearest(key),
+            )
+            yield Finding("warning", "unknown-key", file, entry.key_lines[key], *words)
+
+
+def _nameless_spawns(described: des.Description, file: str) -> Iterator[Finding]:
+    for entry in described.entries[described.mesh_count :]:
+        if (match := _SPAWN_DUMMY.fullmatch(entry.name)) and entry.custom.keys().isdisjoint(
+            ("name", "model", "effect")
+        ):
+            words = (
+                f"{entry.name} has no key name=.",
+                "It is not a spawn point.",
+                f'Add name="{match[1]}" to its Custom.',
+            )
+            yield Finding("warning", "spawn-without-name", file, entry.line, *words)
 
 
 def _disagreements(files: AssetFiles, described: des.Description, objects: list[str]) -> Iterator[Finding]:

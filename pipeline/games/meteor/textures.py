@@ -1,6 +1,8 @@
 """Where the game finds a texture, and how its name gives it alpha."""
 
+import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from posixpath import splitext
 
 from msgspec import Struct
@@ -10,15 +12,16 @@ from pipeline.findings import Finding
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, missing_image
 from pipeline.games.meteor.formats import ifl
 from pipeline.io import text
-from pipeline.io.files import Files, folder_of
+from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Source
 from pipeline.scene.textures import Alpha, Picture, Texture
 
 PATCH, MODEL_PAK, LOOSE = "texturepatch", "ctexture", "loose"
+_PAK_FOLDER = re.compile(r"\b(sn\d+|[cep]texture)\b")
 _UNTEXTURED = "Its faces show their vertex colour alone."
 
 
-def read_frames(job: Job, source: Source, encoding: str) -> list[str]:
+def read_frames(job: Job, source: Source, encoding: str | None) -> list[str]:
     return ifl.read(text.decode(job.read(source), source.label, encoding), source.label)
 
 
@@ -34,11 +37,17 @@ def alpha_of(name: str, in_flip_book: bool) -> Alpha:
     return "corner-key" if name.startswith("k") else "none"
 
 
+def _conversions(name: str, alpha: Alpha) -> list[str]:
+    """People convert textures. The .bmp beside a masked texture is its mask, not a conversion of it."""
+    replaced = [splitext(name)[0] + suffix for suffix in IMAGE_SUFFIXES if (alpha, suffix) != ("mask", ".bmp")]
+    return replaced + [name + suffix for suffix in IMAGE_SUFFIXES]
+
+
 class Search(Struct):
     """The lookup order of one stage or model."""
 
     files: Files
-    paks: tuple[str, ...]
+    paks: tuple[str, str]
     asker: Source
     frames_of: Callable[[Source], list[str]]
     digest_of: Callable[[Source], str]
@@ -60,17 +69,33 @@ class Search(Struct):
 
     def candidates(self, name: str) -> Iterator[tuple[str, Source]]:
         """Each file of that name with the folder that its output goes in, the one that counts first."""
-        for pak in self.paks:
-            if source := self.files.in_folder(pak).get(name):
-                yield pak, source
-            if source := self.files.in_pak(pak).get(name):
-                yield pak, source
-        # Of loose files, the one beside the mesh, else one whose path names the pak.
+        patch, own = self.paks
+        yield from self._in_pak(patch, name)
+        found = chain(self._in_pak(own, name), self._loose(name))
+        yield from sorted(found, key=lambda pair: self._is_stray(pair[1])) if self.files.has_resources else found
+
+    def _in_pak(self, pak: str, name: str) -> Iterator[tuple[str, Source]]:
+        if source := self.files.in_folder(pak).get(name):
+            yield pak, source
+        if source := self.files.find_in_pak(pak, name):
+            yield pak, source
+
+    def _loose(self, name: str) -> Iterator[tuple[str, Source]]:
+        """The one beside the mesh, else one whose path names the pak."""
         for source in sorted(self.files.every(name), key=self._remoteness):
             yield f"{LOOSE}/{folder_of(source)}".rstrip("/"), source
 
-    def _remoteness(self, source: Source) -> tuple[bool, bool]:
-        return folder_of(source) != folder_of(self.asker), self.paks[-1] not in folder_of(source)
+    def _is_stray(self, source: Source) -> bool:
+        """In a Unity project, what is under Resources wins, unless its folder says that it is another stage's."""
+        paks = _PAK_FOLDER.findall(folder_of(source))
+        return not in_resources(key_of(source)) or bool(paks and self.paks[-1] not in paks)
+
+    def _remoteness(self, source: Source) -> tuple[bool, ...]:
+        return (
+            self._is_stray(source),
+            folder_of(source) != folder_of(self.asker),
+            self.paks[-1] not in folder_of(source),
+        )
 
     def _rival(self, name: str, chosen: Source) -> Source | None:
         """A different loose file that has just as good a claim."""
@@ -79,9 +104,7 @@ class Search(Struct):
 
     def _picture(self, name: str, wants_alpha: bool, book: Source | None, findings: list[Finding]) -> Picture | None:
         stem, alpha = splitext(name)[0], alpha_of(name, book is not None)
-        # People convert textures. The .bmp beside a masked texture is its mask, not a conversion of it.
-        others = (stem + suffix for suffix in IMAGE_SUFFIXES if (alpha, suffix) != ("mask", ".bmp"))
-        found = self.find(name) or next(filter(None, map(self.find, others)), None)
+        found = self.find(name) or next(filter(None, map(self.find, _conversions(name, alpha))), None)
         if not found:
             findings.append(self._missing("frame" if book else "texture", name, book or self.asker, _UNTEXTURED))
             return None
@@ -94,7 +117,7 @@ class Search(Struct):
             )
         if not wants_alpha or alpha != "mask":
             return Picture(folder, name, image, alpha if wants_alpha else "none")
-        mask = found if name.endswith(".bmp") else self.find(f"{stem}.bmp")
+        mask = found if name.endswith(".bmp") else self.find(f"{stem}.bmp") or self.find(f"{stem}.bmp.png")
         if not mask and (converted := self.find(f"{stem}.png")) and converted[1].key != image.key:
             mask = converted
         if not mask:
@@ -104,4 +127,17 @@ class Search(Struct):
         return Picture("+".join(dict.fromkeys((folder, mask[0]))), name, image, "mask", mask[1])
 
     def _missing(self, kind: str, name: str, asker: Source, consequence: str) -> Finding:
-        return missing_image(kind, name, asker, f"{self.paks[-1]}.pak or any folder", consequence)
+        pak = self.paks[-1]
+        remedy = f"Add the image to {pak}.pak, or to a folder called {pak}."
+        return missing_image(kind, name, asker, f"{pak}.pak or any folder", consequence, remedy)
+
+    def hidden(self, name: str, alpha: bool) -> Iterator[tuple[Source, Source]]:
+        """Each file of a texture that hides an entry of a pak, with that entry."""
+        pictures = list(filter(None, self.texture(name, alpha).frames))
+        masks = (f"{splitext(picture.name)[0]}.bmp" for picture in pictures if picture.mask)
+        for own in sorted({name, *(picture.name for picture in pictures), *masks}):
+            first, *rest = [source for _, source in self.candidates(own)] or [self.asker]
+            hidden = (
+                self.files.twins.get(first.key, []) if first.entry else [other for other in rest if other.entry][:1]
+            )
+            yield from ((first, other) for other in hidden)

@@ -40,7 +40,8 @@ class Object(Struct):
         return sections
 
 
-def read(data: bytes, file: str, code_page: str) -> list[Object]:
+def read(data: bytes, file: str, stated: str | None) -> list[Object]:
+    code_page = text.code_page(stated)
     stream = Stream(data, file)
     stream.expect(MAGIC, "an NMO")
     checksum, version, mode, table_stored, data_stored, data_size, managers, count, table_size = stream.unpack(

@@ -77,7 +77,7 @@ class Contents:
         return [self.entities[index] for index in dict.fromkeys(self.groups.get(group, ())) if index in self.entities]
 
 
-def read(data: bytes, file: str, code_page: str) -> Contents:
+def read(data: bytes, file: str, code_page: str | None) -> Contents:
     contents = Contents(file)
     for item in container.read(data, file, code_page):
         if item.kind == container.GROUP:

@@ -35,6 +35,8 @@ class Description:
     mesh_count: int
     announced: int
     entries: list[Entry]
+    line: int = 1
+    """Of the counts."""
 
 
 def read(text: str, file: str) -> Description:
@@ -44,7 +46,7 @@ def read(text: str, file: str) -> Description:
     if not counts:
         raise BuildError('A DES begins with "SceneObjects n DummeyObjects m".', file, line)
     meshes, dummies = (syntax.whole(word, "objects", file, line) for word in counts.groups())
-    entries = []
+    entries, first_line = [], line
     for line, statement in statements:
         keyword, name = _split(statement)
         if keyword != "object":
@@ -53,7 +55,7 @@ def read(text: str, file: str) -> Description:
         limits.require(len(entries), limits.OBJECTS, "objects", file, line)
     if len(entries) < meshes:
         raise BuildError(f"It announces {meshes} meshes but ends after {len(entries)} entries.", file, line)
-    return Description(meshes, meshes + dummies, entries)
+    return Description(meshes, meshes + dummies, entries, first_line)
 
 
 def _read_entry(entry: Entry, statements: Iterator[tuple[int, str]], file: str) -> Entry:

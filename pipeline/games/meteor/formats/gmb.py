@@ -3,12 +3,13 @@
 from pipeline import limits
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
 from pipeline.io.stream import Stream
+from pipeline.io.text import code_page
 
 MAGIC = b"GMDL V1.00"
 
 
-def read(data: bytes, file: str, encoding: str) -> MeshFile:
-    stream = Stream(data, file, encoding)
+def read(data: bytes, file: str, encoding: str | None) -> MeshFile:
+    stream = Stream(data, file, code_page(encoding))
     stream.expect(MAGIC, "a GMB")
     textures = [stream.string() for _ in range(stream.count("textures"))]
     shaders = [_read_shader(stream) for _ in range(stream.count("shaders"))]

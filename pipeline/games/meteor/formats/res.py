@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pipeline.io.stream import Stream
+from pipeline.io.text import code_page
 
 WEAPON, ITEM, MOVE, GOODS, STAGE = 1, 2, 3, 4, 5
 MODES_KEY, MUSIC_KEY, STORY_KEY = 11, 12, 1
@@ -21,8 +22,8 @@ class Resource(Struct):
     values: dict[int, int]
 
 
-def read(data: bytes, file: str, encoding: str) -> list[Resource]:
-    stream = Stream(data, file, encoding)
+def read(data: bytes, file: str, encoding: str | None) -> list[Resource]:
+    stream = Stream(data, file, code_page(encoding))
     stream.expect(MAGIC, "a Meteor resource file")
     stream.take(_COUNT_OFFSET - len(MAGIC))
     (count,) = stream.unpack("H6x")

@@ -1,10 +1,13 @@
-"""FubenBase.txt: the Unity remake's level table, as Excel or Notepad saved it."""
+"""The Unity remake's level table: FubenBase.txt as Excel or Notepad saved it, or the later Level.json."""
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from pipeline import limits
@@ -23,13 +26,15 @@ class Row(Struct):
     """The other cells that hold something, by their headings in lower case."""
 
 
+class _JsonTable(Struct):
+    rows: dict[str, dict[str, Any]] | list[dict[str, Any]] = msgspec.field(name="LevelData")
+
+
 def read(text: str, file: str, findings: list[Finding]) -> list[Row]:
-    header, lines = _find_header(text, file)
-    found: dict[str, tuple[int, Row]] = {}
-    for line, cells in lines:
-        columns = {heading: cell for heading, cell in zip(header, cells, strict=False) if heading and cell}
+    found: dict[str, tuple[int | None, Row]] = {}
+    for line, columns in _json_rows(text, file) if text.lstrip().startswith(("{", "[")) else _text_rows(text, file):
         level_id, name, stage = (_take(columns, headings) for headings in (_ID, _NAME, _STAGE))
-        if cells[0].startswith(("#", "//", ";")) or stage.lower() in _STAGE:
+        if stage.lower() in _STAGE:
             continue
         if not stage:
             if level_id[:1].isdigit():  # Anything else is a note.
@@ -44,9 +49,45 @@ def read(text: str, file: str, findings: list[Finding]) -> list[Row]:
         )
         first_line, first = found.setdefault(row.id, (line, row))
         if first != row:
-            raise BuildError(f"Level {row.id} is on line {first_line} too. Give each level its own id.", file, line)
+            where = f"on line {first_line} too" if first_line else "there twice"
+            raise BuildError(f"Level {row.id} is {where}. Give each level its own id.", file, line)
         limits.require(len(found), limits.OBJECTS, "levels", file, line)
     return [row for _, row in found.values()]
+
+
+def _text_rows(text: str, file: str) -> Iterator[tuple[int | None, dict[str, str]]]:
+    header, lines = _find_header(text, file)
+    for line, cells in lines:
+        if not cells[0].startswith(("#", "//", ";")):
+            yield line, {heading: cell for heading, cell in zip(header, cells, strict=False) if heading and cell}
+
+
+def _json_rows(text: str, file: str) -> Iterator[tuple[int | None, dict[str, str]]]:
+    try:
+        rows = msgspec.convert(json.loads(text), _JsonTable).rows
+    except json.JSONDecodeError as error:
+        raise BuildError(f"This is not JSON: {error.msg}.", file, error.lineno) from None
+    except (ValueError, RecursionError):
+        raise BuildError('Expected {"LevelData": {"1": {"Id": 1, "sceneItems": "sn14"}}} or the like.', file) from None
+    for key, row in rows.items() if isinstance(rows, dict) else (("", row) for row in rows):
+        cells = {
+            _heading(name): cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
+            for name, cell in row.items()
+            if cell is not None
+        }
+        yield (
+            None,
+            {"id": _printable(key)}
+            | {heading: _printable(cell).strip() for heading, cell in cells.items() if cell.strip()},
+        )
+
+
+def _printable(cell: str) -> str:
+    return cell.encode(errors="replace").decode()
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[\s_]", "", _printable(cell).lower())
 
 
 def _find_header(text: str, file: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
@@ -54,7 +95,7 @@ def _find_header(text: str, file: str) -> tuple[list[str], Iterator[tuple[int, l
     for separator in "\t,;":
         lines = _lines(text, separator, file)
         for _, (line, cells) in zip(range(_HEADER_WITHIN), lines, strict=False):
-            header = [re.sub(r"[\s_]", "", cell.lower()) for cell in cells]
+            header = list(map(_heading, cells))
             if set(header) & set(_ID) and set(header) & set(_STAGE):
                 if twice := [heading for heading in (*_ID, *_NAME, *_STAGE) if header.count(heading) > 1]:
                     raise BuildError(f'Two columns are headed "{twice[0]}". Rename one.', file, line)

@@ -1,7 +1,7 @@
 """A small game of our own in Meteor's formats. Tests and benchmarks make it at any size."""
 
 from pipeline.games.meteor.formats import res
-from pipeline.games.meteor.sample import art, island, props, writers
+from pipeline.games.meteor.sample import art, island, props, scripts, writers
 
 # As in the remake's table, level 15 is the stage sn14.
 _LEVELS = [(15, "Lantern Lake", "灯笼湖", "sn14"), (2, "Winter Terrace", "雪台", "sn01")]
@@ -21,6 +21,7 @@ def generate(levels: int = 2, groves: int = 1) -> dict[str, bytes]:
             res.Resource(res.STAGE, int(stage[2:]), title, stage.upper(), {res.MODES_KEY: modes, res.MUSIC_KEY: 1})
         )
         files |= island.build(season, groves).files(f"{stage}/{stage}")
+        files |= scripts.files(stage, snows=season is art.WINTER)
         files[f"{stage}.pak"] = writers.write_pak(stage, art.stage_textures(season, 100 * number))
         files[f"Level/{stage}.wp"] = writers.write_wp(island.waypoints())
     table = sorted((level_id, name, stage) for level_id, name, _, stage in rows)

@@ -1,0 +1,96 @@
+"""Running the start-up functions of a stage's own script."""
+
+from pipeline.findings import Finding
+from pipeline.games.meteor.start.includes import included_path
+from pipeline.games.meteor.start.interpreter import Host, Interpreter, Value, as_number
+from pipeline.games.meteor.start.items import Item, Scenery
+
+_SWITCHES = {
+    "active": "active",
+    "visible": "visible",
+    "collision": "collision",
+    "interactive": "interactive",
+    "damage": "hurts",
+}
+_WITHOUT_EFFECT = ("createeffect", "netevent", "output", "misc", "getteam")
+
+
+class _Game:
+    """The host calls. A call on an item that is not there does nothing."""
+
+    def __init__(self, items: list[Item], mode: int) -> None:
+        self._items, self._mode = items, mode
+        self._indices = {item.node.name.lower(): index for index, item in reversed(list(enumerate(items)))}
+        self.scenery: Scenery = {}
+
+    @property
+    def host(self) -> Host:
+        return dict.fromkeys(_WITHOUT_EFFECT, lambda _: 0) | {
+            "setsceneitem": self._set_item,
+            "getsceneitem": self._get_item,
+            "setscene": self._set_scene,
+            "gamecallback": lambda arguments: self._mode if _words(arguments)[0] == "mod" else 0,
+            "rand": lambda arguments: _numbers(arguments)[0],  # A build must not depend on chance.
+        }
+
+    def _index(self, arguments: list[Value]) -> int:
+        item = arguments[0] if arguments else -1
+        index = self._indices.get(item.lower(), -1) if isinstance(item, str) else _numbers([item])[0]
+        return index if 0 <= index < len(self._items) else -1
+
+    def _set_item(self, arguments: list[Value]) -> None:
+        if (index := self._index(arguments)) < 0:
+            return
+        item, (_, what, key, *_), (_, _, first, second, *_) = self._items[index], _words(arguments), _numbers(arguments)
+        if what == "name":
+            item.machine = key == "machine"
+        elif what == "pose":
+            item.play(first, bool(second))
+        elif what == "frame":
+            item.frame = max(first, 0)
+        elif what == "attribute" and key == "damagevalue":
+            item.damage = second
+        elif what == "attribute" and key in _SWITCHES:
+            setattr(item, _SWITCHES[key], bool(second))
+
+    def _get_item(self, arguments: list[Value]) -> int:
+        index, what = self._index(arguments), _words(arguments)[1]
+        if index < 0 or what == "index":
+            return index
+        return self._items[index].clip if what == "pose" else 0
+
+    def _set_scene(self, arguments: list[Value]) -> None:
+        self.scenery[_words(arguments)[0]] = [_bounded(value) for value in arguments[1:4]]
+
+
+def _words(arguments: list[Value]) -> list[str]:
+    return [str(value).lower() for value in (*arguments, "", "", "")[:3]]
+
+
+def _numbers(arguments: list[Value]) -> list[int]:
+    return [int(_bounded(value)) for value in (*arguments, 0, 0, 0, 0)[:4]]
+
+
+def _bounded(value: Value) -> float:
+    return as_number(value) if abs(as_number(value)) <= 2**31 else 0
+
+
+def run(texts: dict[str, tuple[str, str]], items: list[Item], mode: int, findings: list[Finding]) -> Scenery:
+    """`texts` has the text and label of the script, first, and of all that it includes, by their paths."""
+    game, loaded = _Game(items, mode), set()
+    interpreter = Interpreter(game.host)
+
+    def load(path: str) -> None:
+        if path not in loaded:
+            loaded.add(path)
+            interpreter.load(*texts[path], include=lambda typed: load(included_path(path, typed)))
+
+    load(next(iter(texts)))
+    for moment in ("OnLoad", "OnInit"):
+        interpreter.call_if_defined(f"Scene_{moment}")
+        for index, item in enumerate(items):
+            interpreter.call_if_defined(f"{item.node.name}_{moment}", index)
+    for name, (file, line) in interpreter.undefined.items():
+        words = f"It calls {name}(), which is not defined.", "The call does nothing.", "Correct the name."
+        findings.append(Finding("warning", "undefined-function", file, line, *words, name.lower()))
+    return game.scenery

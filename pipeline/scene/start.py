@@ -1,0 +1,46 @@
+"""How a level is at its start."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Pickup(Struct, frozen=True):
+    """It turns about its own +Y by spin × t radians, and is drawn lift + bob × sin(bob_rate × t) above its place."""
+
+    spin: float
+    lift: float
+    bob: float
+    bob_rate: float
+
+
+class PropState(Struct, frozen=True, omit_defaults=True):
+    active: bool = True
+    """What is inactive is not drawn, does not block and cannot be touched."""
+    visible: bool = True
+    blocks: bool = False
+    pickup: Pickup | None = None
+    """A pickup is a trigger, and plays no clip."""
+    clip: int = 0
+    loops: bool = True
+    frame: int | None = None
+    """Counted in the model's whole animation. None is the clip's first."""
+    damage: int = 0
+    breakable: bool = False
+
+
+class Weather(Struct, frozen=True):
+    kind: Literal["snow"]
+    density: int
+    """The number of flakes."""
+    wind: tuple[float, float, float]
+    """Metres a second."""
+    speed: tuple[float, float]
+    """The range of the speed at which they fall."""
+    size: tuple[float, float]
+
+
+class Start(Struct):
+    props: dict[int, PropState] = {}
+    """By entry, in whichever mode each is."""
+    weather: Weather | None = None

@@ -1,0 +1,65 @@
+"""The retail stages start as data/meteor-start.json says."""
+
+import json
+
+import msgspec
+import pytest
+from support.gltf import Gltf
+from support.project import pixels
+
+from pipeline.games.meteor.start import retail
+from pipeline.games.meteor.start.items import Item, weather
+from pipeline.scene.nodes import Node, Pose
+
+
+@pytest.fixture(scope="module")
+def expected(data):
+    return json.loads((data / "meteor-start.json").read_bytes())
+
+
+def differences(project, expected):
+    for level in project.json("index.json")["levels"]:
+        manifest, stage = project.json(level["paths"]["json"]), expected["stages"][level["stage"]]
+        placed = [placement for placement in manifest["placements"] if "model" in placement]
+        assert stage["props"].keys() <= {placement["name"] for placement in placed}
+        assert sorted(p["name"] for p in placed if p["pickup"]) == sorted(stage["pickups"])
+        assert sorted(p["name"] for p in placed if p["pickup"] and p["active"]) == sorted(stage["pickups_present"])
+        assert (manifest["weather"] or {}).get("density") == stage.get("snow", {}).get("density")
+        for placement in placed:
+            wanted = expected["defaults"] | stage["props"].get(placement["name"], {})
+            unseen = placement["properties"].get("visible") == "0" or not wanted["visible"]
+            wanted |= {"blocks": wanted["blocks"] and wanted["active"], "hidden": unseen or not wanted["active"]}
+            for key in ("active", "hidden", "blocks", "clip", "loops", "frame", "damage", "breakable"):
+                if placement[key] != wanted[key]:
+                    yield level["stage"], placement["name"], key
+
+
+def test_every_stage(real_meteor, expected):
+    assert list(differences(real_meteor, expected)) == []
+
+
+def test_the_table_covers_the_stages_that_we_lack_too(expected):
+    assert len(expected["stages"]) == 22
+    for name, stage in expected["stages"].items():
+        for label, differing in stage["props"].items():
+            item, wanted = Item(Node(label, 0, "prop", Pose()), None), expected["defaults"] | differing
+            retail.fact_about(name, item).apply(item)
+            found = msgspec.structs.asdict(item.state(False, 1)) | {"machine": item.machine}
+            assert {key: found[key] for key in found.keys() & wanted} == {
+                key: wanted[key] for key in found.keys() & wanted
+            }
+        snow = weather(retail.SCENERY.get(name, {}), 1)
+        assert (snow and snow.density) == stage.get("snow", {}).get("density")
+
+
+def test_the_traps_move_and_no_gate_is_drawn_twice(real_meteor):
+    names = [a["name"] for n in (3, 9) for a in Gltf(real_meteor.out / f"levels/{n}/level.gltf").json["animations"]]
+    # The sixth, D_sn08B02, is unseen.
+    assert len([name for name in names if name.endswith("-clip1-loop")]) == 5
+    gates = Gltf(real_meteor.out / "levels/12/level.gltf").with_role("prop")
+    assert [n["name"] for n in gates if "APdoor" in n["name"] and "children" in n] == ["D_APdoor01"]
+
+
+def test_masks_whose_palette_is_black_and_white(real_meteor):
+    alpha = pixels(real_meteor.out / "textures/sn02/km01.jpg.alpha.png")[..., 3]
+    assert alpha.mean() / 255 == pytest.approx(0.91, abs=0.01)
