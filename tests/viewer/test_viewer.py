@@ -90,6 +90,14 @@ def test_what_moves(browser, tmp_path, project, moving):
         assert (picture(page) != picture(page, 0.25)).any() == (moving != "nothing")
 
 
+def test_a_pickup_spins_and_bobs(browser, built):
+    with viewing(browser, built.out, "still&level=15", size=(32, 32)) as page:
+        picture(page, 0.25)
+        gem = "viewer.level.objects.getObjectByName('D_Item01')"
+        assert page.evaluate(f"{gem}.position.y") == pytest.approx(0.7 + 0.075 - 0.15 * np.sin(1.25))
+        assert page.evaluate(f"{gem}.rotation.y") == pytest.approx(0.5)
+
+
 def test_a_mirror_shows_what_is_behind_the_camera_on_the_right_side(browser, tmp_path):
     studio = stages.unlit()
     studio.add("Ball", (0, 0, 0), [(ball(20, 32), Paint(None, tint=(0, 0, 1, 1)))])

@@ -26,7 +26,7 @@ export class Level {
     const [gltf, collision] = await Promise.all([download.gltf("level.gltf"), download.gltf("collision.gltf")]);
     await level.#materials.applyTo(gltf);
     for (const object of [...gltf.scene.children]) level.#add(object);
-    for (const clip of gltf.animations) level.#mixer.clipAction(clip).play();
+    for (const clip of gltf.animations) level.#start(clip);
     level.overlays = new Overlays(manifest, collision.scene);
     level.scene.add(level.objects, level.overlays.root);
     if (manifest.sky?.faces.length) {
@@ -38,7 +38,7 @@ export class Level {
   /** level.gltf holds one mode. The props of the others are placed from level.json, as an engine would. */
   async setMode(mode) {
     const present = (this.isPresent = (item) => mode === null || item.modes.includes(mode));
-    const props = this.manifest.placements.filter((item) => present(item) && item.role === "prop" && item.uri);
+    const props = this.manifest.placements.filter((item) => present(item) && !item.hidden && item.uri);
     await Promise.all(props.map((placement) => this.#place(placement)));
     for (const placement of this.manifest.placements) {
       const object = this.#byEntry.get(placement.entry);
@@ -70,9 +70,7 @@ export class Level {
       return part ? Object.assign(track.clone(), { name: `${part.uuid}.${propertyName}` }) : [];
     });
     this.#playing.get(object)?.stop();
-    const action = this.#mixer.clipAction(new THREE.AnimationClip(clip.name, clip.duration, tracks));
-    if (!clip.name.endsWith("-loop")) action.setLoop(THREE.LoopOnce).clampWhenFinished = true;
-    this.#playing.set(object, action.play());
+    this.#playing.set(object, this.#start(new THREE.AnimationClip(clip.name, clip.duration, tracks)));
   }
 
   update(elapsed, eye) {
@@ -82,6 +80,7 @@ export class Level {
     const middle = new THREE.Vector3();
     this.objects.traverseVisible((object) => {
       if (object.userData.follows_camera) object.position.copy(object.parent.worldToLocal(eye.clone()));
+      if (object.userData.pickup) spinAndBob(object, this.#seconds);
       if (object.userData.billboard) face(object, eye);
       object.updateWorldMatrix(false, false);
       if (!object.isMesh) return;
@@ -100,6 +99,12 @@ export class Level {
     this.download.dispose();
   }
 
+  #start(clip) {
+    const action = this.#mixer.clipAction(clip);
+    if (!clip.name.endsWith("-loop")) action.setLoop(THREE.LoopOnce).clampWhenFinished = true;
+    return action.play();
+  }
+
   #add(object) {
     this.#byEntry.set(object.userData.entry, object);
     this.objects.add(object);
@@ -108,7 +113,7 @@ export class Level {
   async #place(placement) {
     if (this.#byEntry.has(placement.entry)) return;
     const object = posed(new THREE.Group(), placement);
-    object.userData = { ...placement };
+    object.userData = { ...placement, pickup: placement.motion };
     this.#add(object);
     for (const part of (await this.model(placement.uri)).scene.clone().children.slice()) {
       part.userData.part = part.userData.entry;
@@ -116,6 +121,13 @@ export class Level {
     }
     if (placement.blocks) this.overlays.addCollider(object);
   }
+}
+
+function spinAndBob(object, seconds) {
+  const { spin, lift, bob, bob_rate: rate } = object.userData.pickup;
+  const rest = (object.userData.rest ??= { height: object.position.y, turn: object.quaternion.clone() });
+  object.position.y = rest.height + lift + bob * Math.sin(rate * seconds);
+  object.quaternion.setFromAxisAngle(UP, spin * seconds).premultiply(rest.turn);
 }
 
 /** Turns a billboard's local +Y, which is the game's +Z, to the eye. */
