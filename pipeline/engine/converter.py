@@ -18,8 +18,7 @@ def version() -> str:
     for folder, folders, names in os.walk(_PACKAGE):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(names):
-            if name.endswith((".py", ".html")):
-                whole.update(read_or_nothing(f"{folder}/{name}"))
+            whole.update(read_or_nothing(f"{folder}/{name}"))
     return whole.hexdigest()
 
 
