@@ -1,11 +1,13 @@
 """What the game's text formats share: comments, braces and numbers, as people type them."""
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pipeline import limits
 from pipeline.findings import BuildError
+from pipeline.io.text import decode
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,6 +25,13 @@ _NOT_A_NUMBER = re.compile(r"-?1\.#[A-Za-z]+\d*|-?nan\(ind\)")
 def without_comments(text: str) -> str:
     """Line numbers stay as they were."""
     return _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else "", text)
+
+
+def fighter_text(data: bytes, file: str, encoding: str | None) -> str:
+    """Without its comments. They go before decoding, since theirs may be in another code page than its names."""
+    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return decode(re.sub(rb"(?:#|//)[^\r\n]*", b"", data), file, encoding)
+    return re.sub(r"(?:#|//).*", "", decode(data, file, encoding))
 
 
 def statements(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:

@@ -1,0 +1,46 @@
+"""AMB: a skeleton's pose at every frame."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pipeline import limits
+from pipeline.io.stream import Stream
+from pipeline.scene.arrays import Array
+from pipeline.scene.geometry import require_finite
+
+MAGIC = b"BANIM"
+DUMMY = np.dtype([("parent", "S5"), ("position", "<f4", 3), ("rotation", "<f4", 4)])
+
+
+def frame_type(bones: int, dummies: int) -> np.dtype[Any]:
+    """Rotations are w, x, y, z. Of the bones, only the first has a position."""
+    fields = [("position", "<f4", 3), ("rotations", "<f4", (bones, 4)), ("dummies", DUMMY, (dummies,))]
+    return np.dtype([("marker", "<i4"), ("number", "<i4"), *fields])
+
+
+@dataclass
+class Frames:
+    bones: int
+    dummies: int
+    fps: int
+    frames: Array
+
+
+def read(data: bytes, file: str) -> Frames:
+    stream = Stream(data, file)
+    stream.expect(MAGIC, "an AMB")
+    bones, dummies = stream.count("bones", limits.JOINTS), stream.count("dummies", limits.JOINTS)
+    count, fps = stream.count("frames", limits.ELEMENTS // max(bones + dummies, 1)), stream.i32()
+    if not (bones and count and 1 <= fps <= 1000):
+        raise stream.error("it has no bones, no frames or no rate. The file is damaged.")
+    frames = stream.array(frame_type(bones, dummies), count)
+    for values in (
+        frames["position"],
+        frames["rotations"],
+        frames["dummies"]["position"],
+        frames["dummies"]["rotation"],
+    ):
+        require_finite(values, "A pose", file)
+    return Frames(bones, dummies, fps, frames)

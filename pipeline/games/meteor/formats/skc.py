@@ -1,0 +1,95 @@
+"""SKC: a fighter's skin, with each vertex's bones and weights."""
+
+from dataclasses import dataclass, field
+
+from pipeline import limits
+from pipeline.findings import BuildError
+from pipeline.games.meteor.formats import syntax
+
+_VERTEX_FORM, _FACE_FORM = "v x y z vt u v Bones n bone weight ...", "f 3 material a b c"
+
+
+@dataclass
+class Material:
+    texture: str = ""
+    has_alpha: bool = False
+    two_sided: bool = False
+
+
+@dataclass
+class Skin:
+    name: str = ""
+    materials: list[Material] = field(default_factory=list)
+    vertices: list[list[float]] = field(default_factory=list)
+    """x, y, z, u, v."""
+    weights: list[dict[int, float]] = field(default_factory=list)
+    """For each vertex, by bone."""
+    faces: list[tuple[int, ...]] = field(default_factory=list)
+    """A material and three vertices."""
+
+
+def read(text: str, file: str, bones: int) -> Skin:
+    """Several skins become one."""
+    skin, first_material, first_vertex = Skin(), 0, 0
+    announced = {"vertices": 0, "triangles": 0}
+    line = 1
+    for line, statement in syntax.statements(text):
+        keyword, *words = statement.replace(":", " ", 1).split() or [""]
+        keyword = keyword.lower()
+        if keyword == "v":
+            _add_vertex(skin, words, bones, file, line)
+        elif keyword == "f":
+            if len(words) < 5 or not all(word.isdecimal() and len(word) < 10 for word in words[2:5]):
+                raise BuildError(f'Expected "{_FACE_FORM}", not "{statement[:80]}".', file, line)
+            corners = [int(word) + first_vertex for word in words[2:5]]
+            if max(corners) >= len(skin.vertices):
+                raise BuildError("This face names a vertex which the skin lacks. Export it again.", file, line)
+            skin.faces.append(
+                (int(syntax.numbers(words[1], 1, "A material", file, line)[0]) + first_material, *corners)
+            )
+        elif keyword in ("static", "dynamic") and words and words[0].lower() == "skin":
+            skin.name, first_material, first_vertex = (
+                skin.name or " ".join(words[1:]),
+                len(skin.materials),
+                len(skin.vertices),
+            )
+        elif keyword in announced and words:
+            announced[keyword] += syntax.whole(words[0], keyword, file, line, limits.ELEMENTS)
+        elif keyword == "material":
+            skin.materials.append(Material())
+            limits.require(len(skin.materials), limits.OBJECTS, "materials", file, line)
+        elif skin.materials and words:
+            _set(skin.materials[-1], keyword, statement[len(keyword) :].strip(' \t:"'))
+    if not skin.faces or len(skin.vertices) < announced["vertices"] or len(skin.faces) < announced["triangles"]:
+        counts = f"{announced['vertices']} vertices and {announced['triangles']} triangles"
+        raise BuildError(f"It announces {counts}, but has {len(skin.vertices)} and {len(skin.faces)}.", file, line)
+    return skin
+
+
+def _add_vertex(skin: Skin, words: list[str], bones: int, file: str, line: int) -> None:
+    try:
+        values = [float(word) for word in (*words[:3], words[4], words[5])]
+        pairs = [(int(words[8 + 2 * n]), float(words[9 + 2 * n])) for n in range(int(words[7]))]
+        if not sum(map(abs, (*values, *(weight for _, weight in pairs)))) <= limits.COORDINATE:
+            raise ValueError
+    except (ValueError, IndexError):
+        raise BuildError(f'Expected "{_VERTEX_FORM}", not "v {" ".join(words)[:80]}".', file, line) from None
+    weights: dict[int, float] = {}
+    for bone, weight in pairs:
+        if weight > 0 and not 0 <= bone < bones:
+            raise BuildError(
+                f"This vertex follows bone {bone}, but the BNC has the bones 0 to {bones - 1}.", file, line
+            )
+        if weight > 0:
+            weights[bone] = weights.get(bone, 0) + weight
+    skin.vertices.append(values)
+    skin.weights.append(weights)
+
+
+def _set(material: Material, keyword: str, value: str) -> None:
+    if keyword == "texture":
+        material.texture = "" if value.upper() == "NULL" else value
+    elif keyword == "option":
+        material.has_alpha = value.upper() == "ALPHA"
+    elif keyword == "twoside":
+        material.two_sided = value.upper() in ("TRUE", "1")
