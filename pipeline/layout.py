@@ -14,6 +14,8 @@ MARKER = "made-by-meteor-pipeline.txt"
 RESCUED = ".rescued"
 _VARIANTS = ("alpha", "key", "additive", "additive-s", "additive-sa", "shadow", "multiply", "atlas")
 LEVEL_FILES = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
+PACKED_ASSETS = ("model", "effect", "fighter")
+SHARED_FRAMES = "fighters/shared.frames.bin"
 FACES = ("px", "nx", "py", "ny", "pz", "nz")
 
 
@@ -37,11 +39,15 @@ def asset(kind: str, name: str, suffix: str) -> str:
     return f"{kind}s/{file_name(name)}{suffix}"
 
 
-def pack(level_id: str, first_object: str | None = None) -> str:
+def pack(subject: str, first_object: str | None = None) -> str:
+    """Without the suffix. The subject is a level's id, or such as model/bbox01."""
+    kind, slash, name = subject.partition("/")
+    if slash and kind in PACKED_ASSETS:
+        return f"packs/{asset(kind, name, '')}"
     if first_object is None:
-        return f"packs/{file_name(level_id)}.glb"
+        return f"packs/{file_name(subject)}"
     name = file_name(first_object)
-    return f"packs/{file_name(level_id)}/{first_object if name == first_object.lower() else name}.glb"
+    return f"packs/{file_name(subject)}/{first_object if name == first_object.lower() else name}"
 
 
 def texture(folder: str, name: str, *variants: str) -> str:
@@ -54,6 +60,10 @@ def texture(folder: str, name: str, *variants: str) -> str:
 
 def sky(name: str) -> str:
     return f"textures/sky/{file_name(name)}"
+
+
+def sound(name: str) -> str:
+    return f"sounds/{file_name(name)}"
 
 
 def state(path: str) -> str:

@@ -12,7 +12,7 @@ from pipeline.engine.build import Build
 from pipeline.engine.inventory import Inventory, Request
 from pipeline.engine.steps import reachable
 from pipeline.findings import BuildError, counted, listed
-from pipeline.settings.loading import Config
+from pipeline.settings.loading import PACK_CHOICES, Config
 from pipeline.tasks import goals, opening
 from pipeline.tasks.kinds import KINDS
 from pipeline.tasks.requests import request_for, split
@@ -27,11 +27,11 @@ def _requests(config: Config, build: Build, words: list[str]) -> list[Request]:
         kind, name = split(word)
         if kind in KINDS and not name:
             requests += [product.request for product in products.values() if product.request.kind == kind]
-        elif f"{kind}:{name}" in products and "object" not in config.variables:
+        elif f"{kind}:{name}" in products and config.variables.keys().isdisjoint(PACK_CHOICES):
             requests.append(products[f"{kind}:{name}"].request)
         else:
             opening.require_sources(config)
-            requests += [request for request in goals.requests_for(ws, [word]) if request.kind == kind]
+            requests += [request for request in goals.requests_of(ws, kind, name) if request.kind == kind]
     return requests
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -27,6 +28,7 @@ class Contents(Struct):
     """Each model's own files and its textures."""
     probes: dict[str, dict[str, Any]]
     sky: list[str]
+    music: str | None
 
 
 class LevelFacts(Struct):
@@ -70,6 +72,11 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
             placed |= {key: getattr(state, key) for key in ("clip", "loops", "frame", "damage", "breakable")}
             placed |= {"box": _box(scene.local_box(node)), "motion": state.pickup} if state.pickup else {}
         optional = {"container": node.container, "effect": node.effect, "team": node.team, "billboard": node.billboard}
+        if node.effect:
+            effect = scene.effect_of(node)
+            placed["effect_uri"] = (
+                uri(layout.asset("effect", effect.name, ".gltf"), path) if effect and effect.nodes else None
+            )
         placed |= {key: value for key, value in optional.items() if value is not None}
         return placed | node.data | {"properties": node.properties}
 
@@ -77,6 +84,18 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
         assert node.volume
         kind = {"kind": node.volume.kind, "damage": node.volume.damage, "team": node.volume.team}
         return described(node) | kind | {"box": _box(scene.local_box(node)), "bounds": _box(scene.world_box(node))}
+
+    def sounds(node: Node) -> Iterator[Json]:
+        for effect, sound, place in scene.sounds_of(node):
+            if effect.timeline and sound.name in scene.sounds:
+                timing = {
+                    "start": sound.start,
+                    "end": sound.end,
+                    "loops": sound.loops,
+                    "period": effect.timeline.duration,
+                }
+                file = {"effect": effect.name, "sound": sound.name, "uri": uri(scene.sounds[sound.name], path)}
+                yield described(node) | {"position": place} | file | timing
 
     sky = level.sky and {"name": level.sky.name, "faces": [uri(face, path) for face in contents.sky]}
     probes = [
@@ -94,6 +113,8 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
         "metres_per_unit": facts.scale,
         "eye_height": round(facts.eye_height, 6),
         "music": level.music,
+        "music_uri": contents.music and uri(contents.music, path),
+        "sounds": [sound for node in stage.nodes if node.effect or node.model for sound in sounds(node)],
         "sky": sky,
         "weather": scene.weather,
         **level.data,

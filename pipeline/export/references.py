@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
-_URI_KEYS = ("uri", "files", "faces", "folder", "gltf", "collision", "json")
-_USERS_OWN_KEYS = ("properties", "table", "pools")
+_URI_KEYS = ("uri", "files", "faces", "folder", "gltf", "collision", "json", "effect_uri", "music_uri")
+_USERS_OWN_KEYS = ("properties", "table", "pools", "values")
 
 
 def broken(document: Path) -> list[str]:

@@ -20,6 +20,7 @@ from pipeline.settings.schema import Settings
 
 if TYPE_CHECKING:
     from pipeline.engine.build import Build
+    from pipeline.scene.animation import Animation
     from pipeline.scene.asset import Asset
     from pipeline.scene.level import LevelScene
 
@@ -27,17 +28,19 @@ IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx
 
 
 class AssetFiles(Struct):
-    """The files that make one stage or model. The game names each part; the first is the main one."""
+    """The files that make one asset. The game names each part; the first is the main one."""
 
     kind: Kind
     name: str
     parts: dict[str, Source]
     arguments: dict[str, Any] = {}
     """Whatever else the game's reader needs."""
+    variant: str = ""
+    """Tells it from the same asset with other choices."""
 
     @property
     def key(self) -> str:
-        return f"{self.kind}/{self.name}"
+        return f"{self.kind}/{self.name}" + (f"@{self.variant}" if self.variant else "")
 
     @property
     def main(self) -> Source:
@@ -143,6 +146,22 @@ class Game(ABC):
     @staticmethod
     @abstractmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset: ...
+
+    def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[str]) -> AssetFiles:
+        """The asset with a detail, a team's colours or a weapon, where the game has those."""
+        return asset
+
+    def find_sound(self, name: str) -> Source | None:
+        return None
+
+    def music_file(self, level: Level) -> str | None:
+        """Its name, for `find_sound`."""
+        return None
+
+    @staticmethod
+    def read_shared_frames(source: Source, read: Read, options: ReadOptions) -> Animation:
+        """For a game whose fighters have a part called "shared"."""
+        raise NotImplementedError
 
     def describe_ids(self) -> str:
         """Where the levels' ids come from, if that may differ from one copy of the game to another."""

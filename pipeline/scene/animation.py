@@ -11,15 +11,21 @@ from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Node, Pose
 
-Property = Literal["translation", "rotation"]
+Property = Literal["translation", "rotation", "scale"]
 _STILL = 1e-5
 
 
-class Clip(Struct):
+class Clip(Struct, omit_defaults=True):
     name: str
     first_frame: int
     last_frame: int
     loops: bool
+    times: list[float] = []
+    """Of each frame, where they are not evenly spaced."""
+    data: dict[str, Any] = {}
+    """What the game says of it."""
+    own_tracks: list["Track"] = []
+    """In a shared clip: those that differ for this asset."""
 
     def whole(self) -> "Playing":
         return Playing(self, self.first_frame, self.loops)
@@ -36,6 +42,8 @@ class Animation(Struct):
     rotations: np.ndarray[Any, Any]
     """(frames, nodes, 4) float32."""
     clips: list[Clip]
+    translated: list[int] = []
+    """In a skeleton: the nodes whose positions count. The others only turn, so that it fits any body."""
 
     def poses_at(self, frame: int, nodes: dict[int, Node]) -> dict[int, Pose]:
         """By entry, for those nodes that are not at rest then."""
@@ -73,6 +81,29 @@ class Track(Struct):
     property: Property
     times: np.ndarray[Any, Any]
     values: np.ndarray[Any, Any]
+
+    def at(self, times: Array) -> Array:
+        """Its values at those times. Before its first key and after its last, it holds."""
+        after = (
+            np.searchsorted(self.times, times).clip(1, len(self.times) - 1)
+            if len(self.times) > 1
+            else 0 * times.astype(int)
+        )
+        before = np.maximum(after - 1, 0)
+        spans = np.maximum(self.times[after] - self.times[before], 1e-9)
+        shares = ((times - self.times[before]) / spans).clip(0, 1)[:, None]
+        first, second = self.values[before].astype(float), self.values[after].astype(float)
+        if self.property == "rotation":
+            return transforms.slerp(first, second, shares)
+        values: Array = first + (second - first) * shares
+        return values
+
+
+class Timeline(Struct):
+    """An effect's motion. A node is scaled to nothing while it is not there."""
+
+    duration: float
+    tracks: list[Track]
 
 
 class Motion:

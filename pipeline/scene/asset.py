@@ -1,4 +1,4 @@
-"""A stage or a model, as every game's readers make it."""
+"""A stage, model, effect or fighter, as every game's readers make it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from pipeline.findings import Finding
 from pipeline.scene import transforms
-from pipeline.scene.animation import Animation
+from pipeline.scene.animation import Animation, Clip, Timeline
 from pipeline.scene.arrays import Array, decode_array
 from pipeline.scene.catalogue import Kind, Waypoint
 from pipeline.scene.geometry import Geometry
@@ -21,7 +21,7 @@ from pipeline.scene.nodes import Node, Primitive
 from pipeline.scene.summary import Placement, Size, Summary, total_size
 from pipeline.scene.textures import Surface, SurfaceKey
 
-Holding = Literal["level", "textures", "collision", "surroundings"]
+Holding = Literal["level", "textures", "collision", "surroundings", "effects", "sounds"]
 
 
 class LoadStep(Struct):
@@ -31,8 +31,6 @@ class LoadStep(Struct):
 
 
 class Asset(Struct, dict=True):
-    """A stage or a model."""
-
     kind: Kind
     name: str
     nodes: list[Node]
@@ -43,6 +41,11 @@ class Asset(Struct, dict=True):
     lint: list[Finding] = []
     """Findings that only `doit check` shows."""
     animation: Animation | None = None
+    timeline: Timeline | None = None
+    joints: list[int] = []
+    """The entries that the attribute "joints" counts in. The asset's own pose is the one that the skin was bound in."""
+    shared_clips: list[Clip] = []
+    """Clips whose frames are in the animation that all fighters share."""
     embedded: dict[str, bytes] = {}
     """Image files that the source holds itself, by texture name."""
     waypoints: list[Waypoint] = []
@@ -94,6 +97,16 @@ class Asset(Struct, dict=True):
         nodes = [replace(node, pose=poses[node.entry]) if node.entry in poses else node for node in self.nodes]
         return replace(self, nodes=nodes) if poses else self
 
+    def at_time(self, seconds: float) -> "Asset":
+        """With its nodes posed as at that moment of its timeline."""
+        poses = {node.entry: node.pose for node in self.nodes}
+        for track in self.timeline.tracks if self.timeline else ():
+            field = "position" if track.property == "translation" else track.property
+            poses[track.entry] = replace(
+                poses[track.entry], **{field: tuple(track.at(np.array([seconds]))[0].tolist())}
+            )
+        return replace(self, nodes=[replace(node, pose=poses[node.entry]) for node in self.nodes])
+
     def solid(self) -> tuple[Array, Array]:
         """The vertices and triangles of its own meshes that block."""
         return self.posed([node for node in self.nodes if node.blocks and node.primitives])
@@ -108,6 +121,7 @@ class Asset(Struct, dict=True):
         size = total_size(map(_size, self.nodes), self.placed_in)
         scrolls = {(primitive.material, node.scroll) for node in self.nodes if node.scroll for primitive in node.drawn}
         used = {node.surface_key(primitive) for node in self.nodes for primitive in node.drawn}
+        used |= {(node.emitter.material, False) for node in self.nodes if node.emitter}
         return Summary(
             [(key, self.materials[key[0]]) for key in sorted(used)],
             dict(Counter(sorted(material for material, _ in scrolls))),
@@ -117,11 +131,16 @@ class Asset(Struct, dict=True):
                 for node in self.nodes
                 if node.model
             ],
-            {node.label: not node.hidden and (bool(node.model) or bool(node.drawn)) for node in self.nodes},
+            {
+                node.label: not node.hidden and (bool(node.model or node.effect) or bool(node.drawn))
+                for node in self.nodes
+            },
             [(clip.first_frame, clip.last_frame) for clip in self.animation.clips] if self.animation else [],
             list(self.embedded),
             self.placed_in,
             self.lint,
+            [Placement(n.entry, n.label, n.effect.lower(), n.effect, n.line) for n in self.nodes if n.effect],
+            sorted({node.sound.name for node in self.nodes if node.sound}),
         )
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pipeline.findings import Finding
 
-Kind = Literal["stage", "model"]
+Kind = Literal["stage", "model", "effect", "fighter"]
 
 
 class SkyFace(Struct, frozen=True):

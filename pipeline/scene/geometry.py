@@ -53,6 +53,13 @@ class Geometry(Struct):
         return ranges(first_vertices, vertex_counts), triangles
 
 
+EMPTY = Geometry(
+    {name: np.zeros((0, width), np.float32) for name, width in (("position", 3), ("normal", 3), ("uv", 2))}
+    | {"colour": np.zeros((0, 4), np.uint8)},
+    np.zeros((0, 3), np.uint16),
+)
+
+
 @dataclass
 class SourceMeshes:
     """A file's meshes end to end, already in the scene's axes."""

@@ -1,5 +1,7 @@
 """A level as one whole. Every writer and the rasteriser take this."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -7,16 +9,27 @@ from pipeline.scene import transforms
 from pipeline.scene.animation import Playing
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
-from pipeline.scene.nodes import Box, Node
+from pipeline.scene.effects import Sound
+from pipeline.scene.nodes import Box, Node, Vector
 from pipeline.scene.options import ByObject, LevelOptions, Mirror
 from pipeline.scene.start import PropState, Start
 
 
 class LevelScene:
     def __init__(
-        self, stage: Asset, models: dict[str, Asset], options: LevelOptions, start: Start | None = None
+        self,
+        stage: Asset,
+        models: dict[str, Asset],
+        options: LevelOptions,
+        start: Start | None = None,
+        effects: dict[str, Asset] | None = None,
+        sounds: dict[str, str] | None = None,
     ) -> None:
-        """`models` has those that any mode places, and that exist."""
+        """`models` and `effects` have those that any mode places, and that exist. `sounds` has each file's path.
+
+        A model, an effect or a fighter on its own is a scene too, in which it takes the stage's place.
+        """
+        self.effects, self.sounds = effects or {}, sounds or {}
         start = start or Start()
         self.models, self.options, self.weather = models, options, start.weather
         self.stage = replace(stage, nodes=_started(stage.nodes, start, options))
@@ -43,6 +56,32 @@ class LevelScene:
 
     def drawn_model_of(self, node: Node) -> Asset | None:
         return None if node.hidden else self.model_of(node)
+
+    def effect_of(self, node: Node) -> Asset | None:
+        """Of a placement, or of a model's part. It loops, and plays even where a placement's model is not drawn."""
+        return self.effects.get(node.effect.lower()) if node.effect else None
+
+    def drawn_parts(self, node: Node, with_effects: bool = True) -> Iterator[tuple[Asset, Node, Array]]:
+        """The meshes that a node places, at the start, each with its asset and its matrix in that node's space."""
+        effect = self.effect_of(node) if with_effects else None
+        for asset in filter(None, (self.drawn_model_of(node), effect)):
+            for part, matrix in zip(asset.nodes, asset.matrices(asset.nodes), strict=True):
+                if part.drawn:
+                    yield asset, part, matrix
+                for inner, mesh, own in self.drawn_parts(part, with_effects and asset is not effect):
+                    yield inner, mesh, matrix @ own
+
+    def sounds_of(self, node: Node) -> Iterator[tuple[Asset, Sound, Vector]]:
+        """Those of the effects that a placement or its model has, each with its place in the level."""
+        model = self.drawn_model_of(node) if self.effects else None
+        inner = [part for part in model.nodes if part.effect] if model else []
+        matrices = [np.eye(4), *(model.matrices(inner) if model and inner else ())]
+        for holder, matrix in zip([node, *inner], matrices, strict=True):
+            if effect := self.effect_of(holder):
+                for part in (part for part in effect.nodes if part.sound):
+                    assert part.sound
+                    place = transforms.matrix(node.pose) @ matrix @ effect.matrices([part])[0]
+                    yield effect, part.sound, transforms.vector(place[:3, 3])
 
     def playing(self, node: Node) -> Playing | None:
         """The clip that moves a prop from the start, if any does."""
@@ -93,7 +132,7 @@ def _started(nodes: list[Node], start: Start, options: LevelOptions) -> list[Nod
     hide, remove, activate = map(ByObject.of_names, (options.hide, options.remove, options.activate))
     clips, frames, started = ByObject(options.clips), ByObject(options.frames), []
     for node in nodes:
-        if node.model and node.state is None:
+        if node.model and node.state is None and node.role != "marker":
             state = start.props.get(node.entry) or PropState(blocks=node.blocks, loops=False)
             if (clip := clips.get(node.label)) is not None:
                 state = replace(state, clip=clip, loops=True, frame=state.frame if clip == state.clip else None)
@@ -107,5 +146,5 @@ def _started(nodes: list[Node], start: Start, options: LevelOptions) -> list[Nod
             node = replace(node, state=state, hidden=hidden, blocks=state.active and state.blocks)
         if remove.get(node.label):
             node = replace(node, hidden=True, blocks=False, volume=None, effect=None)
-        started.append(replace(node, hidden=True) if hide.get(node.label) else node)
+        started.append(replace(node, hidden=True, effect=None) if hide.get(node.label) else node)
     return started

@@ -37,6 +37,8 @@ class Material(Struct, frozen=True, omit_defaults=True):
     """While blending. What does not blend always writes depth."""
     keyed: bool = False
     """Black in its texture is transparent."""
+    colour_keys: tuple[tuple[float, float, float, float, float], ...] = ()
+    """In an effect: times, each with a colour. `colour` is the first, and it changes evenly between them."""
 
     @property
     def blend(self) -> Blend:

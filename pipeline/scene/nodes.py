@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from pipeline.scene.effects import Element, Emitter, Sound
 from pipeline.scene.start import PropState
 from pipeline.scene.textures import SurfaceKey
 
@@ -95,6 +96,11 @@ class Node(Struct, omit_defaults=True):
     billboard: Literal["free", "upright"] | None = None
     wave: Wave | None = None
     follows_camera: bool = False
+    element: Element | None = None
+    emitter: Emitter | None = None
+    sound: Sound | None = None
+    is_skinned: bool = False
+    """Its vertices are in the asset's space, and follow the asset's joints."""
     properties: dict[str, str] = {}
     """Every key of the source, known or not."""
     data: dict[str, Any] = {}

@@ -13,7 +13,14 @@ from pipeline.scene.nodes import Node
 def lifted(level: LevelScene, labels: list[str]) -> LevelScene:
     """A level of only those objects and their geometry, turned as they stood, about the first one's pivot."""
     by_label = {node.label: node for node in level.nodes}
-    return LevelScene(_part_of(level.stage, [by_label[label] for label in labels]), level.models, level.options)
+    return LevelScene(
+        _part_of(level.stage, [by_label[label] for label in labels]),
+        level.models,
+        level.options,
+        None,
+        level.effects,
+        level.sounds,
+    )
 
 
 def _part_of(stage: Asset, nodes: list[Node]) -> Asset:

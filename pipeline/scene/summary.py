@@ -1,7 +1,6 @@
 """What planning knows of a parsed asset."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -40,9 +39,15 @@ def total_size(sizes: Iterable[Size], file: str) -> Size:
     return Size(parts, vertices, triangles)
 
 
-def require_level_size(stage: "Summary", models: dict[str, "Summary"]) -> None:
-    placed = (models[placement.model].size for placement in stage.placements if placement.model in models)
-    total_size(chain([stage.size], placed), stage.placed_in)
+def require_level_size(stage: "Summary", models: dict[str, "Summary"], effects: dict[str, "Summary"]) -> None:
+    def sizes(asset: Summary, with_effects: bool) -> Iterator[Size]:
+        yield asset.size
+        for placed in (placed for placed in asset.placements if placed.model in models):
+            yield from sizes(models[placed.model], with_effects)
+        for placed in (placed for placed in asset.effects if with_effects and placed.model in effects):
+            yield from sizes(effects[placed.model], with_effects=False)
+
+    total_size(sizes(stage, with_effects=True), stage.placed_in)
 
 
 class Summary(Struct):
@@ -62,3 +67,6 @@ class Summary(Struct):
     placed_in: str
     """The file that holds the placements."""
     lint: list[Finding]
+    effects: list[Placement]
+    """Here `model` is the effect's name."""
+    sounds: list[str]

@@ -77,6 +77,28 @@ def unit(vectors: Array, instead_of_zero: Sequence[float] | Array) -> Array:
     return result if usable.all() else np.where(usable, result, np.asarray(instead_of_zero, result.dtype))
 
 
+def slerp(first: Array, second: Array, shares: Array) -> Array:
+    """Between unit quaternions that are on the same side. `shares` is (n, 1)."""
+    angles = np.arccos(np.einsum("nq,nq->n", first, second).clip(-1, 1))[:, None] / np.pi
+    # sinc stays finite where the two are the same.
+    return unit(
+        first * (1 - shares) * np.sinc((1 - shares) * angles) + second * shares * np.sinc(shares * angles), (0, 0, 0, 1)
+    )
+
+
+def turned(rotations: Array, vectors: Array) -> Array:
+    """Vectors turned by unit quaternions, along the last axis."""
+    twice = 2 * np.cross(rotations[..., :3], vectors)
+    result: Array = vectors + rotations[..., 3:] * twice + np.cross(rotations[..., :3], twice)
+    return result
+
+
+def composed(outer: Array, inner: Array) -> Array:
+    """The quaternions that turn by `inner` and then by `outer`."""
+    (u, a), (v, b) = np.split(outer, [3], axis=-1), np.split(inner, [3], axis=-1)
+    return np.concatenate([a * v + b * u + np.cross(u, v), a * b - (u * v).sum(axis=-1, keepdims=True)], axis=-1)
+
+
 def vector(values: Array) -> Vector:
     x, y, z = (np.round(values.astype(float), 7) + 0.0).tolist()  # Adding zero turns -0.0 into 0.0.
     return x, y, z

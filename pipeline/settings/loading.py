@@ -19,7 +19,9 @@ from pipeline.settings.schema import Settings
 
 DEFAULT_FILE = "config/pipeline.yaml"
 _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
-VARIABLES = (*_GENERAL, "config", "map", "object", "json", "junit", "port", "browser", "sample")
+PACK_CHOICES = ("object", "format")
+FIGHTER_CHOICES = ("detail", "team", "weapon")
+VARIABLES = (*_GENERAL, "config", "map", *PACK_CHOICES, *FIGHTER_CHOICES, "json", "junit", "port", "browser", "sample")
 LEVEL_CHOICES = ("mode", "shadow_strength")
 """On the command line, these hold only for the outputs that are named there."""
 _PATHS = ("raw", "build", "cache", "three", "table")

@@ -17,6 +17,7 @@ from pipeline.io.sources import Source
 from pipeline.names import file_name
 from pipeline.scene.catalogue import Kind
 from pipeline.scene.materials import Blend, Material
+from pipeline.scene.options import LevelOptions
 from pipeline.scene.summary import Summary
 from pipeline.scene.textures import Surface, SurfaceKey, Texture
 from pipeline.tasks.surfaces import SurfacePlan
@@ -56,10 +57,11 @@ def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -
 def write_gltf(job: Job, asset: StoredAsset, path: str) -> None:
     from pipeline.export.gltf.document import Document
     from pipeline.export.gltf.writer import write_asset
+    from pipeline.scene.level import LevelScene
 
-    document, loaded = Document(path), asset.load(job)
-    write_asset(document, loaded)
-    job.outputs |= document.as_gltf(loaded.name)
+    document, scene = Document(path), LevelScene(asset.load(job), {}, LevelOptions())
+    write_asset(document, scene)
+    job.outputs |= document.as_gltf(scene.stage.name)
 
 
 def _parsed_path(files: AssetFiles) -> str:
@@ -125,11 +127,6 @@ def gltf_step(ws: Workspace, files: AssetFiles) -> Step:
         return Work(write_gltf, asset=asset, path=layout.asset(files.kind, files.name, ".gltf"))
 
     return ws.step(f"{files.kind}:{files.name}", plan)
-
-
-def gltf_sizes(ws: Workspace, files: AssetFiles) -> dict[str, int]:
-    """Its glTF and all that this refers to, once that has been waited for."""
-    return gltf_step(ws, files).sizes | surface_plan(ws, files, for_gltf).sizes
 
 
 def shared_buffer(ws: Workspace, files: AssetFiles) -> tuple[str, int] | None:

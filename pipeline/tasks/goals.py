@@ -4,31 +4,44 @@ import msgspec
 
 from pipeline.engine.inventory import Request, escaped
 from pipeline.findings import BuildError, unknown
+from pipeline.settings.loading import FIGHTER_CHOICES
 from pipeline.tasks.kinds import KINDS
 from pipeline.tasks.requests import request_for, split
+from pipeline.tasks.subjects import packed_asset
 from pipeline.tasks.workspace import Workspace
 
 
 def requests_for(ws: Workspace, words: list[str]) -> list[Request]:
-    named, requests = [split(word) for word in words or ["level"]], []
-    if "object" in ws.config.variables and not any(kind == "pack" and name for kind, name in named):
+    named = [split(word) for word in words or ["level"]]
+    if "object" in ws.config.variables and not any(kind == "pack" and name and "/" not in name for kind, name in named):
         raise BuildError("object= goes with one level's pack, as in: doit pack:14 object=NAME")
-    for kind, name in named:
-        if kind not in KINDS and ws.levels_called(kind):
-            raise BuildError(f'There is no task "{kind}". Did you mean "level:{kind}"?')
-        if kind not in KINDS:
-            raise unknown("task", kind, [*KINDS, "check"])
-        requests += [typed_request(ws, kind, subject) for subject in KINDS[kind].subjects.find(ws, name)]
-        for other in KINDS[kind].includes:
-            requests += [typed_request(ws, other, subject) for subject in KINDS[other].subjects.default(ws)]
+    for variable in ws.config.variables.keys() & {"format", *FIGHTER_CHOICES}:
+        example = "pack:15" if variable == "format" else "fighter:p0"
+        takers = [f"{kind}:{name}" for kind, name in named if kind in KINDS and variable in KINDS[kind].choices]
+        if not any(variable == "format" or "fighter" in word for word in takers):
+            raise BuildError(f"{variable}= goes with a task such as {example}.")
+    requests = [request for kind, name in named for request in requests_of(ws, kind, name)]
     for level in ws.default_levels if "map" in ws.config.variables else ():
         if level.stage in ws.maps and level.id != level.stage:
             ws.notes.append(f"The map {ws.maps[level.stage].label} takes the place of the game's own level {level.id}.")
     return requests
 
 
+def requests_of(ws: Workspace, kind: str, name: str) -> list[Request]:
+    if kind not in KINDS and ws.levels_called(kind):
+        raise BuildError(f'There is no task "{kind}". Did you mean "level:{kind}"?')
+    if kind not in KINDS:
+        raise unknown("task", kind, [*KINDS, "check"])
+    requests = [typed_request(ws, kind, subject) for subject in KINDS[kind].subjects.find(ws, name)]
+    for other in KINDS[kind].includes:
+        requests += [typed_request(ws, other, subject) for subject in KINDS[other].subjects.default(ws)]
+    return requests
+
+
 def typed_request(ws: Workspace, kind: str, subject: str) -> Request:
     typed = {name: ws.config.variables[name] for name in KINDS[kind].choices if name in ws.config.variables}
+    if "/" in subject and packed_asset(ws, subject):
+        typed.pop("object", None)
     return with_map(ws, request_for(kind, subject, typed))
 
 

@@ -98,7 +98,11 @@ def level_step(ws: Workspace, level: Level) -> Step:
 
     def parts() -> Plan:
         planned = yield from plan_level(ws, level, {})
-        yield [*(asset_step(ws, files) for files in planned.models.values()), *filter(None, [planned.sky])]
+        # First, so that one damaged model does not hide what is wrong in the others.
+        placed = (ws.game.models.get(placement.model) for placement in planned.summary.placements)
+        yield [asset_step(ws, files) for files in placed if files]
+        yield from planned.shapes()
+        yield [*(asset_step(ws, files) for files in planned.assets), *filter(None, [planned.sky])]
         yield from planned.textured(for_gltf)
         return None
 

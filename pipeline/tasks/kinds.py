@@ -7,10 +7,9 @@ from msgspec import Struct
 from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
-from pipeline.names import file_name
-from pipeline.settings.loading import LEVEL_CHOICES
-from pipeline.tasks import assets, index, levels, packs, probes, report, textures
-from pipeline.tasks.subjects import IMAGES, LEVELS, ONLY_ONE, Subjects, assets_of
+from pipeline.settings.loading import FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES
+from pipeline.tasks import assets, effects, fighters, index, levels, packs, probes, report, textures
+from pipeline.tasks.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, Subjects, assets_of
 from pipeline.tasks.workspace import Workspace
 
 
@@ -25,6 +24,8 @@ class TaskKind(Struct, frozen=True):
     """The variables that it takes from the command line, and keeps when it is refreshed."""
     self_contained: bool = False
     """Its files refer to no others, so the images that go into them are not published."""
+    also_in: tuple[str, ...] = ()
+    """Other folders that its steps write in."""
     includes: tuple[str, ...] = ()
     """The kinds of which it builds everything too."""
 
@@ -32,23 +33,27 @@ class TaskKind(Struct, frozen=True):
         return f"{path}/".startswith((f"{self.stem_of(subject)}/", f"{self.stem_of(subject)}."))
 
     def stem_of(self, subject: str) -> str:
-        return self.stem.format(
-            "/".join(map(file_name, subject.split("/"))) if self.subjects is IMAGES else file_name(subject)
-        )
+        return self.stem.format(self.subjects.file_name(subject))
 
 
 _TABLE = (
     TaskKind("level", "A level's glTF, collision and level.json.", LEVELS, levels.step, "levels/{}", LEVEL_CHOICES),
     TaskKind("stage", "A stage's static geometry.", assets_of("stage"), assets.step, "stages/{}"),
     TaskKind("model", "A prop or weapon.", assets_of("model"), assets.step, "models/{}"),
+    TaskKind(
+        "effect", "An effect, with its sounds.", assets_of("effect"), effects.step, "effects/{}", also_in=("sounds",)
+    ),
+    TaskKind(
+        "fighter", "A fighter, with its clips.", assets_of("fighter"), fighters.step, "fighters/{}", FIGHTER_CHOICES
+    ),
     TaskKind("texture", "An image, by its name or as PAK/NAME.", IMAGES, textures.step, "textures/{}"),
     TaskKind(
         "pack",
-        "A level as one file. object=NAME,NAME takes only those.",
-        LEVELS,
+        "A level, model/NAME, effect/NAME or fighter/NAME as one GLB, or as an OBJ.",
+        PACKABLE,
         packs.step,
         "packs/{}",
-        (*LEVEL_CHOICES, "object"),
+        (*LEVEL_CHOICES, *PACK_CHOICES, *FIGHTER_CHOICES),
         self_contained=True,
     ),
     TaskKind("probe", "A level's reflection cubemaps.", LEVELS, probes.step, "levels/{}/probes", LEVEL_CHOICES),
@@ -64,8 +69,12 @@ _TABLE = (
     TaskKind("index", "The list of levels.", ONLY_ONE, index.step, layout.INDEX),
 )
 KINDS = {kind.name: kind for kind in _TABLE}
-OUTPUT_ROOTS = (*dict.fromkeys(kind.stem.partition("/")[0] for kind in _TABLE), layout.NIGHTLY)
+OUTPUT_ROOTS = (
+    *dict.fromkeys(root for kind in _TABLE for root in (kind.stem.partition("/")[0], *kind.also_in)),
+    layout.NIGHTLY,
+)
 
 
 def is_of_level(request: Request) -> bool:
-    return request.kind in KINDS and KINDS[request.kind].subjects is LEVELS
+    is_asset = request.subject.startswith(tuple(f"{kind}/" for kind in layout.PACKED_ASSETS))
+    return request.kind in KINDS and KINDS[request.kind].subjects.has_levels and not is_asset

@@ -7,10 +7,11 @@ from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.manifest import Contents, LevelFacts, manifest
+from pipeline.games.base import AssetFiles
 from pipeline.io.text import readable_json
 from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
-from pipeline.tasks import assets, probes
+from pipeline.tasks import assets, effects, probes
 from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
 from pipeline.tasks.workspace import Workspace
 
@@ -40,12 +41,17 @@ def write_manifest(job: Job, level: StoredLevel, settings: LevelOptions, facts: 
     job.write(layout.level(facts.level.id, "level.json"), readable_json(content))
 
 
+def _gltf_step(ws: Workspace, files: AssetFiles) -> Step:
+    return (effects.gltf_step if files.kind == "effect" else assets.gltf_step)(ws, files)
+
+
 def scene_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, level)
         stored = yield from planned.textured(for_gltf)
-        yield [assets.gltf_step(ws, files) for files in planned.assets]
-        buffers = {f.key: shared for f in planned.assets if (shared := assets.shared_buffer(ws, f))}
+        steps = {files.key: _gltf_step(ws, files) for files in planned.assets}
+        yield list(steps.values())
+        buffers = {key: file for key, own in steps.items() for file in own.sizes.items() if file[0].endswith(".bin")}
         return Work(
             write_scene,
             level=stored,
@@ -76,7 +82,7 @@ def _probes(ws: Workspace, planned: LevelPlan) -> dict[str, Step]:
 def manifest_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, level)
-        surroundings = [*_probes(ws, planned).values(), *filter(None, [planned.sky])]
+        surroundings = [*_probes(ws, planned).values(), *filter(None, [planned.sky, planned.music])]
         yield [scene_step(ws, level), collision_step(ws, level), *surroundings]
         return Work(
             write_manifest,
@@ -87,6 +93,20 @@ def manifest_step(ws: Workspace, level: Level) -> Step:
         )
 
     return ws.step(f"manifest:{level.id}", plan)
+
+
+def _of_effects(ws: Workspace, planned: LevelPlan) -> list[AssetFiles]:
+    """The effects, and the models in them."""
+    placed = (
+        placement.model for files in planned.effects.values() for placement in assets.summary(ws, files).placements
+    )
+    return [*planned.effects.values(), *(planned.models[name] for name in placed if name in planned.models)]
+
+
+def _gltf_sizes(ws: Workspace, planned: LevelPlan, files: AssetFiles) -> dict[str, int]:
+    """An asset's glTF and its images. The level's settings may have asked for other bakes than that glTF uses."""
+    own = _gltf_step(ws, files).sizes
+    return own | assets.surface_plan(ws, files, for_gltf).sizes | planned.surface_plan(files, for_gltf).sizes
 
 
 def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
@@ -100,13 +120,16 @@ def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
         "textures": planned.surface_plan(planned.stage, for_gltf).sizes,
         "collision": collision_step(ws, level).sizes,
         "surroundings": sky | faces,
+        "effects": dict(pair for files in _of_effects(ws, planned) for pair in _gltf_sizes(ws, planned, files).items()),
+        "sounds": dict(
+            pair for sound in filter(None, [*planned.sounds.values(), planned.music]) for pair in sound.sizes.items()
+        ),
     }
-    # The level's settings may have asked for other bakes than the model's own file uses.
-    models = {
-        name: assets.gltf_sizes(ws, files) | planned.surface_plan(files, for_gltf).sizes
-        for name, files in planned.models.items()
-    }
-    return Contents(held, models, {name: probe.value(dict[str, Any]) for name, probe in baked.items()}, list(sky))
+    models = {name: _gltf_sizes(ws, planned, files) for name, files in planned.models.items()}
+    music = next(iter(planned.music.outputs)) if planned.music else None
+    return Contents(
+        held, models, {name: probe.value(dict[str, Any]) for name, probe in baked.items()}, list(sky), music
+    )
 
 
 def step(ws: Workspace, request: Request) -> Step:

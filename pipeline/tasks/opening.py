@@ -13,6 +13,7 @@ from pipeline.settings.loading import Config
 from pipeline.tasks import goals, recovery
 from pipeline.tasks.guards import keep_out_of_the_game
 from pipeline.tasks.kinds import KINDS, OUTPUT_ROOTS
+from pipeline.tasks.requests import split
 from pipeline.tasks.workspace import Workspace, map_name
 
 
@@ -71,7 +72,7 @@ def workspace_for(config: Config, build: Build, words: list[str] | None = None) 
         plain = Workspace(config, build, typed)
         for word in words or ["level"]:
             with suppress(BuildError):
-                for request in goals.requests_for(plain, [word]):
+                for request in goals.requests_of(plain, *split(word)):
                     remembered.pop(KINDS[request.kind].subjects.stage(plain, request.subject), None)
     return Workspace(config, build, remembered | typed)
 

@@ -1,35 +1,69 @@
-"""pack: a level, or some of its objects, as one self-contained GLB."""
+"""pack: a level, some of its objects, a model, an effect or a fighter, as a GLB or an OBJ that needs nothing else."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline import layout
 from pipeline.engine.inventory import Request
-from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
+from pipeline.export.gltf.frame_layout import SharedFrames
 from pipeline.export.gltf.stand_ins import for_gltf
+from pipeline.export.obj.stand_ins import for_obj
+from pipeline.export.textures.variants import VariantChooser
 from pipeline.findings import BuildError, listed, unknown
+from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
 from pipeline.scene.options import LevelOptions, names_of
-from pipeline.tasks import probes
+from pipeline.tasks import fighters, probes
 from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
-from pipeline.tasks.requests import objects_in
+from pipeline.tasks.requests import format_in, objects_in
+from pipeline.tasks.scene_plan import plan_asset
+from pipeline.tasks.subjects import packed_asset
 from pipeline.tasks.workspace import Workspace
 
+if TYPE_CHECKING:
+    from pipeline.scene.level import LevelScene
 
-def write_pack(
-    job: Job, level: StoredLevel, settings: LevelOptions, objects: list[str], images: dict[str, Source], path: str
-) -> None:
+
+class Packed(Struct):
+    """What goes into a pack."""
+
+    scene: StoredLevel
+    options: LevelOptions
+    objects: list[str]
+    files: dict[str, Source]
+    """The images, sounds and frames that it may take in, by path."""
+    shared: SharedFrames | None = None
+
+    def load(self, job: Job) -> LevelScene:
+        from pipeline.scene.selection import lifted
+
+        scene = self.scene.load(job, self.options)
+        return lifted(scene, pack_labels(self.objects, [node.label for node in scene.nodes])) if self.objects else scene
+
+
+def write_glb(job: Job, packed: Packed, stem: str) -> None:
     from pipeline.export.gltf.document import Document
-    from pipeline.export.gltf.writer import write_level
-    from pipeline.scene.selection import lifted
+    from pipeline.export.gltf.writer import write_asset, write_level
 
-    scene = level.load(job, settings)
-    if objects:
-        scene = lifted(scene, pack_labels(objects, [node.label for node in scene.nodes]))
-    document = Document(path, embed=lambda image: job.read(images[image]))
-    write_level(document, scene, buffers={})
-    job.write(path, document.as_glb(scene.stage.name, {"objects": objects} if objects else {}))
+    scene, document = packed.load(job), Document(f"{stem}.glb", embed=lambda path: job.read(packed.files[path]))
+    if scene.stage.kind == "stage":
+        write_level(document, scene, buffers={})
+    else:
+        write_asset(document, scene, packed.shared)
+    job.write(document.path, document.as_glb(scene.stage.name, {"objects": packed.objects} if packed.objects else {}))
+
+
+def write_obj(job: Job, packed: Packed, stem: str) -> None:
+    from pipeline.export.obj.writer import obj_files
+
+    files = obj_files(packed.load(job), stem.rpartition("/")[2], lambda path: job.read(packed.files[path]))
+    job.outputs |= {f"{stem}.obj/{name}": data for name, data in files.items()}
 
 
 def pack_labels(objects: list[str], labels: Iterable[str]) -> list[str]:
@@ -61,22 +95,42 @@ def _as_spelled(objects: list[str], planned: LevelPlan, must_exist: bool) -> lis
     return spelled
 
 
-def step(ws: Workspace, request: Request) -> Step:
+def _of_level(ws: Workspace, request: Request, choose: VariantChooser) -> Waiting[Packed | None]:
     """Objects are taken from any mode, active or not. A pack that is being refreshed does without missing ones."""
-    level, typed = ws.levels[request.subject], objects_in(request.choices)
+    typed = objects_in(request.choices)
+    planned = yield from plan_level(ws, ws.levels[request.subject], request.choices)
+    objects = _as_spelled(typed, planned, must_exist=request.name in ws.asked)
+    if typed and not objects:
+        return None  # The object that it is named after is gone.
+    scene = yield from planned.textured(choose)
+    files = planned.images(choose)
+    if choose is for_gltf:
+        files |= (yield from probes.mirror_faces(ws, planned)) | (yield from planned.sound_files())
+    return Packed(
+        scene, replace(planned.options, mode=None, activate=objects) if objects else planned.options, objects, files
+    )
+
+
+def _of_asset(ws: Workspace, files: AssetFiles, choose: VariantChooser) -> Waiting[Packed]:
+    planned = yield from plan_asset(ws, files)
+    packed = Packed((yield from planned.textured(choose)), LevelOptions(), [], planned.images(choose))
+    if choose is for_gltf:
+        packed.shared, frames = yield from fighters.shared_frames(ws, files)
+        packed.files |= frames | (yield from planned.sound_files())
+    return packed
+
+
+def step(ws: Workspace, request: Request) -> Step:
+    write, choose = (write_obj, for_obj) if format_in(request.choices) == "obj" else (write_glb, for_gltf)
 
     def plan() -> Plan:
-        planned = yield from plan_level(ws, level, request.choices)
-        objects = _as_spelled(typed, planned, must_exist=request.name in ws.asked)
-        if typed and not objects:
-            return None  # The object that it is named after is gone.
-        return Work(
-            write_pack,
-            level=(yield from planned.textured(for_gltf)),
-            settings=replace(planned.options, mode=None, activate=objects) if objects else planned.options,
-            objects=objects,
-            images=planned.images(for_gltf) | (yield from probes.mirror_faces(ws, planned)),
-            path=layout.pack(level.id, objects[0] if objects else None),
-        )
+        packed: Packed | None
+        if files := packed_asset(ws, request.subject):
+            packed = yield from _of_asset(ws, ws.game.with_choices(files, request.choices, ws.notes), choose)
+        else:
+            packed = yield from _of_level(ws, request, choose)
+        if packed is None:
+            return None
+        return Work(write, packed=packed, stem=layout.pack(request.subject, *packed.objects[:1]))
 
     return ws.step(request.name, plan)

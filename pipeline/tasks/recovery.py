@@ -124,6 +124,17 @@ def _request_for_file(folder: Path, path: str, kept: list[str]) -> Request | Non
         return request_for("probe" if parts[2] == "probes" else "level", str(manifest.get("id", parts[1])), choices)
     if objects := _objects_in(folder / path):
         return request_for("pack", parts[1], {"object": ",".join(objects)})
+    if parts[0] == "packs":
+        stem, is_obj, _ = path.removeprefix("packs/").removesuffix(".glb").partition(".obj/")
+        folder_name, _, name = stem.partition("/")
+        choices = {"format": "obj"} if is_obj else {}
+        if folder_name.removesuffix("s") in layout.PACKED_ASSETS:
+            return request_for("pack", f"{folder_name[:-1]}/{name}", choices)
+        return (
+            request_for("pack", folder_name, choices | ({"object": name} if name else {}))
+            if is_obj or not name
+            else None
+        )
     subject = "/".join(parts[1:]).rpartition(".")[0]
     kinds = ((kind, "" if "{}" not in kind.stem else subject) for kind in KINDS.values())
     return next((request_for(kind.name, name, {}) for kind, name in kinds if kind.owns(name, path)), None)

@@ -3,15 +3,23 @@
 import re
 
 from pipeline.engine.inventory import Request
-from pipeline.findings import BuildError
+from pipeline.findings import BuildError, unknown
 
+_FORMATS = ("glb", "obj")
 _ESCAPE = re.compile(r"%(3d|[0189][0-9a-f]|7f)")
 
 
 def request_for(kind: str, subject: str, choices: dict[str, str]) -> Request:
-    """A pack of some objects is another output than the whole level's."""
+    """A pack of some objects, or in another format, is another output than the whole level's."""
     name = "/".join([f"{kind}:{subject}" if subject else kind, *objects_in(choices)[:1]]).lower()
-    return Request(name, kind, subject, choices)
+    return Request(name + ".obj" * (format_in(choices) == "obj"), kind, subject, choices)
+
+
+def format_in(choices: dict[str, str]) -> str:
+    typed = choices.get("format", _FORMATS[0]).strip().lower()
+    if typed not in _FORMATS:
+        raise unknown("format", typed, _FORMATS)
+    return typed
 
 
 def objects_in(choices: dict[str, str]) -> list[str]:

@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
+import msgspec
 from msgspec import Struct
 
+from pipeline import layout
 from pipeline.findings import BuildError, counted, listed, unknown
+from pipeline.games.base import AssetFiles
+from pipeline.names import file_name
 from pipeline.scene.catalogue import Kind as AssetKind
 from pipeline.scene.catalogue import Level
 from pipeline.tasks import level_settings
@@ -21,10 +25,13 @@ class Subjects(Struct, frozen=True):
     """The names that a typed one means. An empty one means all."""
     stage: Callable[[Workspace, str], str] = lambda ws, subject: ""
     """The stage that a subject is made from, if any."""
+    file_name: Callable[[str], str] = file_name
+    """A subject as a part of a path."""
+    has_levels: bool = False
 
     def default(self, ws: Workspace) -> list[str]:
         """All of them. Only levels must be there."""
-        return self.find(ws, "") if self is LEVELS else list(self.offered(ws))
+        return self.find(ws, "") if self.has_levels else list(self.offered(ws))
 
 
 def find_levels(ws: Workspace, name: str) -> list[Level]:
@@ -111,6 +118,31 @@ def _image_paths(ws: Workspace, name: str) -> list[str]:
     return [path for path in known if path.rpartition("/")[2] in wanted]
 
 
+def packed_asset(ws: Workspace, subject: str) -> AssetFiles | None:
+    """For a subject such as model/bbox01."""
+    kind, _, name = subject.partition("/")
+    return ws.game.assets(msgspec.convert(kind, AssetKind)).get(name) if kind in layout.PACKED_ASSETS else None
+
+
+def _packable(ws: Workspace) -> dict[str, str]:
+    kinds = msgspec.convert(layout.PACKED_ASSETS, list[AssetKind])
+    return {**LEVELS.offered(ws), **{f"{kind}/{name}": "" for kind in kinds for name in ws.game.assets(kind)}}
+
+
+def _pack_subjects(ws: Workspace, name: str) -> list[str]:
+    kind, slash, rest = name.replace("\\", "/").partition("/")
+    if slash and (kind := kind.removesuffix("s")) in layout.PACKED_ASSETS:
+        return [f"{kind}/{found}" for found in _matching(kind, rest, ws.game.assets(msgspec.convert(kind, AssetKind)))]
+    for kind in layout.PACKED_ASSETS if name and not ws.levels_called(name) else ():
+        if packed_asset(ws, f"{kind}/{name}"):
+            raise BuildError(f'There is no level "{name}". Did you mean "pack:{kind}/{name}"?')
+    return _level_ids(ws, name)
+
+
+def _stage_of_level(ws: Workspace, subject: str) -> str:
+    return ws.levels[subject].stage if subject in ws.levels else ""
+
+
 def _only_one(ws: Workspace, name: str) -> list[str]:
     if name:
         raise BuildError(f'This task takes no name. Leave out ":{name}".')
@@ -126,9 +158,14 @@ def assets_of(kind: AssetKind) -> Subjects:
 
 
 LEVELS = Subjects(
-    lambda ws: {level.id: level.name for level in ws.levels.values()},
-    _level_ids,
-    lambda ws, level_id: ws.levels[level_id].stage,
+    lambda ws: {level.id: level.name for level in ws.levels.values()}, _level_ids, _stage_of_level, has_levels=True
 )
-IMAGES = Subjects(lambda ws: dict.fromkeys(ws.images, ""), _image_paths)
+PACKABLE = Subjects(
+    _packable, _pack_subjects, _stage_of_level, lambda subject: layout.pack(subject).partition("/")[2], True
+)
+IMAGES = Subjects(
+    lambda ws: dict.fromkeys(ws.images, ""),
+    _image_paths,
+    file_name=lambda path: "/".join(map(file_name, path.split("/"))),
+)
 ONLY_ONE = Subjects(lambda ws: {"": ""}, _only_one)

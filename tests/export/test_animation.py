@@ -66,6 +66,7 @@ def test_clips_are_named_and_props_rest_unless_a_setting_loops_one(built):
         "scroll-loop",
         "flipbook-loop",
         "D_Trap01-clip1-loop",
+        "effect-embers-loop",
     ]
     assert {target["node"] for target, *_ in level.channels(level.json["animations"][2])} <= set(
         level.node("D_Trap01")["children"]

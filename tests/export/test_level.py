@@ -9,7 +9,7 @@ from support.project import CHECKOUT, differing, tree
 
 from pipeline.export import references
 from pipeline.games.meteor.sample.studio import Paint
-from pipeline.games.sample_shapes import box, joined
+from pipeline.games.shapes import box, joined
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def manifest(built):
 
 
 def test_the_sample_is_valid_and_clean(built):
-    assert assert_valid(built.out) == 10
+    assert assert_valid(built.out) == 11
     assert built.check() == []
     assert not [fault for path in built.out.rglob("*.gltf") for fault in references.broken(path)]
 
@@ -54,7 +54,7 @@ def test_roles(level):
     assert not drawn & {"CameraBox", "Fence", "Depths", "Haven"}
     assert [node["name"] for node in level.with_role("loot")] == ["D_wpBBox01", "D_itBBox0201"]
     assert [node["name"] for node in level.with_role("prop")] == ["D_BBox01", "D_BBox02", "D_Item01", "D_Trap01"]
-    for role in ("loot", "spawn", "effect", "marker"):
+    for role in ("loot", "spawn", "marker"):
         assert level.with_role(role)
         assert not any("mesh" in node or "children" in node for node in level.with_role(role))
 

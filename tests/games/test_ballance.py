@@ -9,7 +9,7 @@ from support.project import tree
 from pipeline.games.ballance import groups
 from pipeline.games.ballance.formats.objects import NONE
 from pipeline.games.ballance.sample.game import Map, add_mesh, at
-from pipeline.games.sample_shapes import box
+from pipeline.games.shapes import box
 
 LEVEL = "3D Entities/Level/Level_01.NMO"
 

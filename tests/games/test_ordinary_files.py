@@ -138,7 +138,7 @@ def test_a_unity_tree_gives_the_same_build_as_an_install(tmp_path, project, buil
     }
     loose |= {
         f"Assets/贴图 textures/{pak.upper()}/{name}": data
-        for pak in ("sn14", "sn01", "ctexture")
+        for pak in ("sn14", "sn01", "ctexture", "ETexture", "Waves")
         for name, data in project.unpak(pak).items()
     }
     loose |= {f"Assets/Scripts/{path}.bytes": data for path, data in sample_files.items() if path.endswith(".pst")}

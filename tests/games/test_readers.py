@@ -139,7 +139,7 @@ def convert(game, kind, parts):
     asset = loads(dumps(GAMES[game].read_asset(files, lambda source: parts[source.path], OPTIONS)))
     asset.surfaces = {key: Surface(material, None) for key, material in asset.summary().surfaces}
     drawn, solid = Document("f.gltf"), Document("c.gltf")
-    writer.write_asset(drawn, asset)
+    writer.write_asset(drawn, LevelScene(asset, {}, LevelOptions()))
     collision.write(solid, LevelScene(asset, {}, LevelOptions()), OPTIONS.scale)
     for document in (drawn, solid):
         numbers = document.lists["accessors"] + [node | {"extras": 0, "name": 0} for node in document.lists["nodes"]]

@@ -18,7 +18,7 @@ TABLE = {"LevelData": {"1": {"Id": 1, "Name": "炎硫岛", "sceneItems": "sn14",
 @pytest.fixture
 def unity(tmp_path, project, sample_files):
     files = {f"Assets/Resources/Data/{path}.bytes": data for path, data in sample_files.items() if path[-4:] != ".pak"}
-    for pak in ("sn14", "sn01", "ctexture"):
+    for pak in ("sn14", "sn01", "ctexture", "ETexture", "Waves"):
         files |= {f"Assets/Resources/Art/{pak}/{name}": data for name, data in project.unpak(pak).items()}
     files |= {"ProjectSettings/ProjectVersion.txt": b"", "Assets/Resources/Level.json": json.dumps(TABLE).encode()}
     made = Project(tmp_path / "unity", files, Project.SAMPLE_SETTINGS)

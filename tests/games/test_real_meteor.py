@@ -57,8 +57,12 @@ def drawn_triangles(path):
 
 
 def test_every_output_is_valid(real_meteor):
+    assert {path.stem for path in real_meteor.out.glob("effects/*.gltf")} == {
+        *("deathkn1", "goalblue", "goalred", "pot_blue", "pot_free", "pot_red"),
+        *("ssriver", "sswfall", "sswind01", "sswind02"),
+    }
     assert len(list(real_meteor.out.glob("models/*.gltf"))) == 225
-    assert assert_valid(real_meteor.out) == 225 + 17 + 18 * 2
+    assert assert_valid(real_meteor.out) == 225 + 17 + 18 * 2 + 10
 
 
 def test_figures(real_meteor, expected):

@@ -56,8 +56,16 @@ def test_the_traps_move_and_no_gate_is_drawn_twice(real_meteor):
     names = [a["name"] for n in (3, 9) for a in Gltf(real_meteor.out / f"levels/{n}/level.gltf").json["animations"]]
     # The sixth, D_sn08B02, is unseen.
     assert len([name for name in names if name.endswith("-clip1-loop")]) == 5
-    gates = Gltf(real_meteor.out / "levels/12/level.gltf").with_role("prop")
-    assert [n["name"] for n in gates if "APdoor" in n["name"] and "children" in n] == ["D_APdoor01"]
+    level = Gltf(real_meteor.out / "levels/12/level.gltf")
+
+    def gates_with(kind):
+        gates = [node for node in level.with_role("prop") if "APdoor" in node["name"]]
+        return [
+            n["name"] for n in gates if any(kind in level.nodes[child]["extras"] for child in n.get("children", ()))
+        ]
+
+    assert gates_with("part") == ["D_APdoor01"]
+    assert gates_with("effect_part") == ["D_APdoor05"]
 
 
 def test_masks_whose_palette_is_black_and_white(real_meteor):

@@ -2,7 +2,7 @@
 
 from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.studio import Paint, Studio
-from pipeline.games.sample_shapes import sheet
+from pipeline.games.shapes import sheet
 from support.gltf import Gltf
 from support.project import Project
 

@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.export.gltf.document import Document, Json
 from pipeline.export.gltf.materials import Materials, Scroll
 from pipeline.export.textures.atlas import Grid
-from pipeline.scene.animation import Track
+from pipeline.scene.animation import Timeline, Track
 from pipeline.scene.arrays import Array
 from pipeline.scene.textures import TextureFiles
 
@@ -30,15 +30,15 @@ class _Animation:
         self._json["channels"].append({"sampler": len(self._json["samplers"]), "target": target})
         self._json["samplers"].append({"input": keys[0], "output": keys[1], "interpolation": interpolation})
 
-    def add_offset(self, material: int, times: Array, offsets: Array, interpolation: str) -> None:
+    def add_pointer(self, material: int, path: str, times: Array, values: Array, interpolation: str = "LINEAR") -> None:
         self._document.extensions.add("KHR_animation_pointer")
-        texture = f"/materials/{material}/pbrMetallicRoughness/baseColorTexture"
-        pointer = {"pointer": f"{texture}/extensions/KHR_texture_transform/offset"}
-        self.add(
-            {"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}},
-            self._keys.add(times, offsets),
-            interpolation,
-        )
+        pointer = {"pointer": f"/materials/{material}/pbrMetallicRoughness/{path}"}
+        target = {"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}}
+        self.add(target, self._keys.add(times, values), interpolation)
+
+    def add_offset(self, material: int, times: Array, offsets: Array, interpolation: str) -> None:
+        path = "baseColorTexture/extensions/KHR_texture_transform/offset"
+        self.add_pointer(material, path, times, offsets, interpolation)
 
 
 class KeyStore:
@@ -63,6 +63,30 @@ def add_clip(
         animation = _Animation(document, name, extras)
         for track, keys in tracks:
             animation.add({"node": targets[track.entry], "path": track.property}, keys)
+
+
+def add_timeline(
+    document: Document,
+    name: str,
+    timeline: Timeline,
+    copies: list[dict[int, int]],
+    colours: dict[int, tuple[Array, Array]],
+) -> None:
+    """One animation for all the copies of an effect. Each track lasts the whole turn, so that they loop together."""
+
+    def whole_turn(times: Array, values: Array) -> tuple[Array, Array]:
+        if np.float32(times[-1]) >= np.float32(timeline.duration):
+            return times, values
+        return np.append(times, timeline.duration), np.concatenate([values, values[-1:]])
+
+    if timeline.tracks or colours:
+        animation, store = _Animation(document, name, {"duration": timeline.duration}), KeyStore(document)
+        for track in timeline.tracks:
+            keys = store.add(*whole_turn(track.times, track.values))
+            for targets in copies:
+                animation.add({"node": targets[track.entry], "path": track.property}, keys)
+        for material, colour_keys in colours.items():
+            animation.add_pointer(material, "baseColorFactor", *whole_turn(*colour_keys))
 
 
 def add_texture_animations(document: Document, materials: Materials) -> None:

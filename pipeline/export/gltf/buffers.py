@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.document import COMPONENT_TYPES, INDICES, VERTICES, Document, Json
-from pipeline.names import uri
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.nodes import Primitive, Vector
@@ -32,11 +31,13 @@ _FORMATS = {
     "normal": _Format("NORMAL", 12, _FLOAT, "VEC3"),
     "uv": _Format("TEXCOORD_0", 8, _FLOAT, "VEC2"),
     "colour": _Format("COLOR_0", 8, _SHORT, "VEC4", normalized=True, convert=colour.attribute),
+    "joints": _Format("JOINTS_0", 8, _SHORT, "VEC4"),
+    "weights": _Format("WEIGHTS_0", 16, _FLOAT, "VEC4"),
 }
 """In the order in which they are stored. The indices follow."""
 
 
-class _Accessor(Struct, rename="camel", omit_defaults=True, gc=False):
+class Accessor(Struct, rename="camel", omit_defaults=True, gc=False):
     """A level has thousands, and a Struct is made and written faster than a dict."""
 
     buffer_view: int
@@ -64,7 +65,7 @@ class GeometryViews:
         formats = {name: stored for name, stored in _FORMATS.items() if name in geometry.attributes}
         self._formats = list(formats.values())
         if shared:
-            buffer, offset = document.add("buffers", {"uri": uri(shared[0], document.path), "byteLength": shared[1]}), 0
+            buffer, offset = document.shared_data(*shared)
         else:
             arrays = (stored.convert(geometry.attributes[name]) for name, stored in formats.items())
             buffer, offset = document.append(b"".join(array.tobytes() for array in (*arrays, geometry.triangles)))
@@ -83,11 +84,11 @@ class GeometryViews:
             accessors, attributes = self._list, {}
             for f in self._formats:
                 attributes[f.semantic] = len(accessors)
-                accessors.append(_Accessor(view, start * f.stride, count, f.component_type, f.type, f.normalized))
+                accessors.append(Accessor(view, start * f.stride, count, f.component_type, f.type, f.normalized))
                 view += 1
             position = accessors[attributes["POSITION"]]
             position.min, position.max = primitive.low, primitive.high
             self._made[start] = Accessors(attributes, len(accessors))
             first_index = primitive.first_triangle * self._triangle_bytes
-            accessors.append(_Accessor(view, first_index, primitive.triangle_count * 3, self._index_type, "SCALAR"))
+            accessors.append(Accessor(view, first_index, primitive.triangle_count * 3, self._index_type, "SCALAR"))
         return self._made[primitive.first_vertex]

@@ -31,7 +31,18 @@ def attribute(colours: Array) -> Array:
 
 def baked(colours: Array, bake: Bake, textured: bool) -> Array:
     """Vertex colours that go with a baked texture. Alpha blending uses vertex alpha, which these blends may ignore."""
-    rgb, alpha = colours[:, :3] / 255, colours[:, 3:] / 255
+    return (_stand_ins(colours / 255, bake, textured) * 255).round().astype(np.uint8)
+
+
+def factors(colours: Array, bake: Bake, textured: bool) -> Array:
+    """(n, 4) sRGB colours of a material as values of baseColorFactor, which go with its baked texture."""
+    colours = _stand_ins(colours, bake, textured) if bake else colours
+    rgb = linear(colours[:, :3]) * (bake not in ("shadow", "multiply"))
+    return np.hstack([rgb, colours[:, 3:]]).round(6).clip(0, 1).astype(np.float32)
+
+
+def _stand_ins(colours: Array, bake: Bake, textured: bool) -> Array:
+    rgb, alpha = colours[:, :3], colours[:, 3:]
     if bake == "shadow":
         cover = rgb @ _LUMA[:, None]
     elif bake == "multiply":
@@ -40,4 +51,4 @@ def baked(colours: Array, bake: Bake, textured: bool) -> Array:
         light = {"additive": rgb, "additive-s": rgb * rgb, "additive-sa": rgb * alpha}[bake]
         cover = light.max(axis=1, keepdims=True)
         rgb = np.divide(light, cover, out=np.ones_like(light), where=cover > 0)
-    return (np.hstack([rgb, cover]) * 255).round().astype(np.uint8)
+    return np.hstack([rgb, cover])

@@ -16,7 +16,7 @@ from pipeline.scene.nodes import Pose
 Json = dict[str, Any]
 VERTICES, INDICES = 34962, 34963
 COMPONENT_TYPES = {np.dtype(np.uint16): 5123, np.dtype(np.uint32): 5125, np.dtype(np.float32): 5126}
-_SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
+_SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _WRAPS = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
 _LINEAR, _TRILINEAR = 9729, 9987
 _AT_REST = Pose()
@@ -34,6 +34,7 @@ class Document:
         self._roots: list[int] = []
         self.lists: defaultdict[str, list[Any]] = defaultdict(list)
         self.names: defaultdict[str, UniqueNames] = defaultdict(UniqueNames)
+        self.scene_extras: Json = {}
         self._embed = embed
         self._data = bytearray()
         self._own_buffer: int | None = None
@@ -107,6 +108,20 @@ class Document:
         """For `extras`, where an importer resolves no index: with the URI too, if there is a file."""
         return {"index": self.texture(path, wrap)} | ({} if self._embed else {"uri": uri(path, self.path)})
 
+    def file_reference(self, path: str) -> Json:
+        """For `extras`: a file's URI, or in a pack the buffer view that holds it."""
+        if self._embed is None:
+            return {"uri": uri(path, self.path)}
+        if ("file", path) not in self._shared:
+            self._shared["file", path] = self.view(self._embed(path))
+        return {"buffer_view": self._shared["file", path]}
+
+    def shared_data(self, path: str, size: int) -> tuple[int, int]:
+        """The buffer and offset of another file's bytes. A pack takes them in."""
+        if self._embed:
+            return self.append(self._embed(path))
+        return self.add("buffers", {"uri": uri(path, self.path), "byteLength": size}), 0
+
     def as_gltf(self, name: str) -> dict[str, bytes]:
         """The files to write, by path."""
         buffer = self.path.removesuffix(".gltf") + ".bin"
@@ -127,13 +142,14 @@ class Document:
     def _json(self, name: str, own_buffer: Json, asset: Json) -> bytes:
         if self._own_buffer is not None:
             self.lists["buffers"][self._own_buffer] = own_buffer | {"byteLength": len(self._data)}
+        extras = {"extras": self.scene_extras} if self.scene_extras else {}
         # glTF allows no empty list.
         lists = {"extensionsUsed": sorted(self.extensions), **self.lists}
         return msgspec.json.encode(
             {
                 "asset": {"version": "2.0", "generator": "meteor-pipeline", **asset},
                 "scene": 0,
-                "scenes": [{"name": name} | ({"nodes": self._roots} if self._roots else {})],
+                "scenes": [{"name": name} | ({"nodes": self._roots} if self._roots else {}) | extras],
                 **{kind: items for kind, items in lists.items() if items},
             }
         )

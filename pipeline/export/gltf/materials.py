@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.document import Document, Json
 from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import Grid
+from pipeline.scene.arrays import Array
 from pipeline.scene.materials import Material
 from pipeline.scene.options import Mirror
 from pipeline.scene.textures import Surface, TextureFiles
@@ -23,6 +26,8 @@ class Materials:
         self._shadow_strength = shadow_strength
         self._indices: dict[object, int] = {}
         self.scrolling: dict[int, Scroll] = {}
+        self.colouring: dict[int, tuple[Array, Array]] = {}
+        """The times and values of each baseColorFactor that changes."""
         self.flipping: dict[int, TextureFiles] = {}
 
     def index(self, surface: Surface, scroll: Scroll | None, mirror: Mirror | None) -> int:
@@ -38,7 +43,13 @@ class Materials:
         extras = self._extras(material, texture)
         json: Json = {"name": document.names["materials"].claim(material.name), "pbrMetallicRoughness": pbr}
         index = document.add("materials", json)
-        if blend == "shadow" or blend == "multiply":
+        if material.colour_keys:
+            keys = np.array(material.colour_keys)
+            factors = colour.factors(keys[:, 1:], bake_of(material), bool(surface.first_frame))
+            pbr["baseColorFactor"] = factors[0].tolist()
+            if (keys[:, 1:] != keys[0, 1:]).any():
+                self.colouring[index], extras["colour_keys"] = (keys[:, 0], factors), material.colour_keys
+        elif blend == "shadow" or blend == "multiply":
             pbr["baseColorFactor"] = [0, 0, 0, self._shadow_strength if blend == "shadow" else 1]
         elif material.colour != _WHITE:
             pbr["baseColorFactor"] = colour.factor(material.colour)

@@ -7,12 +7,13 @@ import numpy as np
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.buffers import GeometryViews, SharedBuffer
 from pipeline.export.gltf.document import VERTICES, Document, Json
-from pipeline.export.gltf.materials import Materials
+from pipeline.export.gltf.materials import Materials, Scroll
 from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import MARGIN, Grid
 from pipeline.scene.asset import Asset
 from pipeline.scene.nodes import Node, Primitive
 from pipeline.scene.options import Mirror
+from pipeline.scene.textures import SurfaceKey
 
 _GODOT_MOST_PRIMITIVES = 256
 
@@ -39,6 +40,18 @@ class Meshes:
             self._meshes[key] = [self._add(node, made[start : start + _GODOT_MOST_PRIMITIVES]) for start in starts]
         return self._meshes[key]
 
+    def material(self, key: SurfaceKey, scroll: Scroll | None = None, mirror: Mirror | None = None) -> int:
+        # Kept by key, since comparing whole surfaces takes as long as their flip-books are.
+        if (index := self._indices.get((key, scroll, mirror))) is None:
+            index = self._indices[key, scroll, mirror] = self._materials.index(
+                self._asset.surfaces[key], scroll, mirror
+            )
+        return index
+
+    @property
+    def material_indices(self) -> list[int]:
+        return list(dict.fromkeys(self._indices.values()))
+
     def whole(self, node: Node) -> int:
         """Every face of a node, drawn or not, without materials: the shape of its collider."""
         made = map(self.views.accessors, node.primitives)
@@ -52,9 +65,7 @@ class Meshes:
 
     def _primitive(self, node: Node, primitive: Primitive, mirror: Mirror | None) -> Json:
         surface, geometry = self._asset.surface_of(node, primitive), self._asset.geometry
-        key = (node.surface_key(primitive), node.scroll, mirror)
-        if (index := self._indices.get(key)) is None:  # Comparing whole surfaces takes as long as their flip-books are.
-            index = self._indices[key] = self._materials.index(surface, node.scroll, mirror)
+        index = self.material(node.surface_key(primitive), node.scroll, mirror)
         accessors, texture = self.views.accessors(primitive), surface.texture
         attributes = accessors.attributes
         if bake := bake_of(surface.material):

@@ -67,7 +67,7 @@ class Ballance(Game):
         return Catalogue(listed + fans, missing=missing, findings=misnamed)
 
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
-        files = sorted(self.files.in_folder(_FOLDERS[kind]).items())
+        files = sorted(self.files.in_folder(_FOLDERS.get(kind, "")).items())
         sources = {name[:-4]: source for name, source in files if name.endswith(_SUFFIXES)}
         sources |= self.maps if kind == "stage" else {}
         arguments = {"max_sectors": self.settings.max_sectors} if kind == "stage" else {}

@@ -183,5 +183,7 @@ def _load_steps(nodes: list[Node]) -> list[LoadStep]:
         LoadStep("textures", ["textures", "surroundings"]),
         LoadStep("props", models=models("prop")),
         LoadStep("loot", models=models("loot")),
+        LoadStep("effects", ["effects"]),
+        LoadStep("sounds", ["sounds"]),
         LoadStep("collision", ["collision"]),
     ]

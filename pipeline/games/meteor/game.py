@@ -9,23 +9,28 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from pipeline.engine.steps import Work
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, StartRules, Verdict
 from pipeline.games.meteor import levels, modes, textures
+from pipeline.games.meteor.fighters.files import chosen, find_fighters, in_team_colours
 from pipeline.games.meteor.start.includes import Includes, read_includes, script_files
 from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Read, Source
-from pipeline.scene.catalogue import Catalogue, Kind
+from pipeline.names import base_name
+from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material
 from pipeline.scene.start import Start
 from pipeline.scene.textures import Texture
 
 if TYPE_CHECKING:
+    from pipeline.scene.animation import Animation
     from pipeline.scene.asset import Asset
 
 _MESH_SUFFIXES = (".gmb", ".gmc")
-_MODEL_FOLDER, _WAYPOINT_FOLDER = "cmodel", "level"
+_MODEL_FOLDER, _WAYPOINT_FOLDER, _EFFECT_FOLDER = "cmodel", "level", "sfx"
 _STOCK_STAGE = re.compile(r"sn\d+")
 
 
@@ -53,7 +58,7 @@ class Meteor(Game):
     @staticmethod
     def recognises(files: Files) -> bool:
         tables = files.find("meteor.res") or files.find("fubenbase.txt")
-        return bool(tables or files.names(*_MESH_SUFFIXES) or _stock_stages_with_des(files))
+        return bool(tables or files.names(*_MESH_SUFFIXES, ".skc", ".ef") or _stock_stages_with_des(files))
 
     @cached_property
     def _table(self) -> Source | None:
@@ -115,6 +120,11 @@ class Meteor(Game):
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
         if kind == "stage":
             return {name: stage for name, stage in self._stage_meshes.items() if "des" in stage.parts}
+        if kind == "fighter":
+            return find_fighters(self.files)
+        if kind == "effect":
+            found = {name[:-3]: self.files.find(name, folder=_EFFECT_FOLDER) for name in self.files.names(".ef")}
+            return {name: AssetFiles(kind, name, {"ef": source}) for name, source in found.items() if source}
         return {name: self._asset("model", name) for name in self._mesh_names if name not in self._stage_meshes}
 
     @cached_property
@@ -186,7 +196,32 @@ class Meteor(Game):
         return textures.Search(self.files, (textures.PATCH, pak), asker, self._frames_of, self.digest_of)
 
     def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
-        return self._search(textures.pak_of(asset), asset.main).texture(material.texture or "", material.needs_alpha)
+        search, name = self._search(textures.pak_of(asset), asset.main), material.texture or ""
+        if "team" in asset.arguments and (own := in_team_colours(name, asset.arguments["team"])) != name:
+            coloured = search.texture(own, material.needs_alpha)
+            if coloured.frames[0]:
+                return coloured
+            usual = search.texture(name, material.needs_alpha)
+            usual.findings += [replace(found, consequence=f'"{name}" is used.') for found in coloured.findings]
+            return usual
+        return search.texture(name, material.needs_alpha)
+
+    def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[str]) -> AssetFiles:
+        return chosen(self.files, asset, choices, self.models, notes) if asset.kind == "fighter" else asset
+
+    def find_sound(self, name: str) -> Source | None:
+        """Patch replaces the game's sounds, and a folder wins over the pak of its name."""
+        unpacked = self.files.in_folder("patch").get(name) or self.files.in_folder("waves").get(name)
+        return unpacked or (name.endswith(".wav") and self.files.find_in_pak("waves", name)) or self.files.find(name)
+
+    def music_file(self, level: Level) -> str | None:
+        return level.music and base_name(level.music).removesuffix(".mp3") + ".mp3"
+
+    @staticmethod
+    def read_shared_frames(source: Source, read: Read, options: ReadOptions) -> Animation:
+        from pipeline.games.meteor.fighters.assets import read_shared_frames
+
+        return read_shared_frames(source, read, options)
 
     def _frames_of(self, source: Source) -> list[str]:
         work = Work(textures.read_frames, source=source, encoding=self.options.encoding)
@@ -198,7 +233,7 @@ class Meteor(Game):
 
         suffixes = (*IMAGE_SUFFIXES, ".ifl")
         places: list[tuple[str, str, Source]] = []
-        for pak in (textures.PATCH, textures.MODEL_PAK, *self.stages):
+        for pak in (textures.PATCH, *textures.PAKS.values(), *self.stages):
             held = self.files.in_folder(pak)
             try:
                 held = self.files.in_pak(pak) | held
@@ -212,6 +247,14 @@ class Meteor(Game):
 
     @staticmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
+        if files.kind == "effect":
+            from pipeline.games.meteor.effects.assets import read_effect
+
+            return read_effect(files, read, options)
+        if files.kind == "fighter":
+            from pipeline.games.meteor.fighters.assets import read_fighter
+
+            return read_fighter(files, read, options)
         from pipeline.games.meteor import assets
 
         return assets.read_asset(files, read, options)

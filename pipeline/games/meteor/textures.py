@@ -16,7 +16,8 @@ from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Source
 from pipeline.scene.textures import Alpha, Picture, Texture
 
-PATCH, MODEL_PAK, LOOSE = "texturepatch", "ctexture", "loose"
+PATCH, LOOSE = "texturepatch", "loose"
+PAKS = {"model": "ctexture", "effect": "etexture", "fighter": "ptexture"}
 _PAK_FOLDER = re.compile(r"\b(sn\d+|[cep]texture)\b")
 _UNTEXTURED = "Its faces show their vertex colour alone."
 
@@ -26,7 +27,7 @@ def read_frames(job: Job, source: Source, encoding: str | None) -> list[str]:
 
 
 def pak_of(asset: AssetFiles) -> str:
-    return asset.name if asset.kind == "stage" else MODEL_PAK
+    return PAKS.get(asset.kind, asset.name)
 
 
 def alpha_of(name: str, in_flip_book: bool) -> Alpha:

@@ -6,7 +6,8 @@ from pipeline import layout
 from pipeline.games.ballance import groups, levels
 from pipeline.games.ballance.formats.objects import NONE
 from pipeline.games.ballance.sample.writer import Nmo
-from pipeline.games.sample_shapes import Shape, Triple, ball, box, coordinates, joined, lathe, noise, picture, ramp
+from pipeline.games.sample_shapes import ball, coordinates, lathe, noise, picture, ramp
+from pipeline.games.shapes import Shape, Triple, box, joined
 from pipeline.io import images
 from pipeline.scene import cube, transforms
 from pipeline.scene.arrays import Array

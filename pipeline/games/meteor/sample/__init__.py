@@ -1,7 +1,7 @@
 """A small game of our own in Meteor's formats. Tests and benchmarks make it at any size."""
 
 from pipeline.games.meteor.formats import res
-from pipeline.games.meteor.sample import art, island, props, scripts, writers
+from pipeline.games.meteor.sample import art, effects, fighter, island, props, scripts, writers
 
 # As in the remake's table, level 15 is the stage sn14.
 _LEVELS = [(15, "Lantern Lake", "灯笼湖", "sn14"), (2, "Winter Terrace", "雪台", "sn01")]
@@ -12,6 +12,7 @@ def generate(levels: int = 2, groves: int = 1) -> dict[str, bytes]:
     """The game's files, by path. `groves` is the size of each stage: each adds 300 objects."""
     rows = (_LEVELS + [(100 + n, f"Lake {n}", f"湖{n}", f"sn{100 + n}") for n in range(levels - 2)])[:levels]
     files = props.models() | {"ctexture.pak": writers.write_pak("ctexture", art.model_textures())}
+    files |= effects.files() | fighter.files()
     resources = [res.Resource(res.WEAPON, 1, "木劍", "W0_0", {}), res.Resource(res.ITEM, 1, "馒头", "Item01", {})]
     for number, (_, _, title, stage) in enumerate(rows):
         season, modes = (

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.games.meteor.sample import writers
-from pipeline.games.sample_shapes import Triple, coordinates, noise, picture, ramp
+from pipeline.games.sample_shapes import coordinates, noise, picture, ramp
+from pipeline.games.shapes import Triple
 from pipeline.io import images
 from pipeline.scene.arrays import Array
 
@@ -110,6 +111,20 @@ def stage_textures(season: Season, seed: int) -> dict[str, bytes]:
         "falls.ifl": writers.lines(f"falls{frame}.jpg" for frame in range(_FALLS) for _ in range(3)),
     }
     return _saved(layers) | books
+
+
+def effect_textures() -> dict[str, bytes]:
+    _, heights = coordinates(32)
+    heat = heights**2 * np.tile(noise(4, 32, 6)[0], (32, 1))
+    return _saved({"heat.jpg": np.dstack([255 * heat] * 3), "spark.jpg": np.dstack([255 * _spot(16) ** 2] * 3)})
+
+
+def fighter_textures() -> dict[str, bytes]:
+    """The robe has its own colour, and one for each team."""
+    cloth = noise(5, 32, 8) * (abs(coordinates(32)[1] - 0.5) > 0.1)
+    dyes: list[Triple] = [(70, 130, 110), (190, 50, 44), (50, 84, 190)]
+    robes = {f"figureb0{number}.jpg": ramp(cloth**0.3, (30, 26, 24), dye) for number, dye in enumerate(dyes, 1)}
+    return _saved(robes | {"figuref01.jpg": ramp(noise(6, 32, 5), (176, 128, 80), (226, 186, 132))})
 
 
 def model_textures() -> dict[str, bytes]:

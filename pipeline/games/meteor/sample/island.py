@@ -7,7 +7,8 @@ import numpy as np
 from pipeline.games.meteor.formats import wp
 from pipeline.games.meteor.sample.art import Season
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, SHADOW, Paint, Studio
-from pipeline.games.sample_shapes import Shape, Triple, ball, box, grid, joined, lathe, noise, sheet
+from pipeline.games.sample_shapes import ball, lathe, noise
+from pipeline.games.shapes import Shape, Triple, box, grid, joined, sheet
 from pipeline.scene.arrays import Array
 
 _STONE, _WOOD, _ROOF = Paint("stone.jpg"), Paint("wood.jpg"), Paint("Roof.BMP", two_sided=True)
@@ -124,7 +125,7 @@ def _courtyard(studio: Studio) -> None:
         studio.add_billboard(
             "Flame", (x, y, 50), sheet((0, 0, 0), (38, 0, 0), (0, 0, 48)), Paint("fire.ifl", GLOW), "2"
         )
-        studio.dummy("D_Crackle", (x, y, 40), effect="FireSound")
+        studio.dummy("D_Crackle", (x, y, 40), effect="Embers")
     for x in (-140, 140):
         studio.add("Pole", (x, 85, 0), [(joined(lathe([(2, 0), (1.5, 135)], 6), box((0, -2, 128), (38, 2, 2))), _WOOD)])
         cloth = sheet((0, -4, 95), (32, 0, 0), (0, 0, 64), cuts=6), Paint("banner.tga", mode="COLORKEY", two_sided=True)

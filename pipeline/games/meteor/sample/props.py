@@ -4,7 +4,8 @@ import numpy as np
 
 from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.studio import Paint, Studio
-from pipeline.games.sample_shapes import ball, box, joined, lathe
+from pipeline.games.sample_shapes import ball, lathe
+from pipeline.games.shapes import box, joined
 
 _WOOD = Paint("wood.jpg")
 _STEEL = Paint(None, tint=(0.85, 0.9, 1, 1))

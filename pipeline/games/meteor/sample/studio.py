@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.games.meteor.formats.des import Entry
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
 from pipeline.games.meteor.sample import writers
-from pipeline.games.sample_shapes import Shape, Triple, joined
+from pipeline.games.shapes import Shape, Triple, joined
 from pipeline.scene.arrays import Array
 
 Light = Callable[[Array, Array], Array]

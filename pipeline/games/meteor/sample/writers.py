@@ -5,7 +5,7 @@ import struct
 import zipfile
 from collections.abc import Iterable
 
-from pipeline.games.meteor.formats import des, gmb, res, wp
+from pipeline.games.meteor.formats import amb, bnc, des, ef, gmb, res, skc, wp
 from pipeline.games.meteor.formats.mesh import MeshFile
 from pipeline.scene.arrays import Array
 
@@ -93,6 +93,63 @@ def write_fmc(poses: Array) -> bytes:
 
 def write_pos(*clips: tuple[int, int]) -> bytes:
     return lines(row for start, end in clips for row in ("pose", "{", f"\tstart {start}", f"\tend {end}", "}"))
+
+
+def write_ef(elements: list[ef.Element]) -> bytes:
+    def names(*texts: str) -> bytes:
+        return b"".join(_string(text.encode("big5")) for text in texts)
+
+    parts = [ef.MAGIC, struct.pack("<i", len(elements))]
+    for element in elements:
+        parts += [element.kind.encode().ljust(16, b"\0"), names(element.name)]
+        parts.append(struct.pack("<4i", element.base, element.is_curved, 0, element.relative))
+        parts += [names(element.at, element.turn, element.texture), bytes(ef.STILL_MATERIAL_BYTES)]
+        parts.append(struct.pack("<2i2f3i", element.two_sided, element.hidden, *element.scroll, *element.blend))
+        parts += [struct.pack("<i", len(element.keys)), element.keys.tobytes()]
+        if own := element.particles:
+            parts.append(
+                _string(struct.pack("<2i5f", bool(own.tumble), own.triangle, *own.tumble or (0, 0), *own.jitter))
+            )
+            ranges = (*own.size, 0, 0, own.steer, *own.life, *own.speed, *own.interval, *own.directions)
+            parts.append(struct.pack("<i17f2i", own.count, *ranges, own.once, own.slow))
+            parts += [struct.pack("<if", fade is not None, fade or 0) for fade in (own.fade_in, own.fade_out)]
+            parts.append(names(own.source, own.target, ""))
+        else:
+            parts += [
+                _string(b""),
+                struct.pack(f"<{len(element.size)}f", *element.size.values()),
+                names(*element.edges),
+            ]
+            parts.append(names(element.file) * (element.kind in ("MODEL", "AUDIO")))
+            parts.append(struct.pack("<i", element.loops) * (element.kind == "AUDIO"))
+    return b"".join(parts)
+
+
+def write_bnc(skeleton: bnc.Skeleton) -> bytes:
+    rows = [f"Bones: {len(skeleton.bones)} Dummey: {len(skeleton.dummies)}"]
+    for word, joints in (("bone", skeleton.bones), ("Dummey", skeleton.dummies)):
+        for joint in joints:
+            rows += [f"{word} {joint.name}", "{", f"  parent {joint.parent}", f"  pivot {_numbers(joint.position)}"]
+            rows += [f"  quaternion {_numbers(joint.rotation, 5)}", "}"]
+    return lines(rows)
+
+
+def write_skc(skin: skc.Skin) -> bytes:
+    rows = ["Static Skins: 1 Dynamic Skins: 0", f"Static Skin {skin.name}", "{", f"  Materials: {len(skin.materials)}"]
+    for material in skin.materials:
+        rows += ["  Material", f"    Texture {material.texture or 'NULL'}"]
+        rows += [f"    Option {'ALPHA' if material.has_alpha else 'NONE'}", f"    TwoSide {material.two_sided}".upper()]
+    rows.append(f"  Vertices: {len(skin.vertices)}")
+    for vertex, weights in zip(skin.vertices, skin.weights, strict=True):
+        pairs = " ".join(f"{bone} {weight:.5f}" for bone, weight in weights.items())
+        rows.append(f"    v {_numbers(vertex[:3])} vt {_numbers(vertex[3:])} Bones {len(weights)} {pairs}")
+    rows += [f"  Triangles: {len(skin.faces)}", *(f"    f 3 {_numbers(face, 0)}" for face in skin.faces), "}"]
+    return lines(rows)
+
+
+def write_amb(frames: amb.Frames) -> bytes:
+    counts = struct.pack("<4i", frames.bones, frames.dummies, len(frames.frames), frames.fps)
+    return amb.MAGIC + counts + frames.frames.tobytes()
 
 
 def write_wp(points: list[wp.Point]) -> bytes:

@@ -1,0 +1,1 @@
+"""What an effect's elements mean."""

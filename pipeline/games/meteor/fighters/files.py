@@ -1,0 +1,70 @@
+"""Which files make a fighter, and what users can choose of it."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from pipeline.findings import unknown
+from pipeline.games.base import AssetFiles
+from pipeline.io.files import Files, key_of
+
+DETAILS = ("300", "800", "full")
+TEAMS = {"a": "02", "b": "03"}
+"""The last digits of a body's texture in each team's colours. Which is which is our guess."""
+SHARED_FRAMES = "character.amb"
+_FOLDER = "pmodel"
+_HANDS = {"r": "d_wpnR", "l": "d_wpnL"}
+
+
+def find_fighters(files: Files) -> dict[str, AssetFiles]:
+    skins = {name[:-4]: source for name in files.names(".skc") if (source := files.find(name, folder=_FOLDER))}
+    fighters = {}
+    for name, skin in skins.items():
+        stem, _, detail = name.rpartition("_")
+        if not (detail in DETAILS and stem in skins):
+            parts = {part: files.find(f"{name}.{part}", skin) for part in ("bnc", "amb", "pos")}
+            parts = {"skc": skin, **parts, "shared": files.find(SHARED_FRAMES, folder="common")}
+            fighters[name] = AssetFiles("fighter", name, {part: source for part, source in parts.items() if source})
+    return fighters
+
+
+def chosen(
+    files: Files, fighter: AssetFiles, choices: dict[str, str], models: Collection[str], notes: list[str]
+) -> AssetFiles:
+    detail, team, weapon = (choices.get(name, "").strip().lower() for name in ("detail", "team", "weapon"))
+    parts, arguments = dict(fighter.parts), dict[str, Any]()
+    if "shared" not in parts:
+        notes.append(
+            f"The game has no Common/{SHARED_FRAMES}, which holds most moves. So fighters have only their own clips."
+        )
+    if detail and detail not in DETAILS:
+        raise unknown("detail", detail, DETAILS)
+    if team and team not in TEAMS:
+        raise unknown("team", team, map(str.upper, TEAMS))
+    if detail:
+        skins = (
+            files.find(f"{fighter.name}_{higher}.skc", fighter.main) for higher in DETAILS[DETAILS.index(detail) : -1]
+        )
+        parts["skc"] = next(filter(None, skins), fighter.main)
+        if detail != DETAILS[-1] and f"_{detail}.skc" not in key_of(parts["skc"]):
+            notes.append(f"There is no {fighter.name}_{detail}.skc, so {parts['skc'].label} is used.")
+    if team:
+        arguments["team"] = TEAMS[team]
+    if weapon:
+        arguments["holds"] = _holds(weapon, models)
+    return AssetFiles("fighter", fighter.name, parts, arguments, ",".join(filter(None, (detail, team, weapon))))
+
+
+def _holds(weapon: str, models: Collection[str]) -> dict[str, str]:
+    """A pair is named with or without the r or l of its files."""
+    for stem in ([] if weapon in models else [weapon]) + [weapon[:-1]] * weapon.endswith(tuple(_HANDS)):
+        pair = {hand: stem + side for side, hand in _HANDS.items() if stem + side in models}
+        if len(pair) == len(_HANDS) or (pair and stem == weapon):
+            return pair
+    if weapon not in models:
+        raise unknown("weapon", weapon, models)
+    return {_HANDS["r"]: weapon}
+
+
+def in_team_colours(texture: str, digits: str) -> str:
+    return re.sub(r"(?<=b)01(?=\.\w+$)", digits, texture)

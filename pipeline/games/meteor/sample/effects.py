@@ -1,0 +1,71 @@
+"""The sample's effect: the sparks and the sound of a brazier."""
+
+import io
+import wave
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pipeline.games.meteor.formats import ef
+from pipeline.games.meteor.sample import art, writers
+from pipeline.scene.arrays import Array
+
+GLOWING = (4, 4, 0)
+_TURN = 2
+_RATE = 8000
+
+
+def keys(times: Sequence[float], **values: Any) -> Array:
+    """At rest and white, but for `values`. Each of those is one value, or one for each time."""
+    rows = np.zeros(len(times), ef.KEY)
+    at_rest = {"time": times, "rotation": (0, 0, 0, 1), "scale": 1, "colour": 1, "opacity": 1}
+    for name, value in (at_rest | values).items():
+        rows[name] = value
+    return rows
+
+
+def sparks(source: str) -> ef.Particles:
+    return ef.Particles(
+        count=24, size=(2, 4), steer=0, life=(0.8, 1.8), speed=(20, 40), interval=(0.2, 0.4),
+        directions=(-0.3, -0.3, 1, 0.3, 0.3, 1), once=False, slow=False, fade_in=0.1, fade_out=0.5,
+        source=source, target="", tumble=None, triangle=False, jitter=(0.2, 0.2, 0.2),
+    )  # fmt: skip
+
+
+def files() -> dict[str, bytes]:
+    fire, whole_turn = (1, 0.7, 0.35), keys([0, _TURN])
+    pulse = keys([0, 1, _TURN], scale=[[1], [1.4], [1]], colour=fire, opacity=[0.9, 0.3, 0.9])
+    tube = dict(zip(ef.SIZES["CYLINDER"], (14.0, 8, 22, 0, 360), strict=True))
+    ball = dict(zip(ef.SIZES["SPHERE"], (6.0, 0, 360, 0, 180), strict=True))
+    elements = [
+        ef.Element(
+            "CYLINDER", "Heat", pulse, base=True, texture="heat.jpg", scroll=(0.25, 0), blend=GLOWING, size=tube
+        ),
+        ef.Element("SPHERE", "Coals", whole_turn, hidden=True, size=ball),
+        ef.Element(
+            "PARTICLE",
+            "Sparks",
+            keys([0, _TURN], colour=fire),
+            texture="spark.jpg",
+            blend=GLOWING,
+            particles=sparks("Coals"),
+        ),
+        ef.Element("AUDIO", "Crackle", whole_turn, file="crackle.wav", loops=True),
+    ]
+    return {
+        "SFX/Embers.ef": writers.write_ef(elements),
+        "ETexture.pak": writers.write_pak("ETexture", art.effect_textures()),
+        "Waves.pak": writers.write_pak("Waves", {"crackle.wav": _crackle()}),
+    }
+
+
+def _crackle() -> bytes:
+    """A few clicks that die away, over a faint hiss."""
+    random = np.random.RandomState(1)
+    loudness = np.convolve(random.random_sample(_RATE) < 0.002, 0.5 ** (np.arange(200) / 20), "same") + 0.02
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as sound:
+        sound.setparams((1, 2, _RATE, 0, "NONE", ""))
+        sound.writeframes((random.uniform(-9000, 9000, _RATE) * loudness).round().astype("<i2").tobytes())
+    return buffer.getvalue()
