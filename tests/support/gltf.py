@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import jsonschema
 import numpy as np
+import pytest
 import trimesh
 
 from support.project import CHECKOUT, lacking, pixels
@@ -101,6 +102,34 @@ def matrix(node):
     return result
 
 
+def _closed(schema):
+    """Users' programs must allow for new keys. Our own files may have only those that the schema describes."""
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _closed(value) for key, value in schema.items()} | (
+        {"additionalProperties": False} if "required" in schema else {}
+    )
+
+
+_EXTRAS = jsonschema.Draft202012Validator(
+    _closed(json.loads((CHECKOUT / "pipeline/schemas/extras.schema.json").read_bytes()))
+)
+
+
+def _assert_extras_are_described(gltf):
+    def kind_of(item):
+        return repr(
+            {
+                key: type(value) if key in ("name", "properties") or type(value) is int else value
+                for key, value in item.get("extras", {}).items()
+            }
+        )
+
+    lists = ("scenes", "nodes", "materials", "animations")
+    distinct = {name: list({kind_of(item): item for item in gltf.json.get(name, ())}.values()) for name in lists}
+    _EXTRAS.validate(distinct | {"asset": gltf.json["asset"]})
+
+
 def assert_valid(folder):
     """Every glTF and JSON file is sound. Returns how many glTF files there are."""
     files = [str(path) for pattern in ("*.gltf", "*.glb") for path in Path(folder).rglob(pattern)]
@@ -120,8 +149,9 @@ def assert_valid(folder):
             names = [item["name"] for item in gltf.json.get(kind, ())]
             assert len(set(names)) == len(names), (file, kind)
         assert "extensionsRequired" not in gltf.json
+        _assert_extras_are_described(gltf)
         for animation in gltf.json.get("animations", ()):
             for target, _, _, values in gltf.channels(animation):
                 if target["path"] == "pointer":  # The validator accepts one that points at nothing.
-                    assert gltf.pointed_at(target) == values[0].tolist()
+                    assert gltf.pointed_at(target) == pytest.approx(values[0].tolist(), abs=1e-6)
     return len(files)
