@@ -43,6 +43,7 @@ CASES = {
     "unpacked": ("sn99.pak", pak_claiming(2**31)),
     "file": ("sn99/sn99.gmb", limits.FILE_BYTES + 1),
     "frames": ("sn99/x.ifl", b"x.jpg 999999999"),
+    "effect": ("SFX/x.ef", b"PonEF V1.00" + struct.pack("<i", 2**31 - 1)),
     "waypoints": ("Level/sn99.wp", b"WayPoints 999999999"),
 }
 
@@ -56,7 +57,7 @@ def test_refused_under_a_cap_on_memory_and_time(tmp_path, case):
     project.write(path, b"" if isinstance(data, int) else data)
     if isinstance(data, int):
         os.truncate(project.raw / path, data)
-    output = project.cli("-n", 1, code=1, preexec_fn=capped)
+    output = project.cli("-n", 1, "effect" if case == "effect" else "level", code=1, preexec_fn=capped)
     assert f"error: {path}" in output
     assert "past the limit" in output
 
