@@ -31,9 +31,14 @@ def shared_frames(ws: Workspace, files: AssetFiles) -> Waiting[tuple[SharedFrame
     return frames.value(SharedFrames), frames.sources
 
 
+def as_chosen(ws: Workspace, files: AssetFiles, request: Request) -> AssetFiles:
+    """The notes on a choice are not repeated when it is only refreshed."""
+    return ws.game.with_choices(files, request.choices, ws.notes if request.name in ws.asked else [])
+
+
 def step(ws: Workspace, request: Request) -> Step:
     def plan() -> Plan:
-        files = ws.game.with_choices(ws.game.assets("fighter")[request.subject], request.choices, ws.notes)
+        files = as_chosen(ws, ws.game.assets("fighter")[request.subject], request)
         planned = yield from plan_asset(ws, files)
         scene = yield from planned.textured(for_gltf)
         yield from planned.sound_files()

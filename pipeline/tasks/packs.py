@@ -126,7 +126,7 @@ def step(ws: Workspace, request: Request) -> Step:
     def plan() -> Plan:
         packed: Packed | None
         if files := packed_asset(ws, request.subject):
-            packed = yield from _of_asset(ws, ws.game.with_choices(files, request.choices, ws.notes), choose)
+            packed = yield from _of_asset(ws, fighters.as_chosen(ws, files, request), choose)
         else:
             packed = yield from _of_level(ws, request, choose)
         if packed is None:
