@@ -1,6 +1,7 @@
 """Where things go in the build directory. docs/outputs.md describes them."""
 
 from collections.abc import Collection
+from typing import Final
 
 from pipeline.names import file_name, marked
 
@@ -14,7 +15,7 @@ MARKER = "made-by-meteor-pipeline.txt"
 RESCUED = ".rescued"
 _VARIANTS = ("alpha", "key", "additive", "additive-s", "additive-sa", "shadow", "multiply", "atlas")
 LEVEL_FILES = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
-PACKED_ASSETS = ("model", "effect", "fighter")
+PACKED_ASSETS: Final = ("model", "effect", "fighter")
 SHARED_FRAMES = "fighters/shared.frames.bin"
 FACES = ("px", "nx", "py", "ny", "pz", "nz")
 

@@ -23,7 +23,7 @@ _KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy",
 
 
 def check(config: Config, names: list[str], options: RunOptions) -> bool:
-    """An empty name is every level and every model."""
+    """An empty name is every level, model, effect and fighter."""
     if target := config.variable("json", str, None):
         guards.keep_out_of_the_game(config, "json", target)
     with opening.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws:
@@ -59,7 +59,9 @@ def _inspect(
 ) -> tuple[list[Finding], dict[str, Progress]]:
     steps = [inspection.level_step(ws, level) for level in levels]
     if everything:
-        steps += [inspection.asset_step(ws, files) for files in ws.game.models.values()]
+        steps += [
+            inspection.asset_step(ws, files) for kind in layout.PACKED_ASSETS for files in ws.game.assets(kind).values()
+        ]
         ws.warnings += ws.game.catalogue.findings
     with closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool:
         tally = Runner(ws.build, pool, progress.Silent(), options).run(steps)

@@ -14,6 +14,7 @@ from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
 from pipeline.tasks import assets
 from pipeline.tasks.level_plan import StoredLevel, plan_level
+from pipeline.tasks.scene_plan import plan_asset
 from pipeline.tasks.workspace import Workspace
 
 
@@ -49,8 +50,8 @@ def compare_images(job: Job, used: Source, hidden: Source) -> None:
 
 def asset_step(ws: Workspace, files: AssetFiles) -> Step:
     def plan() -> Plan:
-        yield [assets.read_step(ws, files)]
-        summary = assets.summary(ws, files)
+        planned = yield from plan_asset(ws, files)
+        summary = planned.summary
         ws.warnings += summary.lint
         pairs = (pair for _, material in summary.surfaces for pair in ws.game.hidden_images(files, material))
         comparisons = [
@@ -59,6 +60,8 @@ def asset_step(ws: Workspace, files: AssetFiles) -> Step:
             if ws.game.digest_of(used) != ws.game.digest_of(hidden)
         ]
         yield [assets.surface_plan(ws, files, for_gltf).step, *comparisons]
+        if files.kind != "stage":  # It warns of what an asset places and the game lacks. A level does that by itself.
+            yield from planned.shapes()
         return None
 
     return ws.step(f"check:{files.key}", plan)

@@ -29,9 +29,9 @@ from pipeline.games.ballance.sample import game as ballance
 from pipeline.games.ballance.sample.writer import Nmo
 from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import levels, waypoints
-from pipeline.games.meteor.formats import des, fmc, gmb, gmc, ifl, pos, res, wp
+from pipeline.games.meteor.formats import amb, bnc, des, ef, fmc, gmb, gmc, ifl, pos, res, skc, wp
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
-from pipeline.games.meteor.sample import island, props, scripts, writers
+from pipeline.games.meteor.sample import effects, fighter, island, props, scripts, writers
 from pipeline.games.meteor.sample.studio import GLOW, Paint
 from pipeline.games.meteor.start import script
 from pipeline.games.meteor.start.items import Item, weather
@@ -133,6 +133,42 @@ def test_an_nmo_returns_what_was_written(matrices, compressed):
     assert [entity.matrix.tolist() for entity in found] == [matrix.tolist() for matrix in matrices]
 
 
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(list(ef.SIZES)), st.text("光環ab", max_size=5), st.lists(NUMBER, min_size=6, max_size=6)
+        ),
+        max_size=4,
+    )
+)
+def test_an_effect_returns_what_was_written(rows):
+    elements = [
+        ef.Element(kind, name, effects.keys(values), at=name[:1], size=dict(zip(ef.SIZES[kind], values, strict=False)))
+        for kind, name, values in rows
+    ]
+    elements.append(ef.Element("PARTICLE", "p", effects.keys([0]), particles=effects.sparks("光")))
+    elements.append(ef.Element("AUDIO", "a", effects.keys([0]), file="a.wav", loops=True))
+
+    def plain(own):
+        return [vars(element) | {"keys": element.keys.tobytes()} for element in own]
+
+    assert plain(ef.read(writers.write_ef(elements), "f", None)) == plain(elements)
+
+
+@given(st.lists(st.tuples(NAME, st.lists(NUMBER, min_size=3, max_size=3)), min_size=2, max_size=5), st.integers(1, 3))
+def test_a_fighter_s_files_return_what_was_written(rows, frames):
+    joints = [bnc.Joint(name, 0, "b0", place) for name, place in rows]
+    skeleton = bnc.read(as_text(writers.write_bnc(bnc.Skeleton(joints[:-1], joints[-1:]))), "f")
+    assert [(joint.name, joint.position) for joint in skeleton.joints] == rows
+    vertices = [[*place, 0.5, 0.25] for _, place in rows]
+    skin = skc.Skin(
+        "s", [skc.Material(f"{rows[0][0]}.tga", True, True)], vertices, [{0: 1}] * len(rows), [(0, 0, 1, 1)]
+    )
+    assert skc.read(as_text(writers.write_skc(skin)), "f", 1) == skin
+    written = fighter.at_rest(skeleton, frames)
+    assert (amb.read(writers.write_amb(written), "f").frames == written.frames).all()
+
+
 def convert(game, kind, parts):
     """Through to glTF, so that what a reader lets pass cannot break a writer either."""
     files = AssetFiles(kind, "f", {part: Source("raw", part) for part in parts}, {"max_sectors": 8})
@@ -193,6 +229,7 @@ def subjects():
     studio.dummy("D_A", (4, 5, 6), model="m", ticket="1,4")
     stage = {path[2:]: data for path, data in (studio.files("f") | studio.files("f", as_text=True)).items()}
     crate = {path[-3:]: data for path, data in props.models().items() if "BBox01" in path}
+    figure = {"shared" if "Common" in path else path[-3:].lower(): data for path, data in fighter.files().items()}
     table = Nmo()
     table.array("AllLevel", [{"Levelfile": "a.nmo", "Sky": "Sky_A", "Music": 1}])
 
@@ -209,6 +246,14 @@ def subjects():
         "des": (stage["des"], lambda data, _: convert("meteor", "stage", {"gmb": stage["gmb"], "des": data})),
         "fmc": (crate["fmc"], lambda data, _: convert("meteor", "model", crate | {"fmc": data})),
         "pos": (crate["pos"], lambda data, _: convert("meteor", "model", crate | {"pos": data})),
+        "ef": (effects.files()["SFX/Embers.ef"], lambda data, _: convert("meteor", "effect", {"ef": data})),
+        **{
+            f"fighter's {part}": (
+                figure[part],
+                lambda data, _, part=part: convert("meteor", "fighter", figure | {part: data}),
+            )
+            for part in ("bnc", "skc", "amb", "pos", "shared")
+        },
         "wp": (
             writers.write_wp(island.waypoints()),
             lambda data, _: waypoints.read(text.decode(data, "f", "gbk"), "f", 1),
