@@ -11,6 +11,12 @@ CHECKOUT = Path(__file__).resolve().parent
 PROGRAMS = CHECKOUT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 
 
+def link_relatively() -> None:
+    """pip writes the checkout's path as UTF-8, and Python 3.11 on Chinese Windows reads it as GBK."""
+    for link in (CHECKOUT / ".venv").glob("[Ll]ib/**/site-packages/*meteor_pipeline.pth"):
+        link.write_text(os.path.relpath(CHECKOUT, link.parent), "ascii")
+
+
 def set_up(for_development: bool) -> None:
     wanted = b"".join((CHECKOUT / name).read_bytes() for name in ("pyproject.toml", "package.json"))
     done = CHECKOUT / ".venv" / ("set-up-for-development" if for_development else "set-up")
@@ -19,7 +25,9 @@ def set_up(for_development: bool) -> None:
     if not PROGRAMS.exists():
         venv.create(CHECKOUT / ".venv", with_pip=True)
     package = ".[dev]" if for_development else "."
+    link_relatively()  # A link that an earlier set-up left would stop pip too.
     subprocess.run([PROGRAMS / "python", "-m", "pip", "install", "--quiet", "-e", package], cwd=CHECKOUT, check=True)
+    link_relatively()
     if for_development and (npm := shutil.which("npm")):
         subprocess.run([npm, "install", "--no-package-lock", "--silent"], cwd=CHECKOUT, check=True)
     done.write_bytes(wanted)
@@ -30,6 +38,8 @@ def main(words: "list[str]") -> "int | str | None":
         return __doc__
     if sys.version_info < (3, 11):  # noqa: UP036 - This is the one file that an older Python may run.
         return "meteor-pipeline needs Python 3.11 or newer."
+    if sys.maxsize < 2**32:
+        return "meteor-pipeline needs a 64-bit Python. This one is 32-bit."
     try:
         set_up(for_development=words[0] not in ("doit", "meteor-pipeline"))
         path = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
