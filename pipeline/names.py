@@ -8,7 +8,8 @@ from urllib.parse import quote
 from xxhash import xxh32_hexdigest
 
 # What Windows refuses in a file name, and a leading dot, which hides a file from Unity.
-_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))|^$')
+_DEVICE = r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)"
+_UNSAFE = re.compile(rf'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|^[. ]|[. ]$|^(?={_DEVICE})|^$')
 _LONGEST = 160
 
 

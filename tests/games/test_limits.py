@@ -156,6 +156,11 @@ def test_no_name_leads_outside_the_build(tmp_path):
     assert all(path.startswith("a/b/c/build/") for path in added)
 
 
+@pytest.mark.parametrize("name", ["con.jpg", "CON .jpg", "conin$.jpg", "conout$", "com¹.x.png", "nul"])
+def test_windows_device_names_are_changed(name):
+    assert names.file_name(name).startswith("_")
+
+
 def test_file_names_are_safe_and_stay_distinct():
     typed = ["a:b", "a?b", "a_b", "NUL.txt", ".", "..", "", "x" * 300, "x" * 301, "end.", "火" * 200]
     made = [names.file_name(name) for name in typed]
