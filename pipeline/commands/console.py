@@ -1,10 +1,12 @@
 """Printing."""
 
+import errno
 import io
 import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import TextIO
 
 from pipeline.findings import Finding, said_once
 
@@ -24,12 +26,21 @@ def plain(text: str) -> str:
 
 
 def say(text: str = "") -> None:
-    sys.stdout.write(plain(text) + "\n")
-    sys.stdout.flush()
+    _write(sys.stdout, text)
 
 
 def complain(text: str) -> None:
-    sys.stderr.write(plain(text) + "\n")
+    _write(sys.stderr, text)
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(plain(text) + "\n")
+        stream.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # That is how Windows reports a closed pipe.
+            raise BrokenPipeError from None
+        raise
 
 
 def worded(finding: Finding) -> str:
