@@ -125,7 +125,8 @@ def _repaired_normals(source: SourceMeshes) -> Array:
         a, b, c = source.attributes["position"][faces].astype(float).transpose(1, 0, 2)
         of_faces = np.repeat(transforms.unit(np.cross(b - a, c - a), (0, 0, 0)), 3, axis=0)
         sums = np.stack([np.bincount(faces.ravel(), axis, len(normals)) for axis in of_faces.T], axis=1)
-        normals[lacking] = transforms.unit(sums[lacking].astype(float), (0, 1, 0))
+        # What should be 0 is a rounding error, which differs between processors.
+        normals[lacking] = transforms.unit(sums[lacking].astype(float), (0, 1, 0)).round(7) + 0.0
     return normals
 
 
