@@ -1,22 +1,18 @@
 """The content digest of any file, without reading those that cannot have changed."""
 
 import os
-import time
 from contextlib import suppress
 from functools import cache
 
 import msgspec
-from xxhash import xxh3_128, xxh3_128_hexdigest
+from xxhash import xxh3_128_hexdigest
 
+from pipeline.engine.stamps import is_unchanged, stamp_of, stamp_of_written
 from pipeline.engine.storage import read_or_nothing, sealed, unsealed, write_whole
 from pipeline.findings import BuildError
 from pipeline.io.sources import Reader, Source
 
 MISSING = "missing"
-_BY_CONTENT = "content "
-_CLOCK_TICK_NS = 30_000_000
-# On Windows st_ctime is the time of creation, so an edit that restores size and mtime would leave no trace.
-_HAS_CHANGE_TIME = os.name != "nt"
 _Known = dict[str, tuple[str, str]]
 
 
@@ -31,6 +27,8 @@ class Digests:
         self._path = f"{state}/digests-1"
         self._current: dict[str, str] = {}
         self._stamps: dict[str, str | None] = {}
+        self.source_stamps: dict[str, str | None] = {}
+        """Those of the files that are not ours, by path."""
         self._learned: dict[str, tuple[str, str | None, str]] = {}
         self._known: _Known = {}
         # A pak stays open, and goes on giving the old bytes if it is replaced.
@@ -49,7 +47,9 @@ class Digests:
         """Take it before anything reads the source: an edit after that then shows when the digests are saved."""
         path = self._reader.locate(source)
         if path not in self._stamps:
-            self._stamps[path] = _stamp(path)
+            self._stamps[path] = stamp_of(path)
+            if source.root != "build":
+                self.source_stamps[path] = self._stamps[path]
         return self._stamps[path]
 
     def was_read(self, source: Source, digest: str) -> None:
@@ -71,7 +71,7 @@ class Digests:
         source = Source("build", path)
         file = self._reader.locate(source)
         self._current[source.key] = digest
-        self._learned[source.key] = (file, _status_stamp(os.stat(file)), digest)
+        self._learned[source.key] = (file, stamp_of_written(file), digest)
 
     def forget(self, source: Source) -> None:
         self._known.pop(source.key, None)
@@ -80,9 +80,9 @@ class Digests:
     def save(self) -> None:
         if not self._learned:
             return
-        again = cache(_stamp)
+        still = cache(is_unchanged)
         for key, (path, stamp, digest) in self._learned.items():
-            if stamp and stamp == again(path, by_content=stamp.startswith(_BY_CONTENT)):
+            if stamp and still(path, stamp):
                 self._known[key] = (stamp, digest)
         with suppress(OSError):  # Losing them only costs time.
             write_whole(self._path, sealed(msgspec.msgpack.encode(self._known)))
@@ -100,26 +100,3 @@ class Digests:
             return MISSING  # The step that needs it runs, and says why.
         self.was_read(source, digest)
         return digest
-
-
-def _stamp(path: str, by_content: bool = True) -> str | None:
-    """Size, times and inode where those prove a file unchanged, and else the digest of the whole file."""
-    try:
-        status = os.stat(path)
-        # A file may change again within one tick of the clock, and FAT's clock ticks in whole seconds.
-        is_old = time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS and status.st_ctime_ns % 10**7
-        if _HAS_CHANGE_TIME and is_old:
-            return _status_stamp(status)
-        if not by_content:
-            return None
-        whole = xxh3_128()
-        with open(path, "rb", buffering=0) as file:
-            while block := file.read(2**20):
-                whole.update(block)
-        return _BY_CONTENT + whole.hexdigest()
-    except OSError:
-        return None
-
-
-def _status_stamp(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"

@@ -8,7 +8,7 @@ import pytest
 from support.project import differing, image, tree
 
 from pipeline.commands import progress
-from pipeline.engine import converter, digests
+from pipeline.engine import converter, stamps
 from pipeline.engine.worker import Worker
 from pipeline.io.files import Files
 
@@ -92,11 +92,10 @@ def test_one_level_builds_nothing_of_another(tmp_path, project):
     assert not [path for path in tree(tmp_path / "alone") if "sn14" in path or "/15/" in path]
 
 
-@pytest.mark.parametrize("has_change_time", [True, False], ids=["posix", "windows"])
+@pytest.mark.parametrize("has_change_time", [True, False], ids=["ntfs or posix", "fat"])
 def test_an_edit_that_keeps_size_and_mtime(project, monkeypatch, has_change_time):
-    monkeypatch.setattr(digests, "_HAS_CHANGE_TIME", has_change_time)
     if not has_change_time:
-        monkeypatch.setattr(digests, "_status_stamp", lambda status: f"{status.st_size} {status.st_mtime_ns}")
+        monkeypatch.setattr(stamps, "change_time", lambda path, status: 0)
     project.must_build()
     path = project.raw / "sn14/sn14.des"
     before = path.stat()

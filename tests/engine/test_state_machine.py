@@ -16,7 +16,7 @@ from support.project import Killed, Project, differing, failing_rename, image, t
 from support.wholeness import products
 
 from pipeline.commands import progress
-from pipeline.engine import digests
+from pipeline.engine import stamps
 from pipeline.engine.build import Build
 from pipeline.engine.publishing import Publisher
 from pipeline.findings import BuildError
@@ -236,7 +236,7 @@ class Builds(RuleBasedStateMachine):
 @pytest.fixture(autouse=True)
 def believe_stamps_at_once(monkeypatch):
     """Or every file here would be too young for its stamp to count. Builds between edits outlast a clock tick."""
-    monkeypatch.setattr(digests, "_CLOCK_TICK_NS", 12_000_000)
+    monkeypatch.setattr(stamps, "_CLOCK_TICK_NS", 12_000_000)
 
 
 def test_a_build_is_always_what_a_clean_one_would_be():
@@ -274,7 +274,7 @@ def _replace_a_model_while_a_level_fails(machine):
 
 
 SABOTAGES = {
-    "no ctime": (digests, "_status_stamp", lambda status: f"{status.st_size} {status.st_mtime_ns}", _edit_a_stage),
+    "no ctime": (stamps, "_of_status", lambda status, _: f"{status.st_size} {status.st_mtime_ns}", _edit_a_stage),
     "sources": (*_blind_to("source"), _edit_a_stage),
     "arguments": (*_blind_to("argument"), _change_the_scale),
     "outputs": (*_blind_to("damaged"), _damage_an_output),
