@@ -8,11 +8,12 @@ import msgspec
 from pipeline import layout
 from pipeline.commands import console, driver, progress
 from pipeline.commands.runner import Runner, RunOptions
+from pipeline.engine.last_run import LastRun
 from pipeline.engine.pool import Pool
+from pipeline.engine.steps import Step
 from pipeline.engine.storage import write_whole, writing
 from pipeline.findings import BuildError, Finding, counted, said_once
 from pipeline.games.base import Progress
-from pipeline.scene.catalogue import Level
 from pipeline.settings.loading import Config
 from pipeline.tasks import guards, inspection, opening
 from pipeline.tasks.subjects import find_levels
@@ -22,30 +23,32 @@ _BARS: Any = Progress | None
 _KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy", "subject")
 
 
+class _Report(msgspec.Struct):
+    levels: int
+    findings: list[Finding]
+    loading: dict[str, Progress]
+
+
 def check(config: Config, names: list[str], options: RunOptions) -> bool:
     """An empty name is every level, model, effect and fighter."""
     if target := config.variable("json", str, None):
         guards.keep_out_of_the_game(config, "json", target)
     with opening.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws:
-        game = ws.game
-        loading: dict[str, Progress] = {}
-        try:
-            _ = game.catalogue
-            if "" in names:
-                find_levels(ws, "")
-        except BuildError as error:  # Tools that read the JSON want this one too.
-            levels, findings = [], [error.finding]
-        else:
-            levels = list({level.id: level for name in names for level in find_levels(ws, name)}.values())
-            findings, loading = _inspect(ws, levels, "" in names, options)
+        last, given = LastRun(ws.build, "check", _Report), ws.given(names)
+        report = last.result() if not options.always and last.was_given(given) else None
+        if report is None:
+            report, steps = _inspect(ws, names, options)
+            has_errors = any(finding.severity == "error" for finding in report.findings)
+            last.save(steps, given, None if has_errors else report)
 
+    findings, loading = report.findings, report.loading
     for finding in findings:
         console.say(console.worded(finding))
     if loading:
         console.table([(f"level {level_id}", _bars(bars)) for level_id, bars in loading.items()])
     errors = sum(finding.severity == "error" for finding in findings)
     tally = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
-    console.say(f"Checked {counted(len(levels), 'level')}: {tally}.")
+    console.say(f"Checked {counted(report.levels, 'level')}: {tally}.")
     if target:
         listed = [{key: getattr(finding, key) for key in _KEYS} for finding in findings]
         content = {"format": layout.FORMAT, "findings": listed, "loading": loading}
@@ -54,9 +57,15 @@ def check(config: Config, names: list[str], options: RunOptions) -> bool:
     return not errors and not (config.settings.strict and findings)
 
 
-def _inspect(
-    ws: Workspace, levels: list[Level], everything: bool, options: RunOptions
-) -> tuple[list[Finding], dict[str, Progress]]:
+def _inspect(ws: Workspace, names: list[str], options: RunOptions) -> tuple[_Report, list[Step]]:
+    game, everything = ws.game, "" in names
+    try:
+        _ = game.catalogue
+        if everything:
+            find_levels(ws, "")
+    except BuildError as error:  # Tools that read the JSON want this one too.
+        return _Report(0, [error.finding], {}), []
+    levels = list({level.id: level for name in names for level in find_levels(ws, name)}.values())
     steps = [inspection.level_step(ws, level) for level in levels]
     if everything:
         steps += [
@@ -67,7 +76,7 @@ def _inspect(
         tally = Runner(ws.build, pool, progress.Silent(), options).run(steps)
     rules = {level.id: inspection.rules_step(ws, level) for level in levels}
     loading = {level_id: bars for level_id, step in rules.items() if step.record and (bars := step.value(_BARS))}
-    return said_once(tally.errors + ws.warnings_of(tally.visited)), loading
+    return _Report(len(levels), said_once(tally.errors + ws.warnings_of(tally.visited)), loading), tally.visited
 
 
 def _bars(loading: Progress) -> str:

@@ -12,6 +12,7 @@ from pipeline.commands import console, progress
 from pipeline.commands.runner import Runner, RunOptions, Tally
 from pipeline.engine.build import Build
 from pipeline.engine.cache import Cache
+from pipeline.engine.last_run import LastRun
 from pipeline.engine.pool import Pool
 from pipeline.findings import BuildError, Finding, counted, listed
 from pipeline.limits import MEGABYTE
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 
 _MOST_RESCUES_LISTED = 8
+_WORKERS_NEED = ("pipeline.tasks.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
 
 
 class Result(Struct):
@@ -45,6 +47,14 @@ class Result(Struct):
         return not self.tally.errors and not (self.strict and self.warnings)
 
 
+class _Said(Struct):
+    """What a build reports when it has nothing to do."""
+
+    steps: int
+    warnings: list[Finding]
+    notes: list[str]
+
+
 def announce_wait(config: Config) -> None:
     console.complain(f"Waiting for another build in {config.settings.build} to finish.")
 
@@ -55,23 +65,18 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
         opening.opened(config, on_wait=lambda: announce_wait(config), words=words) as ws,
         closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool,
     ):
-        if not ws.build.journal.records and not settings.cache:
-            pool.warm_up("pipeline.tasks.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
-        update = Update(ws, words)
-        tally = Runner(ws.build, pool, reporter or progress.reporter(), options).run([update.step()])
-        warnings = ws.warnings_of(tally.visited)
-        result = Result(tally, warnings, [], ws.notes, [], settings.strict, 0)
-        try:
-            update.publish(prune=not words and result.succeeded)
-            if not words and result.succeeded:
-                ws.build.forget(
-                    ws.build.journal.records.keys() - {s.name for s in (*tally.visited, *ws.build.computed)}
-                )
-        except BuildError as error:
-            tally.failed.append("publishing")
-            tally.errors.append(error.finding)
+        last, given = LastRun(ws.build, "build", _Said), ws.given(words)
+        is_repeated = not (options.always or options.visits_every_step) and last.was_given(given)
+        if is_repeated and (said := last.result()):
+            result = Result(Tally(fresh=said.steps), said.warnings, [], said.notes, [], settings.strict, 0)
         else:
-            _describe(update, ws, result)
+            if not settings.cache and (is_repeated or not ws.build.journal.records):
+                # A file has changed, or nothing is built yet. So there will be work.
+                pool.warm_up(*_WORKERS_NEED, count=1 if is_repeated else options.workers)
+            result = _update(ws, words, Runner(ws.build, pool, reporter or progress.reporter(), options))
+            last.save(result.tally.visited, given, _said_again(result, words))
+            result.notes += rescue_notes(ws.build, config)
+    tally = result.tally
     if settings.cache and (tally.ran or tally.restored):
         Cache(settings.cache).trim(settings.cache_megabytes * MEGABYTE)
     if tally.cache_trouble:
@@ -80,9 +85,34 @@ def build(config: Config, words: list[str], options: RunOptions, reporter: "Cons
     return result
 
 
+def _update(ws: Workspace, words: list[str], runner: Runner) -> Result:
+    update, build = Update(ws, words), ws.build
+    tally = runner.run([update.step()])
+    result = Result(tally, ws.warnings_of(tally.visited), [], ws.notes, [], ws.settings.strict, 0)
+    is_complete = not words and result.succeeded
+    try:
+        update.publish(prune=is_complete)
+        if is_complete:
+            in_use = (step.name for step in (*tally.visited, *build.computed))
+            build.forget(build.journal.records.keys() - {*in_use, *LastRun(build, "check", object).steps})
+    except BuildError as error:
+        tally.failed.append("publishing")
+        tally.errors.append(error.finding)
+    else:
+        _describe(update, ws, result)
+    return result
+
+
+def _said_again(result: Result, words: list[str]) -> _Said | None:
+    """A named task that changed files may have refreshed others too, which it would not do again."""
+    if not result.succeeded or result.unchanged or (words and result.published):
+        return None
+    tally = result.tally
+    return _Said(tally.fresh + len(tally.ran) + len(tally.restored), result.warnings, result.notes)
+
+
 def _describe(update: Update, ws: Workspace, result: Result) -> None:
     result.removed, result.published = ws.build.publisher.removed, ws.build.publisher.changed_files
-    result.notes += rescue_notes(ws.build, ws.config)
     if update.unfinished:
         result.unchanged.append(
             f"These could not be built, and their old files were kept: {listed(update.unfinished)}."
@@ -97,7 +127,9 @@ def _describe(update: Update, ws: Workspace, result: Result) -> None:
     for request in update.asked:
         if KINDS[request.kind].self_contained and request.name not in update.unfinished:
             paths = ws.build.inventory.products[request.name].files[:1]
-            result.notes += [f"It is in {os.path.join(ws.settings.build, path)}." for path in paths]
+            result.notes += [
+                f"{request.name} is in {os.path.normpath(f'{ws.settings.build}/{path}')}." for path in paths
+            ]
 
 
 def rescue_notes(build: Build, config: Config) -> list[str]:
@@ -108,7 +140,7 @@ def rescue_notes(build: Build, config: Config) -> list[str]:
             f"{len(rescued):,} files were not as the pipeline wrote them, and were moved to {where}: {listed(rescued)}."
         ]
     return [
-        f"{path} was not as the pipeline wrote it, and was moved to {os.path.join(folder, place)}."
+        f"{path} was not as the pipeline wrote it, and was moved to {os.path.normpath(f'{folder}/{place}')}."
         for path, place in rescued.items()
     ]
 

@@ -65,6 +65,7 @@ class Run(PipelineCommand):
         reporters = cmd_run.Run(task_loader=self.loader, config=self.config).reporters
         if params["reporter"] not in reporters:
             raise unknown("reporter", params["reporter"], reporters)
+        options.visits_every_step = True
         streams = sys.stdout, sys.stderr
         try:
             result = driver.build(config, words, options, reporters[params["reporter"]](sys.stdout, {}))

@@ -30,6 +30,8 @@ class RunOptions(Struct):
     """With none, all work is done in this process."""
     always: bool = False
     verbose: bool = False
+    visits_every_step: bool = False
+    """Even if nothing has changed since the last run."""
 
 
 class Tally(Struct):

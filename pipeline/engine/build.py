@@ -59,12 +59,16 @@ class Build:
         for name, digest in step.work.digests.items():
             if record.inputs.get(name) != digest:
                 yield "argument", name
+        yield from self.lost_outputs(record, step.stored)
+
+    def lost_outputs(self, record: Record, stored: dict[str, str]) -> Iterator[tuple[str, str]]:
+        """`stored` learns where those are that are whole, but not published."""
         for path, output in record.outputs.items():
             published = MISSING if layout.is_state(path) else self.digests.of(Source("build", path))
             if published == output.digest:
                 continue
             if self.digests.of(_in_store(output.file)) == output.digest:
-                step.stored[path] = f"{self.setup.store}/{output.file}"
+                stored[path] = f"{self.setup.store}/{output.file}"
             else:
                 yield "deleted" if published == MISSING else "damaged", path
 

@@ -43,6 +43,11 @@ class Files:
             for folder in folders:
                 self._by_folder.setdefault(folder.removesuffix(".pak"), {}).setdefault(name, source)
 
+    @property
+    def listing(self) -> list[str]:
+        """Where each loose file is."""
+        return list(map(self._reader.locate, self._by_path.values()))
+
     def names(self, *suffixes: str) -> list[str]:
         return sorted(name for name in self._by_name if name.endswith(suffixes))
 

@@ -44,6 +44,8 @@ class Reader:
     def __init__(self, roots: Roots) -> None:
         self.roots = roots
         self.before_opening_pak: Callable[[Source], object] = lambda source: None
+        self.has_failed = False
+        """Whether any read has failed."""
         self._paks: dict[str, zipfile.ZipFile] = {}
         self._entries: dict[str, dict[str, zipfile.ZipInfo]] = {}
 
@@ -59,6 +61,7 @@ class Reader:
                     limits.require(os.fstat(file.fileno()).st_size, limits.FILE_BYTES, "bytes", source.label)
                 return file.readall()
         except OSError as error:
+            self.has_failed = True
             raise BuildError(f"Cannot read it: {error.strerror}.", source.label) from None
 
     def pak(self, source: Source) -> zipfile.ZipFile:
@@ -70,6 +73,7 @@ class Reader:
                 # Not by getinfo(), which on Windows alone takes a backslash for a slash.
                 self._entries[path] = {entry.orig_filename: entry for entry in self._paks[path].infolist()}
             except _PAK_ERRORS as error:
+                self.has_failed = True
                 raise BuildError(f"A pak is a ZIP file, and this one cannot be opened: {error}.", source.path) from None
         return self._paks[path]
 
@@ -83,6 +87,7 @@ class Reader:
             with pak.open(entry) as file:
                 return file.read(entry.file_size + 1)  # With a size, no more than that is ever unpacked.
         except _PAK_ERRORS as error:
+            self.has_failed = True
             raise BuildError(f"Cannot unpack it: {error}. The pak is damaged.", source.label) from None
 
     def close(self) -> None:

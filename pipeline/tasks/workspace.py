@@ -39,8 +39,20 @@ class Workspace:
         self._once: dict[Hashable, Any] = {}
 
     @cached_property
+    def _files(self) -> Files:
+        return Files(self.reader, self.settings.encoding, self.settings.mod)
+
+    def given(self, words: list[str]) -> object:
+        """All that planning can learn without reading a file."""
+        settings, files = self.settings, self._files
+        places = filter(None, (settings.raw, *settings.mod, settings.table))
+        outside = [(os.path.realpath(place), os.path.exists(place)) for place in places]
+        maps = [source.stored_at for source in self.maps.values()]
+        return words, self.config, outside, maps, files.listing, files.findings
+
+    @cached_property
     def game(self) -> Game:
-        files = Files(self.reader, self.settings.encoding, self.settings.mod)
+        files = self._files
         self.warnings += files.findings
         kind = recognise(files, self.settings.raw)
         mode = self.config.variables.get("mode", self.settings.mode)

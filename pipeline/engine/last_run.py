@@ -1,0 +1,70 @@
+"""What a command was given when it last ran. While all of that is the same, it has nothing to do and need not plan."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+from xxhash import xxh3_128
+
+from pipeline import layout
+from pipeline.engine import inventory, journal
+from pipeline.engine.build import Build
+from pipeline.engine.stamps import is_unchanged
+from pipeline.engine.steps import Step
+from pipeline.engine.storage import read_or_nothing, sealed, unsealed, write_whole
+
+T = TypeVar("T")
+
+
+class _Saved(Struct):
+    steps: list[str] = []
+    given: str = ""
+    stamps: dict[bytes, str | None] = {}
+    """Of every source file that planning or a step looked at, by path."""
+    result: msgspec.Raw = msgspec.Raw(msgspec.msgpack.encode(None))
+
+
+class LastRun(Generic[T]):
+    def __init__(self, build: Build, command: str, kind: type[T]) -> None:
+        self._build, self._kind = build, kind
+        self._path = f"{build.folder}/{layout.state(f'last-{command}')}"
+        self._saved = _Saved()
+        with suppress(ValueError):
+            self._saved = msgspec.msgpack.decode(unsealed(read_or_nothing(self._path)), type=_Saved)
+
+    @property
+    def steps(self) -> list[str]:
+        return self._saved.steps
+
+    def was_given(self, given: object) -> bool:
+        """`given` is all that planning knows, apart from the content of files and from the build directory."""
+        return bool(self._saved.given) and self._saved.given == self._digest(given)
+
+    def result(self) -> T | None:
+        """Once `was_given`: what it said then, if no file has changed since."""
+        saved, build = self._saved, self._build
+        if not all(is_unchanged(os.fsdecode(path), stamp) for path, stamp in saved.stamps.items()):
+            return None
+        if any(any(build.lost_outputs(build.journal.records[name], {})) for name in saved.steps):
+            return None
+        return msgspec.msgpack.decode(saved.result, type=self._kind)
+
+    def save(self, steps: Iterable[Step], given: object, result: T | None) -> None:
+        """Without a result, the command is planned again next time."""
+        build = self._build
+        saved = _Saved([step.name for step in (*steps, *build.computed) if step.name in build.journal.records])
+        with suppress(OSError, UnicodeError):  # Losing it only costs time.
+            # Planning does without some files that it cannot read, and they may be readable next time.
+            if result is not None and not build.worker.reader.has_failed:
+                saved.given, saved.result = self._digest(given), msgspec.Raw(msgspec.msgpack.encode(result))
+                saved.stamps = {os.fsencode(path): stamp for path, stamp in build.digests.source_stamps.items()}
+            write_whole(self._path, sealed(msgspec.msgpack.encode(saved)))
+
+    def _digest(self, given: object) -> str:
+        whole = xxh3_128(ascii((given, self._build.setup)).encode())
+        for name in (journal.FILE, inventory.FILE):
+            whole.update(read_or_nothing(f"{self._build.folder}/{layout.state(name)}"))
+        return whole.hexdigest()
