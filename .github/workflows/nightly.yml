@@ -15,22 +15,25 @@ jobs:
     timeout-minutes: 30
     defaults:
       run:
-        shell: bash
+        # Python is the one shell that every runner has, and it passes a folder's name on unchanged.
+        shell: python
     env:
       GAME: ${{ vars.GAME_FOLDER || 'raw' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install --editable .
-      - name: Bring the incremental build up to date
-        run: doit level model report "raw=$GAME" "build=$RUNNER_TOOL_CACHE/meteor-pipeline"
-      - name: Build from nothing, and compare
-        if: ${{ !cancelled() }}
-        run: doit nightly "raw=$GAME" "build=$RUNNER_TOOL_CACHE/meteor-pipeline" junit=junit.xml
+      - name: Bring the incremental build up to date, build from nothing, and compare
+        run: |
+          import os, subprocess, sys
+
+          places = ["raw=" + os.environ["GAME"], "build=" + os.environ["RUNNER_TOOL_CACHE"] + "/meteor-pipeline"]
+          doit = [sys.executable, "bootstrap.py", "doit"]
+          codes = [subprocess.call([*doit, *words, *places]) for words in (["report"], ["nightly", "junit=junit.xml"])]
+          sys.exit(any(codes))
       # Only the JUnit file: the report holds pictures of the game, which are not yours to publish.
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: nightly
