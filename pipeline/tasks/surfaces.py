@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pipeline import limits
 from pipeline.engine.steps import Step
-from pipeline.export.textures.atlas import MOST_CELLS
+from pipeline.export.textures.atlas import MOST_CELLS, evenly_timed
 from pipeline.export.textures.variants import Variant, VariantChooser
 from pipeline.findings import Finding
 from pipeline.io.sources import Source
@@ -60,6 +60,8 @@ class SurfacePlan:
         return {path: source for step in self._steps for path, source in step.sources.items()}
 
     def _plan(self, name: str, texture: Texture, variant: Variant) -> Callable[[], TextureFiles]:
+        if variant.sequence and any(frame != texture.frames[0] for frame in texture.frames):
+            return self._plan_sequence(name, texture, variant)
         pictures = texture.frames if variant.every_frame else texture.frames[:1]
         frames = [texture_step(self._ws, picture) if picture else None for picture in pictures]
         distinct = dict(zip(frames, pictures, strict=True)) if variant.atlas else {}
@@ -75,6 +77,17 @@ class SurfacePlan:
         return lambda: TextureFiles(
             tuple(map(_path, frames)), texture.fps, tuple(map(_path, baked)), _path(atlas), cells, len(set(cells))
         )
+
+    def _plan_sequence(self, name: str, texture: Texture, variant: Variant) -> Callable[[], TextureFiles]:
+        images = [frame and frame.image.key for frame in texture.frames]
+        shown = evenly_timed(images)
+        # Where each image has one cell, this is the atlas of the different frames, and shares its file.
+        if not len(shown) == len({images[number] for number in shown}) == len(set(images)):
+            name += ".sequence"
+        atlas = atlas_step(self._ws, name, texture, [texture.frames[number] for number in shown], variant.bake)
+        self._steps[atlas] = None
+        fps, cells = texture.fps * len(shown) / len(images), tuple(range(len(shown)))
+        return lambda: TextureFiles((), fps, atlas=_path(atlas), cells=cells, cell_count=len(cells))
 
 
 def require_few_frames(count: int, asset: Summary) -> None:

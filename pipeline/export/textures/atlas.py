@@ -1,6 +1,8 @@
 """The layout of a flip-book's atlas. It depends only on the number of frames, so repainting one changes no glTF."""
 
-from math import ceil, sqrt
+from collections.abc import Sequence
+from itertools import groupby
+from math import ceil, gcd, sqrt
 
 from msgspec import Struct
 
@@ -30,3 +32,12 @@ class Grid(Struct, frozen=True):
 
     def offset(self, cell: int) -> tuple[float, float]:
         return cell % self.columns / self.columns, cell // self.columns / self.rows
+
+
+def evenly_timed(frames: Sequence[object]) -> list[int]:
+    """The fewest of a flip-book's frames that play it when each is held for the same time.
+
+    `a a b b b b` gives [0, 2, 4]. Past `MOST_CELLS`, it skips frames evenly.
+    """
+    count = min(len(frames) // gcd(*(len(list(run)) for _, run in groupby(frames))), MOST_CELLS)
+    return [cell * len(frames) // count for cell in range(count)]

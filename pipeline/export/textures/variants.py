@@ -17,6 +17,8 @@ class Variant(Struct, frozen=True):
     bake: Bake = ""
     atlas: bool = False
     """For a flip-book: its different frames in one image, which is then the only one that is baked."""
+    sequence: bool = False
+    """For a flip-book: nothing but an atlas whose cells are shown in turn, each for the same time."""
 
 
 VariantChooser = Callable[[Material, bool], Variant]
@@ -25,3 +27,8 @@ VariantChooser = Callable[[Material, bool], Variant]
 
 def first_frame(material: Material, in_one_repeat: bool) -> Variant:
     return Variant(every_frame=False)
+
+
+def in_sequence(material: Material, in_one_repeat: bool) -> Variant:
+    """For a shader that blends as the game does, and finds a flip-book's frame from the time alone."""
+    return Variant(sequence=True)
