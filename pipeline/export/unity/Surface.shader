@@ -1,0 +1,247 @@
+// Draws every surface of a level. The games multiply and blend in gamma space, and so does this, as far as it can.
+Shader "Meteor Pipeline/Surface"
+{
+    // Tints are vectors, since a Linear project would convert colours.
+    Properties
+    {
+        _MainTex ("Texture", 2D) = "white" {}
+        _Tint ("Tint", Vector) = (1, 1, 1, 1)
+        _Strength ("Strength", Range(0, 1)) = 1
+        _Cutoff ("Alpha cutoff", Range(0, 1)) = 0
+        [Enum(Off, 0, On, 1)] _Lit ("Lit", Float) = 0
+        _Emission ("Emission, if lit", Vector) = (0, 0, 0, 0)
+        [Enum(Off, 0, On, 1)] _SphereMapped ("Sphere mapped", Float) = 0
+
+        _Scroll ("Scroll (u, v per second)", Vector) = (0, 0, 0, 0)
+        _FlipBook ("Flip-book (columns, rows, cells, cells per second)", Vector) = (1, 1, 1, 0)
+        _Margin ("Margin of each cell", Float) = 0
+        _WaveAmplitude ("Wave (amplitude x, y, z, frequency)", Vector) = (0, 0, 0, 0)
+        _WaveGradient ("Wave (gradient x, y, z, phase)", Vector) = (0, 0, 0, 0)
+        [Enum(Off, 0, Free, 1, Upright, 2)] _Billboard ("Billboard", Float) = 0
+        [Enum(Off, 0, On, 1)] _FollowsCamera ("Follows the camera", Float) = 0
+
+        [NoScaleOffset] _Cubemap ("Cubemap", Cube) = "" {}
+        _ReflectionTint ("Reflection tint", Vector) = (1, 1, 1, 1)
+        _ReflectionAmount ("Reflection amount", Range(0, 1)) = 0
+        [Enum(Off, 0, On, 1)] _Sky ("Shows the cubemap as the sky", Float) = 0
+
+        [Enum(UnityEngine.Rendering.BlendMode)] _SrcBlend ("Source factor", Float) = 1
+        [Enum(UnityEngine.Rendering.BlendMode)] _DstBlend ("Destination factor", Float) = 0
+        [Enum(UnityEngine.Rendering.BlendMode)] _SrcBlendAlpha ("Source factor of alpha", Float) = 1
+        [Enum(UnityEngine.Rendering.BlendMode)] _DstBlendAlpha ("Destination factor of alpha", Float) = 0
+        [Enum(UnityEngine.Rendering.CullMode)] _Cull ("Cull", Float) = 2
+        [Enum(Off, 0, On, 1)] _ZWrite ("Depth write", Float) = 1
+        _OffsetFactor ("Depth offset factor", Float) = 0
+        _OffsetUnits ("Depth offset units", Float) = 0
+    }
+    SubShader
+    {
+        // Batching would take away the pivots of billboards and waves.
+        Tags { "RenderType" = "Opaque" "DisableBatching" = "True" "IgnoreProjector" = "True" }
+
+        CGINCLUDE
+        #include "UnityCG.cginc"
+
+        sampler2D _MainTex;
+        samplerCUBE _Cubemap;
+        float4 _MainTex_ST, _Tint, _Emission, _Scroll, _FlipBook, _WaveAmplitude, _WaveGradient, _ReflectionTint;
+        float _Strength, _Cutoff, _Lit, _SphereMapped, _Margin, _Billboard, _FollowsCamera, _ReflectionAmount, _Sky;
+        float _SrcBlend, _DstBlend, _DstBlendAlpha;
+
+        struct Corner
+        {
+            float4 position : POSITION;
+            float3 normal : NORMAL;
+            float4 colour : COLOR;
+            float2 uv : TEXCOORD0;
+        };
+
+        struct Pixel
+        {
+            float4 position : SV_POSITION;
+            float4 colour : TEXCOORD0;
+            float2 uv : TEXCOORD1;
+            float3 normal : TEXCOORD2;
+            float3 fromEye : TEXCOORD3;
+        };
+
+        float3 UnitOr(float3 direction, float3 otherwise)
+        {
+            float squared = dot(direction, direction);
+            return squared > 1e-20 ? direction * rsqrt(max(squared, 1e-20)) : otherwise;
+        }
+
+        float3 TurnedToWorld(float3 direction)
+        {
+            return mul(unity_ObjectToWorld, float4(direction, 0)).xyz;
+        }
+
+        // A billboard turns its own +Y to the eye.
+        float3 TurnedToEye(float3 direction, float3 toEye)
+        {
+            float3 y = UnitOr(toEye * float3(1, _Billboard < 1.5 ? 1 : 0, 1), float3(0, 0, -1));
+            float3 x = UnitOr(cross(y, float3(0, 1, 0)), float3(1, 0, 0));
+            return x * direction.x + y * direction.y + cross(x, y) * direction.z;
+        }
+
+        float3 ObjectScale()
+        {
+            return float3(
+                length(TurnedToWorld(float3(1, 0, 0))),
+                length(TurnedToWorld(float3(0, 1, 0))),
+                length(TurnedToWorld(float3(0, 0, 1))));
+        }
+
+        float2 SphereMap(float3 normal, float3 fromEye)
+        {
+            float3 toEye = UnitOr(-fromEye, float3(0, 1, 0));
+            float3 right = UnitOr(cross(toEye, float3(0, 1, 0)), float3(1, 0, 0));
+            return float2(dot(normal, right), dot(normal, cross(right, toEye))) * 0.5 + 0.5;
+        }
+
+        Pixel vert(Corner corner)
+        {
+            float3 eye = _WorldSpaceCameraPos.xyz;
+            float3 pivot = _FollowsCamera > 0.5 ? eye : mul(unity_ObjectToWorld, float4(0, 0, 0, 1)).xyz;
+            float phase = dot(_WaveGradient.xyz, corner.position.xyz) + _WaveGradient.w;
+            float swing = sin(6.2831853 * frac(_WaveAmplitude.w * _Time.y) + phase);
+            float3 own = corner.position.xyz + _WaveAmplitude.xyz * swing;
+            float3 fromPivot = TurnedToWorld(own);
+            float3 normal = mul(float4(corner.normal, 0), unity_WorldToObject).xyz;
+            if (_Billboard > 0.5)
+            {
+                fromPivot = TurnedToEye(own * ObjectScale(), eye - pivot);
+                normal = TurnedToEye(corner.normal, eye - pivot);
+            }
+
+            Pixel pixel;
+            pixel.position = mul(UNITY_MATRIX_VP, float4(pivot + fromPivot, 1));
+            pixel.fromEye = pivot - eye + fromPivot;
+            pixel.normal = UnitOr(normal, float3(0, 1, 0));
+            pixel.colour = corner.colour * _Tint;
+            pixel.uv = corner.uv * _MainTex_ST.xy + _MainTex_ST.zw + frac(_Scroll.xy * _Time.y);
+            if (_SphereMapped > 0.5)
+                pixel.uv = SphereMap(pixel.normal, pixel.fromEye);
+            if (_Lit > 0.5)
+            {
+                // The same light as in the viewer.
+                float light = 0.3 + 0.8 * max(dot(pixel.normal, float3(0.36, 0.8, -0.48)), 0);
+                pixel.colour.rgb = min(pixel.colour.rgb * light + _Emission.rgb, 1);
+            }
+            if (_Sky > 0.5)
+            {
+                // Just before the far plane, however near or far that is.
+                pixel.position = mul(UNITY_MATRIX_VP, float4(fromPivot, 0));
+            #ifdef UNITY_REVERSED_Z
+                pixel.position.z = pixel.position.w * 0.0000001;
+            #else
+                pixel.position.z = pixel.position.w * 0.999999;
+            #endif
+            }
+            return pixel;
+        }
+
+        float3 Decoded(float3 c)
+        {
+            return lerp(pow(max(c + 0.055, 0.000001) / 1.055, 2.4), c / 12.92, step(c, 0.04045));
+        }
+
+        // A Linear project decodes each texel as it is read. This undoes that.
+        float3 AsStored(float3 c)
+        {
+        #ifdef UNITY_COLORSPACE_GAMMA
+            return c;
+        #else
+            return lerp(1.055 * pow(max(c, 0.000001), 1 / 2.4) - 0.055, c * 12.92, step(c, 0.0031308));
+        #endif
+        }
+
+        // A Linear project also blends in linear light. This gives the colour that then comes nearest to the game.
+        float4 ForBlending(float4 c)
+        {
+        #ifdef UNITY_COLORSPACE_GAMMA
+            return c;
+        #else
+            float4 result = float4(Decoded(c.rgb), c.a);
+            if (_SrcBlend == 0 && _DstBlend == 6) // Zero, OneMinusSrcColor
+                result.rgb = 1 - Decoded(1 - c.rgb);
+            if (_SrcBlend == 5 && _DstBlend == 1) // SrcAlpha, One
+                result = float4(Decoded(c.rgb * c.a), 1);
+            if (_SrcBlend == 3 && _DstBlend == 1) // SrcColor, One
+                result.rgb = sqrt(Decoded(c.rgb * c.rgb));
+            return result;
+        #endif
+        }
+
+        // The UVs of a flip-book wrap inside its cell, so they may tile.
+        float4 Texel(float2 uv)
+        {
+            float2 across = ddx(uv), down = ddy(uv);
+            if (_FlipBook.z > 1.5)
+            {
+                float cell = floor(fmod(floor(_Time.y * _FlipBook.w) + 0.5, _FlipBook.z));
+                float row = floor((cell + 0.5) / _FlipBook.x);
+                float2 start = float2(cell - row * _FlipBook.x, _FlipBook.y - 1 - row) / _FlipBook.xy;
+                float2 size = 1 / (_FlipBook.xy * (1 + 2 * _Margin));
+                uv = start + (frac(uv) + _Margin) * size;
+                // A mipmap whose texels are much wider than the margin would show the next cell.
+                float limit = min(2 * _Margin / max(max(length(across), length(down)), 0.000001), 1);
+                across *= size * limit;
+                down *= size * limit;
+            }
+            return tex2Dgrad(_MainTex, uv, across, down);
+        }
+
+        float4 frag(Pixel pixel) : SV_Target
+        {
+            float4 texel = Texel(pixel.uv);
+            float4 c = float4(AsStored(texel.rgb), texel.a) * saturate(pixel.colour) * _Strength;
+            float3 ray = UnitOr(pixel.fromEye, float3(0, 0, 1));
+            float3 reflected = reflect(ray, UnitOr(pixel.normal, float3(0, 1, 0)));
+            float3 seen = AsStored(texCUBE(_Cubemap, _Sky > 0.5 ? ray : reflected).rgb);
+            clip(c.a - _Cutoff);
+            c.rgb = saturate(lerp(c.rgb, _ReflectionTint.rgb * seen, max(_ReflectionAmount, _Sky)));
+            c.a = _DstBlendAlpha > 0.5 || _DstBlend > 0.5 ? c.a : 1;
+            return ForBlending(c);
+        }
+        ENDCG
+
+        // With no LightMode, both the Built-in pipeline and URP draw this pass.
+        Pass
+        {
+            Blend [_SrcBlend] [_DstBlend], [_SrcBlendAlpha] [_DstBlendAlpha]
+            ZWrite [_ZWrite]
+            Cull [_Cull]
+            Offset [_OffsetFactor], [_OffsetUnits]
+            CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            #pragma target 3.0
+            ENDCG
+        }
+
+        // URP's depth priming hides an object that lacks these two.
+        Pass
+        {
+            Tags { "LightMode" = "DepthOnly" }
+            ColorMask 0
+            Cull [_Cull]
+            CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            #pragma target 3.0
+            ENDCG
+        }
+        Pass
+        {
+            Tags { "LightMode" = "DepthNormalsOnly" }
+            ColorMask 0
+            Cull [_Cull]
+            CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            #pragma target 3.0
+            ENDCG
+        }
+    }
+}

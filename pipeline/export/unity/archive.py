@@ -1,0 +1,39 @@
+"""The .unitypackage: a gzipped tar, with a directory for each asset that is named by its GUID."""
+
+import struct
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+
+import deflate
+
+from pipeline.export.unity.folders import Entry
+
+# Unity imports nothing, and says nothing, if the gzip header holds any other name.
+_GZIP_HEADER = b"\x1f\x8b\x08\x08\0\0\0\0\0\xffarchtemp.tar\0"
+_BLOCK = 512
+_FILE, _DIRECTORY = b"0", b"5"
+_TAR_HEADER = struct.Struct("100s8s8s8s12s12s8sc100x8s247x")
+_TIME = b"%011o" % 1_000_000_000
+
+
+def unitypackage(entries: Iterable[Entry]) -> bytes:
+    tar = b"".join(_tar(sorted(entries, key=attrgetter("guid"))))
+    ending = struct.pack("<II", deflate.crc32(tar), len(tar) % 2**32)
+    return b"".join([_GZIP_HEADER, deflate.deflate_compress(tar, 1), ending])
+
+
+def _tar(entries: list[Entry]) -> Iterator[bytes]:
+    for entry in entries:
+        yield _header(f"{entry.guid}/", _DIRECTORY, 0)
+        for name, data in (("asset", entry.data), ("asset.meta", entry.meta), ("pathname", entry.path.encode())):
+            if data is not None:
+                yield from (_header(f"{entry.guid}/{name}", _FILE, len(data)), data, bytes(-len(data) % _BLOCK))
+    yield bytes(2 * _BLOCK)
+
+
+def _header(name: str, kind: bytes, size: int) -> bytes:
+    """In GNU's format. `tarfile` would take a third of the whole export's time for these."""
+    mode = b"0000755" if kind == _DIRECTORY else b"0000644"
+    before, after = (name.encode(), mode, b"0000000", b"0000000", b"%011o" % size, _TIME), (kind, b"ustar  ")
+    checksum = sum(b"".join((*before, b" " * 8, *after)))
+    return _TAR_HEADER.pack(*before, b"%06o\0 " % checksum, *after)

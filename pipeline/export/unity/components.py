@@ -1,0 +1,100 @@
+"""The components of a GameObject."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from pipeline.export.unity import space, text
+from pipeline.export.unity.text import Reference
+from pipeline.scene.nodes import Box
+
+
+class Component(Struct, frozen=True):
+    class_id: int
+    class_name: str
+    fields: str
+    """Those that follow m_GameObject."""
+
+
+def mesh_filter(mesh: Reference) -> Component:
+    return Component(33, "MeshFilter", f"  m_Mesh: {mesh}\n")
+
+
+def mesh_renderer(materials: Sequence[Reference], enabled: bool = True) -> Component:
+    """The games' light is in the meshes, so it uses no shadows and no probes."""
+    fields = f"""\
+  m_Enabled: {enabled:d}
+  m_CastShadows: 0
+  m_ReceiveShadows: 0
+  m_DynamicOccludee: 1
+  m_MotionVectors: 1
+  m_LightProbeUsage: 0
+  m_ReflectionProbeUsage: 0
+  m_RayTracingMode: 2
+  m_RenderingLayerMask: 1
+  m_RendererPriority: 0
+  m_Materials:{text.items(materials)}
+  m_StaticBatchInfo:
+    firstSubMesh: 0
+    subMeshCount: 0
+  m_StaticBatchRoot: {{fileID: 0}}
+  m_ProbeAnchor: {{fileID: 0}}
+  m_LightProbeVolumeOverride: {{fileID: 0}}
+  m_ScaleInLightmap: 1
+  m_ReceiveGI: 1
+  m_PreserveUVs: 0
+  m_IgnoreNormalsForChartDetection: 0
+  m_ImportantGI: 0
+  m_StitchLightmapSeams: 1
+  m_SelectedEditorRenderState: 3
+  m_MinimumChartSize: 4
+  m_AutoUVMaxDistance: 0.5
+  m_AutoUVMaxAngle: 89
+  m_LightmapParameters: {{fileID: 0}}
+  m_SortingLayerID: 0
+  m_SortingLayer: 0
+  m_SortingOrder: 0
+"""
+    return Component(23, "MeshRenderer", fields)
+
+
+def mesh_collider(mesh: Reference) -> Component:
+    """Unity welds and cleans the mesh as it cooks it."""
+    fields = f"""\
+  m_Material: {{fileID: 0}}
+  m_IsTrigger: 0
+  m_Enabled: 1
+  serializedVersion: 4
+  m_Convex: 0
+  m_CookingOptions: 30
+  m_Mesh: {mesh}
+"""
+    return Component(64, "MeshCollider", fields)
+
+
+def trigger(box: Box) -> Component:
+    centre, size = space.centre_and_size(box)
+    fields = f"""\
+  m_Material: {{fileID: 0}}
+  m_IsTrigger: 1
+  m_Enabled: 1
+  serializedVersion: 2
+  m_Size: {text.vector(size)}
+  m_Center: {text.vector(centre)}
+"""
+    return Component(65, "BoxCollider", fields)
+
+
+def animation(first: Reference, others: Sequence[Reference] = (), plays: bool = True) -> Component:
+    """The legacy component, which needs no controller."""
+    fields = f"""\
+  m_Enabled: 1
+  serializedVersion: 3
+  m_Animation: {first}
+  m_Animations:{text.items(dict.fromkeys([*others, first]))}
+  m_WrapMode: 0
+  m_PlayAutomatically: {plays:d}
+  m_AnimatePhysics: 0
+  m_CullingType: 0
+"""
+    return Component(111, "Animation", fields)

@@ -1,0 +1,85 @@
+"""The tree of assets in a package, with their paths and GUIDs.
+
+A GUID comes from the names that lead to an asset, and never from its contents or its place in a list. So users'
+references survive a rebuild, and the packages of two levels share what they have in common.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+from xxhash import xxh3_128_hexdigest
+
+from pipeline.export.unity.importers import FOLDER, AssetType
+from pipeline.export.unity.text import Reference
+from pipeline.names import file_name, marked
+
+_LONGEST_NAME = 40
+"""Windows allows 260 characters in a whole path."""
+# Unity hides these folders, leaves them out of a game, puts all of them in, or takes them for plug-ins.
+_SPECIAL_FOLDER = re.compile(
+    r"resources|editor|editor default resources|plugins|gizmos|streamingassets|standard assets|cvs|.*~|.*\..*"
+)
+
+
+class Entry(Struct):
+    guid: str
+    path: str
+    meta: bytes
+    data: bytes | None
+    """None for a folder."""
+
+
+class Folder:
+    """`(folder / "Meshes").add("House", MESH, write)`. A folder that gets no asset is left out."""
+
+    def __init__(self, path: str, guid: str = "") -> None:
+        self._path, self._guid = path, guid
+        self._folders: dict[str, Folder] = {}
+        self._files: dict[str, Entry] = {}
+        self._taken: set[str] = set()
+
+    def __truediv__(self, name: str) -> "Folder":
+        if name not in self._folders:
+            stem = _safe(name)
+            stem = self._claim(marked(stem, name) if _SPECIAL_FOLDER.fullmatch(stem.lower()) else stem, "", name)
+            self._folders[name] = Folder(f"{self._path}/{stem}", self._guid_of(f"{name}/"))
+        return self._folders[name]
+
+    def add(self, name: str, kind: AssetType, write: Callable[[str], bytes], identity: str | None = None) -> Reference:
+        """`write` is given the file's stem, which Unity wants as the asset's name. It is called once for each name.
+
+        `identity` stands for the name and suffix in the GUID, where those may change.
+        """
+        identity = identity or name + kind.suffix
+        guid = self._guid_of(identity)
+        if guid not in self._files:
+            stem = self._claim(_safe(name), kind.suffix, identity)
+            self._files[guid] = Entry(guid, f"{self._path}/{stem}{kind.suffix}", kind.meta(guid), write(stem))
+        return kind.reference(guid)
+
+    def entries(self) -> Iterator[Entry]:
+        """All that is inside it."""
+        yield from self._files.values()
+        for folder in self._folders.values():
+            if inside := list(folder.entries()):
+                yield Entry(folder._guid, folder._path, FOLDER.meta(folder._guid), None)
+                yield from inside
+
+    def _guid_of(self, name: str) -> str:
+        return xxh3_128_hexdigest(f"{self._guid}/{name}".encode(errors="surrogatepass"))
+
+    def _claim(self, stem: str, suffix: str, name: str) -> str:
+        """Windows and macOS take names that differ only in case for one."""
+        while (folded := unicodedata.normalize("NFC", stem + suffix).upper()) in self._taken:
+            stem = marked(stem, name)
+        self._taken.add(folded)
+        return stem
+
+
+def _safe(name: str) -> str:
+    """As `file_name`, but shorter, and in the name's own case."""
+    short = name[:_LONGEST_NAME]
+    stem = short if file_name(short) == short.lower() else file_name(short)
+    return stem if short == name else marked(stem, name)

@@ -1,0 +1,146 @@
+"""The types of asset, and the .meta files that tell Unity how to import them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from pipeline.export.unity.text import Reference
+from pipeline.limits import IMAGE_SIDE
+
+Wrap = Literal["repeat", "clamp", "mirror"]
+_WRAP_MODES: dict[Wrap, int] = {"repeat": 0, "clamp": 1, "mirror": 2}
+_NATIVE, _IMPORTED = 2, 3
+
+
+class AssetType(Struct, frozen=True):
+    suffix: str
+    importer: str
+    file_id: int = 0
+    """Of its main object."""
+    origin: int = _IMPORTED
+
+    def meta(self, guid: str) -> bytes:
+        ending = "  userData: \n  assetBundleName: \n  assetBundleVariant: \n"
+        return f"fileFormatVersion: 2\nguid: {guid}\n{self.importer}\n{ending}".encode()
+
+    def reference(self, guid: str) -> Reference:
+        return Reference(f"{{fileID: {self.file_id}, guid: {guid}, type: {self.origin}}}")
+
+
+def _native(suffix: str, file_id: int) -> AssetType:
+    importer = f"NativeFormatImporter:\n  externalObjects: {{}}\n  mainObjectFileID: {file_id}"
+    return AssetType(suffix, importer, file_id, _NATIVE)
+
+
+FOLDER = AssetType("", "folderAsset: yes\nDefaultImporter:\n  externalObjects: {}")
+MATERIAL = _native(".mat", 2100000)
+MESH = _native(".asset", 4300000)
+CLIP = _native(".anim", 7400000)
+PREFAB = AssetType(".prefab", "PrefabImporter:\n  externalObjects: {}")
+SHADER = AssetType(
+    ".shader", "ShaderImporter:\n  externalObjects: {}\n  defaultTextures: []\n  nonModifiableTextures: []", 4800000
+)
+
+
+def text(suffix: str) -> AssetType:
+    return AssetType(suffix, "TextScriptImporter:\n  externalObjects: {}", 4900000)
+
+
+def image(suffix: str, wrap: Wrap) -> AssetType:
+    return AssetType(suffix, _texture_importer(wrap, is_cube=False), 2800000)
+
+
+def cube_strip() -> AssetType:
+    return AssetType(".png", _texture_importer("clamp", is_cube=True), 8900000)
+
+
+def _texture_importer(wrap: Wrap, is_cube: bool) -> str:
+    """Trilinear and uncompressed. Only a cube is resized, as its faces must be a power of two wide."""
+    return f"""\
+TextureImporter:
+  internalIDToNameTable: []
+  externalObjects: {{}}
+  serializedVersion: 11
+  mipmaps:
+    mipMapMode: 0
+    enableMipMap: 1
+    sRGBTexture: 1
+    linearTexture: 0
+    fadeOut: 0
+    borderMipMap: 0
+    mipMapsPreserveCoverage: 0
+    alphaTestReferenceValue: 0.5
+    mipMapFadeDistanceStart: 1
+    mipMapFadeDistanceEnd: 3
+  bumpmap:
+    convertToNormalMap: 0
+    externalNormalMap: 0
+    heightScale: 0.25
+    normalMapFilter: 0
+  isReadable: 0
+  streamingMipmaps: 0
+  streamingMipmapsPriority: 0
+  grayScaleToAlpha: 0
+  generateCubemap: 6
+  cubemapConvolution: 0
+  seamlessCubemap: 0
+  textureFormat: 1
+  maxTextureSize: {IMAGE_SIDE}
+  textureSettings:
+    serializedVersion: 2
+    filterMode: 2
+    aniso: 1
+    mipBias: 0
+    wrapU: {_WRAP_MODES[wrap]}
+    wrapV: {_WRAP_MODES[wrap]}
+    wrapW: {_WRAP_MODES[wrap]}
+  nPOTScale: {is_cube:d}
+  lightmap: 0
+  compressionQuality: 50
+  spriteMode: 0
+  spriteExtrude: 1
+  spriteMeshType: 1
+  alignment: 0
+  spritePivot: {{x: 0.5, y: 0.5}}
+  spritePixelsToUnits: 100
+  spriteBorder: {{x: 0, y: 0, z: 0, w: 0}}
+  spriteGenerateFallbackPhysicsShape: 1
+  alphaUsage: 1
+  alphaIsTransparency: 0
+  spriteTessellationDetail: -1
+  textureType: 0
+  textureShape: {2 if is_cube else 1}
+  singleChannelComponent: 0
+  maxTextureSizeSet: 0
+  compressionQualitySet: 0
+  textureFormatSet: 0
+  applyGammaDecoding: 0
+  platformSettings:
+  - serializedVersion: 3
+    buildTarget: DefaultTexturePlatform
+    maxTextureSize: {IMAGE_SIDE}
+    resizeAlgorithm: 0
+    textureFormat: -1
+    textureCompression: 0
+    compressionQuality: 50
+    crunchedCompression: 0
+    allowsAlphaSplitting: 0
+    overridden: 0
+    androidETC2FallbackOverride: 0
+    forceMaximumCompressionQuality_BC6H_BC7: 0
+  spriteSheet:
+    serializedVersion: 2
+    sprites: []
+    outline: []
+    physicsShape: []
+    bones: []
+    spriteID:\x20
+    internalID: 0
+    vertices: []
+    indices:\x20
+    edges: []
+    weights: []
+    secondaryTextures: []
+  spritePackingTag:\x20
+  pSDRemoveMatte: 0
+  pSDShowRemoveMatteOption: 0"""

@@ -1,0 +1,36 @@
+"""Where each kind of asset goes. All that is outside a level's own folder has the same bytes in every package."""
+
+from importlib.resources import files
+
+from pipeline import layout
+from pipeline.export.unity import importers
+from pipeline.export.unity.folders import Folder
+from pipeline.export.unity.images import ReadFile
+from pipeline.export.unity.meshes import Meshes
+from pipeline.scene.asset import Asset
+
+_MARKER_TEXT = b"meteor-pipeline made this folder. This file stops it from taking these images for a game's.\n"
+
+
+class Library:
+    def __init__(self, game: str, read: ReadFile) -> None:
+        self.read = read
+        self.assets = Folder("Assets")
+        top = self.assets / "MeteorPipeline"
+        top.add(layout.MARKER.removesuffix(".txt"), importers.text(".txt"), lambda _: _MARKER_TEXT)
+        # Read as text, since git may have changed its line ends.
+        source = (files(__package__) / "Surface.shader").read_text("utf-8")
+        self.shader = top.add("Surface", importers.SHADER, lambda _: source.encode())
+        self.game = top / game
+        self._meshes: dict[str, Meshes] = {}
+
+    def folder_of_level(self, level_id: str) -> Folder:
+        return self.game / "Levels" / level_id
+
+    def folder_of(self, asset: Asset) -> Folder:
+        return self.game / f"{asset.kind.title()}s" / asset.name
+
+    def meshes_of(self, asset: Asset) -> Meshes:
+        if asset.key not in self._meshes:
+            self._meshes[asset.key] = Meshes(asset.geometry, self.folder_of(asset))
+        return self._meshes[asset.key]

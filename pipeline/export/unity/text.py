@@ -1,0 +1,42 @@
+"""The pieces of Unity's YAML that all of its files share."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NewType
+
+Reference = NewType("Reference", str)
+NOTHING = Reference("{fileID: 0}")
+HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+OBJECT_FIELDS = """\
+  m_ObjectHideFlags: 0
+  m_CorrespondingSourceObject: {fileID: 0}
+  m_PrefabInstance: {fileID: 0}
+  m_PrefabAsset: {fileID: 0}"""
+NUMBER = "%.9g"
+"""Nine digits give any float32 back."""
+VECTOR = f"{{x: {NUMBER}, y: {NUMBER}, z: {NUMBER}}}"
+QUATERNION = f"{{x: {NUMBER}, y: {NUMBER}, z: {NUMBER}, w: {NUMBER}}}"
+COLOUR = f"{{r: {NUMBER}, g: {NUMBER}, b: {NUMBER}, a: {NUMBER}}}"
+
+_PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)\Z)[a-z_][\w./-]*", re.ASCII | re.IGNORECASE)
+_ESCAPED = re.compile(r'[^ -~]|["\\]')
+_SURROGATES = range(0xD800, 0xE000)
+
+
+def string(value: str) -> str:
+    """As ASCII on one line, which no reader takes for anything but text."""
+    return value if _PLAIN.fullmatch(value) else f'"{_ESCAPED.sub(_escape, value)}"'
+
+
+def _escape(match: re.Match[str]) -> str:
+    code = 0xFFFD if ord(match[0]) in _SURROGATES else ord(match[0])
+    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+
+
+def vector(values: Sequence[float]) -> str:
+    return VECTOR % tuple(values)
+
+
+def items(values: Iterable[str], indent: str = "  ") -> str:
+    """A list, to follow its key's colon. The dashes are level with the key."""
+    return "".join([f"\n{indent}- {value}" for value in values]) or " []"
