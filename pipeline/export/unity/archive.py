@@ -10,6 +10,8 @@ from pipeline.export.unity.folders import Entry
 
 # Unity imports nothing, and says nothing, if the gzip header holds any other name.
 _GZIP_HEADER = b"\x1f\x8b\x08\x08\0\0\0\0\0\xffarchtemp.tar\0"
+_DENSE = (".jpg", ".png", ".mp3", ".ogg")
+_LONGEST_STORED = 0xFFFF
 _BLOCK = 512
 _FILE, _DIRECTORY = b"0", b"5"
 _TAR_HEADER = struct.Struct("100s8s8s8s12s12s8sc100x8s247x")
@@ -17,18 +19,27 @@ _TIME = b"%011o" % 1_000_000_000
 
 
 def unitypackage(entries: Iterable[Entry]) -> bytes:
-    tar = b"".join(_tar(sorted(entries, key=attrgetter("guid"))))
-    ending = struct.pack("<II", deflate.crc32(tar), len(tar) % 2**32)
-    return b"".join([_GZIP_HEADER, deflate.deflate_compress(tar, 1), ending])
+    """Images and music come first, and are only stored. Trying to compress them again would double the time."""
+    ordered = sorted(entries, key=attrgetter("guid"))
+    dense = b"".join(_members(entry for entry in ordered if entry.path.endswith(_DENSE)))
+    rest = b"".join([*_members(entry for entry in ordered if not entry.path.endswith(_DENSE)), bytes(2 * _BLOCK)])
+    ending = struct.pack("<II", deflate.crc32(rest, deflate.crc32(dense)), (len(dense) + len(rest)) % 2**32)
+    return b"".join([_GZIP_HEADER, *_stored_blocks(dense), deflate.deflate_compress(rest, 1), ending])
 
 
-def _tar(entries: list[Entry]) -> Iterator[bytes]:
+def _stored_blocks(data: bytes) -> Iterator[bytes | memoryview]:
+    """Deflate's blocks without compression. None is marked as the last, so any other stream can follow."""
+    for start in range(0, len(data), _LONGEST_STORED):
+        block = memoryview(data)[start : start + _LONGEST_STORED]
+        yield from (struct.pack("<BHH", 0, len(block), len(block) ^ 0xFFFF), block)
+
+
+def _members(entries: Iterable[Entry]) -> Iterator[bytes]:
     for entry in entries:
         yield _header(f"{entry.guid}/", _DIRECTORY, 0)
         for name, data in (("asset", entry.data), ("asset.meta", entry.meta), ("pathname", entry.path.encode())):
             if data is not None:
                 yield from (_header(f"{entry.guid}/{name}", _FILE, len(data)), data, bytes(-len(data) % _BLOCK))
-    yield bytes(2 * _BLOCK)
 
 
 def _header(name: str, kind: bytes, size: int) -> bytes:

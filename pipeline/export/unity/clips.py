@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+import msgspec
 import numpy as np
 
 from pipeline.export.unity import importers, space, text
@@ -31,11 +32,11 @@ def curve(times: Array, values: Array, indent: str) -> str:
     needed[[0, -1]] = True
     # Rounding hides the last bits, in which one system's sine differs from another's.
     rows = np.concatenate([times[:, None], values, before, after], axis=1)[needed].round(7) + 0.0
-    value = _VALUES[values.shape[1]]
-    weight = value.replace(text.NUMBER, "0")
+    numbers = msgspec.json.encode(rows.ravel().tolist())[1:-1].decode().split(",")  # Thrice as fast as % formats them.
+    value, weight = (_VALUES[values.shape[1]].replace(text.NUMBER, number) for number in ("%s", "0"))
     key = f"""
 - serializedVersion: 3
-  time: {text.NUMBER}
+  time: %s
   value: {value}
   inSlope: {value}
   outSlope: {value}
@@ -45,7 +46,7 @@ def curve(times: Array, values: Array, indent: str) -> str:
   outWeight: {weight}"""
     start, end = "\nserializedVersion: 2\nm_Curve:", "\nm_PreInfinity: 2\nm_PostInfinity: 2\nm_RotationOrder: 4"
     start, key, end = (part.replace("\n", f"\n{indent}") for part in (start, key, end))
-    return start + key * len(rows) % tuple(rows.ravel().tolist()) + end
+    return start + key * len(rows) % tuple(numbers) + end
 
 
 def _curves(tracks: Iterable[Track], name: str, paths: Mapping[int, str]) -> str:

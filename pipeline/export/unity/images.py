@@ -3,21 +3,15 @@
 import posixpath
 from collections.abc import Callable, Sequence
 
-from PIL import Image
-
 from pipeline.export.unity import importers
 from pipeline.export.unity.folders import Folder
 from pipeline.export.unity.importers import Wrap
 from pipeline.export.unity.text import Reference
-from pipeline.io import images
 
 ReadFile = Callable[[str], bytes]
 """Takes a path in the build directory."""
 # Unity keeps the wrap mode with the image, so one that is used in two ways is two assets.
 _FOLDERS: dict[Wrap, str] = {"repeat": "Textures", "clamp": "ClampedTextures", "mirror": "MirroredTextures"}
-_ACROSS, _DOWN = Image.Transpose.FLIP_LEFT_RIGHT, Image.Transpose.FLIP_TOP_BOTTOM
-# Which of our faces becomes each of Unity's once Z is negated, and how it is flipped.
-_STRIP = ((0, _ACROSS), (1, _ACROSS), (2, _DOWN), (3, _DOWN), (5, _ACROSS), (4, _ACROSS))
 
 
 def add_texture(game: Folder, path: str, wrap: Wrap, read: ReadFile) -> Reference:
@@ -32,12 +26,19 @@ def add_texture(game: Folder, path: str, wrap: Wrap, read: ReadFile) -> Referenc
 
 
 def add_cubemap(folder: Folder, name: str, faces: Sequence[str], read: ReadFile) -> Reference:
-    def strip(_: str) -> bytes:
-        sides = [images.decode(read(faces[face]), faces[face]).transpose(flip) for face, flip in _STRIP]
-        size = sides[0].width
-        whole = Image.new("RGB", (size * len(sides), size))
-        for place, side in enumerate(sides):
-            whole.paste(side, (place * size, 0))
-        return images.png(whole)
+    return folder.add(name, importers.cube_strip(), lambda _: _strip(faces, read))
 
-    return folder.add(name, importers.cube_strip(), strip)
+
+def _strip(faces: Sequence[str], read: ReadFile) -> bytes:
+    """The six side by side. Negating Z mirrors each, and swaps the last two."""
+    # Most levels have no cubemap, and these imports would add a tenth to their time.
+    from PIL import Image, ImageOps
+
+    from pipeline.io import images
+
+    px, nx, py, ny, pz, nz = (images.decode(read(face), face) for face in faces)
+    sides = [*map(ImageOps.mirror, (px, nx)), *map(ImageOps.flip, (py, ny)), *map(ImageOps.mirror, (nz, pz))]
+    whole = Image.new("RGB", (px.width * len(sides), px.height))
+    for place, side in enumerate(sides):
+        whole.paste(side, (place * px.width, 0))
+    return images.png(whole)

@@ -1,11 +1,13 @@
 """The GameObjects of a stage's meshes and of models."""
 
+from collections.abc import Iterator
 from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline.export.unity import clips, components
+from pipeline.export.unity.components import Component
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.materials import Materials
 from pipeline.export.unity.prefabs import GameObject
@@ -31,15 +33,21 @@ class Use(Struct, frozen=True):
 class Objects:
     def __init__(self, library: Library, materials: Materials) -> None:
         self._library, self._materials = library, materials
+        self._components: dict[tuple[str, int, Use], list[Component]] = {}
 
     def add_mesh(self, game_object: GameObject, asset: Asset, node: Node, use: Use) -> None:
         """The collider is on the same object as the picture, so that the two are dragged out together."""
+        if (key := (asset.key, node.entry, use)) not in self._components:
+            self._components[key] = list(self._mesh_components(asset, node, use))
+        game_object.components += self._components[key]
+
+    def _mesh_components(self, asset: Asset, node: Node, use: Use) -> Iterator[Component]:
         meshes = self._library.meshes_of(asset)
         if node.drawn:
-            renderer = components.mesh_renderer(self._materials.of(asset, node, use.mirror), use.shown)
-            game_object.components += [components.mesh_filter(meshes.drawn(node)), renderer]
+            yield components.mesh_filter(meshes.drawn(node))
+            yield components.mesh_renderer(self._materials.of(asset, node, use.mirror), use.shown)
         if use.blocks and node.blocks and (collider := meshes.collider(node)):
-            game_object.components.append(components.mesh_collider(collider))
+            yield components.mesh_collider(collider)
 
     def add_parts(self, root: GameObject, model: Asset, use: Use) -> Parts:
         children: dict[int | None, list[Node]] = {}

@@ -1,6 +1,6 @@
 """A tree of GameObjects, and the .prefab file that holds it."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from xxhash import xxh3_64_intdigest
 
@@ -13,6 +13,7 @@ from pipeline.scene.nodes import Pose
 
 _GAME_OBJECT, _TRANSFORM = 1, 4
 _ORIGIN = Pose()
+_POSE = f"  m_LocalRotation: {text.QUATERNION}\n  m_LocalPosition: {text.VECTOR}\n  m_LocalScale: {text.VECTOR}"
 
 
 class GameObject:
@@ -26,6 +27,7 @@ class GameObject:
         self._names = UniqueNames()
         # Scenes keep their overrides and references by fileID, so that comes from nothing but the path of names.
         self._seed: int = xxh3_64_intdigest(name.encode(errors="surrogatepass"), parent._seed if parent else 0)
+        self.transform_id = self.file_id(_TRANSFORM)
 
     def add(self, name: str, pose: Pose = _ORIGIN, *components: Component) -> "GameObject":
         """Clips find an object by its path, so the name is made unique among its siblings, and holds no slash."""
@@ -41,39 +43,42 @@ class GameObject:
             link = link.parent
         return "/".join(reversed(names))
 
-    def file_id(self, class_id: int) -> int:
+    def file_id(self, class_id: int) -> str:
         """Positive, in 63 bits."""
-        return xxh3_64_intdigest(b"%d" % class_id, self._seed) >> 1 or 1
+        return str(xxh3_64_intdigest(b"%d" % class_id, self._seed) >> 1 or 1)
 
 
 def add_prefab(folder: Folder, name: str, root: GameObject) -> None:
-    def write(stem: str) -> bytes:
-        root.name = stem
-        documents: list[tuple[int, str]] = []
-        waiting = [(root, 0)]
-        while waiting:
-            game_object, order = waiting.pop()
-            documents += _documents(game_object, order)
-            waiting += reversed([(child, place) for place, child in enumerate(game_object.children)])
-        if len({file_id for file_id, _ in documents}) < len(documents):
-            raise BuildError(f"Two objects in the prefab {stem} would get the same fileID. Rename the newest object.")
-        return "".join([text.HEADER, *(document for _, document in documents)]).encode()
-
-    folder.add(name, importers.PREFAB, write)
+    folder.add(name, importers.PREFAB, lambda stem: _write(stem, root))
 
 
-def _documents(game_object: GameObject, order: int) -> Iterator[tuple[int, str]]:
+def _write(name: str, root: GameObject) -> bytes:
+    root.name = name
+    pieces, waiting = [text.HEADER], [(root, 0)]
+    every_id: list[str] = []
+    while waiting:
+        game_object, order = waiting.pop()
+        own, ids = game_object.file_id(_GAME_OBJECT), [game_object.file_id(c.class_id) for c in game_object.components]
+        pieces.append(_object_and_transform(game_object, own, ids, order))
+        for file_id, component in zip(ids, game_object.components, strict=True):
+            start = f"--- !u!{component.class_id} &{file_id}\n{component.class_name}:\n{text.OBJECT_FIELDS}\n"
+            pieces += (start, f"  m_GameObject: {{fileID: {own}}}\n", component.fields)
+        every_id += (own, game_object.transform_id, *ids)
+        waiting += reversed([(child, place) for place, child in enumerate(game_object.children)])
+    if len(set(every_id)) < len(every_id):
+        raise BuildError(f"Two objects in the prefab {name} would get the same fileID. Rename the newest object.")
+    return "".join(pieces).encode()
+
+
+def _object_and_transform(game_object: GameObject, own: str, component_ids: list[str], order: int) -> str:
     """Nothing is marked static, since batching would take away the pivots that billboards turn about."""
-    own = game_object.file_id(_GAME_OBJECT)
-    components = [
-        (game_object.file_id(c.class_id), c) for c in (_transform(game_object, order), *game_object.components)
-    ]
-    document = f"""\
+    parent, transform = game_object.parent, game_object.transform_id
+    return f"""\
 --- !u!{_GAME_OBJECT} &{own}
 GameObject:
 {text.OBJECT_FIELDS}
   serializedVersion: 6
-  m_Component:{text.items(f"component: {{fileID: {file_id}}}" for file_id, _ in components)}
+  m_Component:{text.items([f"component: {{fileID: {file_id}}}" for file_id in (transform, *component_ids)])}
   m_Layer: 0
   m_Name: {text.string(game_object.name)}
   m_TagString: Untagged
@@ -81,22 +86,20 @@ GameObject:
   m_NavMeshLayer: 0
   m_StaticEditorFlags: 0
   m_IsActive: {game_object.active:d}
-"""
-    yield own, document
-    for file_id, component in components:
-        start = f"--- !u!{component.class_id} &{file_id}\n{component.class_name}:\n{text.OBJECT_FIELDS}\n"
-        yield file_id, f"{start}  m_GameObject: {{fileID: {own}}}\n{component.fields}"
-
-
-def _transform(game_object: GameObject, order: int) -> Component:
-    pose, parent = game_object.pose, game_object.parent
-    fields = f"""\
-  m_LocalRotation: {text.QUATERNION % space.quaternion(pose.rotation)}
-  m_LocalPosition: {text.vector(space.vector(pose.position))}
-  m_LocalScale: {text.vector(pose.scale)}
-  m_Children:{text.items(f"{{fileID: {child.file_id(_TRANSFORM)}}}" for child in game_object.children)}
-  m_Father: {{fileID: {parent.file_id(_TRANSFORM) if parent else 0}}}
+--- !u!{_TRANSFORM} &{transform}
+Transform:
+{text.OBJECT_FIELDS}
+  m_GameObject: {{fileID: {own}}}
+{_pose_fields(game_object.pose)}
+  m_Children:{text.items([f"{{fileID: {child.transform_id}}}" for child in game_object.children])}
+  m_Father: {{fileID: {parent.transform_id if parent else 0}}}
   m_RootOrder: {order}
   m_LocalEulerAnglesHint: {{x: 0, y: 0, z: 0}}
 """
-    return Component(_TRANSFORM, "Transform", fields)
+
+
+@lru_cache(maxsize=4096)
+def _pose_fields(pose: Pose) -> str:
+    """Most poses repeat, in the copies of a model. Adding zero makes -0 and 0, which are one key here, one text."""
+    numbers = (*space.quaternion(pose.rotation), *space.vector(pose.position), *pose.scale)
+    return _POSE % tuple(number + 0.0 for number in numbers)

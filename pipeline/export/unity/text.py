@@ -39,4 +39,4 @@ def vector(values: Sequence[float]) -> str:
 
 def items(values: Iterable[str], indent: str = "  ") -> str:
     """A list, to follow its key's colon. The dashes are level with the key."""
-    return "".join([f"\n{indent}- {value}" for value in values]) or " []"
+    return f"\n{indent}- ".join(["", *values]) or " []"
