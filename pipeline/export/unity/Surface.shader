@@ -99,6 +99,13 @@ Shader "Meteor Pipeline/Surface"
             return float2(dot(normal, right), dot(normal, cross(right, toEye))) * 0.5 + 0.5;
         }
 
+        float3 RayThrough(float2 screen)
+        {
+            float3 forward = UNITY_MATRIX_VP[3].xyz;
+            float3 ray = cross(UNITY_MATRIX_VP[0].xyz - screen.x * forward, UNITY_MATRIX_VP[1].xyz - screen.y * forward);
+            return dot(ray, forward) < 0 ? -ray : ray;
+        }
+
         Pixel vert(Corner corner)
         {
             float3 eye = _WorldSpaceCameraPos.xyz;
@@ -130,13 +137,13 @@ Shader "Meteor Pipeline/Surface"
             }
             if (_Sky > 0.5)
             {
-                // Just before the far plane, however near or far that is.
-                pixel.position = mul(UNITY_MATRIX_VP, float4(fromPivot, 0));
+                // Across the screen, just before the far plane.
             #ifdef UNITY_REVERSED_Z
-                pixel.position.z = pixel.position.w * 0.0000001;
+                pixel.position = float4(corner.position.xy, 0.0000001, 1);
             #else
-                pixel.position.z = pixel.position.w * 0.999999;
+                pixel.position = float4(corner.position.xy, 0.999999, 1);
             #endif
+                pixel.fromEye = RayThrough(corner.position.xy);
             }
             return pixel;
         }

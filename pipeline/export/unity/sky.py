@@ -17,9 +17,8 @@ _SKYBOX_CUBEMAP = Reference("{fileID: 103, guid: 0000000000000000f00000000000000
 """Unity's own shader."""
 _SHADER_S_OWN_QUEUE = -1
 _AFTER_THE_SCENE_S_SKYBOX = 2501
-# The shader needs only directions, so any shape round the eye will do.
-_CORNERS = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)], float)
-_FACES = np.array([(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)])
+_CORNERS = np.array([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], float)
+"""The shader takes them as places on the screen, which this triangle covers."""
 
 
 def add_sky(root: GameObject, library: Library, name: str, faces: Sequence[str]) -> None:
@@ -27,12 +26,12 @@ def add_sky(root: GameObject, library: Library, name: str, faces: Sequence[str])
     cubemap = images.add_cubemap(folder, "Cubemap", faces, library.read)
     skybox = Properties(_SHADER_S_OWN_QUEUE, {"_Tex": cubemap})
     folder.add("Skybox", importers.MATERIAL, lambda stem: material_file(stem, _SKYBOX_CUBEMAP, skybox))
-    own = Properties(_AFTER_THE_SCENE_S_SKYBOX, {"_Cubemap": cubemap}, {"_Sky": 1, "_FollowsCamera": 1, "_ZWrite": 0})
+    own = Properties(_AFTER_THE_SCENE_S_SKYBOX, {"_Cubemap": cubemap}, {"_Sky": 1, "_Cull": 0, "_ZWrite": 0})
     material = folder.add("Sky", importers.MATERIAL, lambda stem: material_file(stem, library.shader, own))
 
-    attributes = {"position": _CORNERS, "normal": -_CORNERS, "uv": np.zeros((4, 2)), "colour": np.full((4, 4), 255)}
-    zeros = np.zeros(len(_FACES), int)
-    shape, (primitives,) = geometry.assemble(geometry.SourceMeshes(attributes, _FACES, zeros, zeros), 1)
+    attributes = {"position": _CORNERS, "normal": _CORNERS * 0, "uv": np.zeros((3, 2)), "colour": np.full((3, 4), 255)}
+    triangle, first = np.array([(0, 1, 2)]), np.zeros(1, int)
+    shape, (primitives,) = geometry.assemble(geometry.SourceMeshes(attributes, triangle, first, first), 1)
     node = Node("Sky", 0, "static", Pose(), label="Sky", primitives=primitives, follows_camera=True)
     mesh = Meshes(shape, folder).drawn(node)
     root.add("Sky", Pose(), components.mesh_filter(mesh), components.mesh_renderer([material]))
