@@ -4,14 +4,14 @@ from typing import Any
 
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Work
-from pipeline.export.manifest import LevelFacts
+from pipeline.export.manifest import Contents, LevelFacts
 from pipeline.export.textures.variants import in_sequence
 from pipeline.io.sources import Source
 from pipeline.names import file_name
 from pipeline.scene.options import LevelOptions
-from pipeline.tasks import assets, probes
-from pipeline.tasks.assets import StoredAsset
-from pipeline.tasks.level_plan import StoredLevel, plan_level
+from pipeline.tasks import probes
+from pipeline.tasks.level_plan import plan_level
+from pipeline.tasks.scene_plan import StoredLevel, plan_asset
 from pipeline.tasks.workspace import Workspace
 
 
@@ -19,16 +19,15 @@ def write_unity(
     job: Job,
     level: StoredLevel,
     settings: LevelOptions,
-    models: list[StoredAsset],
+    plain: StoredLevel,
     facts: LevelFacts,
-    sky: list[str],
-    probe_places: dict[str, dict[str, Any]],
+    contents: Contents,
     files: dict[str, Source],
 ) -> None:
     from pipeline.export.unity.writer import write_package
 
-    scene, plain = level.load(job, settings), [model.load(job) for model in models]
-    package = write_package(scene, plain, facts, sky, probe_places, lambda path: job.read(files[path]))
+    scenes = level.load(job, settings), plain.load(job, LevelOptions())
+    package = write_package(*scenes, facts, contents, lambda path: job.read(files[path]))
     job.write(f"unity/{file_name(facts.level.id)}.unitypackage", package)
 
 
@@ -36,23 +35,23 @@ def step(ws: Workspace, request: Request) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, ws.levels[request.subject], request.choices)
         level = yield from planned.textured(in_sequence)
-        files, models = planned.images(in_sequence), []
-        # A model's prefab is shared with other levels, so it must not have this level's `blend` settings.
-        for model in planned.models.values():
-            models.append((yield from assets.stored(ws, model, in_sequence)))
-            files |= assets.surface_plan(ws, model, in_sequence).sources
+        without_settings = yield from plan_asset(ws, planned.stage)
+        plain = yield from without_settings.textured(in_sequence)
         baked = {name: probes.probe_step(ws, planned, name) for name in planned.settings.probes}
-        yield list(baked.values())
+        yield [*baked.values(), *filter(None, [planned.music])]
+        music = planned.music.sources if planned.music else {}
         sky = {face.path: face for face in (yield from planned.sky_faces())}
+        files = planned.images(in_sequence) | without_settings.images(in_sequence) | sky | music
+        files |= (yield from planned.sound_files()) | (yield from probes.mirror_faces(ws, planned))
+        places = {name: probe.value(dict[str, Any]) for name, probe in baked.items()}
         return Work(
             write_unity,
             level=level,
             settings=planned.options,
-            models=models,
+            plain=plain,
             facts=planned.facts(),
-            sky=list(sky),
-            probe_places={name: probe.value(dict[str, Any]) for name, probe in baked.items()},
-            files=files | sky | (yield from probes.mirror_faces(ws, planned)),
+            contents=Contents({}, {}, places, list(sky), next(iter(music), None)),
+            files=files,
         )
 
     return ws.step(request.name, plan)

@@ -221,8 +221,6 @@ class GameObject:
             length = max(float(keys[-1]["time"]) for _, _, keys in curves)
             for target, name, keys in curves:
                 target.values[name] = _value_at(keys, seconds % length if clip["m_WrapMode"] == _LOOP else seconds)
-                if name == "m_IsActive":
-                    target.active = bool(target.values[name][0])
 
 
 def _value_at(keys, time):

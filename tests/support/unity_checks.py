@@ -20,6 +20,7 @@ _SCALARS = {
     "bool": "[01]",
     "string": "(?s).*",
     "TypelessData": r"\d+",
+    "Type*": r"\d+",
 }
 _COMPONENTS = {"Transform", "MeshFilter", "MeshRenderer", "MeshCollider", "BoxCollider", "Animation", "AudioSource"}
 _SUBCLASSES = {"Component": _COMPONENTS, "Texture": {"Texture2D", "Cubemap"}}
@@ -162,7 +163,10 @@ def assert_same_triangles(package, gltf, mode):
 
     root, count = package.prefab(), 0
     groups = [root["Stage"], root["Common"], *([root[f"Modes/{mode}"]] if mode else [])]
-    drawn = {one.name: parts for group in groups for one in group.children if (parts := one.having("MeshRenderer"))}
+    drawn = {}
+    for one in (one for group in groups for one in group.children):
+        for part in one.having("MeshRenderer"):
+            drawn.setdefault(one.name.removesuffix(" (effect)"), []).append(part)
     for node in (gltf.nodes[index] for index in gltf.json["scenes"][0]["nodes"]):
         if expected := list(triangles(node, np.eye(4))):
             corners = np.vstack([part.triangles().reshape(-1, 3) for part in drawn.pop(node["name"])])

@@ -8,6 +8,8 @@ from pipeline.export.unity import space, text
 from pipeline.export.unity.text import Reference
 from pipeline.scene.nodes import Box
 
+MESH_RENDERER = 23
+
 
 class Component(Struct, frozen=True):
     class_id: int
@@ -55,7 +57,7 @@ def mesh_renderer(materials: Sequence[Reference], enabled: bool = True) -> Compo
   m_SortingLayer: 0
   m_SortingOrder: 0
 """
-    return Component(23, "MeshRenderer", fields)
+    return Component(MESH_RENDERER, "MeshRenderer", fields)
 
 
 def mesh_collider(mesh: Reference) -> Component:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pipeline.export.unity.text import Reference
+from pipeline.export.unity.text import HEADER, Reference
 from pipeline.limits import IMAGE_SIDE
 
 Wrap = Literal["repeat", "clamp", "mirror"]
@@ -26,6 +26,10 @@ class AssetType(Struct, frozen=True):
     def reference(self, guid: str) -> Reference:
         return Reference(f"{{fileID: {self.file_id}, guid: {guid}, type: {self.origin}}}")
 
+    def start(self, class_name: str) -> str:
+        """The first lines of a native asset, whose fileID is made from its class's number."""
+        return f"{HEADER}--- !u!{self.file_id // 100_000} &{self.file_id}\n{class_name}:"
+
 
 def _native(suffix: str, file_id: int) -> AssetType:
     importer = f"NativeFormatImporter:\n  externalObjects: {{}}\n  mainObjectFileID: {file_id}"
@@ -44,6 +48,28 @@ SHADER = AssetType(
 
 def text(suffix: str) -> AssetType:
     return AssetType(suffix, "TextScriptImporter:\n  externalObjects: {}", 4900000)
+
+
+def audio(suffix: str, streams: bool) -> AssetType:
+    importer = f"""\
+AudioImporter:
+  externalObjects: {{}}
+  serializedVersion: 6
+  defaultSettings:
+    loadType: {2 if streams else 0}
+    sampleRateSetting: 0
+    sampleRateOverride: 44100
+    compressionFormat: 1
+    quality: 1
+    conversionMode: 0
+  platformSettingOverrides: {{}}
+  forceToMono: 0
+  normalize: 1
+  preloadAudioData: {not streams:d}
+  loadInBackground: 0
+  ambisonic: 0
+  3D: 1"""
+    return AssetType(suffix, importer, 8300000)
 
 
 def image(suffix: str, wrap: Wrap) -> AssetType:

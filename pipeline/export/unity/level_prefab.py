@@ -16,7 +16,6 @@ from msgspec.structs import replace
 from pipeline.export.unity import components
 from pipeline.export.unity.billboards import as_billboard
 from pipeline.export.unity.library import Library
-from pipeline.export.unity.materials import Materials
 from pipeline.export.unity.objects import Objects, Use, name_of
 from pipeline.export.unity.pickups import Pickups
 from pipeline.export.unity.prefabs import GameObject
@@ -31,7 +30,7 @@ class LevelPrefab:
     def __init__(self, library: Library, level: LevelScene, level_id: str) -> None:
         self._level, self._level_id = level, level_id
         folder = library.folder_of_level(level_id)
-        self._objects = Objects(library, Materials(library, folder, level.options))
+        self._objects = Objects(library, folder, level)
         self._pickups = Pickups(folder)
 
     def build(self, modes: Sequence[str]) -> GameObject:
@@ -71,6 +70,9 @@ class LevelPrefab:
             placed.active = node.state.active
             if model := self._level.model_of(node):
                 self._add_prop(placed, node, node.state, model)
+        if effect := self._level.effect_of(node):
+            # Beside a prop and not in it, since it plays even while the prop is switched off.
+            self._objects.add_effect(group.add(f"{node.label} (effect)", node.pose) if node.model else placed, effect)
 
     def _add_prop(self, placed: GameObject, node: Node, state: PropState, model: Asset) -> None:
         """One that is inactive is whole, so that ticking its box is enough."""
@@ -81,11 +83,8 @@ class LevelPrefab:
             placed = self._pickups.add_motion(placed, state.pickup)
         use = Use(not node.hidden if state.active else state.visible, state.blocks, state.damage, level.mirror_of(node))
         if node.billboard:
-            name = f"{model.name} as {node.label} in level {self._level_id}"
-            self._objects.add_parts(placed, as_billboard(model, node.billboard, name), use)
-        else:
-            parts = self._objects.add_parts(placed, model, use)
-            self._objects.add_clips(placed, level.models[model.name], parts, level.playing(node))
+            model = as_billboard(model, node.billboard, f"{model.name} as {node.label} in level {self._level_id}")
+        self._objects.add_model(placed, model, use, level.playing(node))
 
     def _add_volume(self, group: GameObject, node: Node, volume: Volume) -> None:
         """Its scale goes into its box, since Unity refuses a box whose scale is negative."""

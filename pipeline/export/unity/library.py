@@ -13,8 +13,8 @@ _MARKER_TEXT = b"meteor-pipeline made this folder. This file stops it from takin
 
 
 class Library:
-    def __init__(self, game: str, read: ReadFile) -> None:
-        self.read = read
+    def __init__(self, game: str, eye_height: float, read: ReadFile) -> None:
+        self.eye_height, self.read = eye_height, read
         self.assets = Folder("Assets")
         top = self.assets / "MeteorPipeline"
         top.add(layout.MARKER.removesuffix(".txt"), importers.text(".txt"), lambda _: _MARKER_TEXT)

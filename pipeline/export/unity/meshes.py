@@ -76,8 +76,7 @@ class Meshes:
         xs, ys, zs = zip(*(corner for box in boxes for corner in box), strict=True)
         whole = (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
         return f"""\
-{text.HEADER}--- !u!43 &{importers.MESH.file_id}
-Mesh:
+{importers.MESH.start("Mesh")}
 {text.OBJECT_FIELDS}
   m_Name: {text.string(name)}
   serializedVersion: 10

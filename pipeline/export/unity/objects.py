@@ -1,19 +1,21 @@
-"""The GameObjects of a stage's meshes and of models."""
+"""The GameObjects of a stage's meshes, of models and of effects."""
 
 from collections.abc import Iterator
-from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pipeline.export.unity import clips, components
+from pipeline.export.unity import components, sounds
+from pipeline.export.unity.animations import Animations
 from pipeline.export.unity.components import Component
+from pipeline.export.unity.folders import Folder
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.materials import Materials
 from pipeline.export.unity.prefabs import GameObject
 from pipeline.scene import transforms
-from pipeline.scene.animation import Motion, Playing
+from pipeline.scene.animation import Playing
 from pipeline.scene.asset import Asset
+from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node, Volume
 from pipeline.scene.options import Mirror
 
@@ -31,8 +33,11 @@ class Use(Struct, frozen=True):
 
 
 class Objects:
-    def __init__(self, library: Library, materials: Materials) -> None:
-        self._library, self._materials = library, materials
+    def __init__(self, library: Library, folder: Folder, scene: LevelScene) -> None:
+        """What the scene's settings change goes in `folder`."""
+        self._library, self._scene = library, scene
+        self._materials = Materials(library, folder, scene.options)
+        self._animations = Animations(library, scene)
         self._components: dict[tuple[str, int, Use], list[Component]] = {}
 
     def add_mesh(self, game_object: GameObject, asset: Asset, node: Node, use: Use) -> None:
@@ -49,33 +54,44 @@ class Objects:
         if use.blocks and node.blocks and (collider := meshes.collider(node)):
             yield components.mesh_collider(collider)
 
-    def add_parts(self, root: GameObject, model: Asset, use: Use) -> Parts:
-        children: dict[int | None, list[Node]] = {}
+    def add_model(self, root: GameObject, model: Asset, use: Use, playing: Playing | None) -> None:
+        """Posed as it is given, with its triggers, effects and clips."""
+        parts = self._add_nodes(root, model, use)
+        for node, volume in _volumes(model, use.damage):
+            if box := transforms.local_box(node.primitives):
+                parts[node.entry].add(name_of(volume)).components.append(components.trigger(box))
         for node in model.nodes:
+            if use.shown and (effect := self._scene.effect_of(node)):
+                self.add_effect(parts[node.entry].add(effect.name), effect)
+        if model.animation and model.animation.clips and parts:
+            root.components.append(self._animations.of_model(model.name, _paths(root, parts), playing))
+
+    def add_effect(self, root: GameObject, effect: Asset) -> None:
+        """Its shapes, models and sounds, looping. An emitter is an empty object."""
+        scene, parts = self._scene, self._add_nodes(root, effect, Use(blocks=False))
+        for node in effect.nodes:
+            if model := scene.drawn_model_of(node):
+                self._add_nodes(parts[node.entry].add(model.name), model, Use(blocks=False))
+            if effect.timeline and node.sound and (path := scene.sounds.get(node.sound.name)):
+                source = sounds.placed(self._library, path, node.sound, effect.timeline.duration)
+                parts[node.entry].components.append(source)
+        root.components += self._animations.of_effect(effect, _paths(root, parts))
+
+    def _add_nodes(self, root: GameObject, asset: Asset, use: Use) -> Parts:
+        children: dict[int | None, list[Node]] = {}
+        for node in asset.nodes:
             children.setdefault(node.parent, []).append(node)
         parts: Parts = {}
         waiting = children.get(None, [])
         for node in waiting:
             parts[node.entry] = (root if node.parent is None else parts[node.parent]).add(node.label, node.pose)
-            self.add_mesh(parts[node.entry], model, node, use)
+            self.add_mesh(parts[node.entry], asset, node, use)
             waiting += children.get(node.entry, [])
-        for node, volume in _volumes(model, use.damage):
-            if box := transforms.local_box(node.primitives):
-                parts[node.entry].add(name_of(volume)).components.append(components.trigger(box))
         return parts
 
-    def add_clips(self, root: GameObject, model: Asset, parts: Parts, playing: Playing | None) -> None:
-        """All of the model's, which must be at rest. One that starts in its middle is a clip of its own."""
-        if not (model.animation and model.animation.clips and parts):
-            return
-        folder, motion = self._library.folder_of(model), cache(partial(Motion, model.animation, model.nodes))
-        paths = {entry: part.path_from(root) for entry, part in parts.items()}
-        wholes = [clip.whole() for clip in model.animation.clips]
-        first, *others = (
-            clips.add_clip(folder, _clip_name(one), partial(lambda one: motion().tracks(one), one), paths, one.loops)
-            for one in (playing or wholes[0], *wholes)
-        )
-        root.components.append(components.animation(first, others, plays=playing is not None))
+
+def _paths(root: GameObject, parts: Parts) -> dict[int, str]:
+    return {entry: part.path_from(root) for entry, part in parts.items()}
 
 
 def name_of(volume: Volume) -> str:
@@ -91,12 +107,3 @@ def _volumes(model: Asset, damage: int) -> list[tuple[Node, Volume]]:
     if any(volume.kind == "damage" for _, volume in marked):
         return [(node, replace(own, damage=damage) if own.kind == "damage" else own) for node, own in marked]
     return marked + [(node, Volume("damage", damage)) for node in model.nodes]
-
-
-def _clip_name(playing: Playing) -> str:
-    name = playing.clip.name
-    if playing.frame != playing.clip.first_frame:
-        name += f" from {playing.frame}"
-    if playing.loops != playing.clip.loops:
-        name += " loop" if playing.loops else " once"
-    return name

@@ -37,7 +37,7 @@ class Pickups:
         return spinning
 
     def _play(self, parent: GameObject, child: GameObject, name: str, tracks: Callable[[], list[Track]]) -> None:
-        clip = clips.add_clip(self._level, name, tracks, {0: child.name}, loops=True)
+        clip = clips.add_clip(self._level, name, lambda: clips.channels_of(tracks(), {0: child.name}), loops=True)
         parent.components.append(components.animation(clip))
 
 

@@ -80,8 +80,7 @@ def material_file(name: str, shader: Reference, properties: Properties) -> bytes
     floats = (f"{key}: {text.NUMBER % value}" for key, value in sorted(properties.floats.items()))
     vectors = (f"{key}: {text.COLOUR % tuple(value)}" for key, value in sorted(properties.vectors.items()))
     return f"""\
-{text.HEADER}--- !u!21 &{importers.MATERIAL.file_id}
-Material:
+{importers.MATERIAL.start("Material")}
   serializedVersion: 6
 {text.OBJECT_FIELDS}
   m_Name: {text.string(name)}

@@ -13,8 +13,9 @@ from support.unity import TO_GLTF, package_of
 from support.unity_checks import assert_same_triangles, assert_sound
 
 from pipeline.export.textures.atlas import MOST_CELLS, evenly_timed
+from pipeline.export.unity import animations
 from pipeline.games.meteor.sample.studio import Paint
-from pipeline.games.sample_shapes import sheet
+from pipeline.games.shapes import sheet
 
 pytestmark = pytest.mark.slow
 
@@ -193,6 +194,11 @@ def test_a_level_with_nothing_drawn_is_sound(tmp_path):
     assert_sound(package)
     assert package.prefab()["Stage"].names == []
     assert package.prefab()["Common"].names == ["D_Lost"]
+
+
+def test_too_many_keys_are_refused_with_a_message(project, monkeypatch):
+    monkeypatch.setattr(animations, "_MOST_KEYS", 50)
+    assert "keys in its Unity clips is past the limit of 50" in project.errors("unity:15")
 
 
 def test_a_flip_book_s_frames_are_evenly_timed():

@@ -11,8 +11,11 @@ from support.unity import package_of
 from support.unity_player import Player, compiled, difference, opengl
 
 from pipeline.export.unity import properties
+from pipeline.games.meteor.formats import ef
+from pipeline.games.meteor.sample import effects, writers
 from pipeline.games.meteor.sample.studio import Paint
-from pipeline.games.sample_shapes import ball, box, sheet
+from pipeline.games.sample_shapes import ball
+from pipeline.games.shapes import box, sheet
 from pipeline.layout import FACES
 from pipeline.scene import cube
 from pipeline.tasks.kinds import OUTPUT_ROOTS
@@ -33,6 +36,13 @@ def gl():
 def browser():
     with chromium() as started:
         yield started
+
+
+@pytest.fixture
+def project(project):
+    """Without its effect, whose sparks are not exported."""
+    (project.raw / "SFX/Embers.ef").unlink()
+    return project
 
 
 def is_close(one, other):
@@ -127,6 +137,24 @@ def test_a_surface_moves_as_in_the_viewer(gl, browser, tmp_path, project, moving
 )
 def test_a_prop_moves_as_in_the_viewer(gl, browser, project, eye, at):
     assert_moves_as_in_the_viewer(gl, browser, project, 15, eye, at, 2.22)
+
+
+def test_an_effect_s_shapes_move_as_in_the_viewer(gl, browser, tmp_path, project):
+    studio = stages.unlit()
+    studio.add("Sky", (0, 0, 0), [(box((0, 0, 0), (400, 400, 400)).inside_out(), Paint("sky.jpg"))])
+    studio.dummy("D_Effect", (5, 0, 0), 30, effect="Test")
+    turns, sizes = [(0, 0, 0, 1), (0.6, 0, 0.6, 0.53)], dict(zip(ef.SIZES["BOX"], (30.0, 20, 10), strict=True))
+    tumbling = effects.keys([0, 2], position=[(0, 0, 0), (20, 9, 5)], rotation=turns, scale=[[1], [1.5]])
+    growing = effects.keys([0, 1.5], position=(-25, 0, 0), scale=[(1, 1, 1), (0.5, 1, 2)], colour=(1, 0.5, 0.2))
+    card = dict(zip(ef.SIZES["BILLBOARD"], (20.0, 20), strict=True))
+    elements = [
+        ef.Element("BOX", "Box", tumbling, texture="a.jpg", scroll=(0.2, 0.1), size=sizes),
+        ef.Element("BILLBOARD", "Card", growing, texture="a.jpg", blend=effects.GLOWING, size=card),
+    ]
+    game = stages.game(tmp_path / "game", studio, project.unpak("sn14"))
+    game.write("SFX/Test.ef", writers.write_ef(elements))
+    game.write("ETexture/a.jpg", project.unpak("sn14")["fire0.jpg"])
+    assert_moves_as_in_the_viewer(gl, browser, game, "sn99", (0, 1.5, 2.5), (0, 0, 0), 0.8)
 
 
 def test_a_real_level_moves_as_in_the_viewer(gl, browser, tmp_path, data):

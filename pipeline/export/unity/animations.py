@@ -1,0 +1,66 @@
+"""The Animation components of models and effects, and the clips that their copies share."""
+
+from functools import cache, partial
+
+from pipeline import limits
+from pipeline.export.unity import clips, components, timelines
+from pipeline.export.unity.clips import Channel
+from pipeline.export.unity.components import Component
+from pipeline.export.unity.library import Library
+from pipeline.export.unity.text import Reference
+from pipeline.scene.animation import Motion, Playing
+from pipeline.scene.asset import Asset
+from pipeline.scene.level import LevelScene
+
+Paths = dict[int, str]
+"""To each entry's object, from the one that has the component."""
+_MOST_KEYS = 1_000_000
+"""Each takes about 300 bytes of text."""
+
+
+class Animations:
+    def __init__(self, library: Library, scene: LevelScene) -> None:
+        self._library, self._scene, self._keys = library, scene, 0
+        self._of_effects: dict[str, list[Component]] = {}
+
+    def of_model(self, name: str, paths: Paths, playing: Playing | None) -> Component:
+        """With all of its clips. One that starts in its middle is a clip of its own."""
+        model = self._scene.models[name]
+        assert model.animation
+        motion = cache(partial(Motion, model.animation, model.nodes))
+
+        def add(one: Playing) -> Reference:
+            def channels() -> list[Channel]:
+                return self._counted(clips.channels_of(motion().tracks(one), paths))
+
+            return clips.add_clip(self._library.folder_of(model), _clip_name(one), channels, one.loops)
+
+        self._count(len(model.animation.clips))  # Each copy lists them all.
+        wholes = [add(clip.whole()) for clip in model.animation.clips]
+        return components.animation(add(playing) if playing else wholes[0], wholes, plays=playing is not None)
+
+    def of_effect(self, effect: Asset, paths: Paths) -> list[Component]:
+        """Empty where nothing changes."""
+        if effect.name not in self._of_effects:
+            self._of_effects[effect.name] = []
+            if channels := self._counted(timelines.channels(effect, paths, self._scene.sounds)):
+                clip = clips.add_clip(self._library.folder_of(effect), "loop", lambda: channels, loops=True)
+                self._of_effects[effect.name].append(components.animation(clip))
+        return self._of_effects[effect.name]
+
+    def _counted(self, channels: list[Channel]) -> list[Channel]:
+        self._count(sum(len(channel.curve.times) for channel in channels))
+        return channels
+
+    def _count(self, keys: int) -> None:
+        self._keys += keys
+        limits.require(self._keys, _MOST_KEYS, "keys in its Unity clips", self._scene.stage.placed_in)
+
+
+def _clip_name(playing: Playing) -> str:
+    name = playing.clip.name
+    if playing.frame != playing.clip.first_frame:
+        name += f" from {playing.frame}"
+    if playing.loops != playing.clip.loops:
+        name += " loop" if playing.loops else " once"
+    return name

@@ -1,0 +1,83 @@
+"""Audio clips, and the AudioSources that play them."""
+
+import posixpath
+
+import numpy as np
+
+from pipeline.export.unity import importers
+from pipeline.export.unity.components import Component
+from pipeline.export.unity.curves import Curve
+from pipeline.export.unity.library import Library
+from pipeline.export.unity.text import Reference
+from pipeline.scene.effects import Sound
+
+AUDIO_SOURCE = 82
+_SUFFIXES = (".wav", ".mp3", ".ogg")
+_NEAR, _FAR = 4, 300
+"""In heights of the eye. As in the viewer, a placed sound is at its full volume within the first."""
+_MUSIC_VOLUME = 0.5
+_PAUSE = 0.1
+"""In seconds: longer than a frame, so that Unity sees it."""
+
+
+def music(library: Library, path: str) -> Component:
+    return _audio_source(_add_clip(library, path, streams=True), loops=True, spatial=0, eye_height=library.eye_height)
+
+
+def placed(library: Library, path: str, sound: Sound, period: float) -> Component:
+    switch = switching(sound, period)
+    clip, enabled = _add_clip(library, path, streams=False), switch is None or bool(switch.values[0, 0])
+    return _audio_source(clip, sound.loops or switch is None, 1, library.eye_height, enabled)
+
+
+def switching(sound: Sound, period: float) -> Curve | None:
+    """When a source is enabled in each turn of its effect: it plays from its start each time. None is always."""
+    length = sound.end - sound.start if sound.loops else period - _PAUSE
+    if period < 2 * _PAUSE or (sound.loops and length > period - _PAUSE):
+        return None
+    # One that starts late rings on into the next turn. The price is that it also plays once as the level begins.
+    start, end = sound.start % period, (sound.start + length) % period
+    keys = {0.0: end < start, start: True, end: False}
+    times, values = np.array(sorted(keys.items()), float).T
+    return Curve(times, values[:, None], steps=True)
+
+
+def _add_clip(library: Library, path: str, streams: bool) -> Reference:
+    """Unity picks the importer by the suffix, so a sound must never bring one such as .dll."""
+    name = posixpath.basename(path)
+    stem, suffix = posixpath.splitext(name) if name.endswith(_SUFFIXES) else (name, ".wav")
+    folder = library.game / ("Music" if streams else "Sounds")
+    return folder.add(stem, importers.audio(suffix, streams), lambda _: library.read(path))
+
+
+def _audio_source(clip: Reference, loops: bool, spatial: int, eye_height: float, enabled: bool = True) -> Component:
+    def curve(*values: float) -> str:
+        return Curve(np.arange(len(values), dtype=float), np.array(values, float)[:, None]).written("    ")
+
+    fields = f"""\
+  m_Enabled: {enabled:d}
+  serializedVersion: 4
+  OutputAudioMixerGroup: {{fileID: 0}}
+  m_audioClip: {clip}
+  m_PlayOnAwake: 1
+  m_Volume: {1 if spatial else _MUSIC_VOLUME}
+  m_Pitch: 1
+  Loop: {loops:d}
+  Mute: 0
+  Spatialize: 0
+  SpatializePostEffects: 0
+  Priority: 128
+  DopplerLevel: 0
+  MinDistance: {_NEAR * eye_height:.6g}
+  MaxDistance: {_FAR * eye_height:.6g}
+  Pan2D: 0
+  rolloffMode: 0
+  BypassEffects: 0
+  BypassListenerEffects: 0
+  BypassReverbZones: 0
+  rolloffCustomCurve:{curve(1, 0)}
+  panLevelCustomCurve:{curve(spatial)}
+  spreadCustomCurve:{curve(0)}
+  reverbZoneMixCustomCurve:{curve(1)}
+"""
+    return Component(AUDIO_SOURCE, "AudioSource", fields)

@@ -1,0 +1,32 @@
+"""All that changes in one turn of an effect: its nodes' poses, its shapes' colours, and which sounds are on."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+from msgspec.structs import replace
+
+from pipeline.export.unity import sounds
+from pipeline.export.unity.clips import Channel, channels_of
+from pipeline.export.unity.components import MESH_RENDERER
+from pipeline.export.unity.curves import Curve
+from pipeline.scene.asset import Asset
+from pipeline.scene.materials import Material
+
+
+def channels(effect: Asset, paths: Mapping[int, str], found_sounds: Collection[str]) -> list[Channel]:
+    if not (timeline := effect.timeline) or not timeline.duration:
+        return []
+    found = channels_of(timeline.tracks, paths)
+    for node in effect.nodes:
+        for primitive in node.drawn[:1]:  # A curve sets all of a renderer's materials, and a shape has only one.
+            found += _colours(paths[node.entry], effect.materials[primitive.material])
+        if node.sound and node.sound.name in found_sounds and (on := sounds.switching(node.sound, timeline.duration)):
+            found.append(Channel(paths[node.entry], "m_Enabled", on, sounds.AUDIO_SOURCE))
+    return [replace(channel, curve=channel.curve.lasting(timeline.duration)) for channel in found]
+
+
+def _colours(path: str, material: Material) -> Iterator[Channel]:
+    if len({key[1:] for key in material.colour_keys}) > 1:
+        times, *parts = np.array(material.colour_keys).T
+        for name, values in zip("xyzw", parts, strict=True):
+            yield Channel(path, f"material._Tint.{name}", Curve(times, values[:, None]), MESH_RENDERER)
