@@ -13,7 +13,7 @@ from support.unity_player import Player, compiled, difference, opengl
 from pipeline.export.unity import properties
 from pipeline.games.meteor.formats import ef
 from pipeline.games.meteor.sample import effects, writers
-from pipeline.games.meteor.sample.studio import Paint
+from pipeline.games.meteor.sample.studio import GLOW, SHADOW, Paint
 from pipeline.games.sample_shapes import ball
 from pipeline.games.shapes import box, sheet
 from pipeline.layout import FACES
@@ -114,6 +114,17 @@ def test_a_linear_project_comes_close(gl, project):
     assert mean < 4
 
 
+@pytest.mark.parametrize(("blend", "ground", "expected"), [(SHADOW, 1, 102), (GLOW, 0, 92), ("ENABLE sa 1", 0, 77)])
+def test_linear_matches_gamma_for_shadows_and_for_glows_in_the_dark(gl, tmp_path, blend, ground, expected):
+    studio = stages.unlit()
+    studio.add("Ground", (0, 0, 0), [(stages.square(), Paint(None, tint=(ground, ground, ground, 1)))])
+    studio.add("Layer", (0, 0, 0), [(stages.square(), Paint(None, blend, tint=(0.6, 0.6, 0.6, 0.5)))])
+    package = package_of(stages.game(tmp_path, studio), "sn99")
+    for linear in (False, True):
+        seen = Player(gl, package, linear).picture(package.prefab(), (0, 0.3, 0), (0, -1, 0), (0, 0, 1), size=8)
+        assert seen[4, 4] == pytest.approx([expected] * 3, abs=1)
+
+
 def test_one_wrong_blend_factor_is_noticed(gl, project, monkeypatch):
     monkeypatch.setitem(properties.BLEND_MODES, "src-color", properties.BLEND_MODES["one"])
     assert not is_close(*probe_and_package(gl, project, 15))
@@ -121,7 +132,7 @@ def test_one_wrong_blend_factor_is_noticed(gl, project, monkeypatch):
 
 @pytest.mark.parametrize("moving", ["scroll", "flip-book", "uneven flip-book", "wave"])
 def test_a_surface_moves_as_in_the_viewer(gl, browser, tmp_path, project, moving):
-    textures = project.unpak("sn14") | {"uneven.ifl": b"stone.jpg 4\nground.jpg 2\nwood.jpg 6\nstone.jpg 2\n"}
+    textures = project.unpak("sn14") | {"uneven.ifl": b"stone.jpg 4\nground.jpg 2\nwood.jpg 6\nground.jpg 2\n"}
     paint = Paint({"flip-book": "fire.ifl", "uneven flip-book": "uneven.ifl"}.get(moving, "fire0.jpg"))
     keys = {"animation": "sin", "deformsize": "3", "deformrange": "1"} if moving == "wave" else {}
     studio = stages.unlit()
