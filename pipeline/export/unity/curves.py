@@ -15,6 +15,8 @@ _SIGNS = {"translation": space.VECTOR_SIGNS, "rotation": space.QUATERNION_SIGNS,
 _VALUES = {1: text.NUMBER, 3: text.VECTOR, 4: text.QUATERNION}
 _WIDEST_STEP = 0.15
 """Between two quaternions: about 17°. Unity blends their parts one by one, which is uneven over a wide turn."""
+_SHORTEST_STEP = 0.03
+"""In seconds. Nobody sees how even a turn is within one frame."""
 
 
 class Curve(Struct):
@@ -28,7 +30,8 @@ class Curve(Struct):
     def of_track(cls, track: Track) -> "Curve":
         times, values = track.times.astype(float), track.values.astype(float)
         if track.property == "rotation":
-            cuts = (np.linalg.norm(np.diff(values, axis=0), axis=1) // _WIDEST_STEP).astype(int) + 1
+            wanted = np.linalg.norm(np.diff(values, axis=0), axis=1) // _WIDEST_STEP + 1
+            cuts = np.minimum(wanted, np.diff(times) // _SHORTEST_STEP).clip(min=1).astype(int)
             if (cuts > 1).any():
                 places = np.repeat(np.arange(len(cuts)), cuts) + ranges(cuts * 0, cuts) / np.repeat(cuts, cuts)
                 times = np.interp(np.append(places, len(cuts)), np.arange(len(times)), times)
