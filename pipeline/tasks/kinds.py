@@ -8,7 +8,7 @@ from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
 from pipeline.settings.loading import FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES
-from pipeline.tasks import assets, effects, fighters, index, levels, packs, probes, report, textures
+from pipeline.tasks import assets, effects, fighters, index, levels, packs, probes, report, textures, unity
 from pipeline.tasks.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, Subjects, assets_of
 from pipeline.tasks.workspace import Workspace
 
@@ -55,6 +55,9 @@ _TABLE = (
         "packs/{}",
         (*LEVEL_CHOICES, *PACK_CHOICES, *FIGHTER_CHOICES),
         self_contained=True,
+    ),
+    TaskKind(
+        "unity", "A level as a Unity package.", LEVELS, unity.step, "unity/{}", LEVEL_CHOICES, self_contained=True
     ),
     TaskKind("probe", "A level's reflection cubemaps.", LEVELS, probes.step, "levels/{}/probes", LEVEL_CHOICES),
     TaskKind(
