@@ -22,6 +22,8 @@ PARTS = 200_000
 """Objects and runs of one material in a level or model, counted once for each placed copy."""
 TRACKS = 200_000
 """A model's clips times its parts."""
+UNITY_KEYS = 1_000_000
+"""In all the clips of a Unity package. Each takes about 300 bytes of text."""
 PAK_GROWTH = 20
 """A pak may unpack to this many times its own size, plus FILE_BYTES."""
 PROBES = 64

@@ -14,8 +14,6 @@ from pipeline.scene.level import LevelScene
 
 Paths = dict[int, str]
 """To each entry's object, from the one that has the component."""
-_MOST_KEYS = 1_000_000
-"""Each takes about 300 bytes of text."""
 
 
 class Animations:
@@ -54,7 +52,7 @@ class Animations:
 
     def _count(self, keys: int) -> None:
         self._keys += keys
-        limits.require(self._keys, _MOST_KEYS, "keys in its Unity clips", self._scene.stage.placed_in)
+        limits.require(self._keys, limits.UNITY_KEYS, "keys in its Unity clips", self._scene.stage.placed_in)
 
 
 def _clip_name(playing: Playing) -> str:

@@ -32,12 +32,11 @@ def placed(library: Library, path: str, sound: Sound, period: float) -> Componen
 
 def switching(sound: Sound, period: float) -> Curve | None:
     """When a source is enabled in each turn of its effect: it plays from its start each time. None is always."""
-    length = sound.end - sound.start if sound.loops else period - _PAUSE
-    if period < 2 * _PAUSE or (sound.loops and length > period - _PAUSE):
+    if period < 2 * _PAUSE or (sound.loops and sound.end - sound.start > period - _PAUSE):
         return None
-    # One that starts late rings on into the next turn. The price is that it also plays once as the level begins.
-    start, end = sound.start % period, (sound.start + length) % period
-    keys = {0.0: end < start, start: True, end: False}
+    # It ends with its turn. If it were still enabled as the next one begins, it would also play as the level begins.
+    end = min(sound.end if sound.loops else period, period, sound.start + period - _PAUSE)
+    keys = {0.0: False, end: False, sound.start: True}
     times, values = np.array(sorted(keys.items()), float).T
     return Curve(times, values[:, None], steps=True)
 

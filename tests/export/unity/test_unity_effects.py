@@ -72,7 +72,7 @@ def test_sounds_keep_their_times(tmp_path):
     ]
     heard = {one.name: "".join("-#"[is_playing(then[one.name])] for then in moments) for one in elements[:4]}
     # A source plays from its start whenever it is enabled again.
-    assert heard == {"Always": "#######", "Middle": "-#-----", "First": "#####-#", "Late": "###-###"}
+    assert heard == {"Always": "#######", "Middle": "-#-----", "First": "#####-#", "Late": "----##-"}
     assert [moments[0][name].components["AudioSource"]["Loop"] for name in heard] == ["1", "1", "0", "0"]
     assert list(moments[0]["Lost"].components) == ["Transform"]
 

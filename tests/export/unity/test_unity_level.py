@@ -12,8 +12,8 @@ from support.project import Project, image
 from support.unity import TO_GLTF, package_of
 from support.unity_checks import assert_same_triangles, assert_sound
 
+from pipeline import limits
 from pipeline.export.textures.atlas import MOST_CELLS, evenly_timed
-from pipeline.export.unity import animations
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.games.shapes import sheet
 
@@ -197,7 +197,7 @@ def test_a_level_with_nothing_drawn_is_sound(tmp_path):
 
 
 def test_too_many_keys_are_refused_with_a_message(project, monkeypatch):
-    monkeypatch.setattr(animations, "_MOST_KEYS", 50)
+    monkeypatch.setattr(limits, "UNITY_KEYS", 50)
     assert "keys in its Unity clips is past the limit of 50" in project.errors("unity:15")
 
 
