@@ -13,9 +13,8 @@ from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import ranges
 
 SAMPLES = 4
-_AT_ONCE = 100_000
-_SAMPLE_X = np.array([-0.25, 0.25, -0.25, 0.25], np.float32)
-_SAMPLE_Y = np.array([-0.25, -0.25, 0.25, 0.25], np.float32)
+_AT_ONCE = 30_000
+_NEXT, _AFTER_NEXT = [1, 2, 0], [2, 0, 1]
 
 
 @dataclass
@@ -23,40 +22,40 @@ class Fragments:
     pixels: Array
     triangles: Array
     nearness: Array
-    """(n, SAMPLES): 1 / depth, and 0 at a sample that is not covered."""
+    """(SAMPLES, n): 1 / depth, and 0 at a sample that is not covered."""
 
     def select(self, which: Array) -> "Fragments":
-        return Fragments(self.pixels[which], self.triangles[which], self.nearness[which])
+        return Fragments(self.pixels.take(which), self.triangles.take(which), self.nearness.take(which, axis=1))
 
 
 class Projection:
-    """The triangles that may show in a picture."""
+    """The triangles that may show in a picture. Triangles are the last axis of each array, which numpy runs fastest."""
 
     def __init__(self, corners: Array, width: int, height: int, near: float) -> None:
-        """`corners` is (t, 3, 3): x × depth and y × depth in pixels, and depth."""
+        """`corners` is (3, 3, t): x × depth and y × depth in pixels, and depth, for each corner."""
         self.width = width
-        x, y, depth = np.ascontiguousarray(corners.transpose(2, 1, 0))
-        beyond = (x < 0, x > width * depth, y < 0, y > height * depth, depth < near)
-        kept = np.flatnonzero(~np.any([outside.all(axis=0) for outside in beyond], axis=0))
-        corners = corners[kept]
-        edges = np.cross(np.roll(corners, -1, axis=1), np.roll(corners, -2, axis=1))
-        volumes = np.einsum("ti,ti->t", edges[:, 0], corners[:, 0])
-        solid = np.abs(volumes) > 1e-18
-        self.kept, corners, edges, volumes = kept[solid], corners[solid], edges[solid], volumes[solid, None, None]
+        x, y, depth = corners
+        beyond = np.array([x < 0, x > width * depth, y < 0, y > height * depth, depth < near])
+        kept = np.flatnonzero(~beyond.all(axis=1).any(axis=0))
+        corners = corners.take(kept, axis=2)
+        edges = cross(corners[:, _NEXT], corners[:, _AFTER_NEXT])
+        volumes = (edges[:, 0] * corners[:, 0]).sum(axis=0)
+        solid = np.flatnonzero(np.abs(volumes) > 1e-18)
+        self.kept, corners, edges, volumes = (array.take(solid, axis=-1) for array in (kept, corners, edges, volumes))
 
         self.weights = edges / volumes
-        """(t, 3, 3): for each corner, the plane over the screen of its barycentric weight / depth."""
+        """(3, 3, t): the plane over the screen, for each corner, of its barycentric weight / depth."""
         self._nearness = self.weights.sum(axis=1)
         # By sign alone, so that two triangles on one edge compute the very same crossing and leave no crack.
-        near_edge = (0, 0, 1 / near) - self._nearness
-        self._edges = np.concatenate([edges * np.sign(volumes), near_edge[:, None]], axis=1).transpose(1, 2, 0).copy()
-        flat = self._edges[:, 0] == 0
-        self._edges[:, 0][flat] = np.copysign(1e-30, self._edges[:, 1][flat])
+        near_edge = np.array([[0], [0], [1 / near]]) - self._nearness
+        a, b, c = np.concatenate([edges * np.sign(volumes), near_edge[:, None]], axis=1)
+        a = np.where(a == 0, np.copysign(1e-30, b), a)
+        self._is_left, self._slopes, self._crossings = a > 0, -b / a, -c / a
 
-        ahead = (corners[..., 2] >= near).all(axis=1)
-        rows = corners[..., 1] / np.maximum(corners[..., 2], near)
-        self._tops = np.where(ahead, np.floor(rows.min(axis=1)).clip(0, height), 0).astype(np.int64)
-        self._bottoms = np.where(ahead, np.ceil(rows.max(axis=1)).clip(0, height), height).astype(np.int64)
+        ahead = (corners[2] >= near).all(axis=0)
+        rows = corners[1] / np.maximum(corners[2], near)
+        self._tops = np.where(ahead, np.floor(rows.min(axis=0)).clip(0, height), 0).astype(np.int64)
+        self._bottoms = np.where(ahead, np.ceil(rows.max(axis=0)).clip(0, height), height).astype(np.int64)
 
     def fragments(self, triangles: Array) -> Iterator[Fragments]:
         """In the triangles' order, a bounded number at a time."""
@@ -74,29 +73,32 @@ class Projection:
         """(2, n) each: the samples that a triangle covers in the upper and the lower half of a row of pixels."""
         y = rows + np.array([[0.25], [0.75]])
         left, right = np.zeros(y.shape), np.full(y.shape, float(self.width))
-        for edge in self._edges:
-            a, b, c = edge.take(triangles, axis=1)
-            crossing = -(b * y + c) / a
-            np.maximum(left, crossing, out=left, where=a > 0)
-            np.minimum(right, crossing, out=right, where=a < 0)
-        start, stop = (np.ceil(side.clip(0, self.width) * 2 - 0.5).astype(np.int32) for side in (left, right))
+        for is_left, slope, crossing in zip(self._is_left, self._slopes, self._crossings, strict=True):
+            x, bound = slope.take(triangles) * y + crossing.take(triangles), is_left.take(triangles) * float(self.width)
+            np.maximum(left, np.minimum(x, bound), out=left)
+            np.minimum(right, np.maximum(x, bound), out=right)
+        start, stop = (np.ceil(side * 2 - 0.5).astype(np.int32) for side in (left, right))
         return start, stop
 
     def _fill(
         self, triangles: Array, rows: Array, first: Array, lengths: Array, starts: Array, stops: Array
     ) -> Fragments:
-        columns = ranges(first.astype(np.int32), lengths.astype(np.int32)).astype(np.int32)
-        a, b, c = self._nearness.take(triangles, axis=0).T
-        at_first = (a * (first + 0.5) + b * (rows + 0.5) + c)[:, None] + a[:, None] * _SAMPLE_X + b[:, None] * _SAMPLE_Y
-        along = np.repeat(a.astype(np.float32), lengths) * (columns - np.repeat(first, lengths)).astype(np.float32)
-        nearness = np.repeat(at_first.astype(np.float32), lengths, axis=0) + along[:, None]
-        for half in range(2):
-            start, stop = np.repeat(starts[half], lengths), np.repeat(stops[half], lengths)
-            for side in range(2):
-                sample = columns * 2 + side
-                nearness[:, half * 2 + side] *= (start <= sample) & (sample < stop)
-        pixels = np.repeat(rows * self.width, lengths) + columns
-        return Fragments(pixels, np.repeat(triangles, lengths), np.abs(nearness, out=nearness))
+        spans = np.repeat(np.arange(len(lengths)), lengths)
+        along = np.arange(len(spans)) - (np.cumsum(lengths) - lengths).take(spans)
+        a, b, c = self._nearness.take(triangles, axis=1)
+        at_first = (a * (first + 0.25) + b * (rows + np.array([[0.25], [0.75]])) + c).astype(np.float32)
+        # Each sample's number in its half of the row, counted from the span's first pixel.
+        numbers = along.astype(np.float32) * 2 + np.array([[0], [1]], np.float32)
+        start, stop = ((side - 2 * first).astype(np.float32).take(spans, axis=1)[:, None] for side in (starts, stops))
+        nearness = at_first.take(spans, axis=1)[:, None] + numbers * (a / 2).astype(np.float32).take(spans)
+        nearness *= (start <= numbers) & (numbers < stop)
+        pixels = (rows * self.width + first).take(spans) + along
+        return Fragments(pixels, triangles.take(spans), np.abs(nearness, out=nearness).reshape(SAMPLES, -1))
+
+
+def cross(a: Array, b: Array) -> Array:
+    """Along the first axis. np.cross takes longer to arrange its axes than to multiply."""
+    return np.array([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
 
 
 def _chunks(sizes: Array) -> Iterator[slice]:

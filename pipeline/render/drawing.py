@@ -1,18 +1,18 @@
 """A scene as one eye sees it at time 0: lit, turned and sorted, so that only triangles are left to draw."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from pipeline.render.coverage import cross
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array, decode_array
 from pipeline.scene.asset import Asset
 from pipeline.scene.level import LevelScene
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node
+from pipeline.scene.nodes import Node, Primitive
 from pipeline.scene.options import names_object
 
 # viewer/static/shaders.js has the same light.
@@ -46,39 +46,44 @@ class Drawing(msgspec.Struct):
 loads = msgspec.msgpack.Decoder(Drawing, dec_hook=decode_array).decode
 
 
-@dataclass
-class _Batch:
-    positions: Array
-    attributes: Array
-    triangles: Array
-    surface: Shading
-    distance: float
+class _Part(msgspec.Struct):
+    """One primitive in its place."""
+
+    asset: Asset
+    node: Node
+    primitive: Primitive
+    matrix: Array
 
 
 def of_level(level: LevelScene, eye: Array, size: float, leave_out: str | None = None) -> Drawing:
     """`size` is a length typical of what is near, such as the eye's height."""
-    batches: list[_Batch] = []
+    parts: list[_Part] = []
     nodes = [n for n in level.nodes if not n.hidden and not (leave_out and names_object(leave_out, n.label))]
     for node, matrix in zip(nodes, level.stage.matrices(nodes), strict=True):
         matrix[:3, 3] -= eye
         if node.role == "static":
-            batches += _batches(level.stage, node, matrix, level.options.shadow_strength)
+            parts += _parts(level.stage, [node], matrix[None])
         elif model := level.drawn_model_of(node):
             matrix[1, 3] += node.state.pickup.lift if node.state and node.state.pickup else 0
-            batches += _model_batches(model, _oriented(node, matrix), level.options.shadow_strength)
-    return _joined(batches, size)
+            parts += _placed(model, _oriented(node, matrix))
+    return _drawing(parts, size, level.options.shadow_strength)
 
 
-def of_model(model: Asset, eye: Array, size: float) -> Drawing:
+def of_asset(asset: Asset, eye: Array, size: float) -> Drawing:
     matrix = np.eye(4)
     matrix[:3, 3] = -eye
-    return _joined(list(_model_batches(model, matrix, shadow_strength=1)), size)
+    return _drawing(list(_placed(asset, matrix)), size, shadow_strength=1)
 
 
-def _model_batches(model: Asset, matrix: Array, shadow_strength: float) -> Iterator[_Batch]:
-    parts = model.nodes
-    for part, own in zip(parts, model.matrices(parts), strict=True):
-        yield from _batches(model, part, matrix @ own, shadow_strength)
+def _placed(asset: Asset, matrix: Array) -> Iterator[_Part]:
+    nodes = [node for node in asset.nodes if node.drawn]
+    return _parts(asset, nodes, matrix @ asset.matrices(nodes))
+
+
+def _parts(asset: Asset, nodes: list[Node], matrices: Array) -> Iterator[_Part]:
+    for node, matrix in zip(nodes, matrices, strict=True):
+        oriented = _oriented(node, matrix)
+        yield from (_Part(asset, node, primitive, oriented) for primitive in node.drawn)
 
 
 def _oriented(node: Node, matrix: Array) -> Array:
@@ -88,61 +93,81 @@ def _oriented(node: Node, matrix: Array) -> Array:
         matrix[:3, 3] = 0
     if node.billboard:
         forward = transforms.unit(-matrix[:3, 3] * (1, node.billboard == "free", 1), (0, 0, 1))
-        right = transforms.unit(np.cross(_UP, forward), (1, 0, 0))
+        right = transforms.unit(cross(_UP, forward), (1, 0, 0))
         # The games' local +Z is glTF's local +Y.
-        axes = np.stack([right, forward, -np.cross(forward, right)], axis=1)
+        axes = np.stack([right, forward, -cross(forward, right)], axis=1)
         matrix[:3, :3] = axes * np.linalg.norm(matrix[:3, :3], axis=0)
     return matrix
 
 
-def _batches(asset: Asset, node: Node, matrix: Array, shadow_strength: float) -> Iterator[_Batch]:
-    whole, matrix = asset.geometry, _oriented(node, matrix)
-    for primitive in node.drawn:
-        surface = asset.surface_of(node, primitive)
-        material = surface.material
-        local = whole.positions[primitive.vertices]
-        if node.wave:
-            local = local + np.sin(local @ node.wave.gradient + node.wave.phase)[:, None] * node.wave.amplitude
-        positions, uvs = transforms.apply(matrix, local), whole.uvs[primitive.vertices]
-        colours = whole.colours[primitive.vertices] / 255 * material.colour
-        if material.emissive or material.sphere_mapped:
-            normals = transforms.unit(whole.normals[primitive.vertices] @ np.linalg.pinv(matrix[:3, :3]), _UP)
-            if material.emissive:
-                light = _AMBIENT + _SUNLIGHT * np.maximum(normals @ _TO_SUN, 0)
-                colours[:, :3] = np.minimum(colours[:, :3] * light[:, None] + material.emissive, 1)
-            if material.sphere_mapped:
-                uvs = _sphere_map(positions, normals)
-        triangles = whole.triangles[primitive.triangles]
-        middle = transforms.apply(matrix, np.add(primitive.low, primitive.high) / 2)
-        yield _Batch(
-            positions,
-            np.hstack([uvs, colours]),
-            triangles[:, ::-1] if np.linalg.det(matrix) < 0 else triangles,
-            Shading(material, surface.first_frame, shadow_strength if material.blend == "shadow" else 1),
-            float(middle @ middle),
-        )
+def _drawing(parts: list[_Part], size: float, shadow_strength: float) -> Drawing:
+    parts = _in_drawing_order(parts)
+    surfaces = [part.asset.surface_of(part.node, part.primitive) for part in parts]
+    shadings = [
+        Shading(s.material, s.first_frame, shadow_strength if s.material.blend == "shadow" else 1) for s in surfaces
+    ]
+    numbers = {shading: number for number, shading in enumerate(dict.fromkeys(shadings))}
+    matrices = np.array([part.matrix for part in parts]).reshape(-1, 4, 4)
+    vertex_counts = np.array([part.primitive.vertex_count for part in parts], int)
+    triangle_counts = np.array([part.primitive.triangle_count for part in parts], int)
 
-
-def _sphere_map(positions: Array, normals: Array) -> Array:
-    to_eye = transforms.unit(-positions, _UP)
-    right = transforms.unit(np.cross(_UP, to_eye), (1, 0, 0))
-    axes = np.stack([right, -np.cross(to_eye, right)], axis=1)
-    uvs: Array = np.einsum("nk,nak->na", normals, axes) / 2 + 0.5
-    return uvs
-
-
-def _joined(batches: list[_Batch], size: float) -> Drawing:
-    batches.sort(key=lambda batch: (1, -batch.distance) if batch.surface.material.factors else (0, 0))
-    surfaces = {surface: index for index, surface in enumerate(dict.fromkeys(batch.surface for batch in batches))}
-    vertex_counts = np.array([len(batch.positions) for batch in batches], int)
-    triangle_counts = np.array([len(batch.triangles) for batch in batches], int)
-    triangles = np.concatenate([np.zeros((0, 3), int), *(batch.triangles for batch in batches)])
-    triangles += np.repeat(np.cumsum(vertex_counts) - vertex_counts, triangle_counts)[:, None]
-    return Drawing(
-        np.concatenate([np.zeros((0, 3)), *(batch.positions for batch in batches)], dtype=np.float32),
-        np.concatenate([np.zeros((0, 6)), *(batch.attributes for batch in batches)], dtype=np.float32),
-        triangles.astype(np.int32),
-        np.repeat(np.array([surfaces[batch.surface] for batch in batches], np.int32), triangle_counts),
-        list(surfaces),
-        size * _NEAR_SHARE,
+    positions = transforms.apply_to_runs(
+        matrices, _joined(map(_local_positions, parts), 3, float), vertex_counts.tolist()
     )
+    uvs = _joined((part.asset.geometry.uvs[part.primitive.vertices] for part in parts), 2, np.float32)
+    colours = _joined((part.asset.geometry.colours[part.primitive.vertices] for part in parts), 4, np.float32)
+    colours *= np.repeat(np.reshape([s.material.colour for s in surfaces], (-1, 4)) / 255, vertex_counts, axis=0)
+    starts = np.cumsum(vertex_counts) - vertex_counts
+    for part, surface, start in zip(parts, surfaces, starts.tolist(), strict=True):
+        if surface.material.emissive or surface.material.sphere_mapped:
+            own = slice(start, start + part.primitive.vertex_count)
+            _apply_normals(part, surface.material, positions[own], uvs[own], colours[own])
+
+    runs = (part.asset.geometry.triangles[part.primitive.triangles] for part in parts)
+    is_mirrored = (np.linalg.det(matrices) < 0).tolist()
+    triangles = _joined(
+        (run[:, ::-1] if flip else run for run, flip in zip(runs, is_mirrored, strict=True)), 3, np.int32
+    )
+    triangles += np.repeat(starts, triangle_counts)[:, None]
+    triangle_surfaces = np.repeat(np.array([numbers[shading] for shading in shadings], np.int32), triangle_counts)
+    attributes = np.hstack([uvs, colours])
+    return Drawing(
+        positions.astype(np.float32), attributes, triangles, triangle_surfaces, list(numbers), size * _NEAR_SHARE
+    )
+
+
+def _in_drawing_order(parts: list[_Part]) -> list[_Part]:
+    """Solid things in the file's order, then what blends, from far to near."""
+
+    def rank(part: _Part) -> float:
+        if not part.asset.surface_of(part.node, part.primitive).material.factors:
+            return -np.inf
+        middle = transforms.apply(part.matrix, np.add(part.primitive.low, part.primitive.high) / 2)
+        return -float(middle @ middle)
+
+    return sorted(parts, key=rank)
+
+
+def _joined(arrays: Iterable[Array], columns: int, kind: type) -> Array:
+    return np.concatenate([np.zeros((0, columns), kind), *arrays], dtype=kind, casting="unsafe")
+
+
+def _local_positions(part: _Part) -> Array:
+    points: Array = part.asset.geometry.positions[part.primitive.vertices]
+    if wave := part.node.wave:
+        points = points + np.sin(points @ wave.gradient + wave.phase)[:, None] * wave.amplitude
+    return points
+
+
+def _apply_normals(part: _Part, material: Material, positions: Array, uvs: Array, colours: Array) -> None:
+    """Lights the colours and makes the UVs, in place, where the material asks for that."""
+    local = part.asset.geometry.normals[part.primitive.vertices]
+    normals = transforms.unit(local @ np.linalg.pinv(part.matrix[:3, :3]), _UP)
+    if material.emissive:
+        light = _AMBIENT + _SUNLIGHT * np.maximum(normals @ _TO_SUN, 0)
+        colours[:, :3] = np.minimum(colours[:, :3] * light[:, None] + material.emissive, 1)
+    if material.sphere_mapped:
+        to_eye = transforms.unit(-positions, _UP)
+        right = transforms.unit(np.cross(_UP, to_eye), (1, 0, 0))
+        axes = np.stack([right, -np.cross(to_eye, right)], axis=1)
+        uvs[:] = np.einsum("nk,nak->na", normals, axes) / 2 + 0.5

@@ -1,4 +1,4 @@
-"""Trilinear filtering of many textures at once."""
+"""Trilinear filtering of many textures at once, with a GPU's eight bits between two texels."""
 
 from collections.abc import Iterable
 
@@ -8,13 +8,13 @@ from PIL import Image
 from pipeline.scene.arrays import Array
 
 WRAPS = {"repeat": 0, "clamp": 1, "mirror": 2}
-_LARGEST_SIDE = 2048
+_ONE_IN_EACH_CHANNEL = np.uint64(0x0001_0001_0001_0001)
 
 
 class Sampler:
     """Every mipmap of every texture lies in one array, so that one gather serves pixels of all materials."""
 
-    def __init__(self, textures: Iterable[Image.Image]) -> None:
+    def __init__(self, textures: Iterable[Image.Image], largest_side: int) -> None:
         levels: list[tuple[int, int, int]] = []
         texels, firsts = bytearray(), []
         for texture in textures:
@@ -22,56 +22,61 @@ class Sampler:
             # As CMYK, four channels shrink apart, as on a GPU. Pillow would weight RGBA by its alpha.
             image = Image.frombytes("CMYK", texture.size, texture.convert("RGBA").tobytes())
             while True:
-                if max(image.size) <= _LARGEST_SIDE:
-                    levels.append((len(texels) // 4, *image.size))
+                width, height = image.size
+                if max(width, height) <= largest_side:
+                    levels.append((len(texels) // 4, width, height))
                     texels += image.tobytes()
-                if image.size == (1, 1):
+                if width == height == 1:
                     break
-                halved = max(image.width // 2, 1), max(image.height // 2, 1)
-                image = (
-                    image.reduce(2)
-                    if halved == (image.width / 2, image.height / 2)
-                    else image.resize(halved, Image.Resampling.BOX)
-                )
+                if width % 2 or height % 2:
+                    image = image.resize((max(width // 2, 1), max(height // 2, 1)), Image.Resampling.BOX)
+                else:
+                    image = image.reduce(2)
         self._texels = np.frombuffer(texels, np.uint32)
-        self._offsets, self._widths, self._heights = np.array(levels, np.int64).T.copy()
+        self._offsets = np.array([offset for offset, _, _ in levels])
+        self._level_sizes = np.array([size for _, *size in levels], np.int32).T.copy()
         self._firsts = np.array(firsts)
         self._depths = (np.diff(firsts, append=len(levels)) - 1).astype(np.float32)
-        self.sizes = np.stack([self._widths[firsts], self._heights[firsts]]).astype(np.float32)
+        self.sizes = self._level_sizes[:, firsts].astype(np.float32)
+        """(2, textures): width and height."""
 
-    def sample(self, textures: Array, wraps: Array, u: Array, v: Array, detail: Array) -> Array:
-        """(n, 4) from 0 to 255. `detail` is the mipmap level, with a fraction."""
-        detail = np.clip(detail, 0, self._depths.take(textures))
-        finer = detail.astype(np.int64)
-        share = detail - finer.astype(np.float32)
-        levels = self._firsts.take(textures) + finer
-        colours = self._bilinear(levels, wraps, u, v)
-        between = np.flatnonzero(share > 0)
-        coarser = self._bilinear(levels[between] + 1, wraps[between], u[between], v[between])
-        colours[between] += (coarser - colours[between]) * share[between, None]
-        return colours
+    def sample(self, textures: Array, wraps: Array, uv: Array, detail: Array) -> Array:
+        """(4, n) from 0 to 255, for (2, n) coordinates. `detail` is the mipmap level, with a fraction."""
+        detail = (np.fmin(np.fmax(detail, 0), self._depths.take(textures)) * 256).astype(np.int32)
+        levels, repeats = self._firsts.take(textures) + (detail >> 8), wraps == WRAPS["repeat"]
+        inside = uv - np.floor(uv)
+        if not repeats.all():
+            bounded = np.where(wraps == WRAPS["clamp"], uv.clip(0, 1), 1 - np.abs(uv % 2 - 1))
+            inside = np.where(repeats, inside, bounded)
+        colours = self._bilinear(levels, repeats, inside)
+        between = np.flatnonzero(detail & 255)
+        coarser = self._bilinear(levels.take(between) + 1, repeats.take(between), inside.take(between, axis=1))
+        colours[between] = _mix(colours.take(between), coarser, detail.take(between) & 255)
+        return colours.view(np.uint16).reshape(-1, 4).T
 
-    def _bilinear(self, levels: Array, wraps: Array, u: Array, v: Array) -> Array:
-        widths, offsets = self._widths.take(levels), self._offsets.take(levels)
-        left, right, across = _neighbours(u, widths, wraps)
-        top, bottom, down = _neighbours(v, self._heights.take(levels), wraps)
-        rows = []
-        for row in (offsets + top * widths, offsets + bottom * widths):
-            a, b = (self._texels.take(row + x).view(np.uint8).reshape(-1, 4).astype(np.float32) for x in (left, right))
-            rows.append(a + (b - a) * across[:, None])
-        result: Array = rows[0] + (rows[1] - rows[0]) * down[:, None]
-        return result
+    def _bilinear(self, levels: Array, repeats: Array, uv: Array) -> Array:
+        sizes = self._level_sizes.take(levels, axis=1)
+        places = (uv * sizes.astype(np.float32) * 256 + 128.5).astype(np.int32)
+        after, (across, down) = places >> 8, places & 255
+        # Past an edge is the opposite texel if the texture repeats, and otherwise the same one.
+        step_back = (sizes - 1) * repeats + 1
+        left, top = after - 1 + (after == 0) * step_back
+        right, bottom = after - (after == sizes) * step_back
+        offsets = self._offsets.take(levels)
+        rows = (offsets + top * sizes[0], offsets + bottom * sizes[0])
+        upper, lower = (_mix(self._spread(row + left), self._spread(row + right), across) for row in rows)
+        return _mix(upper, lower, down)
+
+    def _spread(self, indices: Array) -> Array:
+        """Each texel as one number with 16 bits a channel, so that one multiplication serves all four."""
+        return self._texels.take(indices).view(np.uint8).astype(np.uint16).view(np.uint64)
 
 
-def _neighbours(coordinate: Array, size: Array, wraps: Array) -> tuple[Array, Array, Array]:
-    """The two texels on either side of a coordinate, and the share of the second."""
-    inside = coordinate - np.floor(coordinate)
-    clamps = wraps != WRAPS["repeat"]
-    if clamps.any():
-        bounded = np.where(wraps == WRAPS["clamp"], coordinate.clip(0, 1), 1 - np.abs(coordinate % 2 - 1))
-        inside = np.where(clamps, bounded, inside)
-    place = inside * size.astype(np.float32) + np.float32(0.5)
-    second = place.astype(np.int64)
-    first, share = second - 1, place - second.astype(np.float32)
-    first = np.where(first < 0, (size - 1) * ~clamps, first)
-    return first, np.where(second >= size, (size - 1) * clamps, second), share
+def _mix(first: Array, second: Array, share: Array) -> Array:
+    """`share` is that of the second, in 256ths."""
+    mixed: Array = second - first
+    mixed *= share.astype(np.uint64)
+    mixed += (first << 8) + _ONE_IN_EACH_CHANNEL * 128
+    mixed >>= 8
+    mixed &= _ONE_IN_EACH_CHANNEL * 255
+    return mixed
