@@ -12,6 +12,7 @@ from pipeline.settings.schema import Probe
 
 _UP = np.array([0.0, 1.0, 0.0])
 _MOST_SPAWNS_TRIED = 64
+_SPOT_IN_EYE_HEIGHTS = 12
 _OPEN = 0.9
 """The share of the eye's height that must be free all round. The floor itself is one whole height away."""
 
@@ -34,29 +35,25 @@ def of_probe(level: LevelScene, probe: Probe, eye_height: float) -> Array:
     return np.array(best)
 
 
-def of_preview(level: LevelScene, eye_height: float) -> tuple[Array, Array]:
-    """An eye and a direction: from above the spawn that has the longest view towards the others."""
-    space, spawns = Space(level.blocking_triangles()), _spawns(level)
-    middle, views = spawns.mean(axis=0), []
-    for spawn in spawns:
-        eye = _standing(space, spawn, eye_height)
-        eye += _UP * space.sight(eye, _UP, 4 * eye_height) / 2
-        heading = transforms.unit((middle - spawn) * (1, 0, 1), (0, 0, -1))
-        direction = transforms.unit(heading - _UP * 0.2, _UP)
-        fan = [transforms.unit(heading + np.cross(heading, _UP) * side, _UP) for side in (-0.4, 0, 0.4)]
-        reach = float(np.linalg.norm(middle - spawn)) + eye_height
-        views.append((sum(space.sight(eye, ray, min(reach, 20 * eye_height)) for ray in fan), eye, direction))
-    _, eye, direction = max(views, key=lambda view: view[0])
-    return eye, direction
+def of_level(level: LevelScene, eye_height: float, floats: bool) -> tuple[Array, Array]:
+    """An eye and a direction, from above. Ceilings and outer walls face inwards, so they do not hide the inside.
 
-
-def of_overview(level: LevelScene, eye_height: float) -> tuple[Array, Array]:
-    """An eye and a direction for a level that floats in its sky: from above, on the busiest spot."""
-    spots = np.array([node.pose.position for node in level.nodes if node.role in ("prop", "spawn")] or [(0, 0, 0)])
-    reach = 10 * eye_height
-    crowds = (spots[np.linalg.norm(spots - spot, axis=1) < reach] for spot in spots[:_MOST_SPAWNS_TRIED])
-    direction = transforms.unit(np.array([-0.6, -0.55, -0.6]), _UP)
-    return max(crowds, key=len).mean(axis=0) - direction * reach * 1.4, direction
+    A level that floats in its sky is a thin line from afar, so only its busiest spot is shown.
+    """
+    spots = np.array([node.pose.position for node in level.nodes if node.role in ("spawn", "prop", "loot")])
+    if len(spots) < 2:
+        spots = np.array(level.bounds() or np.zeros((1, 3)))
+    if floats:
+        reach = _SPOT_IN_EYE_HEIGHTS * eye_height
+        crowds = (spots[np.linalg.norm(spots - spot, axis=1) < reach] for spot in spots[:_MOST_SPAWNS_TRIED])
+        spots = max(crowds, key=len)
+    # viewer/static/viewpoints.js has the same overview.
+    stray = len(spots) // 25
+    low, high = np.sort(spots, axis=0)[[stray, -1 - stray]]
+    width, _, depth = size = high - low
+    direction = np.array([-0.35, -0.6, -0.72] if width > depth else [-0.72, -0.6, -0.35])
+    distance = max(0.7 * float(np.linalg.norm(size)), _SPOT_IN_EYE_HEIGHTS * eye_height)
+    return (low + high) / 2 - direction * distance, direction
 
 
 def of_model(model: Asset, vertical_degrees: float) -> tuple[Array, Array, float]:
