@@ -57,33 +57,35 @@ class _Part(msgspec.Struct):
 
 def of_level(level: LevelScene, eye: Array, size: float, leave_out: str | None = None) -> Drawing:
     """`size` is a length typical of what is near, such as the eye's height."""
-    parts: list[_Part] = []
-    nodes = [n for n in level.nodes if not n.hidden and not (leave_out and names_object(leave_out, n.label))]
-    for node, matrix in zip(nodes, level.stage.matrices(nodes), strict=True):
-        matrix[:3, 3] -= eye
-        if node.role == "static":
-            parts += _parts(level.stage, [node], matrix[None])
-        elif model := level.drawn_model_of(node):
-            matrix[1, 3] += node.state.pickup.lift if node.state and node.state.pickup else 0
-            parts += _placed(model, _oriented(node, matrix))
+    parts = []
+    for asset, node, matrix in _meshes(level, eye, leave_out):
+        oriented = _oriented(node, matrix)
+        parts += [_Part(asset, node, primitive, oriented) for primitive in node.drawn]
     return _drawing(parts, size, level.options.shadow_strength)
 
 
-def of_asset(asset: Asset, eye: Array, size: float) -> Drawing:
-    matrix = np.eye(4)
-    matrix[:3, 3] = -eye
-    return _drawing(list(_placed(asset, matrix)), size, shadow_strength=1)
+def points_of(level: LevelScene) -> Array:
+    """(n, 3): every vertex that is drawn."""
+    runs = (
+        transforms.apply(matrix, asset.geometry.positions[primitive.vertices])
+        for asset, node, matrix in _meshes(level, np.zeros(3))
+        for primitive in node.drawn
+    )
+    return _joined(runs, 3, float)
 
 
-def _placed(asset: Asset, matrix: Array) -> Iterator[_Part]:
-    nodes = [node for node in asset.nodes if node.drawn]
-    return _parts(asset, nodes, matrix @ asset.matrices(nodes))
-
-
-def _parts(asset: Asset, nodes: list[Node], matrices: Array) -> Iterator[_Part]:
-    for node, matrix in zip(nodes, matrices, strict=True):
-        oriented = _oriented(node, matrix)
-        yield from (_Part(asset, node, primitive, oriented) for primitive in node.drawn)
+def _meshes(level: LevelScene, eye: Array, leave_out: str | None = None) -> Iterator[tuple[Asset, Node, Array]]:
+    """The stage's own, and those of its models and effects, each with its matrix."""
+    nodes = [node for node in level.nodes if node.drawn or node.model or node.effect]
+    nodes = [node for node in nodes if not (leave_out and names_object(leave_out, node.label))]
+    for node, matrix in zip(nodes, level.stage.matrices(nodes), strict=True):
+        matrix[:3, 3] -= eye
+        if node.drawn:
+            yield level.stage, node, matrix
+        if node.model or node.effect:
+            matrix[1, 3] += node.state.pickup.lift if node.state and node.state.pickup else 0
+            oriented = _oriented(node, matrix)
+            yield from ((asset, part, oriented @ own) for asset, part, own in level.drawn_parts(node))
 
 
 def _oriented(node: Node, matrix: Array) -> Array:

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PIL import Image
 
 from pipeline.render.coverage import SAMPLES, Fragments, Projection
 from pipeline.render.drawing import Shading
-from pipeline.render.sampler import WRAPS, Sampler
+from pipeline.render.sampler import WHITE, WRAPS, Mipmaps, Sampler
 from pipeline.scene.arrays import Array
 
 _SHADED_AT_ONCE = 16_000
@@ -32,8 +31,8 @@ _FACTORS = {
 class Surfaces:
     """A drawing's surfaces, with an array for each property."""
 
-    def __init__(self, surfaces: list[Shading], textures: Mapping[str, Image.Image], texture_side: int) -> None:
-        self.sampler = Sampler([Image.new("RGB", (1, 1), "white"), *textures.values()], texture_side)
+    def __init__(self, surfaces: list[Shading], textures: Mapping[str, Mipmaps]) -> None:
+        self.sampler = Sampler([WHITE, *textures.values()])
         numbers = {path: number for number, path in enumerate(textures, 1)}
         materials = [surface.material for surface in surfaces]
         self.textures = np.array([numbers.get(surface.texture or "", 0) for surface in surfaces], int)

@@ -1,43 +1,84 @@
-"""The report's pictures, each with the figures of what it shows."""
+"""The report's pictures, as JPEGs. Each comes with the number of its triangles."""
 
-from collections import Counter
+from collections.abc import Mapping
+from functools import cache
 
+import numpy as np
+from msgspec.structs import replace
 from PIL import Image
 
 from pipeline.io import images
 from pipeline.io.sources import Read, Source
 from pipeline.render import drawing, viewpoints
-from pipeline.render.renderer import Camera, Renderer
+from pipeline.render.renderer import Camera, Renderer, read_sky
+from pipeline.render.sampler import Mipmaps, mipmaps_of
+from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
 from pipeline.scene.level import LevelScene
+from pipeline.scene.textures import Surface
 
-Figures = dict[str, int]
-_LEVEL_SIZE, _LEVEL_DEGREES = (416, 234), 50
-_MODEL_SIZE, _MODEL_DEGREES = (128, 128), 24
-_BACKDROP = (96, 104, 118)
+_LEVEL_SIZE, _LEVEL_DEGREES = (384, 216), 50
+_ASSET_SIZE, _ASSET_DEGREES = (128, 128), 24
+_BACKDROP = (96, 104, 118)  # page.css has the same.
+_TEXTURE_SIDE = 64
+_MOMENTS_TRIED = 6
 
 
 def of_level(
-    level: LevelScene, eye_height: float, textures: list[Source], sky: list[Source], read: Read
-) -> tuple[bytes, Figures]:
+    level: LevelScene, eye_height: float, textures: Mapping[str, Mipmaps], sky: list[Source], read: Read
+) -> tuple[bytes, int]:
     eye, direction = viewpoints.of_level(level, eye_height, floats=bool(sky))
-    drawn = drawing.of_level(level, eye, eye_height)
-    camera = Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
-    roles = Counter(node.role for node in level.nodes if node.role != "static" or node.drawn)
-    assets = [level.stage, *filter(None, map(level.drawn_model_of, level.nodes))]
-    images_used = {surface.first_frame for asset in assets for surface in asset.surfaces.values()}
-    figures = {"triangles": len(drawn.triangles), "objects": roles["static"], "props": roles["prop"]}
-    figures |= {"loot": roles["loot"], "spawns": roles["spawn"], "textures": len(images_used - {None})}
-    return _jpeg(Renderer(drawn, textures, sky, read, texture_side=64), camera), figures
+    drawn, camera = drawing.of_level(level, eye, eye_height), Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
+    return _jpeg(Renderer(drawn, textures, read_sky(sky, read)).picture(camera)), len(drawn.triangles)
 
 
-def of_model(model: Asset, textures: list[Source], read: Read) -> tuple[bytes, Figures]:
-    eye, direction, radius = viewpoints.of_model(model, _MODEL_DEGREES)
-    drawn, animation = drawing.of_asset(model, eye, radius), model.animation
-    camera = Camera.towards(direction, *_MODEL_SIZE, _MODEL_DEGREES)
-    figures = {"triangles": len(drawn.triangles), "clips": len(animation.clips) if animation else 0}
-    return _jpeg(Renderer(drawn, textures, [], read, _BACKDROP, 64), camera), figures
+def of_asset(scene: LevelScene, textures: Mapping[str, Mipmaps]) -> tuple[bytes | None, int]:
+    """There is no picture where nothing shows."""
+    if timeline := scene.stage.timeline:
+        moments = (_at(scene.stage, timeline.duration * (n + 0.5) / _MOMENTS_TRIED) for n in range(_MOMENTS_TRIED))
+        scene = LevelScene(max(moments, key=_strength), scene.models, scene.options)
+    if not len(points := drawing.points_of(scene)):
+        return None, 0
+    eye, direction, radius = viewpoints.of_points(points, _ASSET_DEGREES)
+    drawn, camera = drawing.of_level(scene, eye, radius), Camera.towards(direction, *_ASSET_SIZE, _ASSET_DEGREES)
+    pixels = Renderer(drawn, textures, None, _BACKDROP).picture(camera)
+    return _jpeg(pixels) if (pixels != np.array(_BACKDROP, np.uint8)).any() else None, len(drawn.triangles)
 
 
-def _jpeg(renderer: Renderer, camera: Camera) -> bytes:
-    return images.encode(Image.fromarray(renderer.picture(camera)), "JPEG", quality=86)
+def of_texture(data: bytes, file: str) -> tuple[tuple[int, int], bytes, Mipmaps]:
+    """Its size, a small picture of it, and the mipmaps that previews are drawn with."""
+    size, image = images.decode_small(data, file, _TEXTURE_SIDE)
+    mipmaps = mipmaps_of(image, _TEXTURE_SIDE)
+    width, height, texels = mipmaps[0]
+    small = Image.frombuffer("RGBA" if image.mode == "RGBA" else "RGBX", (width, height), texels)
+    if small.mode == "RGBA":
+        small = Image.alpha_composite(_chequers().crop((0, 0, width, height)), small).convert("RGB")
+    return size, images.encode(small, "JPEG", quality=80), mipmaps
+
+
+@cache
+def _chequers() -> Image.Image:
+    rows, columns = np.indices((_TEXTURE_SIDE, _TEXTURE_SIDE)) // 8
+    return Image.fromarray(((rows + columns) % 2 * 32 + 72).astype(np.uint8)).convert("RGBA")
+
+
+def _at(effect: Asset, seconds: float) -> Asset:
+    def coloured(surface: Surface) -> Surface:
+        times, *channels = np.transpose(surface.material.colour_keys)
+        colour = tuple(float(np.interp(seconds, times, channel)) for channel in channels)
+        return Surface(replace(surface.material, colour=colour), surface.texture)
+
+    surfaces = {key: coloured(own) if own.material.colour_keys else own for key, own in effect.surfaces.items()}
+    return replace(effect.at_time(seconds), surfaces=surfaces)
+
+
+def _strength(effect: Asset) -> float:
+    """How much there is to see: the shapes' sizes, each by its opacity."""
+    shapes = [node for node in effect.nodes if node.drawn or node.model]
+    sizes = np.linalg.norm(effect.matrices(shapes)[:, :3, :3], axis=(1, 2))
+    colours = (effect.surface_of(node, node.drawn[0]).material.colour if node.drawn else (1,) * 4 for node in shapes)
+    return float(sizes @ np.array([max(colour[:3]) * colour[3] for colour in colours]))
+
+
+def _jpeg(pixels: Array) -> bytes:
+    return images.encode(Image.fromarray(pixels), "JPEG", quality=86)

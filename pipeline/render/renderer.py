@@ -1,5 +1,6 @@
 """Pictures of a drawing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from pipeline.io.sources import Read, Source
 from pipeline.render.coverage import Projection, cross
 from pipeline.render.drawing import Drawing
 from pipeline.render.frame import Frame, Surfaces
+from pipeline.render.sampler import Mipmaps, mipmaps_of
 from pipeline.scene import cube, transforms
 from pipeline.scene.arrays import Array
 
@@ -38,30 +40,32 @@ class Camera:
         return result
 
 
+def read_sky(faces: list[Source], read: Read) -> cube.Sampler | None:
+    pixels = [np.asarray(images.decode(read(face), face.label)) for face in faces]
+    return cube.Sampler(np.stack(pixels)) if pixels else None
+
+
 class Renderer:
     def __init__(
         self,
         drawing: Drawing,
-        textures: list[Source],
-        sky: list[Source],
-        read: Read,
+        textures: Mapping[str, Mipmaps],
+        sky: cube.Sampler | None,
         backdrop: tuple[int, int, int] = (0, 0, 0),
-        texture_side: int = 2048,
     ) -> None:
-        """Larger textures are shrunk to `texture_side`."""
-        self._near, self._backdrop = drawing.near, np.array(backdrop, np.float32)[:, None] / 255
-        faces = [np.asarray(images.decode(read(face), face.label)) for face in sky]
-        self._sky = cube.Sampler(np.stack(faces)) if sky else None
-        used = set(drawing.texture_paths())
-        decoded = {s.path: images.decode(read(s), s.label, texture_side) for s in textures if s.path in used}
-        self._table = Surfaces(drawing.surfaces, decoded, texture_side)
-
+        self._near, self._sky, self._backdrop = drawing.near, sky, np.array(backdrop, np.float32)[:, None] / 255
+        self._table = Surfaces(drawing.surfaces, textures)
         self._positions, self._attributes = drawing.positions.T.astype(float, order="C"), drawing.attributes.T.copy()
         # With the eye at the origin, which side of a triangle shows does not depend on where the camera points.
         a, b, c = (self._positions.take(corner, axis=1) for corner in drawing.triangles.T)
         two_sided = np.array([surface.material.two_sided for surface in drawing.surfaces], bool)
         shows = np.flatnonzero(((a * cross(b, c)).sum(axis=0) < 0) | two_sided[drawing.triangle_surfaces])
         self._triangles, self._surfaces = drawing.triangles.T.take(shows, axis=1), drawing.triangle_surfaces[shows]
+
+    @classmethod
+    def of_files(cls, drawing: Drawing, textures: list[Source], sky: list[Source], read: Read) -> "Renderer":
+        mipmaps = {source.path: mipmaps_of(images.decode(read(source), source.label)) for source in textures}
+        return cls(drawing, mipmaps, read_sky(sky, read))
 
     def cube(self, size: int) -> list[Array]:
         return [self.picture(Camera(axes, size, size, size / 2)) for axes in cube.AXES]
@@ -83,4 +87,5 @@ class Renderer:
             rays = np.linalg.inv(matrix) @ np.stack([x + 0.5, y + 0.5, np.ones(count)])
             backdrop = self._sky(rays.T).T.astype(np.float32) / 255
         colours = Frame(self._table, projection, attributes, self._surfaces[projection.kept]).draw(backdrop)
-        return (colours * 255 + 0.5).astype(np.uint8)
+        pixels: Array = (colours * 255 + 0.5).astype(np.uint8)
+        return pixels

@@ -1,7 +1,5 @@
 """Trilinear filtering of many textures at once, with a GPU's eight bits between two texels."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from PIL import Image
 
@@ -11,33 +9,37 @@ WRAPS = {"repeat": 0, "clamp": 1, "mirror": 2}
 _ONE_IN_EACH_CHANNEL = np.uint64(0x0001_0001_0001_0001)
 
 
+Mipmaps = list[tuple[int, int, bytes]]
+"""The width, height and RGBA texels of each level, from the largest."""
+WHITE: Mipmaps = [(1, 1, b"\xff" * 4)]
+
+
+def mipmaps_of(texture: Image.Image, largest_side: int = 2048) -> Mipmaps:
+    # As CMYK, four channels shrink apart, as on a GPU. Pillow would weight RGBA by its alpha.
+    image, levels = Image.frombytes("CMYK", texture.size, texture.convert("RGBA").tobytes()), []
+    while True:
+        width, height = image.size
+        if max(width, height) <= largest_side:
+            levels.append((width, height, image.tobytes()))
+        if width == height == 1:
+            return levels
+        if width % 2 or height % 2:
+            image = image.resize((max(width // 2, 1), max(height // 2, 1)), Image.Resampling.BOX)
+        else:
+            image = image.reduce(2)
+
+
 class Sampler:
     """Every mipmap of every texture lies in one array, so that one gather serves pixels of all materials."""
 
-    def __init__(self, textures: Iterable[Image.Image], largest_side: int) -> None:
-        levels: list[tuple[int, int, int]] = []
-        texels, firsts = bytearray(), []
-        for texture in textures:
-            firsts.append(len(levels))
-            # As CMYK, four channels shrink apart, as on a GPU. Pillow would weight RGBA by its alpha.
-            image = Image.frombytes("CMYK", texture.size, texture.convert("RGBA").tobytes())
-            while True:
-                width, height = image.size
-                if max(width, height) <= largest_side:
-                    levels.append((len(texels) // 4, width, height))
-                    texels += image.tobytes()
-                if width == height == 1:
-                    break
-                if width % 2 or height % 2:
-                    image = image.resize((max(width // 2, 1), max(height // 2, 1)), Image.Resampling.BOX)
-                else:
-                    image = image.reduce(2)
-        self._texels = np.frombuffer(texels, np.uint32)
-        self._offsets = np.array([offset for offset, _, _ in levels])
-        self._level_sizes = np.array([size for _, *size in levels], np.int32).T.copy()
-        self._firsts = np.array(firsts)
-        self._depths = (np.diff(firsts, append=len(levels)) - 1).astype(np.float32)
-        self.sizes = self._level_sizes[:, firsts].astype(np.float32)
+    def __init__(self, textures: list[Mipmaps]) -> None:
+        levels = [level for texture in textures for level in texture]
+        self._texels = np.frombuffer(b"".join(texels for _, _, texels in levels), np.uint32)
+        self._level_sizes = np.array([size for *size, _ in levels], np.int32).T.copy()
+        areas, counts = self._level_sizes.prod(axis=0), np.array([len(texture) for texture in textures])
+        self._offsets, self._firsts = np.cumsum(areas) - areas, np.cumsum(counts) - counts
+        self._depths = (counts - 1).astype(np.float32)
+        self.sizes = self._level_sizes[:, self._firsts].astype(np.float32)
         """(2, textures): width and height."""
 
     def sample(self, textures: Array, wraps: Array, uv: Array, detail: Array) -> Array:

@@ -4,7 +4,6 @@ import numpy as np
 
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Asset
 from pipeline.scene.level import LevelScene
 from pipeline.scene.options import names_object
 from pipeline.scene.spatial import Space
@@ -56,10 +55,9 @@ def of_level(level: LevelScene, eye_height: float, floats: bool) -> tuple[Array,
     return (low + high) / 2 - direction * distance, direction
 
 
-def of_model(model: Asset, vertical_degrees: float) -> tuple[Array, Array, float]:
-    """An eye, a direction and the model's radius: from above and to the side, mostly along its thinnest axis."""
-    points = model.posed([node for node in model.nodes if node.drawn])[0].astype(float)
-    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 3))
+def of_points(points: Array, vertical_degrees: float) -> tuple[Array, Array, float]:
+    """An eye, a direction and the points' radius: from above and to the side, mostly along their thinnest axis."""
+    low, high = points.min(axis=0), points.max(axis=0)
     middle = (low + high) / 2
     radius = max(float(np.linalg.norm(points - middle, axis=1).max(initial=0)), 1e-6)
     back = transforms.unit(np.array([0.5, 0.45, 0.5]) + np.eye(3)[(high - low).argmin()] * 0.7, _UP)

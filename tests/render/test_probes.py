@@ -9,6 +9,9 @@ from support import stages
 from support.gltf import Gltf
 from support.project import image, pixels
 
+from pipeline.games.meteor.formats import ef
+from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.sample.effects import keys
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.games.sample_shapes import ball, box, sheet
 from pipeline.io import images
@@ -153,6 +156,19 @@ def test_a_billboard_turns_to_the_probe(tmp_path):
     face = faces_of(stages.game(tmp_path, studio, {}, AT_ORIGIN))["px"][..., 0]
     assert face[12, 16] == 255
     assert face[20, 16] == 0
+
+
+def test_a_placed_effect_s_shapes_are_drawn_as_they_start(tmp_path):
+    studio, square = stages.unlit(), {"width": 40, "height": 40}
+    wall(studio, -100, Paint(None))
+    studio.dummy("D", (0, 100, 0), effect="Glow")
+    project = stages.game(tmp_path, studio, {}, AT_ORIGIN)
+    now = ef.Element("BILLBOARD", "Now", keys([0, 2], colour=[(1, 0, 0), (0, 0, 1)]), blend=(0, 0, 0), size=square)
+    later = ef.Element("PLANE", "Later", keys([1, 2], position=(60, 0, 0)), blend=(0, 0, 0), size=square)
+    project.write("SFX/Glow.ef", writers.write_ef([now, later]))
+    row = faces_of(project)["nz"][16]
+    assert row[16].tolist() == [255, 0, 0]
+    assert row[:, 1:].max() == 0
 
 
 def test_a_probe_on_an_object_leaves_it_out_and_a_mirror_states_its_formula(tmp_path):
