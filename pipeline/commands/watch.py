@@ -1,9 +1,10 @@
 """`doit watch` and `doit view`."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote
+from urllib.parse import urlencode
 
 from msgspec import Meta
 
@@ -11,13 +12,14 @@ from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
 from pipeline.commands.runner import RunOptions
+from pipeline.engine.kept_pool import KeptPool
 from pipeline.findings import BuildError, said_once
 from pipeline.io.watching import Watched, changes
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
 from pipeline.tasks import goals, opening
-from pipeline.tasks.kinds import OUTPUT_ROOTS
-from pipeline.viewer import server
+from pipeline.tasks.kinds import OUTPUT_ROOTS, is_of_level
+from pipeline.viewer.status import SHOWN_KINDS, Status
 
 
 def _sources(config: Config) -> Watched:
@@ -34,30 +36,37 @@ def _sources(config: Config) -> Watched:
     )
 
 
-def keep_building(config: Config, words: list[str], options: RunOptions, status: server.Status) -> Iterator[None]:
+def keep_building(config: Config, words: list[str], options: RunOptions, status: Status) -> Iterator[None]:
     """Builds now and after every change, and yields after each build. Only the first may refuse to go on."""
     with opening.opened(config) as ws:
         _ = ws.game
-    while True:
-        watched = _sources(config)
-        for _change in changes(watched):
-            status.building = True
-            try:
-                config = configuration.load(config.variables)
-                result = driver.run(config, words, options)
-                changed = result.published
-                status.errors = [console.plain(str(error)) for error in said_once(result.tally.errors)]
-            except BuildError as error:
-                if not status.generation:
-                    raise
-                console.complain(f"error: {error}")
-                changed, status.errors = False, [str(error)]
-            status.generation += changed or not status.generation
-            status.building = False
-            console.say("Watching for changes. Ctrl-C stops.")
-            yield
-            if _sources(config) != watched:
-                break
+    with closing(KeptPool("pipeline.tasks.preload")) as workers:
+        while True:
+            watched = _sources(config)
+            for _change in changes(watched):
+                status.building = True
+                try:
+                    config = configuration.load(config.variables)
+                    result = driver.build(config, words, options, pool_for=workers.lend)
+                    driver.summarise(result, options)
+                    _note(result, status, is_everything=not words)
+                except BuildError as error:
+                    if not status.generation:
+                        raise
+                    console.complain(f"error: {error}")
+                    status.findings, status.kept, status.failed = [error.finding], [], True
+                status.building = False
+                console.say("Watching for changes. Ctrl-C stops.")
+                yield
+                if _sources(config) != watched:
+                    break
+
+
+def _note(result: driver.Result, status: Status, is_everything: bool) -> None:
+    offered = [step.name for step in result.tally.visited] if is_everything else result.asked
+    status.findings = said_once(result.tally.errors + result.warnings)
+    status.kept, status.failed, status.offered = result.unchanged, not result.succeeded, offered
+    status.generation += result.published or not status.generation
 
 
 class Watch(PipelineCommand):
@@ -66,35 +75,46 @@ class Watch(PipelineCommand):
     cmd_options = (WORKERS,)
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
-        for _ in keep_building(config, words, run_options(params), server.Status()):
+        for _ in keep_building(config, words, run_options(params), Status()):
             pass
         return 0
 
 
 class View(PipelineCommand):
-    doc_purpose = "build, watch, and show the levels in a browser"
-    doc_usage = "[level:15] [port=N] [browser=0] [three=FOLDER]"
+    doc_purpose = "build, watch, and show levels, fighters, models or effects in a browser"
+    doc_usage = "[TASK ...] [port=N] [browser=0] [three=FOLDER|ARCHIVE|ADDRESS]"
     cmd_options = (WORKERS,)
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         import webbrowser
 
+        from pipeline.viewer import server, three
+
         port = config.variable("port", Annotated[int, Meta(ge=0, le=65535)], 0)
-        browser, status = config.variable("browser", bool, True), server.Status()
-        with opening.opened(config) as ws:
-            named = [
-                request.subject for request in goals.requests_for(ws, words) if words and request.subject in ws.levels
-            ]
-            named += [level.id for level in ws.default_levels if level.stage in ws.maps]
+        browser, status = config.variable("browser", bool, True), Status()
+        words, first = _what_to_show(config, words)
         # The server keeps to this folder, whatever the settings come to say.
         config.variables["build"] = config.settings.build
         with server.serving(
-            config.settings.build, OUTPUT_ROOTS, server.local_three(config.settings.three), status, port
+            config.settings.build, OUTPUT_ROOTS, three.locate(config.settings.three), status, port
         ) as address:
-            address += f"#level={quote(named[0])}" if named else ""
+            address += f"#{urlencode(first)}" if first else ""
             for number, _ in enumerate(keep_building(config, words, run_options(params), status)):
                 if number == 0:
                     console.say(f"The viewer is at {address}")
                     if browser:
                         webbrowser.open(address)
         return 0
+
+
+def _what_to_show(config: Config, words: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The tasks to build, and the kind and name of what the page opens with, if the command names one."""
+    with opening.opened(config) as ws:
+        requests = goals.requests_for(ws, words) if words else []
+        # A pack or a probe is seen through its level.
+        levels = [request.subject for request in requests if is_of_level(request)]
+        maps = [level.id for level in ws.default_levels if level.stage in ws.maps]
+    named = [{request.kind: request.subject} for request in requests if request.kind in SHOWN_KINDS]
+    if words and not named:
+        words = [*words, *([f"level:{level}" for level in levels] or ["level"])]
+    return words, next(iter([*named, *({"level": level} for level in levels + maps)]), {})

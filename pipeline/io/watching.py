@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from pipeline.io.folders import may_be_source
 
-_QUIET_MILLISECONDS = 120
-"""An editor saves in several writes. A change is reported once they have paused for this long."""
+_QUIET_MILLISECONDS = 10
+"""An editor saves in several writes. A change is reported once they pause, and again if more follow."""
+_FOLDER_CHECK_MILLISECONDS = 120
 
 
 class Watched(Struct, frozen=True):
@@ -47,13 +48,13 @@ def _until_a_folder_is_replaced(watched: Watched) -> Iterator[None]:
     if not folders:
         yield
         while not watched.folders():
-            time.sleep(_QUIET_MILLISECONDS / 1000)
+            time.sleep(_FOLDER_CHECK_MILLISECONDS / 1000)
         return
     batches = watchfiles.watch(
         *folders,
         watch_filter=lambda _, path: Path(path) in folders or watched.includes(Path(path)),
         step=_QUIET_MILLISECONDS,
-        rust_timeout=_QUIET_MILLISECONDS,
+        rust_timeout=_FOLDER_CHECK_MILLISECONDS,
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )

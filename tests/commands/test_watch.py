@@ -1,9 +1,11 @@
 import shutil
 
+import psutil
 import pytest
 from support.project import image, tree
 
 from pipeline.games.ballance.sample.game import Map
+from pipeline.games.meteor.sample import writers
 
 pytestmark = pytest.mark.slow
 
@@ -31,6 +33,26 @@ def test_watch_follows_edits_and_new_files_and_survives_a_half_saved_one(project
             process.kill()
     assert (project.out / "textures/texturepatch/sky.jpg").exists()
     assert project.json("levels/2/level.json")["metres_per_unit"] == 2
+
+
+def test_the_workers_stay_between_builds_and_see_a_replaced_pak(project):
+    def workers_after(text):
+        for wanted in (text, "Watching"):
+            while wanted not in (line := process.stdout.readline()):
+                assert line
+        return {child.pid for child in psutil.Process(process.pid).children(recursive=True)}
+
+    with project.start("watch", "-n", "1", "level:2") as process:
+        try:
+            first = workers_after("Tasks: ")
+            (project.root / "new.pak").write_bytes(
+                writers.write_pak("sn01", project.unpak("sn01") | {"sky.jpg": image((1, 2, 3))})
+            )
+            (project.root / "new.pak").replace(project.raw / "sn01.pak")
+            assert workers_after(".  texture:sn01/sky.jpg") == first != set()
+        finally:
+            process.kill()
+    assert (project.out / "textures/sn01/sky.jpg").read_bytes() == image((1, 2, 3))
 
 
 def test_watch_outlives_its_folders(ballance):
