@@ -1,22 +1,22 @@
 """Serves the viewer and the build to this machine, and nothing else to anyone."""
 
-import json
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 from urllib.parse import unquote
 
+import msgspec
+
 from pipeline import layout
 from pipeline.findings import BuildError
+from pipeline.viewer.contents import contents
+from pipeline.viewer.status import Status
+from pipeline.viewer.three import FILES, Origin, Three
 
-THREE_VERSION = "0.188.0"
-_THREE_ONLINE = f"https://cdn.jsdelivr.net/npm/three@{THREE_VERSION}"
-_THREE_BESIDE = "node_modules/three"
 _STATIC = Path(__file__).with_name("static")
 # Not mimetypes, which on Windows asks the registry and may call JavaScript plain text.
 _TYPES = {
@@ -28,27 +28,13 @@ _TYPES = {
     ".glb": "model/gltf-binary",
     ".png": "image/png",
     ".jpg": "image/jpeg",
+    ".wav": "audio/wav",
+    ".mp3": "audio/mpeg",
+    ".ogg": "audio/ogg",
+    ".txt": "text/plain; charset=utf-8",
     ".bin": "application/octet-stream",
     ".dds": "application/octet-stream",
 }
-
-
-@dataclass
-class Status:
-    """What the page polls. It reloads the level when the generation changes."""
-
-    generation: int = 0
-    building: bool = True
-    errors: list[str] = field(default_factory=list)
-
-
-def local_three(setting: str | None) -> Path | None:
-    folder = Path(setting or _THREE_BESIDE)
-    if (folder / "build/three.module.js").is_file():
-        return folder
-    if setting:
-        raise BuildError(f"three= must be the folder of the npm package three, version {THREE_VERSION}.", setting)
-    return None
 
 
 class _Server(ThreadingHTTPServer):
@@ -57,7 +43,7 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 64
     build: Path
     outputs: Collection[str]
-    three: Path | None
+    three: Three
     status: Status
 
 
@@ -78,12 +64,15 @@ class _Handler(BaseHTTPRequestHandler):
         if self.headers.get("Host", "").rsplit(":", 1)[0] not in ("127.0.0.1", "localhost"):
             self.send_error(HTTPStatus.FORBIDDEN)
             return
+        outcome = HTTPStatus.OK
         try:
             suffix, body = self._content(unquote(self.path.partition("?")[0]))
         except (OSError, ValueError):
             self.send_error(HTTPStatus.NOT_FOUND)
             return
-        self.send_response(HTTPStatus.OK)
+        except BuildError as error:  # No mirror has three.js. The page shows why.
+            outcome, suffix, body = HTTPStatus.BAD_GATEWAY, ".txt", str(error).encode()
+        self.send_response(outcome)
         self.send_header("Content-Type", _TYPES[suffix])
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-store")
@@ -96,15 +85,17 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         top, _, rest = path.removeprefix("/").partition("/")
         if path == "/":
-            page = (_STATIC / "index.html").read_text("utf-8")
-            return ".html", page.replace("$three", "/three" if server.three else _THREE_ONLINE).encode()
+            return _file(_STATIC, "index.html")
+        if path == "/chinese.json":
+            return _file(_STATIC.parents[1], "chinese.json")
         if path == "/status":
-            built = [level.parent.name for level in server.build.glob("levels/*/level.json")]
-            return ".json", json.dumps(asdict(server.status) | {"built": built}).encode()
+            return ".json", msgspec.json.encode(server.status)
+        if path == "/contents":
+            return ".json", msgspec.json.encode(contents(server.build, server.status.offered))
         if top == "viewer":
             return _file(_STATIC, rest)
-        if top == "three" and server.three and rest.endswith(".js"):
-            return _file(server.three, rest)
+        if top == "three" and rest in FILES:
+            return ".js", server.three.read(rest)
         if top == "build" and layout.is_within(rest, server.outputs):
             return _file(server.build, rest)
         raise FileNotFoundError(path)
@@ -121,13 +112,14 @@ def _file(folder: Path, name: str) -> tuple[str, bytes]:
 
 
 @contextmanager
-def serving(build: str, outputs: Collection[str], three: Path | None, status: Status, port: int) -> Iterator[str]:
+def serving(build: str, outputs: Collection[str], three: Origin, status: Status, port: int) -> Iterator[str]:
     """Yields the viewer's address. Port 0 takes any free one."""
+    library = Three(three, Path(build))
     try:
         server = _Server(("127.0.0.1", port), _Handler)
     except OSError as error:
         raise BuildError(f"Cannot listen on port {port}: {error.strerror}. Choose another with port=.") from None
-    server.build, server.outputs, server.three, server.status = Path(build), outputs, three, status
+    server.build, server.outputs, server.three, server.status = Path(build), outputs, library, status
     Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.server_port}/"

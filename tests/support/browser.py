@@ -4,11 +4,14 @@ import io
 import shutil
 from base64 import b64decode
 from contextlib import contextmanager
+from threading import Thread
 
 import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from pipeline.tasks.kinds import OUTPUT_ROOTS
+from pipeline.viewer import server
 from support.project import CHECKOUT, need
 
 THREE = CHECKOUT / "node_modules/three"
@@ -25,9 +28,9 @@ def chromium():
 
 
 @contextmanager
-def page_at(browser, address, size=(900, 500)):
-    """Fails on any error in the console, and on any request that leaves the page's own server."""
-    page, errors = browser.new_page(viewport={"width": size[0], "height": size[1]}), []
+def page_at(browser, address, size=(900, 500), locale="en-US", expected=()):
+    """Fails on a request that leaves the page's own server, and on an error in the console that is not `expected`."""
+    page, errors = browser.new_page(viewport={"width": size[0], "height": size[1]}, locale=locale), []
     page.set_default_timeout(90_000)
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(str(error)))
@@ -42,7 +45,46 @@ def page_at(browser, address, size=(900, 500)):
         yield page
     finally:
         page.close()
-        assert errors == []
+        assert [error for error in errors if not any(text in error for text in expected)] == []
+
+
+@contextmanager
+def viewing(browser, build, fragment, **options):
+    with (
+        server.serving(str(build), OUTPUT_ROOTS, THREE, server.Status(1, building=False), 0) as address,
+        page_at(browser, f"{address}#{fragment}", **options) as page,
+    ):
+        shown(page)
+        yield page
+
+
+@contextmanager
+def view_command(project, *words):
+    """Yields the address of a running `doit view`."""
+    with project.start("view", "browser=0", f"three={THREE}", *words) as process:
+        try:
+            while "The viewer is at" not in (line := process.stdout.readline()):
+                assert line
+            Thread(target=process.stdout.read, daemon=True).start()  # A full pipe would stop it.
+            yield line.split()[-1]
+        finally:
+            process.kill()
+
+
+def go(page, fragment):
+    """As if that address had been pasted into the open tab."""
+    times = page.evaluate("Number(document.body.dataset.shown)")
+    page.goto(f"{page.url.partition('#')[0]}#{fragment}")
+    shown(page, times + 1)
+
+
+def eye(page):
+    return page.evaluate("viewer.rig.camera.position.toArray()")
+
+
+def press(page, selector):
+    """Also in a `still` page, which hides its controls."""
+    page.eval_on_selector(selector, "control => control.click()")
 
 
 def shown(page, times=1):
