@@ -1,66 +1,64 @@
-// The camera, and the two ways to move it.
+// The camera, and the ways to move it.
 
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { Keys } from "./keys.js";
 
-const KEYS = { KeyW: [0, 0, -1], KeyS: [0, 0, 1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyQ: [0, -1, 0], KeyE: [0, 1, 0] };
 const RADIANS_PER_PIXEL = 0.004;
-export const HINTS = {
-  orbit: "Drag to turn, right-drag to pan, scroll to zoom. Click to inspect.",
-  fly: "Drag to look, W A S D to move, Q E down and up, Shift for speed.",
-};
 
 export class Rig {
   camera = new THREE.PerspectiveCamera(60);
+  /** Called after each change of the view. */
+  onMove = () => {};
   #orbit;
-  #held = new Set();
-  #eyeHeight = 1;
+  #keys = new Keys();
+  #walker = null;
+  #size = 1;
 
   constructor(canvas) {
     this.#orbit = new OrbitControls(this.camera, canvas);
+    this.#orbit.addEventListener("change", () => this.onMove());
     canvas.addEventListener("pointermove", (event) => event.buttons && !this.#orbit.enabled && this.#look(event));
-    addEventListener("keydown", (event) => this.#held.add(event.code));
-    addEventListener("keyup", (event) => this.#held.delete(event.code));
-    addEventListener("blur", () => this.#held.clear());
   }
 
-  set flying(flying) {
-    this.#orbit.enabled = !flying;
+  /** Dragging turns the camera about its target, or else turns its head. With a walker, it has a body. */
+  setStyle(orbits, walker = null) {
+    this.#orbit.enabled = orbits;
+    this.#walker = walker;
+    this.#keys.takesSpace = Boolean(walker);
   }
 
-  set eyeHeight(height) {
-    this.#eyeHeight = height;
-    Object.assign(this.camera, { near: height / 16, far: height * 4000 }).updateProjectionMatrix();
+  /** A length typical of what is shown, such as the height of a player's eyes. */
+  set size(size) {
+    this.#size = size;
+    Object.assign(this.camera, { near: size / 16, far: size * 4000 }).updateProjectionMatrix();
+  }
+
+  get view() {
+    return { eye: this.camera.position.clone(), at: this.#orbit.target.clone() };
   }
 
   aim(eye, target) {
     this.camera.position.copy(eye);
     this.#orbit.target.copy(target);
     this.#orbit.update();
-  }
-
-  /** A fighter faces its pivot's +Z. */
-  standAt({ position, rotation }) {
-    const eye = new THREE.Vector3(...position).add({ x: 0, y: this.#eyeHeight, z: 0 });
-    const ahead = new THREE.Vector3(0, 0, 1).applyQuaternion(new THREE.Quaternion(...rotation)).setY(0);
-    this.aim(eye, (ahead.lengthSq() ? ahead : ahead.setZ(1)).setLength(this.#eyeHeight * 3).add(eye));
+    this.onMove();
   }
 
   update(elapsed) {
-    if (this.#orbit.enabled) return;
-    const step = new THREE.Vector3();
-    for (const key of this.#held) step.add(new THREE.Vector3(...(KEYS[key] ?? [])));
-    const speed = this.#eyeHeight * (this.#held.has("ShiftLeft") || this.#held.has("ShiftRight") ? 24 : 6);
-    step.applyQuaternion(this.camera.quaternion).multiplyScalar(speed * elapsed);
-    this.camera.position.add(step);
-    this.#orbit.target.add(step);
+    const { eye, at } = this.view;
+    const direction = this.#keys.direction;
+    const step = this.#walker
+      ? this.#walker.move(elapsed, direction, at.clone().sub(eye), this.#keys).sub(eye)
+      : direction.applyQuaternion(this.camera.quaternion).multiplyScalar(this.#size * (this.#keys.hurries ? 24 : 6) * elapsed);
+    if (step.length() > this.#size * 1e-6) this.aim(eye.add(step), at.add(step));
   }
 
   #look({ movementX, movementY }) {
-    const offset = this.#orbit.target.clone().sub(this.camera.position);
-    const angles = new THREE.Spherical().setFromVector3(offset);
+    const { eye, at } = this.view;
+    const angles = new THREE.Spherical().setFromVector3(at.sub(eye));
     angles.theta -= movementX * RADIANS_PER_PIXEL;
     angles.phi = THREE.MathUtils.clamp(angles.phi + movementY * RADIANS_PER_PIXEL, 0.01, Math.PI - 0.01);
-    this.aim(this.camera.position, offset.setFromSpherical(angles).add(this.camera.position));
+    this.aim(eye, at.setFromSpherical(angles).add(eye));
   }
 }

@@ -1,142 +1,162 @@
-// A loaded level: its scene, and all that moves in it.
+// A level, in any of its modes. level.gltf holds one. The others are placed from level.json, as an engine would.
 
 import * as THREE from "three";
-import { Download, getJson } from "./download.js";
-import { Materials } from "./materials.js";
-import { Overlays, posed } from "./overlays.js";
+import { Clips, clipsOf, nodeOf, playFromStart, retargeted } from "./clips.js";
+import { getJson } from "./download.js";
+import { descendants, lineage, posed } from "./nodes.js";
+import { Snow } from "./snow.js";
+import { World } from "./world.js";
 
-const UP = new THREE.Vector3(0, 1, 0);
-
-export class Level {
-  scene = new THREE.Scene();
-  /** The stage and its placements, without the sky or overlays. */
-  objects = new THREE.Group();
-  #materials = new Materials();
-  #mixer = new THREE.AnimationMixer(this.objects);
+export class Level extends World {
+  /** What blocks in this mode, as it stands at the start. */
+  colliders = new THREE.Group();
+  mode = null;
   #byEntry = new Map();
-  #models = new Map();
-  #playing = new Map();
-  #seconds = 0;
+  #placements = new Map();
+  #made = new Map();
+  #snow = null;
 
-  static async load(url, onProgress) {
-    const level = new Level();
-    const manifest = (level.manifest = await getJson(url));
-    const download = (level.download = new Download(url));
-    await download.follow(manifest.load, onProgress);
-    const [gltf, collision] = await Promise.all([download.gltf("level.gltf"), download.gltf("collision.gltf")]);
-    await level.#materials.applyTo(gltf);
-    for (const object of [...gltf.scene.children]) level.#add(object);
-    for (const clip of gltf.animations) level.#start(clip);
-    level.overlays = new Overlays(manifest, collision.scene);
-    level.scene.add(level.objects, level.overlays.root);
-    if (manifest.sky?.faces.length) {
-      level.scene.add(level.#materials.sky(await Promise.all(manifest.sky.faces.map((uri) => download.image(uri)))));
-    }
+  static async load(url, options) {
+    const level = new Level(url, options);
+    await level.#load(await getJson(url), options.onProgress);
     return level;
   }
 
-  /** level.gltf holds one mode. The props of the others are placed from level.json, as an engine would. */
+  get size() {
+    return this.manifest.eye_height;
+  }
+
+  get musicUrl() {
+    return this.manifest.music_uri && this.download.absolute(this.manifest.music_uri);
+  }
+
+  /** Those of a list of level.json that are in this mode. */
+  present(items) {
+    return items.filter(({ modes }) => this.mode === null || modes.includes(this.mode));
+  }
+
   async setMode(mode) {
-    const present = (this.isPresent = (item) => mode === null || item.modes.includes(mode));
-    const props = this.manifest.placements.filter((item) => present(item) && !item.hidden && item.uri);
-    await Promise.all(props.map((placement) => this.#place(placement)));
-    for (const placement of this.manifest.placements) {
-      const object = this.#byEntry.get(placement.entry);
-      if (object) object.visible = this.isPresent(placement) && !placement.hidden;
+    this.mode = mode;
+    const { placements } = this.manifest;
+    await Promise.all(this.present(placements).map((placement) => this.#place(placement)));
+    const here = new Set(this.present(placements).map(({ entry }) => entry));
+    for (const object of [...this.objects.children, ...this.colliders.children]) {
+      const { entry } = object.userData;
+      object.visible = here.has(entry) || !this.#placements.has(entry);
     }
-    this.overlays.setMode(this.isPresent);
+  }
+
+  /** The child of `objects` that a mesh belongs to. */
+  ownerOf(mesh) {
+    return [...lineage(mesh)].find(({ parent }) => parent === this.objects);
   }
 
   placementOf(object) {
-    return this.manifest.placements.find((placement) => placement.entry === object.userData.entry);
+    return this.#placements.get(object.userData.entry);
   }
 
-  model(uri) {
-    const load = async () => {
-      const gltf = await this.download.gltf(uri);
-      await this.#materials.applyTo(gltf);
-      return gltf;
+  /** A placed model's parts without their meshes, moving as the prop does. It is null if no part passes the test. */
+  async outlineOf(placement, test) {
+    const model = await this.gltf(placement.uri);
+    if (!descendants(model.scene, test).length) return null;
+    const object = this.#byEntry.get(placement.entry);
+    if (!object.outline) {
+      object.outline = posed(new THREE.Group(), placement).add(withoutMeshes(model.scene));
+      playFromStart(this.clips, placement, model, object.outline);
+    }
+    return object.outline;
+  }
+
+  /** The clips of a placed model, each with the function that plays it. */
+  async clipsFor(object) {
+    const placement = this.placementOf(object);
+    if (!placement?.uri) return [];
+    const model = await this.gltf(placement.uri);
+    const play = (clip) => {
+      for (const copy of [object, object.outline].filter(Boolean)) {
+        this.clips.play(retargeted(clip, model, copy), copy, { begin: this.seconds, owner: copy });
+      }
     };
-    if (!this.#models.has(uri)) this.#models.set(uri, load());
-    return this.#models.get(uri);
+    return clipsOf(model).map((clip) => ({ name: clip.name, play: () => play(clip) }));
   }
 
-  /** Plays one of a model's clips on a placed copy of it. */
-  play(object, model, clip) {
-    const parts = new Map(object.children.map((part) => [part.userData.part, part]));
-    const tracks = clip.tracks.flatMap((track) => {
-      const { nodeName, propertyName } = THREE.PropertyBinding.parseTrackName(track.name);
-      const part = parts.get(THREE.PropertyBinding.findNode(model.scene, nodeName).userData.entry);
-      return part ? Object.assign(track.clone(), { name: `${part.uuid}.${propertyName}` }) : [];
-    });
-    this.#playing.get(object)?.stop();
-    this.#playing.set(object, this.#start(new THREE.AnimationClip(clip.name, clip.duration, tracks)));
+  update(elapsed, camera) {
+    super.update(elapsed, camera);
+    this.#snow?.update(this.seconds, camera);
   }
 
-  update(elapsed, eye) {
-    this.#materials.update((this.#seconds += elapsed));
-    this.#mixer.update(elapsed);
-    let order = 0;
-    const middle = new THREE.Vector3();
-    this.objects.traverseVisible((object) => {
-      if (object.userData.follows_camera) object.position.copy(object.parent.worldToLocal(eye.clone()));
-      if (object.userData.pickup) spinAndBob(object, this.#seconds);
-      if (object.userData.billboard) face(object, eye);
-      object.updateWorldMatrix(false, false);
-      if (!object.isMesh) return;
-      // Solid things in the file's order, then what blends, from far to near.
-      object.geometry.boundingBox.getCenter(middle).applyMatrix4(object.matrixWorld);
-      object.renderOrder = object.material.transparent ? -middle.distanceToSquared(eye) : order++;
-    });
-  }
-
-  dispose() {
-    this.scene.traverse((object) => {
-      object.geometry?.dispose();
-      object.material?.dispose();
-    });
-    this.#materials.dispose();
-    this.download.dispose();
-  }
-
-  #start(clip) {
-    const action = this.#mixer.clipAction(clip);
-    if (!clip.name.endsWith("-loop")) action.setLoop(THREE.LoopOnce).clampWhenFinished = true;
-    return action.play();
+  async #load(manifest, onProgress) {
+    this.manifest = manifest;
+    await this.download.follow(manifest.load, onProgress);
+    const [gltf, collision] = await Promise.all([this.gltf("level.gltf"), this.download.gltf("collision.gltf")]);
+    for (const placement of manifest.placements) this.#placements.set(placement.entry, placement);
+    for (const object of [...gltf.scene.children]) this.#add(object);
+    for (const collider of [...collision.scene.children]) this.colliders.add(collider);
+    for (const volume of manifest.volumes) {
+      if (!this.#byEntry.has(volume.entry) && !this.#placements.has(volume.entry)) this.#addEmpty(volume, { role: "static", hidden: true });
+    }
+    for (const clip of clipsOf(gltf)) this.clips.play(clip, this.objects, { owner: this.ownerOf(nodeOf(this.objects, clip.tracks[0])) });
+    this.startEffects(gltf, this.objects);
+    if (manifest.sky?.faces.length) {
+      this.scene.add(this.materials.sky(await Promise.all(manifest.sky.faces.map((uri) => this.download.image(uri)))));
+    }
+    if (manifest.weather && this.withParticles) this.scene.add((this.#snow = new Snow(manifest.weather, this.size)).mesh);
   }
 
   #add(object) {
     this.#byEntry.set(object.userData.entry, object);
     this.objects.add(object);
+    return object;
   }
 
-  async #place(placement) {
-    if (this.#byEntry.has(placement.entry)) return;
-    const object = posed(new THREE.Group(), placement);
-    object.userData = { ...placement, pickup: placement.motion };
-    this.#add(object);
-    for (const part of (await this.model(placement.uri)).scene.clone().children.slice()) {
-      part.userData.part = part.userData.entry;
-      object.add(part);
+  #addEmpty(described, extras) {
+    return this.#add(Object.assign(posed(new THREE.Group(), described), { userData: { ...described, ...extras } }));
+  }
+
+  #place(placement) {
+    if (!this.#byEntry.has(placement.entry)) this.#made.set(placement.entry, this.#make(placement));
+    return this.#made.get(placement.entry);
+  }
+
+  async #make(placement) {
+    const object = this.#addEmpty(placement, { pickup: placement.motion });
+    const addCopy = async (uri, holder) => {
+      const gltf = await this.gltf(uri), copy = gltf.scene.clone();
+      holder.add(copy);
+      this.startEffects(gltf, copy);
+      return gltf;
+    };
+    if (placement.uri && !placement.hidden) {
+      playFromStart(this.clips, placement, await addCopy(placement.uri, object), object);
+      for (const part of descendants(object.children[0], ({ userData }) => userData.effect)) {
+        const uri = `../../effects/${encodeURIComponent(part.userData.effect.toLowerCase())}.gltf`;
+        if (this.download.has(uri)) await addCopy(uri, part);
+      }
     }
-    if (placement.blocks) this.overlays.addCollider(object);
+    if (placement.effect_uri) await addCopy(placement.effect_uri, object);
+    if (placement.uri && placement.blocks) this.colliders.add(await colliderOf(placement, await this.gltf(placement.uri)));
   }
 }
 
-function spinAndBob(object, seconds) {
-  const { spin, lift, bob, bob_rate: rate } = object.userData.pickup;
-  const rest = (object.userData.rest ??= { height: object.position.y, turn: object.quaternion.clone() });
-  object.position.y = rest.height + lift + bob * Math.sin(rate * seconds);
-  object.quaternion.setFromAxisAngle(UP, spin * seconds).premultiply(rest.turn);
+function withoutMeshes(node) {
+  const copy = new THREE.Group().copy(node, false);
+  for (const child of node.children) copy.add(withoutMeshes(child));
+  return copy;
 }
 
-/** Turns a billboard's local +Y, which is the game's +Z, to the eye. */
-function face(object, eye) {
-  const forward = eye.clone().sub(object.getWorldPosition(new THREE.Vector3()));
-  if (object.userData.billboard === "upright") forward.y = 0;
-  const right = UP.clone().cross(forward.normalize()).normalize();
-  if (!right.lengthSq()) return;
-  const basis = new THREE.Matrix4().makeBasis(right, forward, right.clone().cross(forward));
-  const parent = object.parent.getWorldQuaternion(new THREE.Quaternion());
-  object.quaternion.setFromRotationMatrix(basis).premultiply(parent.invert());
+/** Every face of the model's blocking parts, drawn or not. */
+async function colliderOf(placement, model) {
+  const collider = posed(new THREE.Group(), placement).add(withoutMeshes(model.scene));
+  collider.userData.entry = placement.entry;
+  for (const part of descendants(collider, ({ userData }) => userData.blocks)) {
+    const { entry, collider_mesh: whole } = part.userData;
+    const [node] = descendants(model.scene, ({ userData }) => userData.entry === entry);
+    const isOwn = (mesh) => mesh.isMesh && (mesh === node || !("entry" in mesh.userData));
+    const meshes = whole === undefined ? [node, ...node.children].filter(isOwn) : descendants(await model.parser.getDependency("mesh", whole), isOwn);
+    for (const { geometry } of meshes) part.add(new THREE.Mesh(geometry));
+  }
+  const start = new Clips();
+  playFromStart(start, placement, model, collider);
+  start.update(0);
+  return collider;
 }

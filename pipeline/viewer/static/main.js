@@ -1,106 +1,149 @@
-// Wires the page together. The address may hold #level=15&mode=siege&eye=x,y,z&at=x,y,z, and `still` for a picture.
+// Wires the page together. The address says what is shown, and the controls change the address.
 
 import * as THREE from "three";
-import { HINTS, Rig } from "./camera.js";
+import * as address from "./address.js";
+import { Rig } from "./camera.js";
 import { getJson } from "./download.js";
-import { inspect, onClick } from "./inspector.js";
+import { Finder } from "./finder.js";
+import { Inspector, labelOf } from "./inspector.js";
+import { offerOverlays } from "./legend.js";
 import { Level } from "./level.js";
+import { notify, showStatus } from "./messages.js";
+import { element, fill, ui } from "./page.js";
+import { hitsAt, onClick } from "./picking.js";
+import { Single } from "./single.js";
+import { Sound } from "./sound.js";
+import { Travel } from "./travel.js";
+import { ofObject } from "./viewpoints.js";
+import { t } from "./words.js";
 
-const POLL_MILLISECONDS = 400;
-const ui = Object.fromEntries([...document.querySelectorAll("[id]")].map((element) => [element.id, element]));
-const address = new URLSearchParams(location.hash.slice(1));
+const POLL_MILLISECONDS = 150;
+/** Browsers refuse to change the address many times a second. */
+const ADDRESS_MILLISECONDS = 300;
+const TITLES = { level: t("Levels"), fighter: t("Fighters"), model: t("Models"), effect: t("Effects") };
+
 const still = document.body.classList.toggle("still", address.has("still"));
 const renderer = new THREE.WebGLRenderer({ canvas: ui.view, antialias: true });
 const rig = new Rig(ui.view);
-let level = null;
-let index = null;
-let loads = 0;
-let failure = "";
+const travel = new Travel(rig);
+const sound = new Sound(rig.camera);
+const inspector = new Inspector();
+const finder = new Finder((object) => {
+  travel.go(ofObject(world, object, rig.camera.position));
+  inspector.show(world, object);
+});
 
-function fill(select, options, wanted) {
-  select.replaceChildren(...options.map(([value, text, disabled]) => Object.assign(new Option(text, value), { disabled })));
-  if (options.some(([value, , disabled]) => value === wanted && !disabled)) select.value = wanted;
-  select.parentElement.hidden = !options.length;
+let subjects = [];
+let subject = null;
+let world = null;
+let work = Promise.resolve();
+let addressTimer = null;
+
+const asLevel = () => (world instanceof Level ? world : null);
+
+/** Shows what the address asks for, once the calls before this one have ended. */
+function follow({ reloads = false, movesCamera = false } = {}) {
+  work = work.then(async () => {
+    try {
+      await show(new address.Wish(), reloads, movesCamera);
+      notify("load", "");
+    } catch (error) {
+      notify("load", error.message);
+    }
+    ui.loading.hidden = true;
+  });
+  return work;
 }
 
-function remember(key, value) {
-  address.set(key, value);
-  history.replaceState(null, "", `#${address}`);
-}
-
-async function open() {
-  const ticket = ++loads;
-  const chosen = index.levels.find(({ id }) => id === ui.level.value);
-  if (!chosen) return;
-  ui.loading.hidden = false;
-  try {
-    const loaded = await Level.load(`/build/${chosen.paths.json}`, (step, done, total) => {
-      ui.step.textContent = `Loading ${step}: ${(done / 1e6).toFixed(1)} of ${(total / 1e6).toFixed(1)} MB`;
-      Object.assign(ui.progress, { max: total, value: done });
-    });
-    if (ticket === loads) await show(loaded);
-    else loaded.dispose();
-    failure = "";
-  } catch (error) {
-    failure = error.message;
+async function show(wish, reloads, movesCamera) {
+  const wanted = wish.subject(subjects), isOther = wanted?.uri !== subject?.uri, wasFound = !wish.faults.length;
+  if (!wanted) return notify("address", [...wish.faults, t("Nothing has been built that can be shown.")].join("\n"));
+  const next = reloads || isOther ? await load(wanted) : world;
+  const modes = next.manifest?.modes ?? [], clips = next.clipNames ?? [];
+  const mode = wish.choice("mode", modes, next.manifest?.mode), clip = wish.choice("clip", clips, clips[0]);
+  await next.setMode?.(mode);
+  await offerOverlays(next instanceof Level ? next : null);
+  enter(next, wanted, isOther);
+  if (clip) next.play(clip);
+  fill(ui.mode, modes.map((name) => [name, t(name)]), mode);
+  fill(ui.clip, clips.map((name) => [name, name]), clip);
+  if (isOther || movesCamera) {
+    const view = wasFound && wish.view();
+    if (view) travel.go(view);
+    else travel.goToFirstView();
+    forgetMove();
   }
-  if (ticket === loads) ui.loading.hidden = true;
-}
-
-async function show(loaded) {
-  const { manifest } = loaded;
-  const isReload = manifest.id === level?.manifest.id;
-  level?.dispose();
-  level = loaded;
-  document.title = `${manifest.name} · meteor-pipeline`;
-  ui.inspector.hidden = true;
-  fill(ui.mode, manifest.modes.map((mode) => [mode, mode]), manifest.modes.includes(address.get("mode")) ? address.get("mode") : manifest.mode);
-  rig.eyeHeight = manifest.eye_height;
-  showOverlays();
-  await setMode();
-  if (!isReload) start(manifest);
+  notify("address", [...wish.faults, ...(next.isEmpty ? [t("It has nothing that is drawn.")] : [])].join("\n"));
   if (still) draw(0);
   document.body.dataset.shown = Number(document.body.dataset.shown ?? 0) + 1;
 }
 
-/** Behind and above the first spawn, as the games' own cameras are. */
-function start(manifest) {
-  const [eye, at] = ["eye", "at"].map((key) => address.get(key)?.split(",").map(Number));
-  if (eye && at) return rig.aim(new THREE.Vector3(...eye), new THREE.Vector3(...at));
-  const spawns = manifest.spawns.filter(level.isPresent).map(({ position }) => new THREE.Vector3(...position));
-  const { min, max } = manifest.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
-  if (!spawns.length) spawns.push(new THREE.Vector3(...min).lerp(new THREE.Vector3(...max), 0.5));
-  const middle = spawns.reduce((sum, spawn) => sum.add(spawn), new THREE.Vector3()).divideScalar(spawns.length);
-  const back = spawns[0].clone().sub(middle).setY(0).add({ x: 0, y: 0, z: 1e-3 }).setLength(manifest.eye_height);
-  const target = spawns[0].clone().add({ x: 0, y: manifest.eye_height, z: 0 });
-  const wanted = back.clone().multiplyScalar(4).setY(manifest.eye_height * 1.5);
-  level.objects.updateMatrixWorld();
-  const [wall] = new THREE.Raycaster(target, wanted.clone().normalize(), 0, wanted.length()).intersectObject(level.objects);
-  rig.aim(wanted.setLength(wall ? wall.distance * 0.8 : wanted.length()).add(target), target.sub(back));
+function load({ kind, uri }) {
+  const onProgress = (step, done, total) => {
+    ui.loading.hidden = false;
+    ui.step.textContent = t("Loading {step}: {done} of {total} MB", { step: t(step), done: (done / 1e6).toFixed(1), total: (total / 1e6).toFixed(1) });
+    Object.assign(ui.progress, { max: total, value: done });
+  };
+  return (kind === "level" ? Level : Single).load(`/build/${uri}`, { onProgress, withParticles: !still || address.has("particles") });
 }
 
-async function setMode() {
-  const shown = level;
-  await shown.setMode(ui.mode.value || null);
-  const spawns = shown.manifest.spawns.filter(shown.isPresent);
-  const named = spawns.map(({ entry, name, team }) => [String(entry), team ? `${name} (team ${team})` : name]);
-  fill(ui.spawn, named.length ? [["", "a spawn…"], ...named] : []);
+function enter(next, wanted, isOther) {
+  const label = !isOther && inspector.chosen && labelOf(inspector.chosen);
+  inspector.close();
+  if (next !== world) {
+    sound.setWorld(next);
+    world?.dispose();
+  }
+  [world, subject] = [next, wanted];
+  document.title = `${subject.title || subject.name} · meteor-pipeline`;
+  ui.subject.value = subject.uri;
+  ui.mute.hidden = !world.speakers.length && !world.musicUrl;
+  travel.enter(world);
+  finder.list(asLevel());
+  const again = label && world.objects.children.find((object) => object.visible && labelOf(object) === label);
+  if (again) inspector.show(world, again);
 }
 
-function showOverlays() {
-  for (const input of ui.overlays.elements) level?.overlays.show(input.name, input.checked);
+function listSubjects() {
+  const optionFor = ({ uri, name, title }) => new Option(title ? `${name} · ${title}` : name, uri);
+  const groups = address.KINDS.map((kind) =>
+    element("optgroup", { label: TITLES[kind] }, ...subjects.filter((item) => item.kind === kind).map(optionFor)));
+  ui.subject.replaceChildren(...groups.filter(({ children }) => children.length));
 }
 
-function setCamera() {
-  const kind = ui.panel.elements.camera.value;
-  rig.flying = kind === "fly";
-  ui.hint.textContent = HINTS[kind];
+function rememberSubject({ kind, name }) {
+  address.remember(Object.fromEntries(address.KINDS.map((key) => [key, key === kind ? name : null])));
+}
+
+/** The address gets all that is shown, so that a copy of it shows the same. */
+function rememberSoon() {
+  addressTimer ??= setTimeout(async () => {
+    await work;
+    if (addressTimer === null || !subject) return;
+    addressTimer = null;
+    rememberSubject(subject);
+    address.remember({ mode: ui.mode.value || null, clip: ui.clip.value || null });
+    address.rememberView(rig.view);
+  }, ADDRESS_MILLISECONDS);
+}
+
+function forgetMove() {
+  clearTimeout(addressTimer);
+  addressTimer = null;
+}
+
+function setMuted(isMuted) {
+  sound.setMuted(isMuted);
+  Object.assign(ui.mute, { ariaPressed: isMuted, textContent: isMuted ? t("Sound off") : t("Sound on") });
 }
 
 function draw(elapsed) {
+  if (!world) return;
   rig.update(elapsed);
-  level?.update(elapsed, rig.camera.position);
-  if (level) renderer.render(level.scene, rig.camera);
+  world.update(elapsed, rig.camera);
+  inspector.highlight.update();
+  sound.update();
+  renderer.render(world.scene, rig.camera);
 }
 
 function resize() {
@@ -109,49 +152,51 @@ function resize() {
   Object.assign(rig.camera, { aspect: innerWidth / innerHeight }).updateProjectionMatrix();
 }
 
+/** It goes on while the server is away, since `doit view` may be started again. */
 async function poll(seen) {
   const status = await getJson("/status").catch(() => null);
-  if (status && !status.building && status.generation !== seen && status.built.length) {
-    seen = status.generation;
-    index = await getJson("/build/index.json").catch(() => ({ levels: [] }));
-    const isBuilt = ({ paths }) => status.built.includes(decodeURIComponent(paths.json.split("/")[1]));
-    fill(ui.level, index.levels.map((item) => [item.id, `${item.id} · ${item.name}`, !isBuilt(item)]), address.get("level"));
-    await open();
+  const version = status && !status.building ? `${status.run} ${status.generation}` : seen;
+  const listed = version !== seen && (await getJson("/contents").catch(() => null));
+  if (listed) {
+    subjects = listed;
+    listSubjects();
+    await follow({ reloads: true });
   }
-  ui.state.textContent = ui.state.className = !status ? "stopped" : status.building ? "building" : "live";
-  ui.errors.textContent = [...(status?.errors ?? []), failure].join("\n").trim();
-  ui.errors.hidden = !ui.errors.textContent;
-  if (status) setTimeout(poll, POLL_MILLISECONDS, seen);
+  showStatus(status, subject && `${subject.stage || subject.name}.`);
+  setTimeout(poll, status ? POLL_MILLISECONDS : 1000, listed ? version : seen);
 }
 
-ui.level.onchange = () => {
-  for (const key of ["mode", "eye", "at"]) address.delete(key);
-  remember("level", ui.level.value);
-  open();
+ui.subject.onchange = () => {
+  forgetMove();
+  rememberSubject(subjects.find(({ uri }) => uri === ui.subject.value));
+  address.remember({ mode: null, clip: null, eye: null, at: null });
+  follow();
 };
-ui.mode.onchange = () => {
-  remember("mode", ui.mode.value);
-  setMode();
-};
-ui.spawn.onchange = () => {
-  const spawn = level.manifest.spawns.find(({ entry }) => String(entry) === ui.spawn.value);
-  if (spawn) rig.standAt(spawn);
-  ui.spawn.value = "";
-};
-ui.overlays.onchange = showOverlays;
-ui.cameras.onchange = setCamera;
-ui.panel.onchange = (event) => event.target.blur(); // Or W A S D would go on to choose from the list.
-onClick(ui.view, (pointer) => level && inspect(ui.inspector, level, rig.camera, pointer));
+for (const key of ["mode", "clip"]) {
+  ui[key].onchange = () => {
+    rememberSubject(subject);
+    address.remember({ [key]: ui[key].value });
+    follow();
+  };
+}
+ui.mute.onclick = () => setMuted(!sound.isMuted);
+onClick(ui.view, (pointer) => asLevel() && inspector.click(world, hitsAt(world, rig.camera, pointer)));
+addEventListener("hashchange", () => {
+  forgetMove();
+  if (address.has("still") !== still) location.reload();
+  else follow({ movesCamera: true });
+});
 addEventListener("resize", resize);
 
 /** For the browser's console, and for the tests. */
-window.viewer = { rig, draw, get level() { return level; } };
+window.viewer = { rig, draw, sound, get level() { return world; } };
 
 resize();
-setCamera();
+setMuted(true);
 poll(null);
-let before = null;
 if (!still) {
+  let before = null;
+  rig.onMove = rememberSoon;
   renderer.setAnimationLoop((now) => {
     draw(Math.min((now - (before ?? now)) / 1000, 0.25));
     before = now;

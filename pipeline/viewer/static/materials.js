@@ -1,6 +1,7 @@
 // Swaps each glTF stand-in for what the material's extras say that the game really does.
 
 import * as THREE from "three";
+import { descendants, effectOf, turnAt, valuesAt } from "./nodes.js";
 import { skyFragment, skyVertex, surfaceFragment, surfaceVertex } from "./shaders.js";
 
 const FACTORS = {
@@ -21,21 +22,21 @@ WHITE.needsUpdate = true;
 export class Materials {
   #time = { value: 0 };
   #flipBooks = [];
+  #fading = [];
   #made = new Map();
   #textures = new Set();
 
   /** Gives every mesh of a loaded glTF its true material. */
   async applyTo(gltf) {
-    const meshes = [];
-    gltf.scene.traverse((object) => object.isMesh && meshes.push(object));
-    await Promise.all(meshes.map(async (mesh) => {
+    await Promise.all(descendants(gltf.scene, ({ isMesh }) => isMesh).map(async (mesh) => {
       // The first colours and UVs go with baked textures and atlases. The second are the game's.
       const { color_1: colours, uv1: uvs } = mesh.geometry.attributes;
       if (colours) mesh.geometry.setAttribute("color", colours);
       if (uvs) mesh.geometry.setAttribute("uv", uvs);
       const { wave } = "name" in mesh.userData ? mesh.userData : mesh.parent.userData;
       const key = mesh.material.uuid + JSON.stringify(wave);
-      if (!this.#made.has(key)) this.#made.set(key, this.#make(mesh.material, wave, gltf.parser));
+      if (!this.#made.has(key)) this.#made.set(key, this.#make(mesh.material, wave, effectOf(mesh)?.period, gltf.parser));
+      if (mesh.isSkinnedMesh) mesh.frustumCulled = false; // Its clips move it out of its bounds.
       mesh.material = await this.#made.get(key);
     }));
   }
@@ -43,20 +44,21 @@ export class Materials {
   sky(images) {
     const uniforms = { sky: { value: this.#cube(images) } };
     const options = { uniforms, vertexShader: skyVertex, fragmentShader: skyFragment, depthWrite: false };
-    const mesh = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.ShaderMaterial({ ...options, side: THREE.BackSide }));
+    const mesh = new THREE.Mesh(new THREE.PlaneGeometry(2, 2), new THREE.ShaderMaterial(options));
     return Object.assign(mesh, { frustumCulled: false, renderOrder: -1 });
   }
 
   update(seconds) {
     this.#time.value = seconds;
     for (const { map, frames, fps } of this.#flipBooks) map.value = frames[Math.floor(seconds * fps) % frames.length];
+    for (const { colour, keys, period } of this.#fading) colour.value = valuesAt(keys, turnAt(seconds, period).time);
   }
 
   dispose() {
     for (const texture of this.#textures) texture.dispose();
   }
 
-  async #make(standIn, wave, parser) {
+  async #make(standIn, wave, period, parser) {
     const extras = standIn.userData;
     const load = async (reference) => reference && parser.getDependency("texture", reference.index);
     const uniforms = {
@@ -70,6 +72,7 @@ export class Materials {
       waveAmplitude: { value: wave ? [...wave.amplitude, wave.frequency] : [0, 0, 0, 0] },
       waveGradient: { value: wave ? [...wave.gradient, wave.phase] : [0, 0, 0, 0] },
     };
+    if (extras.colour_keys) this.#fading.push({ colour: uniforms.colour, keys: extras.colour_keys, period });
     if (extras.flipbook) {
       const frames = (await Promise.all(extras.flipbook.frames.map(load))).map((frame) => this.#raw(frame));
       this.#flipBooks.push({ map: uniforms.map, frames, fps: extras.flipbook.fps });

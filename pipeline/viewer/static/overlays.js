@@ -1,81 +1,151 @@
-// What a player never sees: collision, volumes and waypoints.
+// What a player never sees. Each layer has its shapes, and the legend of their colours.
 
 import * as THREE from "three";
+import { descendants, posed } from "./nodes.js";
+import { facingOf } from "./viewpoints.js";
+import { t } from "./words.js";
 
-const VOLUME_COLOURS = { damage: 0xffa033, kill: 0xff4040, safe: 0x50e090 };
-const LINK_COLOURS = { run: 0x66c2ff, jump: 0xffd84d, unknown: 0xcccccc };
-const ON_TOP = 1e9;
+const VOLUME_COLOURS = { damage: "#ffa033", kill: "#ff4040", safe: "#50e090" };
+const LINK_COLOURS = { run: "#66c2ff", jump: "#ffd84d", unknown: "#cccccc" };
+const TEAM_COLOURS = { A: "#ff6b6b", B: "#5c9dff" };
+const THROUGH_WALLS = { transparent: true, depthTest: false };
 
-export function posed(object, { position, rotation, scale }) {
-  object.position.fromArray(position);
-  object.quaternion.fromArray(rotation);
-  object.scale.fromArray(scale);
-  return object;
+/** Those layers that the level has in its present mode. */
+export async function layersOf(level) {
+  const makers = [
+    ["collision", t("Collision"), collision],
+    level.manifest.reset_points ? ["reset-points", t("Reset points"), resetPoints] : ["spawns", t("Spawns"), spawns],
+    ["pickups", t("Pickups"), pickups],
+    ["volumes", t("Volumes"), volumes],
+    ["waypoints", t("Waypoints"), waypoints],
+    ["checkpoints", t("Start and checkpoints"), checkpoints],
+    ["sectors", t("Sectors"), sectors],
+  ];
+  const layers = [];
+  for (const [name, title, make] of makers) {
+    const layer = new Layer(name, title);
+    await make(layer, level);
+    if (layer.legend.size) layers.push(layer);
+  }
+  return layers;
 }
 
-export class Overlays {
+class Layer {
   root = new THREE.Group();
-  #manifest;
-  #layers;
-  #wire = new THREE.MeshBasicMaterial({ color: 0x4dffc3, wireframe: true, transparent: true, opacity: 0.55 });
+  /** The colour of each kind of thing, by its name. */
+  legend = new Map();
 
-  constructor(manifest, collision) {
-    this.#manifest = manifest;
-    collision.traverse((object) => object.isMesh && (object.material = this.#wire));
-    this.#layers = { collision, volumes: volumes(manifest), waypoints: waypoints(manifest) };
-    for (const layer of Object.values(this.#layers)) this.root.add(Object.assign(layer, { renderOrder: ON_TOP }));
+  constructor(name, title) {
+    Object.assign(this, { name, title });
+    this.root.name = name;
   }
 
-  show(name, visible) {
-    this.#layers[name].visible = visible;
-  }
-
-  setMode(isPresent) {
-    const hideAbsent = (layer, items) => {
-      const absent = new Set(items.filter((item) => !isPresent(item)).map((item) => item.entry));
-      for (const object of layer.children) object.visible = !absent.has(object.userData.entry);
-    };
-    hideAbsent(this.#layers.collision, this.#manifest.placements);
-    hideAbsent(this.#layers.volumes, this.#manifest.volumes);
-  }
-
-  /** For a prop of another mode, which collision.gltf does not hold. */
-  addCollider(prop) {
-    const collider = prop.clone();
-    collider.remove(...collider.children.filter((part) => !part.userData.blocks));
-    collider.traverse((object) => object.isMesh && (object.material = this.#wire));
-    this.#layers.collision.add(collider);
+  add(meaning, colour, make) {
+    this.legend.set(meaning, colour);
+    const shape = make(colour);
+    this.root.add(shape);
+    return shape;
   }
 }
 
-function volumes(manifest) {
-  const layer = new THREE.Group();
-  for (const volume of manifest.volumes.filter(({ box }) => box)) {
-    const box = new THREE.Box3().setFromArray([...volume.box.min, ...volume.box.max]);
-    const shape = new THREE.BoxGeometry(...box.getSize(new THREE.Vector3())).translate(...box.getCenter(new THREE.Vector3()));
-    const look = { color: VOLUME_COLOURS[volume.kind], transparent: true, depthWrite: false };
-    const mesh = posed(new THREE.Mesh(shape, new THREE.MeshBasicMaterial({ ...look, opacity: 0.18 })), volume);
-    mesh.add(new THREE.LineSegments(new THREE.EdgesGeometry(shape), new THREE.LineBasicMaterial({ ...look, depthTest: false })));
-    mesh.userData.entry = volume.entry;
-    layer.add(mesh);
+function collision(layer, level) {
+  const shown = level.colliders.children.filter(({ visible }) => visible);
+  const look = new THREE.MeshBasicMaterial({ color: "#4dffc3", wireframe: true, transparent: true, depthWrite: false, opacity: 0.55 });
+  for (const collider of shown) {
+    layer.add(t("blocks a player"), "#4dffc3", () => collider.clone()).traverse((mesh) => mesh.isMesh && (mesh.material = look));
   }
-  return layer;
 }
 
-function waypoints({ waypoints: points }) {
-  const ends = [], colours = [];
-  for (const point of points) {
-    for (const link of point.links) {
-      const colour = new THREE.Color(LINK_COLOURS[link.kind]);
-      ends.push(...point.position, ...points[link.target].position);
-      colours.push(...colour, ...colour);
+function spawns(layer, level) {
+  for (const spawn of level.present(level.manifest.spawns)) {
+    const meaning = spawn.team ? t("team {team}", spawn) : t("spawn");
+    layer.add(meaning, TEAM_COLOURS[spawn.team] ?? "#ffffff", (colour) => pin(spawn, level.size, colour, facingOf(level, spawn)));
+  }
+}
+
+function resetPoints(layer, level) {
+  for (const point of level.manifest.reset_points) {
+    layer.add(t("reset point"), "#ffffff", (colour) => pin(point, level.size, colour));
+  }
+}
+
+function checkpoints(layer, { manifest, size }) {
+  const ofType = (prefix) => manifest.placements.filter(({ type }) => type?.startsWith(prefix));
+  const kinds = [[t("start"), "#50e090", ofType("PS_")], [t("checkpoint"), "#ff7bf0", manifest.checkpoints ?? []], [t("end"), "#ffd84d", ofType("PE_")]];
+  for (const [meaning, colour, points] of kinds) {
+    for (const point of points) layer.add(meaning, colour, () => pin(point, size * 3, colour));
+  }
+}
+
+function sectors(layer, { manifest, size }) {
+  const places = new Map(manifest.placements.map(({ entry, position }) => [entry, position]));
+  for (const sector of manifest.sectors?.filter(({ placements }) => placements.length) ?? []) {
+    const positions = sector.placements.flatMap((entry) => places.get(entry));
+    const { min, max } = new THREE.Box3().setFromArray(positions).expandByScalar(size);
+    const colour = `hsl(${(sector.number * 137) % 360}, 90%, 60%)`;
+    layer.add(t("sector {number}", sector), colour, () => box(min.toArray(), max.toArray(), colour, 0.04).add(dots(positions, colour)));
+  }
+}
+
+function pickups(layer, level) {
+  for (const pickup of level.present(level.manifest.placements).filter(({ pickup, box }) => pickup && box)) {
+    const [meaning, colour] = pickup.active ? [t("pickup"), "#ffe14d"] : [t("pickup that appears later"), "#b08cff"];
+    layer.add(meaning, colour, () => posed(box(pickup.box.min, pickup.box.max, colour).add(dots([0, 0, 0], colour)), pickup));
+  }
+}
+
+async function volumes(layer, level) {
+  const active = level.present(level.manifest.placements).filter(({ uri, active, pickup }) => uri && active && !pickup);
+  const inactive = new Set(level.manifest.placements.filter(({ active }) => active === false).map(({ entry }) => entry));
+  for (const volume of level.present(level.manifest.volumes).filter(({ box, entry }) => box && !inactive.has(entry))) {
+    layer.add(t(volume.kind), VOLUME_COLOURS[volume.kind], (colour) => posed(box(volume.box.min, volume.box.max, colour), volume));
+  }
+  await Promise.all(active.map(async (prop) => {
+    // A prop that the start makes harmful hurts with all of its parts, unless the model names some.
+    const isNamed = ({ userData }) => userData.bounds && userData.volume;
+    const isHarmful = ({ userData }) => userData.bounds && prop.damage;
+    for (const test of [isNamed, isHarmful]) {
+      const outline = await level.outlineOf(prop, test);
+      if (outline) return addParts(layer, outline, test);
     }
+  }));
+}
+
+function addParts(layer, outline, test) {
+  for (const part of descendants(outline, test)) {
+    const { bounds, volume: { kind } = { kind: "damage" } } = part.userData;
+    layer.add(t(kind), VOLUME_COLOURS[kind], () => outline);
+    if (!part.children.some(({ isMesh }) => isMesh)) part.add(box(...bounds, VOLUME_COLOURS[kind]));
   }
-  const geometry = (positions) => new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(positions, 3));
-  const look = { transparent: true, depthTest: false };
-  const links = geometry(ends).setAttribute("color", new THREE.Float32BufferAttribute(colours, 3));
-  return new THREE.Group().add(
-    new THREE.LineSegments(links, new THREE.LineBasicMaterial({ ...look, vertexColors: true })),
-    new THREE.Points(geometry(points.flatMap((point) => point.position)), new THREE.PointsMaterial({ ...look, size: 7, sizeAttenuation: false })),
-  );
+}
+
+function waypoints(layer, { manifest: { waypoints: points } }) {
+  if (points.length) layer.add(t("waypoint"), "#ffffff", (colour) => dots(points.flatMap(({ position }) => position), colour));
+  const meanings = { run: t("path to run"), jump: t("path to jump"), unknown: t("other path") };
+  for (const [kind, colour] of Object.entries(LINK_COLOURS)) {
+    const ends = points.flatMap(({ position, links }) =>
+      links.filter((link) => link.kind === kind).flatMap(({ target }) => [...position, ...points[target].position]));
+    if (ends.length) layer.add(meanings[kind], colour, () => lines(cloud(ends), colour));
+  }
+}
+
+const cloud = (positions) => new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(positions, 3));
+const lines = (geometry, color) => new THREE.LineSegments(geometry, new THREE.LineBasicMaterial({ ...THROUGH_WALLS, color }));
+const dots = (positions, color) => new THREE.Points(cloud(positions), new THREE.PointsMaterial({ ...THROUGH_WALLS, color, size: 7, sizeAttenuation: false }));
+
+function box(min, max, color, opacity = 0.18) {
+  const bounds = new THREE.Box3().setFromArray([...min, ...max]);
+  const shape = new THREE.BoxGeometry(...bounds.getSize(new THREE.Vector3())).translate(...bounds.getCenter(new THREE.Vector3()));
+  const look = new THREE.MeshBasicMaterial({ color, transparent: true, depthWrite: false, opacity });
+  return new THREE.Mesh(shape, look).add(lines(new THREE.EdgesGeometry(shape), color));
+}
+
+/** A pole of that height, with an arrow on the ground if it faces somewhere. */
+function pin({ position }, height, colour, facing = null) {
+  const made = lines(cloud([0, 0, 0, 0, height, 0]), colour).add(dots([0, height, 0], colour));
+  made.position.fromArray(position);
+  if (!facing) return made;
+  const arrow = cloud([0.3, 0, -0.2, 0, 0, 0.9, 0, 0, 0, 0, 0, 0, 0, 0, 0.9, -0.3, 0, -0.2].map((value) => value * height));
+  made.rotation.y = Math.atan2(facing.x, facing.z);
+  return made.add(new THREE.Mesh(arrow, new THREE.MeshBasicMaterial({ ...THROUGH_WALLS, color: colour, side: THREE.DoubleSide })));
 }

@@ -1,6 +1,7 @@
 // The games multiply and blend in gamma space, so these shaders never leave it. render/drawing.py has the same light.
 
 export const surfaceVertex = /* glsl */ `
+  #include <skinning_pars_vertex>
   attribute vec4 color;
   uniform float time;
   uniform vec4 colour;
@@ -19,7 +20,10 @@ export const surfaceVertex = /* glsl */ `
 
   void main() {
     float swing = sin(6.2831853 * fract(waveAmplitude.w * time) + dot(waveGradient.xyz, position) + waveGradient.w);
-    vec4 local = vec4(position + waveAmplitude.xyz * swing, 1.0);
+    vec3 transformed = position + waveAmplitude.xyz * swing;
+    #include <skinbase_vertex>
+    #include <skinning_vertex>
+    vec4 local = vec4(transformed, 1.0);
     vFromEye = (modelMatrix * local).xyz - cameraPosition;
     vNormal = normalize(normalMatrix * normal * mat3(viewMatrix));
     vColour = vec4(toGamma(color.rgb), color.a) * colour;
@@ -64,11 +68,12 @@ export const surfaceFragment = /* glsl */ `
   }
 `;
 
+// A sheet across the screen. A cube would be clipped wrongly where a corner lies exactly beside the eye.
 export const skyVertex = /* glsl */ `
   varying vec3 vDirection;
   void main() {
-    vDirection = position;
-    gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww;
+    vDirection = vec3(position.xy / vec2(projectionMatrix[0][0], projectionMatrix[1][1]), -1.0) * mat3(viewMatrix);
+    gl_Position = vec4(position.xy, 1.0, 1.0);
   }
 `;
 

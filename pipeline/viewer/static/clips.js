@@ -1,0 +1,54 @@
+// Plays clips by the clock, so that what is added later is in step with what was there from the start.
+
+import * as THREE from "three";
+
+/** Those that a user can choose, without the animations of textures and effects. */
+export const clipsOf = (gltf) => gltf.animations.filter(({ userData }) => "first_frame" in userData);
+
+export const nodeOf = (root, track) => THREE.PropertyBinding.findNode(root, THREE.PropertyBinding.parseTrackName(track.name).nodeName);
+
+export class Clips {
+  #mixer = new THREE.AnimationMixer(new THREE.Object3D());
+  #playing = new Map();
+
+  /** `begin` is the clock's time at the clip's start. It ends the clip that `owner` had before. */
+  play(clip, root, { begin = 0, loops = clip.name.endsWith("-loop"), owner = Symbol() } = {}) {
+    this.#playing.get(owner)?.action.stop();
+    const action = Object.assign(this.#mixer.clipAction(clip, root).play(), { paused: true });
+    this.#playing.set(owner, { action, begin, loops });
+  }
+
+  update(seconds) {
+    for (const { action, begin, loops } of this.#playing.values()) {
+      const { duration } = action.getClip();
+      action.time = loops && duration ? (seconds - begin) % duration : Math.min(seconds - begin, duration);
+    }
+    this.#mixer.update(0);
+  }
+}
+
+/** A model's clip, for a placed copy of that model. The copy may lack the parts that are not drawn. */
+export function retargeted(clip, model, copy) {
+  const parts = new Map();
+  const gather = (node) => {
+    for (const child of node.children.filter(({ userData }) => !("effect_part" in userData || "duration" in userData))) {
+      parts.set(child.userData.part ?? child.userData.entry, child);
+      gather(child);
+    }
+  };
+  gather(copy);
+  const tracks = clip.tracks.flatMap((track) => {
+    const part = parts.get(nodeOf(model.scene, track).userData.entry);
+    return part ? Object.assign(track.clone(), { name: `${part.uuid}.${track.name.split(".").at(-1)}` }) : [];
+  });
+  return new THREE.AnimationClip(clip.name, clip.duration, tracks);
+}
+
+/** Starts the clip that level.json gives a placement, from its frame. */
+export function playFromStart(clips, placement, model, copy) {
+  const clip = !placement.pickup && clipsOf(model)[placement.clip];
+  if (!clip) return;
+  const { first_frame: first, last_frame: last, fps } = clip.userData;
+  const begin = (first - THREE.MathUtils.clamp(placement.frame ?? first, first, last)) / fps;
+  clips.play(retargeted(clip, model, copy), copy, { begin, loops: placement.loops, owner: copy });
+}

@@ -1,0 +1,98 @@
+// A player's body on the collision mesh. Lengths here are in heights of the eyes.
+
+import * as THREE from "three";
+import { Capsule } from "three/addons/math/Capsule.js";
+import { Octree } from "three/addons/math/Octree.js";
+
+const RADIUS = 0.25;
+/** The capsule begins this far above the feet, so lower steps are walked over. */
+const STEP = 0.4;
+const SPEED = 4;
+const GRAVITY = 16;
+/** As high as a fighter's jump in Meteor. */
+const JUMP = 2.1;
+/** So that one tick never carries the capsule through a face. */
+const FASTEST_FALL = 20;
+const SECONDS_A_TICK = 1 / 120;
+/** The least upward part of a floor's normal. */
+const FLAT_ENOUGH = 0.5;
+const UP = new THREE.Vector3(0, 1, 0);
+const DOWN = new THREE.Vector3(0, -1, 0);
+
+export class Walker {
+  #world = Object.assign(new Octree(), { maxLevel: 5, trianglesPerLeaf: 32 });
+  #height;
+  #home = new THREE.Vector3();
+  #feet = new THREE.Vector3();
+  #rise = 0;
+  #onFloor = false;
+
+  constructor(colliders, eyeHeight) {
+    this.#height = eyeHeight;
+    colliders.updateMatrixWorld();
+    colliders.traverseVisible((mesh) => mesh.isMesh && this.#addFaces(mesh));
+    if (this.#world.triangles.length) this.#world.build();
+  }
+
+  /** `home` is where a fall out of the level leads back to. */
+  putAt(eye, home) {
+    this.#feet.copy(eye).divideScalar(this.#height).sub(UP);
+    this.#home.copy(home).divideScalar(this.#height).addScaledVector(UP, STEP);
+    this.#rise = 0;
+    this.#onFloor = false;
+  }
+
+  /** Returns where the eyes then are. `direction` is in the camera's axes, and `ahead` is where that looks. */
+  move(elapsed, direction, ahead, { hurries, jumps }) {
+    const velocity = direction.clone().setY(0).applyAxisAngle(UP, Math.atan2(-ahead.x, -ahead.z));
+    velocity.setLength(SPEED * (hurries ? 2 : 1));
+    const ticks = Math.ceil(elapsed / SECONDS_A_TICK);
+    for (let tick = 0; tick < ticks; tick++) this.#tick(elapsed / ticks, velocity, jumps);
+    if (this.#feet.y < Math.min(this.#world.bounds.min.y, this.#home.y) - FASTEST_FALL) {
+      this.#feet.copy(this.#home);
+      this.#rise = 0;
+    }
+    return this.#feet.clone().add(UP).multiplyScalar(this.#height);
+  }
+
+  #tick(seconds, velocity, jumps) {
+    if (jumps && this.#onFloor) this.#rise = Math.sqrt(2 * GRAVITY * JUMP);
+    this.#rise = Math.max(this.#rise - GRAVITY * seconds, -FASTEST_FALL);
+    const feet = this.#feet.addScaledVector(velocity, seconds).addScaledVector(UP, this.#rise * seconds);
+    const above = (height) => feet.clone().addScaledVector(UP, height);
+
+    const pushes = this.#pushOut(() => new Capsule(above(STEP + RADIUS), above(1.1 - RADIUS), RADIUS));
+    if (pushes.some(({ y }) => y < -FLAT_ENOUGH)) this.#rise = Math.min(this.#rise, 0);
+
+    // One who stands follows the floor down a step too. Over a crack, the capsule itself rests on the edges.
+    const floor = this.#rise <= 0 && this.#world.rayIntersect(new THREE.Ray(above(STEP + RADIUS), DOWN));
+    const isNear = floor && floor.distance <= STEP + RADIUS + (this.#onFloor ? STEP : 0);
+    const stands = isNear && floor.triangle.getNormal(new THREE.Vector3()).y >= FLAT_ENOUGH;
+    if (stands) feet.y = floor.position.y;
+    this.#onFloor = stands || (this.#rise <= 0 && pushes.some(({ y }) => y >= FLAT_ENOUGH));
+    if (this.#onFloor) this.#rise = 0;
+  }
+
+  /** Returns the directions of the pushes. The deepest goes first, or the seams of a flat wall would push sideways. */
+  #pushOut(body) {
+    const near = [], touch = (triangle) => this.#world.triangleCapsuleIntersect(body(), triangle);
+    this.#world.getCapsuleTriangles(body(), near);
+    const touched = near.filter(touch).sort((a, b) => touch(b).depth - touch(a).depth);
+    return touched.flatMap((triangle) => {
+      const push = touch(triangle);
+      if (push) this.#feet.addScaledVector(push.normal, push.depth);
+      return push ? push.normal : [];
+    });
+  }
+
+  /** A face blocks only from its front, so those of a mirrored object are turned back. */
+  #addFaces({ geometry: { index, attributes }, matrixWorld }) {
+    const order = matrixWorld.determinant() < 0 ? [2, 1, 0] : [0, 1, 2];
+    const corner = (number) =>
+      new THREE.Vector3().fromBufferAttribute(attributes.position, index.getX(number)).applyMatrix4(matrixWorld).divideScalar(this.#height);
+    for (let first = 0; first < index.count; first += 3) {
+      const triangle = new THREE.Triangle(...order.map((number) => corner(first + number)));
+      if (triangle.getArea() > 0) this.#world.addTriangle(triangle);
+    }
+  }
+}
