@@ -1,63 +1,90 @@
-"""The build report: one page that needs no other file."""
+"""The build report: one page that needs no other file, and has no link that leads out of it."""
 
+import hashlib
+import json
+import re
 from base64 import b64encode
-from html import escape
+from functools import cache
 from importlib.resources import files
-from string import Template
+from typing import Any
 
-from pipeline import layout
-from pipeline.export.report.cards import LevelCard, ModelCard
-from pipeline.findings import Finding, counted, said_once
-from pipeline.io.sources import Read, Source
-from pipeline.names import uri
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pipeline.export.report import miniatures
+from pipeline.export.report.cards import Card, Night, Report
+from pipeline.findings import Finding, said_once
+from pipeline.io.sources import Read
+
+_PLACE_OF_THE_NIGHT = "<!-- night -->"
+_UNSAFE_IN_A_SHELL = re.compile(r"[^\w./:-]")
 
 
-def page(game: str, levels: list[LevelCard], models: list[ModelCard], read: Read) -> str:
-    of_models = said_once(finding for card in models for finding in card.warnings)
-    warnings = said_once(
-        [*(f for card in levels for f in card.warnings), *(f for card in models for f in card.warnings)]
+def page(report: Report, read: Read) -> str:
+    script = files(__package__).joinpath("page.js").read_text("utf-8")
+    asked = [(card.task, finding) for card in report.cards for finding in card.warnings]
+    stopped = [(failure.task, error) for failure in report.failures for error in failure.errors]
+    return _render(
+        "page.html",
+        report=report,
+        errors=_each_once(stopped, []),
+        warnings=_each_once(asked, report.warnings),
+        failures={failure.task: failure for failure in report.failures},
+        tasks={card.task for card in report.cards},
+        read=read,
+        load_miniature=miniatures.loads,
+        script=Markup(script),
+        script_digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    totals = (counted(len(levels), "level"), counted(len(models), "model"), counted(len(warnings), "warning"))
-    return Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
-        game=escape(game.title()),
-        totals=" · ".join(totals),
-        levels="\n".join(_level(card, read) for card in levels),
-        model_warnings=_warnings(of_models),
-        models="\n".join(_model(card, read) for card in models),
-    )
 
 
-def _level(card: LevelCard, read: Read) -> str:
-    level = card.level
-    figures = "".join(f"<div><dd>{value:,}</dd><dt>{name}</dt></div>" for name, value in card.figures.items())
-    shares = "".join(f'<i class="{name}" style="flex:{size}"></i>' for name, size in card.sizes.items())
-    legend = "".join(f'<span><i class="{name}"></i>{name} {_size(size)}</span>' for name, size in card.sizes.items())
-    modes = "".join(f"<li{' class=built' * (mode == card.mode)}>{escape(mode)}</li>" for mode in level.modes)
-    link = escape(uri(layout.level(level.id, "level.gltf"), layout.REPORT))
-    return f"""<article>{_picture(card.picture, level.name, read)}
-<h3><a href="{link}">{escape(level.name)}</a><small>level {escape(level.id)} · {escape(level.stage)}</small></h3>
-<ul class="modes">{modes}</ul><dl>{figures}</dl>
-<div class="bar">{shares}</div><p class="legend">{legend}</p>{_warnings(card.warnings)}</article>"""
+def with_night(html: str, night: Night) -> str:
+    """The page, led by a nightly's date and result."""
+    return html.replace(_PLACE_OF_THE_NIGHT, _render("night.html", night=night), 1)
 
 
-def _model(card: ModelCard, read: Read) -> str:
-    clips = f" · {counted(card.figures['clips'], 'clip')}" if card.figures["clips"] else ""
-    link = escape(uri(layout.asset("model", card.name, ".gltf"), layout.REPORT))
-    return f"""<figure{" class=warned" * bool(card.warnings)}>{_picture(card.picture, card.name, read)}
-<figcaption><a href="{link}">{escape(card.name)}</a> {escape(card.title)}
-<small>{counted(card.figures["triangles"], "triangle")}<br>{_size(card.size)}{clips}</small></figcaption></figure>"""
+def _each_once(asked: list[tuple[str, Finding]], others: list[Finding]) -> list[tuple[Finding, list[str]]]:
+    """Each fault, with the tasks that meet it."""
+
+    def fault(finding: Finding) -> object:
+        return finding.label if finding.subject else finding
+
+    askers: dict[object, dict[str, None]] = {}
+    for task, finding in asked:
+        askers.setdefault(fault(finding), {})[task] = None
+    findings = said_once([*(finding for _, finding in asked), *others])
+    return [(finding, list(askers.get(fault(finding), ()))) for finding in findings]
 
 
-def _picture(source: Source, name: str, read: Read) -> str:
-    return f'<img alt="{escape(name)}" src="data:image/jpeg;base64,{b64encode(read(source)).decode()}">'
+def _render(template: str, **values: Any) -> str:
+    loader = PackageLoader(__package__, "")
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    templates.filters |= {"size": _size, "number": "{:,}".format, "jpeg": _jpeg, "pack_command": _pack_command}
+    return templates.get_template(template, globals={"t": _bilingual, **values}).render()
 
 
-def _warnings(findings: list[Finding]) -> str:
-    items = "".join(f"<li>{escape(str(finding))}</li>" for finding in findings)
-    return (
-        f"<details><summary>{counted(len(findings), 'warning')}</summary><ul>{items}</ul></details>" if findings else ""
-    )
+@cache
+def _chinese() -> dict[str, str]:
+    table: dict[str, str] = json.loads(files("pipeline").joinpath("chinese.json").read_bytes())
+    return table
+
+
+@cache
+def _bilingual(text: str, **values: object) -> Markup:
+    """page.js shows the Chinese where the browser asks for it."""
+    english, chinese = (wording.format(**values) for wording in (text, _chinese().get(text, text)))
+    return Markup('<span data-zh="{}">{}</span>').format(chinese, english)
+
+
+def _pack_command(card: Card) -> str:
+    """A character that a shell could act on becomes the ? that matches any."""
+    task = _UNSAFE_IN_A_SHELL.sub("?", f"pack:{card.name}" if card.level else f"pack:{card.kind}/{card.name}")
+    return "doit " + (f'"{task}"' if "?" in task else task) + " map=FILE" * card.is_map
+
+
+def _jpeg(data: bytes) -> Markup:
+    return Markup(f"data:image/jpeg;base64,{b64encode(data).decode()}")
 
 
 def _size(size: int) -> str:
-    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+    return f"{size / 1e6:.1f}\xa0MB" if size >= 1e6 else f"{max(size / 1e3, 1):.0f}\xa0kB"
