@@ -4,82 +4,119 @@ import filecmp
 import os
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from pipeline import layout
 from pipeline.commands import console, driver, progress
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
+from pipeline.commands.runner import RunOptions
 from pipeline.engine.build import Build
 from pipeline.engine.inventory import Inventory, Product
-from pipeline.engine.storage import write_whole, writing
+from pipeline.engine.storage import read_or_nothing, write_whole, writing
 from pipeline.export import references
-from pipeline.findings import counted
+from pipeline.export.report.cards import Night, Report
+from pipeline.findings import BuildError, counted
 from pipeline.settings.loading import Config
 from pipeline.tasks import guards, opening, workspace
 from pipeline.tasks.kinds import KINDS
 from pipeline.tasks.requests import request_for
+from pipeline.tasks.subjects import find_levels
 from pipeline.tasks.update import Update
 
 _EVERYTHING = ("report", *KINDS["report"].includes)
 
 
-@dataclass
-class _Case:
+class _Case(Struct):
     suite: str
     name: str
     failure: str = ""
 
 
+class _Result(Struct):
+    cases: list[_Case] = []
+    warnings: list[str] = []
+    page: str = ""
+    """The report of the build from nothing, if that came so far."""
+
+
 class Nightly(PipelineCommand):
-    doc_purpose = "build every level and model from nothing, check the result, and write a JUnit report"
+    doc_purpose = "build everything from nothing, check the result, and write a report and a JUnit file"
     doc_usage = "[junit=FILE]"
     cmd_options = (WORKERS,)
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         self.refuse_words(words)
-        results, options = os.path.join(config.settings.build, layout.NIGHTLY), run_options(params)
-        junit = config.variable("junit", str, os.path.join(results, "junit.xml"))
+        folder, options = os.path.join(config.settings.build, layout.NIGHTLY), run_options(params)
+        junit = config.variable("junit", str, os.path.join(folder, "junit.xml"))
         guards.keep_out_of_the_game(config, "junit", junit)
         # The lock keeps the incremental build still while it is compared.
-        with (
-            opening.opened(config, on_wait=lambda: driver.announce_wait(config), words=["report"]) as ws,
-            tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch,
-        ):
-            guards.guard_raw(ws)
-            clean = structs.replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
-            with opening.build_directory(clean, lambda: None) as empty:  # So that its index has the same maps.
-                maps = {
-                    name: Product(p.request)
-                    for name, p in ws.build.inventory.products.items()
-                    if "map" in p.request.choices
-                }
-                empty.publish(Inventory(maps), {})
-            result = driver.build(clean, ["report"], options, progress.reporter())
-            driver.summarise(result, options)
-            built = sorted(path.relative_to(scratch).as_posix() for path in Path(scratch).rglob("*") if path.is_file())
-            built = [path for path in built if not layout.is_state(path)]
-            cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
-            files = {"junit.xml": _junit(cases, [str(warning) for warning in result.warnings])}
-            if "junit" in config.variables:
-                with writing(junit):
-                    write_whole(junit, files.pop("junit.xml"))
-            if layout.REPORT in built:
-                files["report.html"] = Path(scratch, layout.REPORT).read_bytes()
-            _publish(ws.build, files)
-            for note in driver.rescue_notes(ws.build, config):
-                console.say(note)
-        failures = [case for case in cases if case.failure]
+        with opening.build_directory(config, on_wait=lambda: driver.announce_wait(config)) as build:
+            try:
+                result = _check(config, build, options)
+            except BuildError as error:  # Last night's success must not stay in its place.
+                _write(config, build, junit, _Result([_Case("build", "start", str(error))]))
+                raise
+            _write(config, build, junit, result)
+        failures = [case for case in result.cases if case.failure]
         for case in failures:
             if case.suite != "build":
                 console.complain(f"error: {case.name}: {case.failure}")
-        console.say(f"Nightly: {counted(len(cases), 'check')}, {len(failures)} failed. The JUnit report is {junit}.")
+        console.say(f"The report is {os.path.join(folder, 'report.html')}.")
+        console.say(
+            f"Nightly: {counted(len(result.cases), 'check')}, {len(failures)} failed. The JUnit report is {junit}."
+        )
         return FAILED if failures else 0
+
+
+def _check(config: Config, incremental: Build, options: RunOptions) -> _Result:
+    opening.require_sources(config)
+    ws = opening.workspace_for(config, incremental, ["report"])
+    guards.guard_raw(ws)
+    find_levels(ws, "")
+    with tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch:
+        clean = structs.replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
+        with opening.build_directory(clean, lambda: None) as empty:  # So that its index has the same maps.
+            products = incremental.inventory.products.items()
+            empty.publish(
+                Inventory({name: Product(p.request) for name, p in products if "map" in p.request.choices}), {}
+            )
+        result = driver.build(clean, ["report"], options, progress.reporter())
+        # That folder is about to be deleted, and it had no old files to keep.
+        result.notes, result.unchanged = [note for note in result.notes if scratch not in note], []
+        driver.summarise(result, options)
+        built = _outputs(Path(scratch))
+        cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
+        page = read_or_nothing(os.path.join(scratch, layout.REPORT)).decode()
+    return _Result(cases, [str(warning) for warning in result.warnings], page)
+
+
+def _outputs(folder: Path) -> list[str]:
+    tops = (top for top in folder.iterdir() if top.name != layout.STATE)
+    paths = (path for top in tops for path in (top, *top.rglob("*")) if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def _write(config: Config, build: Build, junit: str, result: _Result) -> None:
+    from pipeline.export.report.page import page, with_night
+
+    date = datetime.now().astimezone().isoformat(" ", "minutes")
+    failures = [(console.plain(case.name), console.plain(case.failure)) for case in result.cases if case.failure]
+    html = with_night(
+        result.page or page(Report(""), build.worker.reader.read), Night(date, len(result.cases), failures)
+    )
+    files = {"report.html": html.encode(errors="replace"), "junit.xml": _junit(result.cases, result.warnings)}
+    if "junit" in config.variables:
+        with writing(junit):
+            write_whole(junit, files.pop("junit.xml"))
+    _publish(build, files)
+    for note in driver.rescue_notes(build, config):
+        console.say(note)
 
 
 def _publish(build: Build, files: dict[str, bytes]) -> None:
@@ -113,28 +150,25 @@ def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
 
 def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Iterator[_Case]:
     """Of the files that the incremental build has written: it may hold only some levels."""
-    incremental, journal = Path(ws.build.folder), ws.build.journal
-    owned = ws.build.inventory.owned
-    forecasts = Update(ws, ["report"]).forecast() if owned else {}
-    verdicts = {
-        path: f
-        for step, f in forecasts.items()
-        if step.name in journal.records
-        for path in journal.records[step.name].outputs
-    }
-    for path in built:
-        own = incremental / path
-        if path in owned:
-            case = _Case("incremental", path)
-            if not own.is_file() or not filecmp.cmp(scratch / path, own, shallow=False):
-                causes = "; ".join(verdicts[path].causes) if path in verdicts else "it is not on record"
-                reason = (
-                    f"It is out of date, since {causes}. Run `doit report`."
-                    if causes
-                    else "It is wrongly recorded as up to date: please report this."
-                )
-                case.failure = f"The incremental build differs from a clean one. {reason}"
-            yield case
+    paths = [path for path in built if path in ws.build.inventory.owned]
+    _, differing, missing = filecmp.cmpfiles(scratch, ws.build.folder, paths, shallow=False)
+    reasons = _reasons(ws, [*differing, *missing]) if differing or missing else {}
+    return (_Case("incremental", path, reasons.get(path, "")) for path in paths)
+
+
+def _reasons(ws: workspace.Workspace, paths: list[str]) -> dict[str, str]:
+    """Why each of those files is not as a clean build makes it."""
+    records, forecasts = ws.build.journal.records, Update(ws, ["report"]).forecast()
+    recorded = ((records[step.name], forecast) for step, forecast in forecasts.items() if step.name in records)
+    causes = {path: "; ".join(forecast.causes) for record, forecast in recorded for path in record.outputs}
+
+    def reason(cause: str) -> str:
+        if cause:
+            return f"It is out of date, since {cause}. Run `doit report`."
+        return "It is wrongly recorded as up to date: please report this."
+
+    differs = "The incremental build differs from a clean one."
+    return {path: f"{differs} {reason(causes.get(path, 'it is not on record'))}" for path in paths}
 
 
 def _junit(cases: list[_Case], warnings: list[str]) -> bytes:
