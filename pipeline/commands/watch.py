@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
@@ -40,6 +40,7 @@ def keep_building(config: Config, words: list[str], options: RunOptions, status:
     """Builds now and after every change, and yields after each build. Only the first may refuse to go on."""
     with opening.opened(config) as ws:
         _ = ws.game
+    options = structs.replace(options, visits_every_step=True)  # The viewer offers what the steps have built.
     with closing(KeptPool("pipeline.tasks.preload")) as workers:
         while True:
             watched = _sources(config)

@@ -20,7 +20,7 @@ class KeptPool:
             self.close()
             self._kept = setup, Pool(setup, size, use_cache)
         pool = self._kept[1]
-        pool.warm_up(*self._modules)
+        pool.warm_up(*self._modules, count=size)
         try:
             yield pool
         except BaseException:
