@@ -23,6 +23,10 @@ export class Single extends World {
     return this.box.getSize(new THREE.Vector3()).length() / 3;
   }
 
+  get isEmpty() {
+    return !this.objects.getObjectByProperty("isMesh", true);
+  }
+
   get clipNames() {
     return [...this.#clips.keys()];
   }
@@ -51,7 +55,6 @@ export class Single extends World {
       for (const emitter of this.emitters) this.box.union(emitter.box);
     }
     this.seconds = 0;
-    this.isEmpty = !this.size;
-    if (this.isEmpty) this.box.setFromArray([-1, 0, -1, 1, 1, 1]);
+    if (!this.size) this.box.setFromArray([-1, 0, -1, 1, 1, 1]);
   }
 }
