@@ -51,7 +51,7 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
     def described(node: Node) -> Json:
         return {
             "entry": node.entry,
-            "name": node.name,
+            **stage.naming(node),
             "modes": level.modes if node.modes is None else [mode for mode in level.modes if mode in node.modes],
             "position": node.pose.position,
             "rotation": node.pose.rotation,

@@ -68,6 +68,15 @@ class Asset(Struct, dict=True):
     def by_entry(self) -> dict[int, Node]:
         return {node.entry: node for node in self.nodes}
 
+    def naming(self, node: Node) -> dict[str, str]:
+        """Its name and, where that is not enough to tell it from the others, the label that settings know it by."""
+        label = f"{node.label}#1" if f"{node.label}#2" in self._labels else node.label or node.name
+        return {"name": node.name} | ({"label": label} if label != node.name else {})
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        return {node.label for node in self.nodes}
+
     def with_ancestors(self, nodes: Sequence[Node]) -> list[Node]:
         """Those nodes and all above them, in the asset's order."""
         entries: set[int] = set()

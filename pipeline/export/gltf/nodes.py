@@ -45,7 +45,8 @@ class NodeWriter:
 
     def add_entry(self, node: Node, extras: Json, mirror: Mirror | None = None) -> int:
         name = node.label if inert(node.label) == node.label else self._names.claim(inert(node.label))
-        return self._add(name, node, {"entry": node.entry, "name": node.name} | extras, self._scene.stage, mirror)
+        stage = self._scene.stage
+        return self._add(name, node, {"entry": node.entry, **stage.naming(node), **extras}, stage, mirror)
 
     def add_placed(self, parent: int, node: Node, mirror: Mirror | None = None, with_effects: bool = True) -> None:
         """Put the model and the effect that a node places under it."""
