@@ -2,7 +2,8 @@
 
 import os
 import time
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from pipeline.engine.build import Build
 from pipeline.engine.cache import Cache
 from pipeline.engine.last_run import LastRun
 from pipeline.engine.pool import Pool
+from pipeline.engine.worker import WorkerSetup
 from pipeline.findings import BuildError, Finding, counted, listed
 from pipeline.limits import MEGABYTE
 from pipeline.settings.loading import Config
@@ -41,6 +43,8 @@ class Result(Struct):
     seconds: float
     published: bool = False
     """Whether any file changed."""
+    asked: list[str] = []
+    """The names of the requests."""
 
     @property
     def succeeded(self) -> bool:
@@ -59,11 +63,17 @@ def announce_wait(config: Config) -> None:
     console.complain(f"Waiting for another build in {config.settings.build} to finish.")
 
 
-def build(config: Config, words: list[str], options: RunOptions, reporter: "ConsoleReporter | None" = None) -> Result:
+def build(
+    config: Config,
+    words: list[str],
+    options: RunOptions,
+    reporter: "ConsoleReporter | None" = None,
+    pool_for: Callable[[WorkerSetup, int, bool], AbstractContextManager[Pool]] = lambda *given: closing(Pool(*given)),
+) -> Result:
     started, settings = time.perf_counter(), config.settings
     with (
         opening.opened(config, on_wait=lambda: announce_wait(config), words=words) as ws,
-        closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool,
+        pool_for(ws.build.setup, options.workers, not options.always) as pool,
     ):
         last, given = LastRun(ws.build, "build", _Said), ws.given(words)
         is_repeated = not (options.always or options.visits_every_step) and last.was_given(given)
@@ -89,6 +99,7 @@ def _update(ws: Workspace, words: list[str], runner: Runner) -> Result:
     update, build = Update(ws, words), ws.build
     tally = runner.run([update.step()])
     result = Result(tally, ws.warnings_of(tally.visited), [], ws.notes, [], ws.settings.strict, 0)
+    result.asked = [request.name for request in update.asked]
     is_complete = not words and result.succeeded
     try:
         update.publish(prune=is_complete)
