@@ -166,6 +166,7 @@ class Runner:
 
     def _fail(self, node: ExecNode, step: Step, error: BuildError) -> None:
         node.run_status = "failure"
+        step.error = error.finding
         self._tally.failed.append(step.name)
         self._tally.errors.append(error.finding)
         self._reporter.add_failure(node.task, TaskFailed(console.plain(str(error))))

@@ -9,7 +9,9 @@ from xxhash import xxh3_128
 from pipeline.engine.storage import read_or_nothing
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_LIBRARIES = {"PIL": "pillow"} | {name: name for name in ("numpy", "deflate", "chardet", "msgspec", "lark", "trimesh")}
+_LIBRARIES = {"PIL": "pillow"} | {
+    name: name for name in ("numpy", "deflate", "chardet", "msgspec", "lark", "jinja2", "trimesh")
+}
 
 
 @cache

@@ -74,7 +74,7 @@ Plan = Waiting[Work | None]
 class Step:
     """One task of the graph."""
 
-    __slots__ = ("is_group", "name", "needs", "plan", "record", "stored", "tolerates_failures", "work")
+    __slots__ = ("error", "is_group", "name", "needs", "plan", "record", "stored", "tolerates_failures", "work")
 
     def __init__(self, name: str, plan: "Plan | Work | list[Step]", tolerates_failures: bool = False) -> None:
         self.name = name
@@ -86,6 +86,8 @@ class Step:
         self.needs: list[Step] = []
         self.record: Record | None = None
         """Set once the step is up to date."""
+        self.error: Finding | None = None
+        """Set if the step itself has failed."""
         self.stored: dict[str, str] = {}
         """Where those of its outputs are that have not been published."""
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 _URI_KEYS = ("uri", "files", "faces", "folder", "gltf", "collision", "json", "effect_uri", "music_uri")
 _USERS_OWN_KEYS = ("properties", "table", "pools", "values")
+_LISTS_WITHOUT_URIS = {"accessors", "bufferViews", "meshes", "animations", "waypoints", "spawns", "volumes"}
 
 
 def broken(document: Path) -> list[str]:
@@ -42,7 +43,7 @@ def closure(folder: Path, paths: Iterable[str]) -> list[str]:
 def _uris(value: object, key: str = "") -> Iterator[str]:
     if isinstance(value, str) and key in _URI_KEYS:
         yield value
-    elif isinstance(value, list) and key != "accessors":
+    elif isinstance(value, list) and key not in _LISTS_WITHOUT_URIS:
         for item in value:
             yield from _uris(item, key)
     elif isinstance(value, dict) and key not in _USERS_OWN_KEYS:

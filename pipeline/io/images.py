@@ -73,16 +73,26 @@ def _opened(data: bytes, file: str) -> Iterator[ImageFile.ImageFile]:
 def decode(data: bytes, file: str) -> Image.Image:
     """As RGB or RGBA, without metadata."""
     with _opened(data, file) as opened:
-        image = (
-            _bmp(opened, data) if opened.format == "BMP" else _tga(opened, data) if opened.format == "TGA" else opened
-        )
-        image.load()
-        if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to 8 bits, not scale it.
-            image = image.convert("I").point(lambda value: value / 257 + 0.5).convert("L")
-        mode = "RGBA" if image.has_transparency_data else "RGB"
-        image = image if image.mode == mode else image.convert(mode)
-        image.info = {}
-        return image
+        return _decoded(opened, data)
+
+
+def decode_small(data: bytes, file: str, side: int) -> tuple[tuple[int, int], Image.Image]:
+    """Its true size, and the image. Where that is quicker, this is shrunk to no less than `side` pixels a side."""
+    with _opened(data, file) as opened:
+        size = opened.size
+        opened.draft(None, (side, side))
+        return size, _decoded(opened, data)
+
+
+def _decoded(opened: ImageFile.ImageFile, data: bytes) -> Image.Image:
+    image = _bmp(opened, data) if opened.format == "BMP" else _tga(opened, data) if opened.format == "TGA" else opened
+    image.load()
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to 8 bits, not scale it.
+        image = image.convert("I").point(lambda value: value / 257 + 0.5).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    image.info = {}
+    return image
 
 
 def _bmp(image: Image.Image, data: bytes) -> Image.Image:

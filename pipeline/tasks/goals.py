@@ -1,5 +1,7 @@
 """From the words on the command line to requests and steps."""
 
+from contextlib import suppress
+
 import msgspec
 
 from pipeline.engine.inventory import Request, escaped
@@ -21,9 +23,8 @@ def requests_for(ws: Workspace, words: list[str]) -> list[Request]:
         if not any(variable == "format" or "fighter" in word for word in takers):
             raise BuildError(f"{variable}= goes with a task such as {example}.")
     requests = [request for kind, name in named for request in requests_of(ws, kind, name)]
-    for level in ws.default_levels if "map" in ws.config.variables else ():
-        if level.stage in ws.maps and level.id != level.stage:
-            ws.notes.append(f"The map {ws.maps[level.stage].label} takes the place of the game's own level {level.id}.")
+    for level_id, file in ws.replaced_levels.items() if "map" in ws.config.variables else ():
+        ws.notes.append(f"The map {file} takes the place of the game's own level {level_id}.")
     return requests
 
 
@@ -34,7 +35,9 @@ def requests_of(ws: Workspace, kind: str, name: str) -> list[Request]:
         raise unknown("task", kind, [*KINDS, "check"])
     requests = [typed_request(ws, kind, subject) for subject in KINDS[kind].subjects.find(ws, name)]
     for other in KINDS[kind].includes:
-        requests += [typed_request(ws, other, subject) for subject in KINDS[other].subjects.default(ws)]
+        _ = ws.game
+        with suppress(BuildError):  # The report meets this error again, and shows it.
+            requests += [typed_request(ws, other, subject) for subject in KINDS[other].subjects.default(ws)]
     return requests
 
 

@@ -67,7 +67,7 @@ _TABLE = (
         report.step,
         "report",
         self_contained=True,
-        includes=("level", "model"),
+        includes=("level", "fighter", "model", "effect"),
     ),
     TaskKind("index", "The list of levels.", ONLY_ONE, index.step, layout.INDEX),
 )

@@ -50,7 +50,7 @@ def bake(
     from pipeline.render.drawing import loads
     from pipeline.render.renderer import Renderer
 
-    pixels = Renderer(loads(job.read(drawing)), textures, sky, job.read).cube(size)
+    pixels = Renderer.of_files(loads(job.read(drawing)), textures, sky, job.read).cube(size)
     faces = [Image.fromarray(face) for face in pixels]
     files = [*map(images.png, (*faces, cubemap.panorama(np.asarray(pixels)))), cubemap.dds(faces)]
     job.outputs |= zip(layout.probe_files(folder), files, strict=True)

@@ -46,10 +46,16 @@ class Update:
         """Builds what was asked for, and then whatever refers to a file that this has changed."""
 
         def plan() -> Plan:
-            steps = self.first_steps()
+            first = self.first_steps()
+            steps = [step for step in first if step.kind != "report"]
             while steps:
                 yield steps
                 steps = self._refresh_users_of(self._changed_files())
+            if reports := [step for step in first if step.kind == "report"]:  # It says what became of all the others.
+                others = {name: step for name, (_, step) in self._scheduled.items() if step not in reports}
+                self._ws.unfinished = {name: step for name, step in others.items() if step.record is None}
+                self._ws.held = self._outcome()[2]
+                yield reports
             return None
 
         return Step("build", plan(), tolerates_failures=True)
@@ -75,10 +81,7 @@ class Update:
 
     def publish(self, prune: bool) -> None:
         """`prune` removes the products whose source is away. Otherwise they stay for as long as they are whole."""
-        old, built = self._old, {name: new for name, new in self._finished().items() if new.digests}
-        gone = self._gone | (self._finished().keys() - built.keys())
-        staying = {name: product.files for name, product in old.products.items() if name not in gone}
-        self.held = held_back(built, staying, self._published_digest)
+        old, (built, gone, self.held) = self._old, self._outcome()
         products, owned = dict(old.products), dict(old.owned)
         files: dict[str, str] = {}
         for name, new in built.items():
@@ -103,12 +106,20 @@ class Update:
     def unfinished(self) -> list[str]:
         return [name for name, (_, step) in self._scheduled.items() if step.record is None]
 
+    def _outcome(self) -> tuple[dict[str, Candidate], set[str], dict[str, tuple[str, str]]]:
+        """The products that are built, those that no longer have files, and those that must be held back."""
+        built = {name: new for name, new in self._finished().items() if new.digests}
+        gone = self._gone | (self._finished().keys() - built.keys())
+        staying = {name: product.files for name, product in self._old.products.items() if name not in gone}
+        return built, gone, held_back(built, staying, self._published_digest)
+
     def _schedule(self, requests: list[Request]) -> list[Step]:
         """A level brings along its other products, such as its packs and probes."""
         steps = []
         for request in requests:
             self._waiting.pop(request.name, None)
             if request.name not in self._scheduled:
+                self._ws.choices[request.name] = request.choices
                 steps.append(KINDS[request.kind].step(self._ws, request))
                 self._scheduled[request.name] = (request, steps[-1])
         levels = {request.subject for request in requests if request.kind == "level"}

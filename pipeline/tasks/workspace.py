@@ -36,6 +36,11 @@ class Workspace:
         """What planning found. Plans run every time, so these need no record."""
         self.notes: list[str] = []
         """What the user should know of this run, though nothing is wrong."""
+        self.choices: dict[str, dict[str, str]] = {}
+        """Those of each product that this command builds, by its name."""
+        self.unfinished: dict[str, Step] = {}
+        self.held: dict[str, tuple[str, str]] = {}
+        """The products that failed, and those that they hold back. Both are set before the report is planned."""
         self._once: dict[Hashable, Any] = {}
 
     @cached_property
@@ -82,6 +87,12 @@ class Workspace:
         """Those that a task without a name means: the game's own, and the map that this command names."""
         others = self.maps.keys() - {map_name(self.config.variables.get("map", ""))}
         return [level for level in self.levels.values() if level.stage not in others or not self.game.takes_maps]
+
+    @property
+    def replaced_levels(self) -> dict[str, str]:
+        """For each of the game's own levels that a map takes the place of, that map's file."""
+        of_maps = (level for level in self.default_levels if level.stage in self.maps)
+        return {level.id: self.maps[level.stage].label for level in of_maps if level.id != level.stage}
 
     def levels_called(self, name: str) -> list[Level]:
         """By id, else by stage, else by name. Several levels may share a stage."""
