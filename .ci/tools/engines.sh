@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Puts Godot 4 and a current Blender on PATH. Debian 12 has neither, so they come from Debian sid, in a folder.
+set -euo pipefail
+apt-get install -y -qq -o DPkg::Lock::Timeout=600 --no-install-recommends mmdebstrap xvfb xauth >/dev/null
+
+root=$TOOLS/sid
+mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p)
+# Mesa draws without a GPU. The mounts of mmdebstrap, and those below, end with their own namespaces.
+unshare --mount mmdebstrap --quiet --variant=apt --aptopt='Acquire::Check-Valid-Until "false"' \
+  --include=godot,blender,python3-numpy,libgl1,libegl1,libgl1-mesa-dri,libvulkan1,mesa-vulkan-drivers \
+  --include=libxcursor1,libxi6,libxinerama1,libxrandr2,libxkbcommon0 sid "$root" "$mirror"
+
+for program in godot blender; do
+  cat >"$TOOLS/bin/$program" <<END
+#!/bin/sh
+PATH=/usr/bin exec unshare --mount sh -c \\
+  'mount --bind "\$0/etc" /etc && mount --bind "\$0/usr" /usr && exec $program "\$@"' '$root' "\$@"
+END
+  chmod +x "$TOOLS/bin/$program"
+done
