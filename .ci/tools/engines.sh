@@ -8,7 +8,7 @@ mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u |
 # Mesa draws without a GPU. The mounts of mmdebstrap, and those below, end with their own namespaces.
 unshare --mount mmdebstrap --quiet --variant=apt --aptopt='Acquire::Check-Valid-Until "false"' \
   --include=godot,blender,python3-numpy,libgl1,libegl1,libgl1-mesa-dri,libvulkan1,mesa-vulkan-drivers \
-  --include=libxcursor1,libxi6,libxinerama1,libxrandr2,libxkbcommon0 sid "$root" "$mirror"
+  --include=ca-certificates,libxcursor1,libxi6,libxinerama1,libxrandr2,libxkbcommon0 sid "$root" "$mirror"
 
 for program in godot blender; do
   cat >"$TOOLS/bin/$program" <<END

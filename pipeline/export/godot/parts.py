@@ -1,0 +1,98 @@
+"""The glTF files that a Godot scene places: one for the stage, and one for the objects of each mode.
+
+Each holds its own collision and triggers, so that level.gd changes the mode by swapping one node.
+"""
+
+from copy import copy
+
+from msgspec.structs import replace
+
+from pipeline.export.gltf import animation, collision
+from pipeline.export.gltf.document import Document, Json, inert
+from pipeline.export.gltf.writer import write_level
+from pipeline.scene import transforms
+from pipeline.scene.animation import Motion
+from pipeline.scene.level import LevelScene
+from pipeline.scene.nodes import Node, Volume
+
+_MIRRORED_REPEAT = 33648
+
+
+def write_stage(document: Document, level: LevelScene, scale: float) -> None:
+    _write(document, level, [node for node in level.nodes if node.role == "static"], scale)
+
+
+def write_objects(document: Document, level: LevelScene, scale: float) -> None:
+    placements = [node for node in level.nodes if node.role != "static"]
+    placed = _write(document, level, placements, scale)
+    for node in placements:
+        if node.state and node.state.active:
+            _add_triggers(document, level, node, placed[node.entry])
+    mode = level.options.mode
+    for node in level.nodes:
+        # A mesh is there in every mode, though its volume may not be.
+        if node.volume and (box := transforms.local_box(node.primitives)) and mode in (None, *(node.modes or [mode])):
+            extras = {"entry": node.entry, "name": node.name, "volume": node.volume, "trigger": box}
+            document.attach(document.add_node(f"{node.label}-volume", node.pose, extras)[0])
+
+
+def _write(document: Document, level: LevelScene, nodes: list[Node], scale: float) -> dict[int, int]:
+    """Returns the document's node for each entry."""
+    part = copy(level)
+    part.nodes = nodes
+    write_level(document, part, buffers={})
+    extras = (node.get("extras", {}) for node in document.lists["nodes"])
+    placed = {own["entry"]: index for index, own in enumerate(extras) if "role" in own}
+    _keep_what_the_importer_drops(document)
+    first_body = len(document.lists["nodes"])
+    collision.write(document, part, scale)
+    for body in document.lists["nodes"][first_body:]:  # Godot takes the suffix off, and the object has that name.
+        body["name"] = body["name"].removesuffix("-colonly") + "-body-colonly"
+    return placed
+
+
+def _keep_what_the_importer_drops(document: Document) -> None:
+    lists = document.lists
+    # The shader moves the textures.
+    lists["animations"] = [clip for clip in lists["animations"] if "textures" not in clip["extras"]]
+    for mesh in lists["meshes"]:
+        for primitive in mesh["primitives"]:
+            primitive["attributes"] = _with_colours_as_uvs(document, primitive["attributes"])
+    for material in lists["materials"]:
+        if texture := material["pbrMetallicRoughness"].get("baseColorTexture"):
+            sampler = lists["samplers"][lists["textures"][texture["index"]]["sampler"]]
+            material["extras"] |= {"mirrored": True} if sampler["wrapS"] == _MIRRORED_REPEAT else {}
+
+
+def _with_colours_as_uvs(document: Document, attributes: Json) -> Json:
+    """Godot drops COLOR_1, and cuts COLOR_0 to 8 bits, which band in the dark. These two UV sets become CUSTOM0."""
+    colours = document.lists["accessors"][attributes.get("COLOR_1", attributes["COLOR_0"])]
+    red_green, blue_alpha = (
+        document.add("accessors", replace(colours, type="VEC2", byte_offset=colours.byte_offset + skipped))
+        for skipped in (0, 4)
+    )
+    # glTF allows no gap in the numbers.
+    return attributes | {"TEXCOORD_1": attributes["TEXCOORD_0"], "TEXCOORD_2": red_green, "TEXCOORD_3": blue_alpha}
+
+
+def _add_triggers(document: Document, level: LevelScene, prop: Node, index: int) -> None:
+    """A pickup has one box. What hurts has a box round each part, drawn or not, which moves with that part."""
+    if not (prop.state and (model := level.model_of(prop))):
+        return
+    if prop.state.pickup and (box := level.local_box(prop)):
+        document.lists["nodes"][index]["extras"]["trigger"] = box
+    whole = Volume("damage", prop.state.damage) if prop.state.damage else prop.volume
+    parts = model.with_ancestors([part for part in model.nodes if part.primitives and (part.volume or whole)])
+    targets = {}
+    for part in parts:
+        extras: Json = {"part": part.entry, "name": part.name}
+        if part.primitives and (volume := part.volume or whole):
+            extras |= {"volume": volume, "trigger": transforms.local_box(part.primitives)}
+        name = document.names["volumes"].claim(f"{prop.label}-{part.label}-volume")
+        targets[part.entry], _ = document.add_node(inert(name), part.pose, extras)
+    for part in parts:
+        document.attach(targets[part.entry], index if part.parent is None else targets[part.parent])
+    if model.animation and (playing := level.playing(prop)):
+        store = animation.KeyStore(document)
+        tracks = [(t, store.add(t.times, t.values)) for t in Motion(model.animation, parts).tracks(playing)]
+        animation.add_clip(document, f"{prop.label}-volumes{'-loop' * playing.loops}", tracks, targets, {})

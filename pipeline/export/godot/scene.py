@@ -1,0 +1,85 @@
+"""The text of a level's .tscn."""
+
+import json
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from pipeline.names import uri
+
+_SUN = "Transform3D(0.8, -0.48, 0.36, 0, 0.6, 0.8, -0.6, -0.64, 0.48, 0, 0, 0)"
+"""Its +Z points to the sun of the viewer and the rasteriser."""
+_COLOUR, _SKY = 1, 2
+"""Environment.BGMode."""
+_SMALLEST = 0
+"""Sky.RadianceSize. The level itself takes no light from the sky."""
+_QUARTER_TURN = "Vector3(0, 1.5707964, 0)"
+"""Godot has +Z in the middle of a panorama, and we have +X."""
+
+
+class Scene(Struct):
+    """Files go by their paths in the build directory."""
+
+    script: str
+    stage: str
+    modes: dict[str, str]
+    """The objects of each mode. A level without modes has one, with an empty name."""
+    mode: str
+    files: list[str]
+    """The images and sounds that extras name."""
+    panorama: str | None
+    is_lit: bool
+
+
+def text(scene: Scene, path: str) -> bytes:
+    """Every path in it is relative, so the build directory may lie anywhere in a project."""
+    resources: list[str] = []
+
+    def resource(kind: str, file: str) -> str:
+        relative = _quoted(unquote(uri(file, path)))
+        resources.append(f'[ext_resource type="{kind}" path={relative} id="{len(resources) + 1}"]\n')
+        return f'ExtResource("{len(resources)}")'
+
+    root = {
+        "script": resource("Script", scene.script),
+        "stage": resource("PackedScene", scene.stage),
+        "modes": _dictionary({mode: resource("PackedScene", file) for mode, file in scene.modes.items()}),
+        "files": _dictionary({uri(file, scene.stage): resource("Resource", file) for file in scene.files}),
+        "mode": _quoted(scene.mode),
+    }
+    sections = _environment(scene.panorama and resource("Texture2D", scene.panorama))
+    sections += [
+        _section('node name="Level" type="Node3D"', **root),
+        _child("Environment", "WorldEnvironment", environment='SubResource("Environment")'),
+    ]
+    if scene.is_lit:
+        sections.append(_child("Sun", "DirectionalLight3D", transform=_SUN))
+    return "\n".join(["[gd_scene format=3]\n", "".join(resources), *sections]).encode()
+
+
+def _environment(panorama: str | None) -> list[str]:
+    """Without one, the editor would show the level through its own tone mapping and glow."""
+    heading = 'sub_resource type="{0}" id="{0}"'.format
+    if not panorama:
+        return [_section(heading("Environment"), background_mode=_COLOUR)]
+    return [
+        _section(heading("PanoramaSkyMaterial"), panorama=panorama),
+        _section(heading("Sky"), sky_material='SubResource("PanoramaSkyMaterial")', radiance_size=_SMALLEST),
+        _section(heading("Environment"), background_mode=_SKY, sky='SubResource("Sky")', sky_rotation=_QUARTER_TURN),
+    ]
+
+
+def _child(name: str, kind: str, **properties: object) -> str:
+    return _section(f'node name="{name}" type="{kind}" parent="."', **properties)
+
+
+def _section(heading: str, **properties: object) -> str:
+    return f"[{heading}]\n" + "".join(f"{key} = {value}\n" for key, value in properties.items())
+
+
+def _dictionary(items: dict[str, str]) -> str:
+    return "{\n" + ",\n".join(f"{_quoted(key)}: {value}" for key, value in items.items()) + "\n}"
+
+
+def _quoted(string: str) -> str:
+    return json.dumps(string, ensure_ascii=False)
