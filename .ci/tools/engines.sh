@@ -7,7 +7,8 @@ root=$TOOLS/sid
 mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p)
 # Mesa draws without a GPU. The mounts of mmdebstrap, and those below, end with their own namespaces.
 unshare --mount mmdebstrap --quiet --variant=apt --aptopt='Acquire::Check-Valid-Until "false"' \
-  --include=godot,blender,python3-numpy,libgl1,libegl1,libgl1-mesa-dri,libvulkan1,mesa-vulkan-drivers \
+  --include=godot,blender,python3-numpy,python3-cattr,python3-requests \
+  --include=libgl1,libegl1,libgl1-mesa-dri,libvulkan1,mesa-vulkan-drivers \
   --include=ca-certificates,libxcursor1,libxi6,libxinerama1,libxrandr2,libxkbcommon0 sid "$root" "$mirror"
 
 for program in godot blender; do

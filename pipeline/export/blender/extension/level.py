@@ -1,0 +1,129 @@
+"""One import: the objects in their collections, and the scene's settings."""
+
+import json
+from math import pi
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Matrix, Quaternion, Vector
+
+from . import motion
+from .graph import z_up
+from .materials import Materials
+from .source import Gltf, Json, move, read_beside, reading
+
+_LEVEL_FILES = ("level.gltf", "collision.gltf", "level.json")
+_EYE_HEIGHT = 1.65
+"""Metres, for a file that has no level.json."""
+_NEAREST, _FARTHEST = 1 / 16, 4000
+"""In eye heights."""
+_SECONDS = 60
+_LAYERS = 128
+"""Of blended or culled faces that Cycles looks through."""
+
+
+class Level:
+    """The files beside a level.gltf."""
+
+    def __init__(self, folder: Path) -> None:
+        self.collision, path = Gltf(folder / "collision.gltf"), folder / "level.json"
+        with reading(path):
+            manifest = json.loads(path.read_bytes())
+            self.name: str = manifest["name"]
+            self.eye_height: float = manifest["eye_height"]
+            self.sky = [read_beside(path, face) for face in manifest["sky"]["faces"]] if manifest["sky"] else []
+            mode = manifest["mode"]
+            self.volumes = [item for item in manifest["volumes"] if item["box"] and mode in (None, *item["modes"])]
+
+
+def load(context: Any, path: Path, exact: bool) -> None:
+    """Any of a level's three files stands for the whole level. Any other file stands alone."""
+    is_level = path.name in _LEVEL_FILES
+    gltf = Gltf(path.with_name("level.gltf") if is_level else path)
+    level = Level(path.parent) if is_level else None
+    scene, materials = context.scene, Materials(gltf, exact)
+
+    # Clips start with the scene.
+    scene.frame_start, scene.frame_end = 0, max(scene.frame_end, _SECONDS * scene.render.fps)
+    collection = _add_collection(level.name if level else path.stem, scene.collection)
+    objects = gltf.import_into(collection)
+    users = {slot.material: item for item in objects for slot in item.material_slots if slot.material}
+    for material, user in users.items():
+        materials.fill(material, _period(user) or gltf.json["scenes"][0].get("extras", {}).get("duration", 0))
+    motion.animate(objects, collection)
+
+    spawns = [item for item in objects if item.get("role") == "spawn"]
+    eye_height = level.eye_height if level else _EYE_HEIGHT
+    if not scene.camera:
+        _add_camera(scene, spawns, eye_height)
+    if level:
+        _add_unseen(context, level, spawns, collection)
+    if level and level.sky:
+        scene.world = bpy.data.worlds.new("Sky")
+        scene.world.use_nodes = True
+        materials.fill_sky(scene.world, level.sky)
+    _set_up_view(scene, eye_height, exact)
+
+
+def _period(item: Any) -> float:
+    """The length of the effect that an object is in."""
+    return float(item.parent.get("effect_duration") or _period(item.parent)) if item.parent else 0
+
+
+def _add_collection(name: str, parent: Any) -> Any:
+    collection = bpy.data.collections.new(name)
+    parent.children.link(collection)
+    return collection
+
+
+def _add_unseen(context: Any, level: Level, spawns: list[Any], parent: Any) -> None:
+    """What a player never sees."""
+    collision, volumes, places = (_add_collection(name, parent) for name in ("Collision", "Volumes", "Spawns"))
+    for body in level.collision.import_into(collision):
+        body.display_type = "WIRE"
+    for volume in level.volumes:
+        volumes.objects.link(_box(volume))
+    for spawn in spawns:
+        spawn.empty_display_type = "ARROWS"
+        move(spawn, places)
+    bpy.ops.object.select_all(action="DESELECT")
+    for layer in context.view_layer.layer_collection.children[parent.name].children:
+        layer.hide_viewport = layer.collection.hide_render = True
+
+
+def _box(volume: Json) -> Any:
+    box = bpy.data.objects.new(volume["name"], None)
+    box.empty_display_type = "CUBE"
+    for key in ("entry", "kind", "damage", "team"):
+        if volume[key] is not None:
+            box[key] = volume[key]
+    low, high = Vector(volume["box"]["min"]), Vector(volume["box"]["max"])
+    *axis, w = volume["rotation"]
+    pose = Matrix.LocRotScale(volume["position"], Quaternion((w, *axis)), volume["scale"])
+    box.matrix_basis = (
+        Matrix.Rotation(pi / 2, 4, "X") @ pose @ Matrix.LocRotScale((low + high) / 2, None, (high - low) / 2)
+    )
+    return box
+
+
+def _add_camera(scene: Any, spawns: list[Any], eye_height: float) -> None:
+    """Billboards need one to face. It stands at the first spawn, or else before the origin."""
+    camera = scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.collection.objects.link(camera)
+    feet = spawns[0].location if spawns else Vector(z_up((0, 0, 3 * eye_height)))
+    ahead = spawns[0].rotation_quaternion @ Vector(z_up((0, 0, 1))) if spawns else -feet
+    camera.location, camera.data.lens = feet + Vector((0, 0, eye_height)), 20
+    camera.rotation_euler = ahead.to_track_quat("-Z", "Y").to_euler()
+
+
+def _set_up_view(scene: Any, eye_height: float, exact: bool) -> None:
+    scene.view_settings.view_transform = "Raw" if exact else "Standard"
+    scene.cycles.transparent_max_bounces = max(scene.cycles.transparent_max_bounces, _LAYERS)
+    areas = (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D")
+    viewports = [area.spaces.active for area in areas]
+    for view in (scene.camera.data, *viewports):
+        view.clip_start, view.clip_end = eye_height * _NEAREST, max(view.clip_end, eye_height * _FARTHEST)
+    for viewport in viewports:
+        viewport.shading.type, viewport.shading.use_scene_world = "MATERIAL", True
+    scene.frame_set(0)

@@ -1,0 +1,105 @@
+"""Reading our files, and handing their geometry to Blender's own glTF importer."""
+
+import json
+import struct
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import bpy
+
+Json = dict[str, Any]
+_UNTOUCHED = {"COLOR_1": "COLOR_0", "TEXCOORD_1": "TEXCOORD_0"}
+"""The game's own attributes, and those of the stand-ins that they replace."""
+
+
+class UnreadableError(Exception):
+    """Its text is for the user."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"Cannot read {error.filename}: {error.strerror}. Keep the whole build directory together."
+        raise UnreadableError(message) from error
+    except (ValueError, LookupError, TypeError, struct.error) as error:
+        raise UnreadableError(f"{path} is damaged, or was not built by meteor-pipeline.") from error
+
+
+class Gltf:
+    """A .gltf or .glb with all that it refers to, so that a missing file is found before the scene is touched."""
+
+    def __init__(self, path: Path) -> None:
+        with reading(path):
+            text, binary = _split(path.read_bytes())
+            self.json: Json = json.loads(text)
+            if self.json["asset"]["generator"] != "meteor-pipeline":
+                raise ValueError
+            self._buffers = [
+                read_beside(path, buffer["uri"]) if "uri" in buffer else binary for buffer in self._list("buffers")
+            ]
+            self.images = [
+                read_beside(path, image["uri"]) if "uri" in image else self._view(image["bufferView"])
+                for image in self._list("images")
+            ]
+            sizes = zip(self._buffers, self._list("buffers"), strict=True)
+            if any(len(data) < buffer["byteLength"] for data, buffer in sizes):
+                raise ValueError
+
+    def import_into(self, collection: Any) -> list[Any]:
+        """The new objects. Their materials are blank, and each has its "gltf_index"."""
+        before = set(bpy.data.objects)
+        with tempfile.TemporaryDirectory() as folder:
+            for number, data in enumerate(self._buffers):
+                Path(folder, f"{number}.bin").write_bytes(data)
+            Path(folder, "level.gltf").write_text(json.dumps(self._without_stand_ins()))
+            bpy.ops.import_scene.gltf(filepath=str(Path(folder, "level.gltf")), disable_bone_shape=True)
+        objects = [item for item in bpy.data.objects if item not in before]
+        for item in objects:
+            move(item, collection)
+        return objects
+
+    def _without_stand_ins(self) -> Json:
+        for mesh in self._list("meshes"):
+            for attributes in (primitive["attributes"] for primitive in mesh["primitives"]):
+                attributes |= {new: attributes.pop(old) for old, new in _UNTOUCHED.items() if old in attributes}
+        for clip in self._list("animations"):
+            clip["channels"] = [channel for channel in clip["channels"] if "node" in channel["target"]]
+        return self.json | {
+            "buffers": [{"uri": f"{n}.bin", "byteLength": len(data)} for n, data in enumerate(self._buffers)],
+            "materials": [
+                {"name": material["name"], "extras": {"gltf_index": index}}
+                for index, material in enumerate(self._list("materials"))
+            ],
+            "animations": [clip for clip in self._list("animations") if clip["channels"]],
+        }
+
+    def _view(self, index: int) -> bytes:
+        view = self.json["bufferViews"][index]
+        return self._buffers[view["buffer"]][view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
+
+    def _list(self, key: str) -> list[Json]:
+        return list(self.json.get(key, ()))
+
+
+def read_beside(path: Path, uri: str) -> bytes:
+    return (path.parent / unquote(uri)).read_bytes()
+
+
+def move(item: Any, collection: Any) -> None:
+    for old in item.users_collection:
+        old.objects.unlink(item)
+    collection.objects.link(item)
+
+
+def _split(data: bytes) -> tuple[bytes, bytes]:
+    """A file's JSON, and the binary chunk of a GLB."""
+    if not data.startswith(b"glTF"):
+        return data, b""
+    end = 20 + struct.unpack_from("<I", data, 12)[0]
+    return data[20:end], data[end + 8 :]
