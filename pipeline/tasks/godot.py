@@ -1,18 +1,20 @@
 """godot: a level as a Godot scene that holds all of its modes."""
 
-from importlib import resources
+from pathlib import Path
 
 from msgspec import Struct
 
 from pipeline.engine.inventory import Request
-from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
+from pipeline.export import godot
 from pipeline.export.textures.variants import Variant
 from pipeline.io.sources import Source
 from pipeline.names import file_name
 from pipeline.scene.materials import Material
 from pipeline.scene.options import LevelOptions
 from pipeline.tasks import probes
-from pipeline.tasks.level_plan import StoredLevel, plan_level
+from pipeline.tasks.level_plan import LevelPlan, plan_level
+from pipeline.tasks.scene_plan import StoredLevel
 from pipeline.tasks.workspace import Workspace
 
 _SCRIPT, _SHADER = "level.gd", "surface.gdshader"
@@ -23,6 +25,16 @@ class StoredMode(Struct):
     options: LevelOptions
 
 
+class Media(Struct):
+    """The files that a scene refers to, by path."""
+
+    images: list[str]
+    sounds: dict[str, Source]
+    """With the music."""
+    music: str | None
+    panorama: str | None
+
+
 def untouched(material: Material, in_one_repeat: bool) -> Variant:
     """The shader has the true blends, and needs no bake or atlas."""
     return Variant()
@@ -30,7 +42,7 @@ def untouched(material: Material, in_one_repeat: bool) -> Variant:
 
 def write_script(job: Job) -> None:
     for name in (_SCRIPT, _SHADER):
-        job.write(f"godot/{name}", resources.files("pipeline.export.godot").joinpath(name).read_text("utf-8").encode())
+        job.write(f"godot/{name}", Path(godot.__file__).with_name(name).read_text("utf-8").encode())
 
 
 def write_panorama(job: Job, faces: list[Source], path: str) -> None:
@@ -44,25 +56,49 @@ def write_panorama(job: Job, faces: list[Source], path: str) -> None:
 
 
 def write_scene(
-    job: Job, modes: dict[str, StoredMode], mode: str, files: list[str], sky: str | None, scale: float, stem: str
+    job: Job, modes: dict[str, StoredMode], mode: str, media: Media, scale: float, eye_height: float, stem: str
 ) -> None:
     from pipeline.export.gltf.document import Document
-    from pipeline.export.godot import parts, scene
+    from pipeline.export.godot import parts, scene, sounds
 
     stage, objects = Document(f"{stem}/stage.gltf"), {}
     for name, stored in modes.items():
-        level, document = (
-            stored.level.load(job, stored.options),
-            Document(f"{stem}/{file_name(name or 'objects')}.gltf"),
-        )
+        level = stored.level.load(job, stored.options)
+        document = Document(f"{stem}/{file_name(name or 'objects')}.gltf")
         parts.write_objects(document, level, scale)
         job.outputs |= document.as_gltf("Objects")
         objects[name] = document.path
     parts.write_stage(stage, level, scale)
     job.outputs |= stage.as_gltf("Stage")
-    is_lit = any(material.emissive is not None for material in level.stage.materials)
-    content = scene.Scene(f"godot/{_SCRIPT}", stage.path, objects, mode, files, sky, is_lit)
+
+    refusals = {path: sounds.refusal(path, job.read(source)) for path, source in media.sounds.items()}
+    job.findings += filter(None, refusals.values())
+    playable = [path for path, refusal in refusals.items() if not refusal]
+    content = scene.Scene(
+        script=f"godot/{_SCRIPT}",
+        stage=stage.path,
+        modes=objects,
+        mode=mode,
+        files=[*media.images, *playable],
+        music=media.music if media.music in playable else None,
+        panorama=media.panorama,
+        is_lit=any(material.emissive is not None for material in level.stage.materials),
+        eye_height=eye_height,
+    )
     job.write(f"{stem}.tscn", scene.text(content, f"{stem}.tscn"))
+
+
+def _media(ws: Workspace, planned: LevelPlan, stem: str) -> Waiting[Media]:
+    """Once the level's textures have been waited for."""
+    # The level's own files refer to the same probes, so those keep its choices.
+    faces = yield from probes.mirror_faces(ws, (yield from plan_level(ws, planned.level)))
+    sounds, sky = (yield from planned.sound_files()), (yield from planned.sky_faces())
+    yield [planned.music] if planned.music else []
+    music, panorama = planned.music.sources if planned.music else {}, f"{stem}/sky.png"
+    if sky:
+        yield [ws.step(f"panorama:{planned.level.id}", lambda: Work(write_panorama, faces=sky, path=panorama))]
+    images = [*planned.images(untouched), *faces]
+    return Media(images, sounds | music, next(iter(music), None), panorama if sky else None)
 
 
 def step(ws: Workspace, request: Request) -> Step:
@@ -76,19 +112,13 @@ def step(ws: Workspace, request: Request) -> Step:
         for mode in level.modes or [""]:
             in_mode = yield from plan_level(ws, level, request.choices | ({"mode": mode} if mode else {}))
             modes[mode] = StoredMode((yield from in_mode.textured(untouched)), in_mode.options)
-        # The level's own files refer to the same probes, so those keep its choices.
-        faces = yield from probes.mirror_faces(ws, (yield from plan_level(ws, level)))
-        sky = None
-        if sides := (yield from planned.sky_faces()):
-            sky = f"{stem}/sky.png"
-            yield [ws.step(f"panorama:{level.id}", lambda: Work(write_panorama, faces=sides, path=f"{stem}/sky.png"))]
         return Work(
             write_scene,
             modes=modes,
             mode=planned.options.mode or "",
-            files=[*planned.images(untouched), *faces],
-            sky=sky,
+            media=(yield from _media(ws, in_mode, stem)),
             scale=ws.game.options.scale,
+            eye_height=ws.eye_height,
             stem=stem,
         )
 

@@ -22,6 +22,8 @@ const FACTORS := {
 }
 ## Metres. Physics engines need some depth in a box.
 const THINNEST := 0.01
+## Within this many heights of the eye, a sound is at its full volume.
+const FULL_VOLUME := 4.0
 
 ## What is the same in every mode.
 @export_storage var stage: PackedScene
@@ -29,6 +31,7 @@ const THINNEST := 0.01
 @export_storage var modes: Dictionary
 ## The images and sounds that extras name, by URI.
 @export_storage var files: Dictionary
+@export_storage var eye_height: float
 ## Setting it starts the level again, with that mode's props, collision, triggers and spawns.
 @export var mode: String:
 	set(value):
@@ -109,11 +112,13 @@ func _set_up(node: Node3D, extras: Dictionary) -> void:
 	if extras.has("trigger"):
 		_add_area(node, extras)
 	if extras.get("follows_camera"):
-		_animate(node, func() -> void: node.global_position = _eye())
+		_animate(node, func() -> void: node.global_position = _eye().origin)
 	if extras.has("pickup"):
 		_animate(node, _spin_and_bob.bind(node, node.transform, extras.pickup))
 	if extras.has("billboard"):
-		_animate(node, _face_the_eye.bind(node, extras.billboard == "upright"))
+		_animate(node, _face_the_eye.bind(node, extras))
+	if files.has(extras.get("sound", {}).get("uri")):
+		_add_speaker(node, extras)
 
 
 # Play
@@ -157,7 +162,8 @@ func _play_every_clip(player: AnimationPlayer) -> void:
 	for title in player.get_animation_list():
 		var clip := player.get_animation(title)
 		for track in clip.get_track_count():
-			if clip.track_get_key_count(track) > 1:
+			var is_scale := clip.track_get_type(track) == Animation.TYPE_SCALE_3D
+			if clip.track_get_key_count(track) > 1 or is_scale and clip.track_get_key_value(track, 0) != Vector3.ONE:
 				var node: Node3D = player.get_parent().get_node(clip.track_get_path(track))
 				_animate(node, _play_track.bind(node, clip, track))
 
@@ -168,7 +174,7 @@ func _play_track(node: Node3D, clip: Animation, track: int) -> void:
 		Animation.TYPE_POSITION_3D:
 			node.position = clip.position_track_interpolate(track, time)
 		Animation.TYPE_ROTATION_3D:
-			node.quaternion = clip.rotation_track_interpolate(track, time)
+			node.rotation = clip.rotation_track_interpolate(track, time).get_euler()
 		Animation.TYPE_SCALE_3D:
 			node.scale = clip.scale_track_interpolate(track, time)
 
@@ -178,19 +184,51 @@ func _spin_and_bob(node: Node3D, rest: Transform3D, pickup: Dictionary) -> void:
 	node.quaternion = rest.basis.get_rotation_quaternion() * Quaternion(Vector3.UP, pickup.spin * seconds)
 
 
-func _face_the_eye(node: Node3D, upright: bool) -> void:
-	var forward := ((_eye() - node.global_position) * Vector3(1, 0 if upright else 1, 1)).normalized()
-	var right := Vector3.UP.cross(forward).normalized()
+func _face_the_eye(node: Node3D, extras: Dictionary) -> void:
+	var eye := _eye()
+	var forward := eye.origin - node.global_position
+	var up := Vector3.UP
+	if extras.billboard == "upright":
+		forward.y = 0
+	elif extras.has("element"):
+		forward = eye.basis.z
+		up = eye.basis.y
+	forward = forward.normalized()
+	var right := up.cross(forward).normalized()
 	var above := node.get_parent_node_3d().global_basis
 	if not right.is_zero_approx() and above.determinant() != 0:
-		node.quaternion = above.get_rotation_quaternion().inverse() * Quaternion(Basis(right, forward, right.cross(forward)))
+		var turned := Basis(right, forward, right.cross(forward))
+		node.rotation = (above.orthonormalized().inverse() * turned).get_euler()
 
 
-func _eye() -> Vector3:
+func _eye() -> Transform3D:
 	# An exported game has no EditorInterface, so it cannot be named here.
 	var editor := Engine.get_singleton("EditorInterface") if Engine.is_editor_hint() else null
 	var camera: Camera3D = (editor.get_editor_viewport_3d() if editor else get_viewport()).get_camera_3d()
-	return camera.global_position if camera else global_position
+	return camera.global_transform if camera else global_transform
+
+
+# Sound
+
+
+func _add_speaker(node: Node3D, extras: Dictionary) -> void:
+	var speaker := AudioStreamPlayer3D.new()
+	speaker.stream = files[extras.sound.uri]
+	speaker.unit_size = FULL_VOLUME * eye_height
+	speaker.max_db = 0
+	_attach(speaker, node, extras, "sounds")
+	if not Engine.is_editor_hint():
+		_animate(speaker, _sound.bind(speaker, extras.sound, _period(node)))
+
+
+## A sound starts in each turn of its effect. One that loops starts again until its end.
+func _sound(speaker: AudioStreamPlayer3D, sound: Dictionary, period: float) -> void:
+	var turn := floori((seconds - sound.start) / period)
+	if sound.loops and seconds - turn * period > sound.end:
+		speaker.stop()
+	elif turn > speaker.get_meta("turn", -1) or (sound.loops and turn >= 0 and not speaker.playing):
+		speaker.set_meta("turn", turn)
+		speaker.play()
 
 
 # Materials
@@ -202,13 +240,13 @@ func _set_materials(node: MeshInstance3D, extras: Dictionary) -> void:
 	if wave:
 		node.extra_cull_margin = _vector(wave.amplitude).length()
 	for surface in node.mesh.get_surface_count():
-		var key := [node.mesh.surface_get_material(surface), wave]
+		var key := [node.mesh.surface_get_material(surface), wave, _period(node)]
 		if key not in _materials:
-			_materials[key] = _make_material(key[0], wave)
+			_materials[key] = _make_material.callv(key)
 		node.set_surface_override_material(surface, _materials[key])
 
 
-func _make_material(stand_in: BaseMaterial3D, wave: Dictionary) -> ShaderMaterial:
+func _make_material(stand_in: BaseMaterial3D, wave: Dictionary, period: float) -> ShaderMaterial:
 	var extras := _extras_of(stand_in)
 	var material := ShaderMaterial.new()
 	material.shader = _shader({
@@ -237,6 +275,8 @@ func _make_material(stand_in: BaseMaterial3D, wave: Dictionary) -> ShaderMateria
 		put.call("wave_gradient", wave.gradient + [wave.phase])
 	if wave or extras.has("scroll"):
 		_animate(material, func() -> void: put.call("seconds", seconds))
+	if extras.has("colour_keys"):
+		_animate(material, func() -> void: put.call("colour", _colour_at(extras.colour_keys, fposmod(seconds, period))))
 	if extras.has("flipbook"):
 		var frames: Array = extras.flipbook.frames.map(func(frame: Variant) -> Texture2D: return _with_mipmaps(_file(frame)))
 		_animate(material, func() -> void: put.call("map", frames[int(seconds * extras.flipbook.fps) % frames.size()]))
@@ -257,6 +297,15 @@ func _shader(switches: Dictionary) -> Shader:
 func _factor(title: String) -> Vector4:
 	var plain := title.trim_prefix("one-minus-")
 	return FACTORS[title] if plain == title else FACTORS.one - FACTORS[plain]
+
+
+func _colour_at(keys: Array, time: float) -> Vector4:
+	var colour := func(key: Array) -> Vector4: return Vector4(key[1], key[2], key[3], key[4])
+	for next in range(1, keys.size()):
+		if time < keys[next][0]:
+			var share := maxf(inverse_lerp(keys[next - 1][0], keys[next][0], time), 0)
+			return colour.call(keys[next - 1]).lerp(colour.call(keys[next]), share)
+	return colour.call(keys[-1])
 
 
 ## Godot imports an image without mipmaps, until the editor happens to draw it in 3D.
@@ -286,6 +335,13 @@ func _image_of(texture: Texture2D) -> Image:
 
 func _extras_of(item: Object) -> Dictionary:
 	return item.get_meta("extras", {})
+
+
+## The length of one turn of the effect that a node is in.
+func _period(node: Node) -> float:
+	if node == self:
+		return 1.0
+	return maxf(_extras_of(node.get_parent()).get("effect_duration", _period(node.get_parent())), 0.001)
 
 
 func _file(reference: Variant) -> Resource:

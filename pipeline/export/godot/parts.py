@@ -43,6 +43,7 @@ def _write(document: Document, level: LevelScene, nodes: list[Node], scale: floa
     write_level(document, part, buffers={})
     extras = (node.get("extras", {}) for node in document.lists["nodes"])
     placed = {own["entry"]: index for index, own in enumerate(extras) if "role" in own}
+    _keep_only_nodes_animated(document)
     _keep_what_the_importer_drops(document)
     first_body = len(document.lists["nodes"])
     collision.write(document, part, scale)
@@ -51,10 +52,20 @@ def _write(document: Document, level: LevelScene, nodes: list[Node], scale: floa
     return placed
 
 
+def _keep_only_nodes_animated(document: Document) -> None:
+    """level.gd changes the materials by their extras."""
+    lists = document.lists
+    for clip in lists["animations"]:
+        clip["channels"] = [channel for channel in clip["channels"] if "node" in channel["target"]]
+        for target in (channel["target"] for channel in clip["channels"]):
+            if target["path"] == "scale":  # Godot keeps a matrix, in which a scale of 0 would destroy the rotation.
+                lists["nodes"][target["node"]].pop("scale", None)
+    lists["animations"] = [clip for clip in lists["animations"] if clip["channels"]]
+    document.extensions.discard("KHR_animation_pointer")
+
+
 def _keep_what_the_importer_drops(document: Document) -> None:
     lists = document.lists
-    # The shader moves the textures.
-    lists["animations"] = [clip for clip in lists["animations"] if "textures" not in clip["extras"]]
     for mesh in lists["meshes"]:
         for primitive in mesh["primitives"]:
             primitive["attributes"] = _with_colours_as_uvs(document, primitive["attributes"])

@@ -9,6 +9,8 @@ from pipeline.names import uri
 
 _SUN = "Transform3D(0.8, -0.48, 0.36, 0, 0.6, 0.8, -0.6, -0.64, 0.48, 0, 0, 0)"
 """Its +Z points to the sun of the viewer and the rasteriser."""
+_HALF = -6.0
+"""Decibels."""
 _COLOUR, _SKY = 1, 2
 """Environment.BGMode."""
 _SMALLEST = 0
@@ -27,8 +29,10 @@ class Scene(Struct):
     mode: str
     files: list[str]
     """The images and sounds that extras name."""
+    music: str | None
     panorama: str | None
     is_lit: bool
+    eye_height: float
 
 
 def text(scene: Scene, path: str) -> bytes:
@@ -45,6 +49,7 @@ def text(scene: Scene, path: str) -> bytes:
         "stage": resource("PackedScene", scene.stage),
         "modes": _dictionary({mode: resource("PackedScene", file) for mode, file in scene.modes.items()}),
         "files": _dictionary({uri(file, scene.stage): resource("Resource", file) for file in scene.files}),
+        "eye_height": round(scene.eye_height, 6),
         "mode": _quoted(scene.mode),
     }
     sections = _environment(scene.panorama and resource("Texture2D", scene.panorama))
@@ -54,6 +59,10 @@ def text(scene: Scene, path: str) -> bytes:
     ]
     if scene.is_lit:
         sections.append(_child("Sun", "DirectionalLight3D", transform=_SUN))
+    if scene.music:
+        music = resource("AudioStream", scene.music)
+        sections.append(_child("Music", "AudioStreamPlayer", stream=music, volume_db=_HALF, autoplay="true"))
+        sections.append(_section('connection signal="finished" from="Music" to="Music" method="play"'))
     return "\n".join(["[gd_scene format=3]\n", "".join(resources), *sections]).encode()
 
 

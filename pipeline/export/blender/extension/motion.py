@@ -45,26 +45,38 @@ def _spin_and_bob(item: Any, pickup: Any) -> None:
 
 
 def _add_eye(collection: Any) -> Any:
-    """An upright empty that is wherever the scene's camera is, whichever camera that may be."""
+    """An empty with the pose of the scene's camera, whichever camera that may be."""
     eye = bpy.data.objects.new("Eye", None)
     collection.objects.link(eye)
-    eye.rotation_euler.x, eye.empty_display_size = pi / 2, 0.01
+    eye.empty_display_size = 0.01
     for axis in range(3):
-        variable = drive(eye, "location", "place", axis).driver.variables.new()
-        variable.name, variable.type = "place", "CONTEXT_PROP"
-        variable.targets[0].data_path = f"camera.matrix_world[3][{axis}]"
+        _follow_camera(drive(eye, "location", "a", axis), a=(3, axis))
+    _follow_camera(drive(eye, "rotation_euler", "atan2(a, b)", 0), a=(1, 2), b=(2, 2))
+    _follow_camera(drive(eye, "rotation_euler", "atan2(-a, sqrt(b * b + c * c))", 1), a=(0, 2), b=(0, 0), c=(0, 1))
+    _follow_camera(drive(eye, "rotation_euler", "atan2(a, b)", 2), a=(0, 1), b=(0, 0))
     return eye
+
+
+def _follow_camera(curve: Any, **cells: tuple[int, int]) -> None:
+    """Gives a driver those cells of the camera's matrix, by column and row."""
+    for name, (column, row) in cells.items():
+        variable = curve.driver.variables.new()
+        variable.name, variable.type = name, "CONTEXT_PROP"
+        variable.targets[0].data_path = f"camera.matrix_world[{column}][{row}]"
 
 
 def _face(item: Any, eye: Any) -> None:
     if item["billboard"] == "upright":
-        item.constraints.new("COPY_ROTATION").target = eye
+        level = item.constraints.new("LIMIT_ROTATION")
+        level.use_limit_x = level.use_limit_y = True
+        level.min_x = level.max_x = pi / 2
         turn = item.constraints.new("LOCKED_TRACK")
-        turn.lock_axis = "LOCK_Y"
+        turn.target, turn.track_axis, turn.lock_axis = eye, "TRACK_Z", "LOCK_Y"
+    elif "element" in item:
+        item.constraints.new("COPY_ROTATION").target = eye
     else:
         turn = item.constraints.new("TRACK_TO")
-        turn.up_axis = "UP_Y"
-    turn.target, turn.track_axis = eye, "TRACK_Z"
+        turn.target, turn.track_axis, turn.up_axis = eye, "TRACK_Z", "UP_Y"
 
 
 def _wave(amplitude: tuple[float, ...], gradient: tuple[float, ...], frequency: float, phase: float) -> Any:

@@ -1,0 +1,13 @@
+"""Which sound files Godot can import. A scene that refers to any other does not open."""
+
+from pipeline.findings import Finding
+
+_PCM_AND_FLOAT = (b"\x01\x00", b"\x03\x00")
+
+
+def refusal(path: str, data: bytes) -> Finding | None:
+    encoding = data.partition(b"fmt ")[2][4:6]
+    if path.endswith((".mp3", ".ogg")) or (path.endswith(".wav") and encoding in _PCM_AND_FLOAT):
+        return None
+    words = "Godot cannot play this file.", "It is silent there.", "Save it as an uncompressed WAV."
+    return Finding("warning", "unplayable-sound", path, None, *words, path.rpartition("/")[2])
