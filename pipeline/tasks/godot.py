@@ -76,6 +76,7 @@ def write_scene(
     playable = [path for path, refusal in refusals.items() if not refusal]
     content = scene.Scene(
         script=f"godot/{_SCRIPT}",
+        shader=f"godot/{_SHADER}",
         stage=stage.path,
         modes=objects,
         mode=mode,

@@ -10,7 +10,6 @@ signal pickup_touched(pickup: Node3D, body: Node3D)
 ## A body has entered a volume. [param volume] has its "kind", "damage" and "team".
 signal volume_entered(volume: Dictionary, body: Node3D)
 
-const SURFACE: Shader = preload("surface.gdshader")
 ## The weights of surface.gdshader's blend factors. The screen has no alpha.
 const FACTORS := {
 	"zero": Vector4.ZERO,
@@ -25,6 +24,7 @@ const THINNEST := 0.01
 ## Within this many heights of the eye, a sound is at its full volume.
 const FULL_VOLUME := 4.0
 
+@export_storage var surface: Shader
 ## What is the same in every mode.
 @export_storage var stage: PackedScene
 ## The scene of each mode's objects, by the mode's name.
@@ -39,8 +39,10 @@ const FULL_VOLUME := 4.0
 			push_error('This level has no mode "%s". It has %s.' % [value, ", ".join(modes.keys())])
 			return
 		mode = value
-		if is_node_ready():
-			_start.call_deferred() if Engine.is_in_physics_frame() else _start()
+		if is_node_ready() and Engine.is_in_physics_frame():
+			_start.call_deferred()  # Bodies cannot be removed while physics reports on them.
+		elif is_node_ready():
+			_start()
 
 ## The time since the level started. All that moves follows it.
 var seconds := 0.0
@@ -81,11 +83,11 @@ func _start() -> void:
 func _move() -> void:
 	for id: int in _motions.keys():
 		var moved := instance_from_id(id)
-		if moved == null or moved is Node and not moved.is_inside_tree():
+		if moved == null:
 			_motions.erase(id)
-			continue
-		for motion: Callable in _motions[id]:
-			motion.call()
+		elif moved is Material or moved.is_inside_tree():
+			for motion: Callable in _motions[id]:
+				motion.call()
 
 
 func _animate(moved: Object, motion: Callable) -> void:
@@ -109,7 +111,7 @@ func _set_up(node: Node3D, extras: Dictionary) -> void:
 		_set_materials(node, extras if extras else _extras_of(node.get_parent()))
 	if extras.get("role") == "spawn":
 		_attach(Marker3D.new(), node, extras, "spawns")
-	if extras.has("trigger"):
+	if extras.has("bounds"):
 		_add_area(node, extras)
 	if extras.get("follows_camera"):
 		_animate(node, func() -> void: node.global_position = _eye().origin)
@@ -125,7 +127,7 @@ func _set_up(node: Node3D, extras: Dictionary) -> void:
 
 
 func _add_area(node: Node3D, extras: Dictionary) -> void:
-	var box := AABB(_vector(extras.trigger[0]), Vector3.ZERO).expand(_vector(extras.trigger[1]))
+	var box := AABB(_vector(extras.bounds[0]), Vector3.ZERO).expand(_vector(extras.bounds[1]))
 	# Physics engines cannot scale a shape unevenly, so the box takes the scale instead.
 	box = Transform3D(Basis.from_scale(node.global_basis.get_scale()), Vector3.ZERO) * box
 	var shape := CollisionShape3D.new()
@@ -213,7 +215,7 @@ func _eye() -> Transform3D:
 
 func _add_speaker(node: Node3D, extras: Dictionary) -> void:
 	var speaker := AudioStreamPlayer3D.new()
-	speaker.stream = files[extras.sound.uri]
+	speaker.stream = _looped(_file(extras.sound)) if extras.sound.loops else _file(extras.sound)
 	speaker.unit_size = FULL_VOLUME * eye_height
 	speaker.max_db = 0
 	_attach(speaker, node, extras, "sounds")
@@ -221,14 +223,24 @@ func _add_speaker(node: Node3D, extras: Dictionary) -> void:
 		_animate(speaker, _sound.bind(speaker, extras.sound, _period(node)))
 
 
-## A sound starts in each turn of its effect. One that loops starts again until its end.
+## A sound starts in each turn of its effect. One that loops is stopped at its end.
 func _sound(speaker: AudioStreamPlayer3D, sound: Dictionary, period: float) -> void:
 	var turn := floori((seconds - sound.start) / period)
 	if sound.loops and seconds - turn * period > sound.end:
 		speaker.stop()
-	elif turn > speaker.get_meta("turn", -1) or (sound.loops and turn >= 0 and not speaker.playing):
+	elif turn > speaker.get_meta("turn", -1):
 		speaker.set_meta("turn", turn)
 		speaker.play()
+
+
+func _looped(stream: AudioStream) -> AudioStream:
+	var copy := stream.duplicate()
+	if copy is AudioStreamWAV:
+		copy.loop_mode = AudioStreamWAV.LOOP_FORWARD
+		copy.loop_end = roundi(copy.get_length() * copy.mix_rate)
+	else:
+		copy.loop = true
+	return copy
 
 
 # Materials
@@ -239,11 +251,11 @@ func _set_materials(node: MeshInstance3D, extras: Dictionary) -> void:
 	node.lod_bias = 128.0  # The importer's simpler meshes would smear the baked light.
 	if wave:
 		node.extra_cull_margin = _vector(wave.amplitude).length()
-	for surface in node.mesh.get_surface_count():
-		var key := [node.mesh.surface_get_material(surface), wave, _period(node)]
+	for index in node.mesh.get_surface_count():
+		var key := [node.mesh.surface_get_material(index), wave, _period(node)]
 		if key not in _materials:
 			_materials[key] = _make_material.callv(key)
-		node.set_surface_override_material(surface, _materials[key])
+		node.set_surface_override_material(index, _materials[key])
 
 
 func _make_material(stand_in: BaseMaterial3D, wave: Dictionary, period: float) -> ShaderMaterial:
@@ -251,8 +263,8 @@ func _make_material(stand_in: BaseMaterial3D, wave: Dictionary, period: float) -
 	var material := ShaderMaterial.new()
 	material.shader = _shader({
 		"TWO_SIDED": stand_in.cull_mode == BaseMaterial3D.CULL_DISABLED,
-		"REPEATS": stand_in.texture_repeat,
-		"MIRRORED": extras.has("mirrored"),
+		"REPEATS": extras.get("wrap") == "repeat",
+		"MIRRORED": extras.get("wrap") == "mirror",
 		"MASKED": extras.has("cutoff"),
 		"BLENDED": extras.has("factors"),
 		"DEPTH_WRITE": extras.get("depth_write", false),
@@ -261,7 +273,7 @@ func _make_material(stand_in: BaseMaterial3D, wave: Dictionary, period: float) -
 		"MIRROR": extras.has("reflection"),
 	})
 	var put := material.set_shader_parameter
-	put.call("map", _with_mipmaps(stand_in.albedo_texture))
+	put.call("map", _with_mipmaps(_file(extras.get("texture"))))
 	for key: String in ["colour", "emissive", "scroll", "cutoff", "strength"]:
 		put.call(key, extras.get(key))
 	if extras.has("factors"):
@@ -290,7 +302,7 @@ func _shader(switches: Dictionary) -> Shader:
 			defines += "#define %s\n" % key
 	if defines not in _shaders:
 		_shaders[defines] = Shader.new()
-		_shaders[defines].code = defines + SURFACE.code
+		_shaders[defines].code = defines + surface.code
 	return _shaders[defines]
 
 

@@ -15,7 +15,7 @@ from pipeline.scene.animation import Motion
 from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node, Volume
 
-_MIRRORED_REPEAT = 33648
+_WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 
 
 def write_stage(document: Document, level: LevelScene, scale: float) -> None:
@@ -31,8 +31,9 @@ def write_objects(document: Document, level: LevelScene, scale: float) -> None:
     mode = level.options.mode
     for node in level.nodes:
         # A mesh is there in every mode, though its volume may not be.
-        if node.volume and (box := transforms.local_box(node.primitives)) and mode in (None, *(node.modes or [mode])):
-            extras = {"entry": node.entry, "name": node.name, "volume": node.volume, "trigger": box}
+        is_in_mode = mode is None or node.modes is None or mode in node.modes
+        if node.volume and is_in_mode and (box := transforms.local_box(node.primitives)):
+            extras = {"entry": node.entry, "name": node.name, "volume": node.volume, "bounds": box}
             document.attach(document.add_node(f"{node.label}-volume", node.pose, extras)[0])
 
 
@@ -44,7 +45,10 @@ def _write(document: Document, level: LevelScene, nodes: list[Node], scale: floa
     extras = (node.get("extras", {}) for node in document.lists["nodes"])
     placed = {own["entry"]: index for index, own in enumerate(extras) if "role" in own}
     _keep_only_nodes_animated(document)
-    _keep_what_the_importer_drops(document)
+    for material in document.lists["materials"]:
+        _move_texture_to_extras(document, material)
+    for primitive in (primitive for mesh in document.lists["meshes"] for primitive in mesh["primitives"]):
+        primitive["attributes"] = _with_colours_as_uvs(document, primitive["attributes"])
     first_body = len(document.lists["nodes"])
     collision.write(document, part, scale)
     for body in document.lists["nodes"][first_body:]:  # Godot takes the suffix off, and the object has that name.
@@ -61,23 +65,23 @@ def _keep_only_nodes_animated(document: Document) -> None:
             if target["path"] == "scale":  # Godot keeps a matrix, in which a scale of 0 would destroy the rotation.
                 lists["nodes"][target["node"]].pop("scale", None)
     lists["animations"] = [clip for clip in lists["animations"] if clip["channels"]]
-    document.extensions.discard("KHR_animation_pointer")
+    document.extensions -= {"KHR_animation_pointer", "KHR_texture_transform"}
 
 
-def _keep_what_the_importer_drops(document: Document) -> None:
-    lists = document.lists
-    for mesh in lists["meshes"]:
-        for primitive in mesh["primitives"]:
-            primitive["attributes"] = _with_colours_as_uvs(document, primitive["attributes"])
-    for material in lists["materials"]:
-        if texture := material["pbrMetallicRoughness"].get("baseColorTexture"):
-            sampler = lists["samplers"][lists["textures"][texture["index"]]["sampler"]]
-            material["extras"] |= {"mirrored": True} if sampler["wrapS"] == _MIRRORED_REPEAT else {}
+def _move_texture_to_extras(document: Document, material: Json) -> None:
+    """The editor would compress an image that one of its own materials uses, and lose some of its quality."""
+    material.pop("emissiveTexture", None)
+    if info := material["pbrMetallicRoughness"].pop("baseColorTexture", None):
+        texture = document.lists["textures"][info["index"]]
+        material["extras"] |= {
+            "texture": {"index": info["index"], "uri": document.lists["images"][texture["source"]]["uri"]},
+            "wrap": _WRAPS[document.lists["samplers"][texture["sampler"]]["wrapS"]],
+        }
 
 
 def _with_colours_as_uvs(document: Document, attributes: Json) -> Json:
     """Godot drops COLOR_1, and cuts COLOR_0 to 8 bits, which band in the dark. These two UV sets become CUSTOM0."""
-    colours = document.lists["accessors"][attributes.get("COLOR_1", attributes["COLOR_0"])]
+    colours = document.lists["accessors"][attributes["COLOR_1" if "COLOR_1" in attributes else "COLOR_0"]]
     red_green, blue_alpha = (
         document.add("accessors", replace(colours, type="VEC2", byte_offset=colours.byte_offset + skipped))
         for skipped in (0, 4)
@@ -91,14 +95,14 @@ def _add_triggers(document: Document, level: LevelScene, prop: Node, index: int)
     if not (prop.state and (model := level.model_of(prop))):
         return
     if prop.state.pickup and (box := level.local_box(prop)):
-        document.lists["nodes"][index]["extras"]["trigger"] = box
+        document.lists["nodes"][index]["extras"]["bounds"] = box
     whole = Volume("damage", prop.state.damage) if prop.state.damage else prop.volume
     parts = model.with_ancestors([part for part in model.nodes if part.primitives and (part.volume or whole)])
     targets = {}
     for part in parts:
         extras: Json = {"part": part.entry, "name": part.name}
         if part.primitives and (volume := part.volume or whole):
-            extras |= {"volume": volume, "trigger": transforms.local_box(part.primitives)}
+            extras |= {"volume": volume, "bounds": transforms.local_box(part.primitives)}
         name = document.names["volumes"].claim(f"{prop.label}-{part.label}-volume")
         targets[part.entry], _ = document.add_node(inert(name), part.pose, extras)
     for part in parts:

@@ -23,6 +23,7 @@ class Scene(Struct):
     """Files go by their paths in the build directory."""
 
     script: str
+    shader: str
     stage: str
     modes: dict[str, str]
     """The objects of each mode. A level without modes has one, with an empty name."""
@@ -46,6 +47,7 @@ def text(scene: Scene, path: str) -> bytes:
 
     root = {
         "script": resource("Script", scene.script),
+        "surface": resource("Shader", scene.shader),
         "stage": resource("PackedScene", scene.stage),
         "modes": _dictionary({mode: resource("PackedScene", file) for mode, file in scene.modes.items()}),
         "files": _dictionary({uri(file, scene.stage): resource("Resource", file) for file in scene.files}),
