@@ -10,12 +10,12 @@ from . import level
 from .source import UnreadableError
 
 _LABEL = "Meteor level"
-_EXACT = "Exact blends"
-_EXACT_HELP = "Blend in gamma space, as the game does. This needs the Raw view transform, which darkens other objects"
+_EXACT = "Exact colours"
+_EXACT_HELP = "Work in gamma space, as the game does. This needs the Raw view transform, which darkens other objects"
 _CHINESE = {
     ("Operator", _LABEL): "流星蝴蝶剑关卡",
-    ("*", _EXACT): "精确混合",
-    ("*", _EXACT_HELP): "像游戏一样在伽马空间中混合。需要 Raw 视图变换，其他物体会因此变暗",
+    ("*", _EXACT): "精确颜色",
+    ("*", _EXACT_HELP): "像游戏一样在伽马空间中计算。需要 Raw 视图变换，其他物体会因此变暗",
 }
 
 

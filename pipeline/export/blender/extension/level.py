@@ -48,6 +48,8 @@ def load(context: Any, path: Path, exact: bool) -> None:
     scene.frame_start, scene.frame_end = 0, max(scene.frame_end, _SECONDS * scene.render.fps)
     collection = _add_collection(level.name if level else path.stem, scene.collection)
     objects = gltf.import_into(collection)
+    for mesh in {item.data for item in objects if item.type == "MESH"}:
+        materials.prepare(mesh)
     users = {slot.material: item for item in objects for slot in item.material_slots if slot.material}
     for material, user in users.items():
         materials.fill(material, _period(user) or gltf.json["scenes"][0].get("extras", {}).get("duration", 0))
@@ -55,7 +57,7 @@ def load(context: Any, path: Path, exact: bool) -> None:
 
     spawns = [item for item in objects if item.get("role") == "spawn"]
     eye_height = level.eye_height if level else _EYE_HEIGHT
-    if not scene.camera:
+    if not scene.camera or scene.camera.type != "CAMERA":
         _add_camera(scene, spawns, eye_height)
     if level:
         _add_unseen(context, level, spawns, collection)
@@ -119,7 +121,8 @@ def _add_camera(scene: Any, spawns: list[Any], eye_height: float) -> None:
 
 def _set_up_view(scene: Any, eye_height: float, exact: bool) -> None:
     scene.view_settings.view_transform = "Raw" if exact else "Standard"
-    scene.cycles.transparent_max_bounces = max(scene.cycles.transparent_max_bounces, _LAYERS)
+    if hasattr(scene, "cycles"):  # It can be switched off.
+        scene.cycles.transparent_max_bounces = max(scene.cycles.transparent_max_bounces, _LAYERS)
     areas = (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D")
     viewports = [area.spaces.active for area in areas]
     for view in (scene.camera.data, *viewports):

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from . import images
 from .graph import Graph, Operand, Value, seconds, z_up
 from .source import Gltf, Json
 
 _WRAPS = {10497: "REPEAT", 33071: "EXTEND", 33648: "MIRROR"}
 _TO_SUN, _AMBIENT, _SUNLIGHT = (0.36, 0.8, 0.48), 0.3, 0.8
-_DARK, _LIGHT = 0.12, 0.6
+_DARK, _LIGHT = 0.08, 0.55
 _CUBE = (
     # To the right, upwards, and through the middle of each face's image: px, nx, py, ny, pz, nz.
     ((0, 0, -1), (0, 1, 0), (1, 0, 0)),
@@ -30,6 +32,13 @@ class Materials:
         self._atlas = cache(lambda name, *frames: images.Atlas(name, list(frames)))
         self._curve = cache(_curve)
 
+    def prepare(self, mesh: Any) -> None:
+        """Only vertex colours that are stored in gamma space fade across a face as the game's do."""
+        for attribute in mesh.color_attributes if self._exact else ():
+            colours = np.empty(4 * len(attribute.data), np.float32)
+            attribute.data.foreach_get("color_srgb", colours)
+            attribute.data.foreach_set("color", colours)
+
     def fill(self, material: Any, period: float) -> None:
         """`period` is the length of the effect that the material is in, if any."""
         source = self._json["materials"][material["gltf_index"]]
@@ -40,7 +49,7 @@ class Materials:
         texel, texel_alpha = self._texture(graph, source, normal, to_eye)
         paint, alpha = graph.add("ShaderNodeVertexColor")
         tint, opacity = _colour(graph, extras, period)
-        paint = self._gamma(paint) * tint
+        paint = (paint if self._exact else self._gamma(paint)) * tint
         if "emissive" in extras:
             light = graph.math("MAXIMUM", normal @ z_up(_TO_SUN), 0) * _SUNLIGHT + _AMBIENT
             paint = graph.math("MINIMUM", paint * light + extras["emissive"], 1)
@@ -61,7 +70,8 @@ class Materials:
         material.use_backface_culling = not source.get("doubleSided")
         material.surface_render_method = "BLENDED" if "factors" in extras else "DITHERED"
         material.use_transparency_overlap = True
-        material.cycles.emission_sampling = "NONE"
+        if hasattr(material, "cycles"):
+            material.cycles.emission_sampling = "NONE"
 
     def fill_sky(self, world: Any, faces: list[bytes]) -> None:
         graph = Graph(world.node_tree)

@@ -58,8 +58,9 @@ class Gltf:
             for number, data in enumerate(self._buffers):
                 Path(folder, f"{number}.bin").write_bytes(data)
             Path(folder, "level.gltf").write_text(json.dumps(self._without_stand_ins()))
-            bpy.ops.import_scene.gltf(filepath=str(Path(folder, "level.gltf")), disable_bone_shape=True)
-        objects = [item for item in bpy.data.objects if item not in before]
+            bpy.ops.import_scene.gltf(filepath=str(Path(folder, "level.gltf")))
+        # The shape that bones are drawn with stays in its hidden collection.
+        objects = [item for item in bpy.data.objects if item not in before and item.select_get()]
         for item in objects:
             move(item, collection)
         return objects
@@ -71,6 +72,7 @@ class Gltf:
         for clip in self._list("animations"):
             clip["channels"] = [channel for channel in clip["channels"] if "node" in channel["target"]]
         return self.json | {
+            "extensionsUsed": [],
             "buffers": [{"uri": f"{n}.bin", "byteLength": len(data)} for n, data in enumerate(self._buffers)],
             "materials": [
                 {"name": material["name"], "extras": {"gltf_index": index}}
@@ -81,7 +83,8 @@ class Gltf:
 
     def _view(self, index: int) -> bytes:
         view = self.json["bufferViews"][index]
-        return self._buffers[view["buffer"]][view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
+        buffer: bytes = self._buffers[view["buffer"]]
+        return buffer[view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
 
     def _list(self, key: str) -> list[Json]:
         return list(self.json.get(key, ()))
