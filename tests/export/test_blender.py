@@ -1,60 +1,141 @@
-import json
 import shutil
-import subprocess
+import tomllib
+import zipfile
 
 import numpy as np
 import pytest
-from support import stages
+import trimesh
+from support import views
+from support.blender import Blender
 from support.gltf import Gltf
-from support.project import CHECKOUT, image, need, pixels
-
-from pipeline.games.meteor.sample.studio import Paint
+from support.project import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
 
 
-def in_blender(level, stem, eye="0,4,14", target="0,2,0"):
-    need(shutil.which("blender"), "blender is not on PATH")
-    start = [
-        shutil.which("blender"),
-        "-b",
-        "--factory-startup",
-        "--python-exit-code",
-        "1",
-        "-P",
-        CHECKOUT / "scripts/blender_check.py",
-    ]
-    # Blender would take the first Python on PATH for its own.
-    environment = {"PATH": "/usr/bin:/bin", "HOME": str(stem.parent)}
-    run = subprocess.run([*start, "--", level, stem, eye, target], capture_output=True, text=True, env=environment)
-    assert run.returncode == 0, run.stdout + run.stderr
-    return json.loads(run.stdout.partition("RESULT")[2].splitlines()[0])
+@pytest.fixture(scope="module")
+def extension(tmp_path_factory, sample_files):
+    game = Project(tmp_path_factory.mktemp("extension"), sample_files)
+    game.must_build("blender")
+    return game.out / "blender/meteor_pipeline.zip"
 
 
-def assert_whole(level, found):
-    gltf = Gltf(level)
-    triangles = sum(len(gltf.triangles(node)) for node in gltf.nodes if "mesh" in node)
+@pytest.fixture(scope="module")
+def blender(tmp_path_factory, extension):
+    return Blender(tmp_path_factory.mktemp("blender"), extension)
+
+
+def photograph(blender, file, seen, folder, exact=False):
+    """The saved file is opened without the extension, and may run no Python."""
+    job = views.job(seen, folder)
+    blender.run("save", file=file, blend=folder / "level.blend", exact=exact)
+    blender.run("photograph", "--factory-startup", blend=folder / "level.blend", **job)
+    return views.taken(job)
+
+
+def test_the_extension_is_valid_and_has_our_version(blender, extension):
+    blender.blender("--command", "extension", "validate", extension)
+    manifest = tomllib.loads(zipfile.Path(extension, "blender_manifest.toml").read_text("utf-8"))
+    assert manifest["version"] == tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+
+
+@pytest.mark.parametrize(("exact", "mean", "patch"), [(False, 1.6, 9), (True, 1.2, 9)])
+def test_the_sample_looks_as_in_the_viewer(blender, built, sample_in_viewer, tmp_path, exact, mean, patch):
+    pictures = photograph(blender, built.out / "levels/15/level.gltf", views.OF_THE_SAMPLE, tmp_path, exact)
+    views.assert_alike(pictures, sample_in_viewer, views.OF_THE_SAMPLE, mean, patch)
+
+
+def test_a_pack_looks_the_same(blender, project, sample_in_viewer, tmp_path):
+    project.must_build("pack:15")
+    seen = dict(list(views.OF_THE_SAMPLE.items())[:3])
+    pictures = photograph(blender, project.out / "packs/15.glb", seen, tmp_path, exact=True)
+    views.assert_alike(pictures, sample_in_viewer[:3], seen, mean=1.5, patch=9)
+
+
+@pytest.mark.parametrize(
+    ("game", "level", "exact"),
+    [("meteor", 15, False), ("meteor", 3, False), ("meteor", 23, True), ("ballance", 1, False)],
+)
+def test_a_real_level_looks_as_in_the_viewer(blender, browser, request, tmp_path, game, level, exact):
+    built = request.getfixturevalue(f"real_{game}")
+    seen = views.from_spawns(built.json(f"levels/{level}/level.json"))
+    pictures = photograph(blender, built.out / f"levels/{level}/level.json", seen, tmp_path, exact)
+    views.assert_alike(pictures, views.in_viewer(browser, built.out, level, seen), seen, mean=3.8, patch=10)
+
+
+def test_the_scene_is_set_up(blender, built):
+    found = blender.run("describe", file=built.out / "levels/15/level.gltf")
+    manifest, hidden = built.json("levels/15/level.json"), found["hidden"]
+    assert found["in_menu"]
+    assert found["label"] == "流星蝴蝶剑关卡"
+    assert found["view_transform"] == "Standard"
+    assert found["clip_ends"] == [6600] * 2
+    bodies = Gltf(built.out / "levels/15/collision.gltf").nodes
+    assert hidden["Collision"].keys() == {str(node["extras"]["entry"]) for node in bodies}
+    assert hidden["Spawns"].keys() == {str(spawn["entry"]) for spawn in manifest["spawns"] if "story" in spawn["modes"]}
+    assert hidden["Volumes"] == {
+        str(volume["entry"]): pytest.approx(volume["bounds"]["min"] + volume["bounds"]["max"], abs=1e-4)
+        for volume in manifest["volumes"]
+    }
+
+
+@pytest.mark.parametrize("kind", ["model", "effect", "fighter"])
+def test_other_files_import_too(blender, project, kind):
+    project.must_build(kind)
+    file = max((project.out / f"{kind}s").glob("*.gltf"))
+    found = blender.run("describe", file=file)
+    assert found["triangles"] == pytest.approx(triangles_of(Gltf(file)), rel=0.01)
+    assert found["image_widths"]
+    assert all(found["image_widths"])
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "message"),
+    [
+        ("textures/sn14/stone.jpg", None, "stone.jpg: No such file or directory. Keep the whole build directory"),
+        ("stages/sn14.bin", b"short", "level.gltf is damaged"),
+        ("levels/15/level.gltf", b'{"asset": {"version": "2.0"}}', "not built by meteor-pipeline"),
+        ("levels/15/level.json", b"[", "level.json is damaged"),
+    ],
+)
+def test_a_bad_file_gives_a_message_and_leaves_the_scene_alone(blender, built, tmp_path, path, content, message):
+    build = shutil.copytree(built.out, tmp_path / "build")
+    (build / path).unlink() if content is None else (build / path).write_bytes(content)
+    found = blender.run("describe", file=build / "levels/15/level.gltf")
+    assert message in found["error"]
+    assert found["objects"] == 0
+
+
+def triangles_of(gltf):
+    return sum(len(gltf.triangles(node)) for node in gltf.nodes if "mesh" in node)
+
+
+@pytest.mark.parametrize("level", [15, 14, 9])
+def test_a_real_level_imports_without_the_extension(blender, real_meteor, level):
+    gltf = Gltf(real_meteor.out / f"levels/{level}/level.gltf")
+    found = blender.run("import_plainly", "--factory-startup", file=gltf.path)
     assert found["entries"] == len(gltf.json["scenes"][0]["nodes"])
-    assert found["triangles"] == pytest.approx(triangles, rel=0.01)  # Blender drops faces that repeat.
-    assert found["unloaded_images"] == []
+    assert found["triangles"] == pytest.approx(triangles_of(gltf), rel=0.01)  # Blender drops faces that repeat.
+    assert all(found["image_widths"])
 
 
-def test_the_sample_imports_and_moves(built, tmp_path):
-    found = in_blender(built.out / "levels/15/level.gltf", tmp_path / "sample", "7,4,15")
-    assert_whole(built.out / "levels/15/level.gltf", found)
-    assert found["share_of_pixels_that_moved"] > 0
-    assert found["animated_materials"] == (4 if found["version"] >= [4, 2] else 0)
+def test_an_obj_opens_textured_and_the_right_way_up(blender, data, tmp_path):
+    """Each face is where the same object's GLB has it, and shows the same texel."""
+    game = Project(tmp_path, raw=data / "meteor")
+    game.must_build("pack:14", object="ian1633")
+    expected = np.array(list(faces_of(game.out / "packs/14/ian1633.glb")))
+    game.must_build("pack:14", object="ian1633", format="obj")
+    (obj,) = (path for path in game.out.rglob("*.obj") if path.is_file())
+    found = np.array(blender.run("import_plainly", "--factory-startup", file=obj)["faces"])
+    assert len(found) == len(expected)
+    distances = np.linalg.norm(found[:, None, :3] - expected[:, :3], axis=2)
+    assert distances.min(axis=1).max() < 1e-3
+    assert np.median(np.abs(found[:, 3:] - expected[distances.argmin(axis=1), 3:])) < 1
 
 
-@pytest.mark.parametrize("level_id", [15, 14, 9])
-def test_a_real_level_imports(real_meteor, tmp_path, level_id):
-    level = real_meteor.out / f"levels/{level_id}/level.gltf"
-    assert_whole(level, in_blender(level, tmp_path / "real"))
-
-
-def test_texture_times_vertex_colour_is_the_game_s_colour(tmp_path):
-    project = stages.one_square(
-        tmp_path, Paint("x.bmp", tint=(128 / 255,) * 3 + (1,)), {"x.bmp": image((200,) * 3, "BMP")}
-    )
-    in_blender(stages.level(project).path, tmp_path / "grey", "0,0.3,0.01", "0,0,0")
-    assert np.abs(pixels(tmp_path / "grey-0.png")[180, 320, :3] - 100).max() <= 2
+def faces_of(glb):
+    """Each face's middle, and the colour of its texture there."""
+    for mesh in trimesh.load(glb, process=False).dump():
+        texture = np.asarray(mesh.visual.material.baseColorTexture.convert("RGB"))[::-1]
+        places = (mesh.visual.uv[mesh.faces].mean(axis=1) % 1 * texture.shape[1::-1]).astype(int)
+        yield from np.hstack([mesh.triangles_center, texture[places[:, 1], places[:, 0]]])

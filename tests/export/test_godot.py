@@ -1,0 +1,174 @@
+import shutil
+
+import pytest
+from support import stages, views
+from support.gltf import Gltf, assert_valid
+from support.godot import GodotProject
+from support.project import Project, differing, image, tree
+
+from pipeline.games.meteor.sample.studio import Paint
+
+SAMPLE_FOLDER = "maps/流星 #1"
+SAMPLE = f"{SAMPLE_FOLDER}/godot/15.tscn"
+MODES = ["free-for-all", "team-deathmatch", "story"]
+REAL = {"meteor": ["15", "3", "23"], "ballance": ["1"]}
+LIMITS = {"forward_plus": {"mean": 2.5, "patch": 16}, "gl_compatibility": {"mean": 1.2, "patch": 5}}
+"""Forward+ blends linear colours, so there a glow in front of another is a little dimmer."""
+SILENT_MP3_FRAME = b"\xff\xfb\x90\x64".ljust(417, b"\0")
+slow = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory, sample_files):
+    """With music, and a script that leaves the pickup out in one mode."""
+    game = Project(tmp_path_factory.mktemp("sample"), sample_files, Project.SAMPLE_SETTINGS)
+    in_free_for_all = 'if (GameCallBack("mod", 0) == 1) SetSceneItem("D_Item01", "attribute", "active", 0);'
+    game.replace("sn14/sn14.pst", "CloseCrates();", f"CloseCrates(); {in_free_for_all}")
+    game.write("music/s1.mp3", SILENT_MP3_FRAME * 400)
+    game.must_build("godot:15")
+    game.godot = GodotProject(game.root / "project", {SAMPLE_FOLDER: game.out})
+    return game
+
+
+@pytest.fixture(scope="module")
+def real(tmp_path_factory, data):
+    root = tmp_path_factory.mktemp("real")
+    for name, levels in REAL.items():
+        Project(root / name, raw=data / name).must_build(*(f"godot:{level}" for level in levels), workers=2)
+    return GodotProject(root / "project", {name: root / name / "build" for name in REAL})
+
+
+def photograph(godot, scene, seen, folder, renderer, *arguments, **options):
+    job = views.job(seen, folder) | {"scene": scene} | options
+    assert godot.run("photograph", job, "--rendering-method", renderer, *arguments) == renderer
+    return views.taken(job)
+
+
+@slow
+@pytest.mark.parametrize("renderer", LIMITS)
+def test_the_sample_looks_as_in_the_viewer(sample, sample_in_viewer, tmp_path, renderer):
+    pictures = photograph(sample.godot, SAMPLE, views.OF_THE_SAMPLE, tmp_path, renderer)
+    views.assert_alike(pictures, sample_in_viewer, views.OF_THE_SAMPLE, mean=0.6, patch=8)
+
+
+@slow
+def test_it_looks_the_same_in_the_editor(sample, sample_in_viewer, tmp_path):
+    seen = dict(list(views.OF_THE_SAMPLE.items())[:3])
+    pictures = photograph(sample.godot, SAMPLE, seen, tmp_path, "gl_compatibility", "--editor", SAMPLE)
+    views.assert_alike(pictures, sample_in_viewer[:3], seen, **LIMITS["gl_compatibility"])
+
+
+@pytest.mark.parametrize(("game", "level"), [(game, level) for game, levels in REAL.items() for level in levels])
+def test_a_real_level_looks_as_in_the_viewer(browser, real, request, tmp_path, game, level):
+    built = request.getfixturevalue(f"real_{game}")
+    seen = views.from_spawns(built.json(f"levels/{level}/level.json"))
+    expected = views.in_viewer(browser, built.out, level, seen)
+    for renderer in LIMITS:
+        pictures = photograph(real, f"{game}/godot/{level}.tscn", seen, tmp_path, renderer)
+        views.assert_alike(pictures, expected, seen, **LIMITS[renderer])
+
+
+def assert_plays_as_described(found, game, level, folder):
+    """By the level's own files, built in that mode."""
+    manifest, collision = game.json(folder / f"levels/{level}/level.json"), folder / f"levels/{level}/collision.gltf"
+
+    def entries(key, wanted=lambda item: True):
+        return {item["entry"] for item in manifest[key] if manifest["mode"] in (None, *item["modes"]) and wanted(item)}
+
+    assert sorted(found["bodies"]) == sorted(node["extras"]["entry"] for node in Gltf(collision).nodes)
+    assert set(found["spawns"]) == entries("spawns")
+    assert set(found["pickups"]) == entries("placements", lambda p: p.get("pickup") and p["active"] and p["box"])
+    assert set(found["volumes"]) >= entries("volumes") | entries("placements", lambda item: item.get("damage"))
+    assert set(found["volumes"]) <= entries("volumes") | entries("placements")
+    assert [ball for ball in found["balls_on_spawns"] if not ball["hit"]] == []
+    assert [ball for ball in found["balls_on_pickups"] if not ball["took"] or ball["target"] in ball["hit"]] == []
+    assert found["pickups_left"] == []
+
+
+@slow
+def test_each_mode_has_its_own_bodies_triggers_and_start(sample, tmp_path):
+    found = sample.godot.run("play", {"scene": SAMPLE, "modes": MODES}, "--headless")
+    assert found["first_mode"] == "story"
+    for mode in MODES:
+        sample.must_build("level:15", build=tmp_path / mode, mode=mode)
+        assert_plays_as_described(found[mode], sample, 15, tmp_path / mode)
+    assert [len(found[mode]["pickups"]) for mode in MODES] == [0, 1, 1]
+
+    story, manifest = found["story"], sample.json(tmp_path / "story/levels/15/level.json")
+    trap = next(item["entry"] for item in manifest["placements"] if item["name"] == "D_Trap01")
+    assert set(story["moving_volumes"]) == {trap}
+    entered = {ball["target"]: ball["volumes"] for ball in story["balls_on_volumes"]}
+    assert [item["kind"] in entered[item["entry"]] for item in manifest["volumes"]] == [True] * 3
+    assert len(story["sounds_first_heard"]) == len(manifest["sounds"]) == 4
+    assert story["music"]
+
+
+@pytest.mark.parametrize(("game", "level"), [(game, level) for game, levels in REAL.items() for level in levels])
+def test_balls_land_at_real_spawns_and_pass_through_pickups(real, request, game, level):
+    built = request.getfixturevalue(f"real_{game}")
+    manifest = built.json(f"levels/{level}/level.json")
+    mode = manifest["mode"] or ""
+    found = real.run("play", {"scene": f"{game}/godot/{level}.tscn", "modes": [mode]}, "--headless")[mode]
+    assert_plays_as_described(found, built, level, built.out)
+    starts = [sound["start"] for sound in manifest["sounds"] if mode in sound["modes"] and sound["start"] < 1.9]
+    assert sorted(time for time in found["sounds_first_heard"] if time < 1.9) == pytest.approx(sorted(starts), abs=0.06)
+
+
+@slow
+def test_an_exported_game_has_all_that_the_scene_needs(sample, tmp_path):
+    sample.godot.godot("--headless", "--export-pack", "Sample", tmp_path / "game.pck")
+    packed = ["--headless", "--path", tmp_path, "--main-pack", tmp_path / "game.pck"]
+    found = sample.godot.run("play", {"scene": SAMPLE, "modes": ["story"]}, *packed)
+    assert len(found["story"]["sounds_first_heard"]) == 4
+
+
+@slow
+def test_odd_names_stay_text(tmp_path):
+    studio, name = stages.unlit(), 'a"]\\%:@/ 流_wheel'
+    studio.add(name, (0, 0, 0), [(stages.square(), Paint("100% #1+流.jpg"))], name="hell")
+    studio.dummy(name, (0, 0, 0), name="user01")
+    game = stages.game(tmp_path, studio, {"100% #1+流.jpg": image((200, 100, 0))})
+    game.must_build("godot")
+    godot, seen = GodotProject(tmp_path / "project", {"build": game.out}), {"top": views.View((0, 0.5, 0.1), (0, 0, 0))}
+    pictures = photograph(godot, "build/godot/sn99.tscn", seen, tmp_path, "gl_compatibility")
+    assert pictures[0, 0, 90, 160].tolist() == pytest.approx([200, 100, 0], abs=3)
+
+
+@slow
+def test_its_gltf_files_are_valid(project):
+    project.must_build("godot:15")
+    assert_valid(project.out / "godot")
+
+
+def test_the_mode_that_is_typed_is_the_first_one(project):
+    project.must_build("godot:15", mode="team-deathmatch")
+    assert '\nmode = "team-deathmatch"\n' in (project.out / "godot/15.tscn").read_text("utf-8")
+
+
+def test_a_sound_that_godot_cannot_import_is_left_out(project):
+    wav, adpcm = project.unpak("Waves")["crackle.wav"], b"\x02\x00"
+    project.repak("Waves", {"crackle.wav": wav[:20] + adpcm + wav[22:]})
+    assert [warning.code for warning in project.must_build("godot:15").warnings] == ["unplayable-sound"]
+    assert "crackle.wav" not in (project.out / "godot/15.tscn").read_text("utf-8")
+
+
+@slow
+@pytest.mark.parametrize("other", ["level:15", "probe:15"])
+@pytest.mark.parametrize("godot_is_first", [True, False])
+def test_it_shares_the_probes_with_a_level_in_another_mode(project, other, godot_is_first):
+    commands = [("godot:15", "story"), (other, "team-deathmatch")]
+    for word, mode in commands if godot_is_first else reversed(commands):
+        project.must_build(word, mode=mode)
+    files = tree(project.out)
+    alone = project.clean_tree(other, mode="team-deathmatch")
+    assert differing(files, project.clean_tree("godot:15") | alone) == []
+    assert project.ran("godot:15", mode="story") == project.ran(other, mode="team-deathmatch") == set()
+
+
+@slow
+def test_it_is_refreshed_after_the_state_is_lost(project):
+    project.must_build("godot:15", "blender")
+    shutil.rmtree(project.out / ".state")
+    project.replace("sn14/sn14.des", "D_Lookout", "D_Lookin")
+    project.must_build()
+    assert differing(tree(project.out), project.clean_tree("level", "godot:15", "blender")) == []

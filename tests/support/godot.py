@@ -1,0 +1,42 @@
+"""A Godot project that holds some build directories, and the scripts of in_godot/."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from support.project import need
+
+# These come from the virtual screen, and from a script that ends the program abruptly.
+_HARMLESS = re.compile("V-Sync|current_window|leaked|never freed|at exit")
+
+
+class GodotProject:
+    def __init__(self, root, builds):
+        """`builds` maps a folder of the project to the build directory that is copied there."""
+        need(shutil.which("godot") and shutil.which("xvfb-run"), "godot and xvfb-run are not both on PATH")
+        self.root = root
+        shutil.copytree(Path(__file__).with_name("in_godot"), root)
+        for folder, build in builds.items():
+            shutil.copytree(build, root / folder)
+        self.godot("--headless", "--import")
+
+    def godot(self, *arguments, **variables):
+        """Fails on any error or warning from a script, a shader or an importer."""
+        screen = [] if "--headless" in arguments else ["xvfb-run", "--auto-servernum"]
+        command = [*screen, "godot", "--audio-driver", "Dummy", *arguments]
+        # Shaders that Mesa takes from its cache can crash on ARM.
+        variables |= {"HOME": str(self.root.parent), "MESA_SHADER_CACHE_DISABLE": "true"}
+        done = subprocess.run(command, cwd=self.root, env=os.environ | variables, capture_output=True, text=True)
+        complaints = re.findall(".*(?:ERROR|WARNING).*", done.stderr)
+        assert done.returncode == 0, done.stderr
+        assert all(map(_HARMLESS.search, complaints)), done.stderr[:5000]
+        return done.stdout
+
+    def run(self, script, job, *arguments):
+        """What the script reports. One that fails does not quit by itself."""
+        limits = ["--fixed-fps", "60", "--quit-after", "3000"]
+        printed = self.godot(*arguments, *limits, "--script", f"{script}.gd", JOB=json.dumps(job))
+        return json.loads(printed.partition("RESULT ")[2].splitlines()[0])

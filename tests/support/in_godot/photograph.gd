@@ -1,0 +1,41 @@
+extends "job.gd"
+## Takes a job's pictures, in a game or in the editor. Returns the renderer's name.
+
+
+func run() -> String:
+	var viewport := SubViewport.new()
+	viewport.size = Vector2i(job.size[0], job.size[1])
+	viewport.msaa_3d = Viewport.MSAA_4X
+	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	root.add_child(viewport)
+	var cameras: Array[Camera3D] = [Camera3D.new()]
+	cameras[0].fov = 60
+	viewport.add_child(cameras[0])
+
+	var level: Node3D
+	if Engine.is_editor_hint():
+		level = await open_in_editor()
+		viewport.world_3d = level.get_world_3d()
+		cameras.append(Engine.get_singleton("EditorInterface").get_editor_viewport_3d().get_camera_3d())
+	else:
+		level = load(job.scene).instantiate()
+		viewport.add_child(level)
+	if job.has("mode"):
+		level.mode = job.mode
+	Engine.time_scale = 0
+	for shot: Dictionary in job.shots:
+		for camera in cameras:
+			camera.look_at_from_position(point(shot.eye), point(shot.at))
+		level.seconds = shot.seconds
+		await process_frame
+		await process_frame
+		RenderingServer.force_draw()
+		viewport.get_texture().get_image().save_png(shot.file)
+	return RenderingServer.get_current_rendering_method()
+
+
+func open_in_editor() -> Node3D:
+	var editor := Engine.get_singleton("EditorInterface")
+	while editor.get_resource_filesystem().is_scanning() or editor.get_edited_scene_root() == null:
+		await process_frame
+	return editor.get_edited_scene_root()
