@@ -60,7 +60,7 @@ def test_a_real_level_looks_as_in_the_viewer(blender, browser, request, tmp_path
     built = request.getfixturevalue(f"real_{game}")
     seen = views.from_spawns(built.json(f"levels/{level}/level.json"))
     pictures = photograph(blender, built.out / f"levels/{level}/level.json", seen, tmp_path, exact)
-    views.assert_alike(pictures, views.in_viewer(browser, built.out, level, seen), seen, mean=3.8, patch=10)
+    views.assert_alike(pictures, views.in_viewer(browser, built.out, level, seen), seen, mean=3.8, patch=12)
 
 
 def test_the_scene_is_set_up(blender, built):

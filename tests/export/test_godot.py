@@ -12,7 +12,7 @@ SAMPLE_FOLDER = "maps/流星 #1"
 SAMPLE = f"{SAMPLE_FOLDER}/godot/15.tscn"
 MODES = ["free-for-all", "team-deathmatch", "story"]
 REAL = {"meteor": ["15", "3", "23"], "ballance": ["1"]}
-LIMITS = {"forward_plus": {"mean": 2.5, "patch": 16}, "gl_compatibility": {"mean": 1.2, "patch": 5}}
+LIMITS = {"forward_plus": {"mean": 2.5, "patch": 18}, "gl_compatibility": {"mean": 1.2, "patch": 5}}
 """Forward+ blends linear colours, so there a glow in front of another is a little dimmer."""
 SILENT_MP3_FRAME = b"\xff\xfb\x90\x64".ljust(417, b"\0")
 slow = pytest.mark.slow

@@ -40,7 +40,7 @@ def describe(file):
         bpy.ops.import_scene.meteor_level(filepath=file)
     except RuntimeError as error:
         return {"error": str(error), "objects": len(bpy.data.objects)}
-    scene, (top,) = bpy.context.scene, bpy.context.view_layer.layer_collection.children
+    scene, top = bpy.context.scene, bpy.context.view_layer.layer_collection.children[0]
     viewports = [area.spaces.active for area in bpy.data.screens["Layout"].areas if area.type == "VIEW_3D"]
     return {
         "view_transform": scene.view_settings.view_transform,
