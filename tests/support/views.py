@@ -8,8 +8,8 @@ from support.browser import picture, viewing
 from support.project import pixels
 
 SIZE = (320, 180)
-MOMENTS = (0, 1.25)
-"""Seconds. Each is a whole frame in Blender, and the second is not at the edge of a flip-book's frame."""
+MOMENTS = (0, 2.875)
+"""Seconds, each a whole frame in Blender. By the later one, clips have looped and nothing is as it began."""
 _BLUR, _PATCH = 4, 5
 """Pixels, and blurred pixels."""
 
