@@ -8,7 +8,20 @@ from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
 from pipeline.settings.loading import FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES
-from pipeline.tasks import assets, effects, fighters, index, levels, packs, probes, report, textures, unity
+from pipeline.tasks import (
+    assets,
+    blender,
+    effects,
+    fighters,
+    godot,
+    index,
+    levels,
+    packs,
+    probes,
+    report,
+    textures,
+    unity,
+)
 from pipeline.tasks.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, Subjects, assets_of
 from pipeline.tasks.workspace import Workspace
 
@@ -59,6 +72,8 @@ _TABLE = (
     TaskKind(
         "unity", "A level as a Unity package.", LEVELS, unity.step, "unity/{}", LEVEL_CHOICES, self_contained=True
     ),
+    TaskKind("godot", "A level as a Godot scene.", LEVELS, godot.step, "godot/{}", LEVEL_CHOICES),
+    TaskKind("blender", "The extension that imports levels into Blender.", ONLY_ONE, blender.step, "blender"),
     TaskKind("probe", "A level's reflection cubemaps.", LEVELS, probes.step, "levels/{}/probes", LEVEL_CHOICES),
     TaskKind(
         "report",

@@ -38,9 +38,9 @@ class Update:
         self.held: dict[str, tuple[str, str]] = {}
         """Each product that was built but not published, with a file that it shares and the product that needs it."""
         ws.asked = {request.name for request in self.asked}
-        for request in (*(product.request for product in self._waiting.values()), *self.asked):
-            if request.kind == "level":
-                ws.level_choices[request.subject] = request.choices
+        known = (*(product.request for product in self._waiting.values()), *self.asked)
+        for kind in ("probe", "level"):  # Until a level is built, its probes' choices stand for its own.
+            ws.level_choices |= {request.subject: request.choices for request in known if request.kind == kind}
 
     def step(self) -> Step:
         """Builds what was asked for, and then whatever refers to a file that this has changed."""
