@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from pipeline.games.shapes import Shape, Triple, box, grid, joined, sheet  # noqa
+from pipeline.games.shapes import Shape, Triple, grid
 from pipeline.scene.arrays import Array
 
 

@@ -13,7 +13,8 @@ from pipeline.games.meteor.formats import ef
 from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.effects import keys
 from pipeline.games.meteor.sample.studio import Paint
-from pipeline.games.sample_shapes import ball, box, sheet
+from pipeline.games.sample_shapes import ball
+from pipeline.games.shapes import box, sheet
 from pipeline.io import images
 from pipeline.layout import FACES
 
