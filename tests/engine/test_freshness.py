@@ -205,6 +205,7 @@ def test_why_names_each_task_and_its_cause(project):
     assert "scene:15: its settings changed" in project.cli("why", "level:15", "shadow_strength=0.1")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody replace an open file")
 def test_a_pak_that_is_replaced_while_it_is_open(project, monkeypatch):
     listing, old = Files._list, (project.raw / "sn14.pak").read_bytes()
     project.repak("sn14", {"ground.jpg": image((1, 2, 3))})

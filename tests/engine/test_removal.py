@@ -65,8 +65,11 @@ def test_clean(project):
 @pytest.mark.parametrize("variable", ["build", "cache"])
 def test_writing_into_the_game_is_refused(project, variable):
     before = tree(project.raw)
-    (project.root / "link").symlink_to(project.raw)
-    for place in (project.raw, project.raw / "sn14/out", project.root / "link/out"):
+    places = [project.raw, project.raw / "sn14/out"]
+    if os.name != "nt":  # There, a link needs a privilege.
+        (project.root / "link").symlink_to(project.raw)
+        places.append(project.root / "link/out")
+    for place in places:
         with pytest.raises(BuildError, match="would write into the game"):
             project.build(**{variable: place})
     assert tree(project.raw) == before

@@ -118,9 +118,12 @@ class Project:
     def json(self, path):
         return json.loads((self.out / path).read_bytes())
 
-    def start(self, *words, **options):
+    def start(self, *words, env=os.environ, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8", "errors": "replace"}
-        return subprocess.Popen([sys.executable, "-m", "pipeline", *map(str, words)], cwd=self.root, **pipes | options)
+        python, env = sys.executable, {"PYTHONIOENCODING": "utf-8", **env}
+        if sys.platform == "win32":  # Otherwise a kill would end only the venv's launcher.
+            python, env["__PYVENV_LAUNCHER__"] = sys._base_executable, python
+        return subprocess.Popen([python, "-m", "pipeline", *map(str, words)], cwd=self.root, env=env, **pipes | options)
 
     def cli(self, *words, code=0, **options):
         """What the command printed."""
