@@ -8,6 +8,7 @@ import compileall
 import io
 import itertools
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -18,6 +19,7 @@ import time
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -30,6 +32,17 @@ for name, data in generate(int(sys.argv[2]), int(sys.argv[3])).items():
     path = pathlib.Path(sys.argv[1], name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
+"""
+# As many frames as the game's own file has, made of p0's.
+_SHARED_FRAMES = """
+import pathlib, sys, numpy
+from pipeline.games.meteor.formats import amb
+from pipeline.games.meteor.sample.writers import write_amb
+own = amb.read(pathlib.Path(sys.argv[1]).read_bytes(), "p0.amb")
+own.frames = numpy.resize(own.frames, 17_061)
+own.frames["dummies"]["parent"][::7, -1] = "NULL"
+pathlib.Path(sys.argv[2]).mkdir(parents=True)
+pathlib.Path(sys.argv[2], "character.amb").write_bytes(write_amb(own))
 """
 
 
@@ -47,6 +60,9 @@ class Case:
     def measure(self) -> None:
         self.before()
         time.sleep(_SETTLE_SECONDS)
+        self.run()
+
+    def run(self) -> None:
         with tempfile.TemporaryFile() as output:
             started = time.perf_counter()
             process = subprocess.Popen(self.command, cwd=self.folder, stdout=output, stderr=output)
@@ -61,7 +77,28 @@ class Case:
     def row(self) -> str:
         median = statistics.median(self.seconds)
         ratio = f"{median / statistics.median(self.against.seconds):.2f} × {self.against.name}" if self.against else ""
-        return f"| {self.name} | {median:.2f} s | {self.megabytes:.0f} MB | {ratio} | {self.goal} |"
+        memory = f"{self.megabytes:.0f} MB" if self.megabytes else ""
+        return f"| {self.name} | {median:.2f} s | {memory} | {ratio} | {self.goal} |"
+
+
+@dataclass
+class Saving(Case):
+    """From saving a DES to the end of the build that `watch` then makes."""
+
+    des: Path = Path()
+
+    def run(self) -> None:
+        with subprocess.Popen(self.command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as watch:
+            assert watch.stdout
+            builds = (line for line in watch.stdout if line.startswith(b"Watching"))
+            next(builds)
+            time.sleep(1)  # Its workers start meanwhile.
+            text = self.des.read_bytes()
+            self.des.write_bytes(re.sub(rb"Position: *\S+", b"Position: %d" % len(self.seconds), text, count=1))
+            started = time.perf_counter()
+            next(builds)
+            self.seconds.append(time.perf_counter() - started)
+            watch.kill()
 
 
 def removing(*paths: Path) -> Callable[[], object]:
@@ -100,27 +137,68 @@ def repainting(game: Path, build: Path) -> Callable[[], None]:
     return repaint
 
 
-def goals(scratch: Path, game: Path, baseline: str | None) -> list[Case]:
-    (scratch / "dodo.py").write_text("def task_one():\n    return {'actions': [lambda: None], 'uptodate': [True]}\n")
-    out, build = scratch / "baseline", scratch / "build"
-    doit = [*DOIT, f"raw={game}", f"build={build}", f"config={os.devnull}"]
-    one = Case("one-task doit", DOIT, folder=scratch)
+def doit_for(game: Path, build: Path, *words: str) -> list[str]:
+    return [*DOIT, *words, f"raw={game}", f"build={build}", f"config={os.devnull}"]
+
+
+def after(command: list[str], *removed: Path) -> Callable[[], object]:
+    def prepare() -> None:
+        removing(*removed)()
+        subprocess.run(command, cwd=CHECKOUT, check=True, capture_output=True)
+
+    return prepare
+
+
+def unity_project(folder: Path, game: Path) -> Path:
+    shutil.copytree(game, folder / "Assets/Resources")
+    for number in range(250):
+        (artifacts := folder / f"Library/Artifacts/{number}").mkdir(parents=True)
+        for name in range(1000):
+            (artifacts / str(name)).touch()
+    return folder
+
+
+def goals(scratch: Path, game: Path, baseline: str | None, packaged: str, one: Case) -> list[Case]:
+    out, build, other = scratch / "baseline", scratch / "build", scratch / "other"
+    doit, elsewhere = partial(doit_for, game, build), partial(doit_for, game, other)
     words = [word.format(game=game, out=out) for word in shlex.split(baseline or "")]
     base = Case("baseline", words, removing(out), folder=Path.cwd()) if baseline else None
+    project = unity_project(scratch / "unity", game)
+    in_unity = doit_for(project, project / "Assets/Built")
+    own_frames = next(path for path in game.rglob("*") if path.name.lower() == "p0.amb")
+    subprocess.run([sys.executable, "-c", _SHARED_FRAMES, own_frames, scratch / "mod/Common"], check=True)
+    cold = Case("cold `doit`", doit(), removing(build), base, "≤ 0.5")
+    level = Case(f"cold `level:{packaged}`", elsewhere(f"level:{packaged}"), removing(other))
     return [
         *filter(None, [base]),
         one,
-        Case("cold `doit`", doit, removing(build), base, "≤ 0.5; memory ≤ the baseline's"),
-        Case("no-op `doit`", doit, against=one, goal="≤ 2.5"),
-        Case("no-op `doit level:15`", [*doit, "level:15"], against=one, goal="≤ 2"),
-        Case("one texture repainted", doit, repainting(game, build), one, "≤ 5"),
+        cold,
+        Case("no-op `doit`", doit(), against=one, goal="≤ 2"),
+        Case("one texture repainted", doit(), repainting(game, build), one, "≤ 3"),
+        Case("no-op `doit level:15`", doit("level:15"), against=one, goal="≤ 2"),
+        Case("no-op in a Unity project", in_unity, after(in_unity), one, "≤ 2.5"),
+        Case("first `check`", doit("check"), against=one),
+        Case("second `check`", doit("check"), against=one, goal="≤ 2.5"),
+        Saving("a DES saved under `watch`", doit("watch"), against=one, goal="≤ 2", des=game / "sn14/sn14.des"),
+        level,
+        Case(f"then `unity:{packaged}`", elsewhere(f"unity:{packaged}"), against=level, goal="≤ 1"),
+        Case(f"then `godot:{packaged}`", elsewhere(f"godot:{packaged}"), against=level),
+        Case("cold `effect`", elsewhere("effect"), removing(other), cold, "≤ 1"),
+        Case("cold `fighter`", elsewhere("fighter"), removing(other), cold, "≤ 1"),
+        Case(
+            "`fighter:p0` with 17,061 shared frames",
+            elsewhere("fighter:p0", f"mod={scratch / 'mod'}"),
+            removing(other),
+            cold,
+        ),
+        Case("every fighter with those", elsewhere("fighter", f"mod={scratch / 'mod'}"), removing(other), cold),
     ]
 
 
 def growth(scratch: Path) -> list[Case]:
     def cold(name: str, levels: int, groves: int, against: Case | None = None) -> Case:
         game = generated(scratch / f"game-{levels}-{groves}", levels, groves)
-        command = [*DOIT, f"raw={game}", f"build={scratch / 'grown'}", f"config={os.devnull}"]
+        command = doit_for(game, scratch / "grown")
         return Case(name, command, removing(scratch / "grown"), against, "≤ 12" if against else "")
 
     few, small = cold("18 levels", 18, 1), cold("one stage of 27,000 triangles", 1, 5)
@@ -130,7 +208,7 @@ def growth(scratch: Path) -> list[Case]:
 def commands(scratch: Path, game: Path, level: str, label: str, one: Case) -> list[Case]:
     """Each on a finished build, from which its own outputs are removed."""
     build = scratch / f"commands-{label}"
-    doit = [*DOIT, f"raw={game}", f"build={build}", f"config={os.devnull}"]
+    doit = doit_for(game, build)
     cached = [*doit, f"cache={scratch / 'cache'}"]
     subprocess.run(cached, cwd=CHECKOUT, check=True, capture_output=True)
     rows = [
@@ -144,7 +222,10 @@ def commands(scratch: Path, game: Path, level: str, label: str, one: Case) -> li
             [*doit, f"probe:{level}"],
             removing(build / f"levels/{level}/probes", build / f".state/levels/{level}"),
         ),
-        ("`check`", [*doit, "check"], removing()),
+        (f"`pack:{level} format=obj`", [*doit, f"pack:{level}", "format=obj"], removing()),
+        (f"`unity:{level}`", [*doit, f"unity:{level}"], removing()),
+        (f"`godot:{level}`", [*doit, f"godot:{level}"], removing()),
+        ("`blender`", [*doit, "blender"], removing()),
         ("`model`", [*doit, "model"], removing()),
         ("`report`", [*doit, "report"], removing()),
         ("`nightly`", [*doit, "nightly"], removing()),
@@ -171,8 +252,11 @@ def main() -> None:
                 path.chmod(0o755)
         else:
             generated(game, 18, 3)
-        cases = goals(scratch, game, arguments.baseline)
-        one = next(case for case in cases if case.command == DOIT)
+        (scratch / "dodo.py").write_text(
+            "def task_one():\n    return {'actions': [lambda: None], 'uptodate': [True]}\n"
+        )
+        one = Case("one-task doit", DOIT, folder=scratch)
+        cases = goals(scratch, game, arguments.baseline, "14" if arguments.game else "15", one)
         if not arguments.goals_only:
             cases += growth(scratch) + commands(scratch, game, arguments.largest, "Meteor", one)
             cases += (
