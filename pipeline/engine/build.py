@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager, suppress
 from typing import TypeVar
 
 import msgspec
-from fasteners import InterProcessLock
 
 from pipeline import layout
 from pipeline.engine import converter, inventory, journal, publishing
@@ -155,6 +154,8 @@ def _make_state(folder: str) -> None:
 @contextmanager
 def locked(reader: Reader, outputs: Collection[str], cache: str | None, on_wait: Callable[[], None]) -> Iterator[Build]:
     """The build directory, for us alone to change."""
+    from fasteners import InterProcessLock
+
     folder = reader.roots["build"]
     lock = InterProcessLock(f"{folder}/{layout.state('lock')}")
     with writing(folder):

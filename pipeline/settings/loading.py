@@ -1,21 +1,16 @@
-"""Reading the settings file and the command line's variables."""
+"""The settings of one command: those of the file, and the command line's variables over them."""
 
 import codecs
 import os
-import re
 from contextlib import suppress
-from itertools import chain
-from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, get_args
 
 import msgspec
-import yaml
 from msgspec import Struct
 
-from pipeline import limits
 from pipeline.findings import BuildError, unknown
-from pipeline.io import text
 from pipeline.settings.schema import Settings
+from pipeline.settings.values import converted, in_words
 
 DEFAULT_FILE = "config/pipeline.yaml"
 _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
@@ -27,7 +22,6 @@ LEVEL_CHOICES = ("mode", "shadow_strength")
 _PATHS = ("raw", "build", "cache", "three", "table")
 _USUAL_ENCODINGS = ("gb18030", "gbk", "big5", "cp1252", "utf-8")
 _CODE_PAGES = ("gb", "big5", "cp", "utf-8", "ascii", "iso8859", "shift_jis", "euc", "koi8", "mac")
-_NOTHING = ("", "~", "null")
 
 
 class Config(Struct):
@@ -52,9 +46,9 @@ def load(variables: dict[str, str]) -> Config:
             raise unknown("variable", name, VARIABLES)
     config = Config(Settings(), variables, os.path.expanduser(variables.get("config", DEFAULT_FILE)), {})
     if "config" in variables or os.path.exists(config.file):
-        root = _parse(config.file)
-        _require_small(root, config.file)
-        config.settings = _convert(root, Settings, (), config)
+        from pipeline.settings import file  # Workers never need YAML, which is slow to import.
+
+        config.settings, config.lines = file.read(config.file)
     settings = config.settings
     for name in variables.keys() & _GENERAL.keys():
         value = config.variable(name, _GENERAL[name], None)
@@ -87,115 +81,6 @@ def _variable(name: str, value: str, kind: Any) -> Any:
     if not value and type(None) not in get_args(kind):
         raise BuildError(f"{name}= needs a value.")
     try:
-        return _scalar(value, kind) if value else None
+        return converted(value, kind) if value else None
     except msgspec.ValidationError as error:
-        raise BuildError(f"{name}={value} is not valid: {_in_words(error)}.") from None
-
-
-def _parse(file: str) -> yaml.Node | None:
-    try:
-        limits.require(os.path.getsize(file), limits.SETTINGS_BYTES, "bytes", file)
-        content = text.decode(Path(file).read_bytes(), file, None)
-        # In YAML, "D:\new" holds a line break. No setting needs an escape, and Windows takes / as well.
-        content = content.replace("\\", "/").expandtabs(2)
-        # A Chinese keyboard types a wide space.
-        content = re.sub(r"(?m)(^|:)([ \xa0\u3000]+)", lambda match: match[1] + " " * len(match[2]), content)
-        node: yaml.Node | None = yaml.compose(content, yaml.BaseLoader)
-        return node
-    except OSError as error:
-        raise BuildError(f"Cannot read the settings: {error.strerror}.", file) from None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise BuildError(
-            f"This is not YAML: {error.problem}. Write `key: value` with ASCII signs.", file, line
-        ) from None
-    except (yaml.YAMLError, RecursionError) as error:
-        raise BuildError(f"This is not YAML: {str(error).splitlines()[0]}.", file) from None
-
-
-def _require_small(root: yaml.Node | None, file: str) -> None:
-    """YAML's aliases let a short file repeat its parts without end."""
-    waiting, values, characters = [root] if root else [], 0, 0
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, yaml.ScalarNode):
-            characters += len(node.value)
-        else:
-            waiting += chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
-            values += len(node.value)
-        line = node.start_mark.line + 1
-        limits.require(values, limits.OBJECTS, "values, with every alias written out,", file, line)
-        limits.require(characters, limits.SETTINGS_BYTES, "characters, with every alias written out,", file, line)
-
-
-def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], config: Config) -> Any:
-    """A YAML node as the type `kind`. Scalars stay text until then, so that a level called `no` or `010` works."""
-    is_struct = isinstance(kind, type) and issubclass(kind, msgspec.Struct)
-    line = node.start_mark.line + 1 if node else None
-    if node is None or (is_struct and _is_nothing(node)):
-        return kind()
-    if not is_struct and get_origin(kind) is not dict:
-        try:
-            return _value(node, kind)
-        except msgspec.ValidationError as error:
-            raise BuildError(f"{keys[-1]} is not valid: {_in_words(error)}.", config.file, line) from None
-    if not isinstance(node, yaml.MappingNode):
-        raise BuildError(
-            "Expected `key: value` here, with an ASCII colon and a space, indented below its parent.", config.file, line
-        )
-    values = {}
-    for key_node, value in node.value:
-        key, line = key_node.value, key_node.start_mark.line + 1
-        if not isinstance(key, str):
-            raise BuildError("A key must be one name.", config.file, line)
-        key = key.lower()
-        if (*keys, key) in config.lines:
-            raise BuildError(f'"{key}" is set on line {config.lines[*keys, key]} too. Keep one.', config.file, line)
-        config.lines[*keys, key] = line
-        if is_struct and key not in kind.__annotations__:
-            raise unknown("setting", key_node.value, kind.__annotations__, config.file, line)
-        if not (is_struct and _is_nothing(value)):
-            inner = kind.__annotations__[key] if is_struct else get_args(kind)[1]
-            values[key] = _convert(value, inner, (*keys, key), config)
-    return kind(**values) if is_struct else values
-
-
-def _in_words(error: msgspec.ValidationError) -> str:
-    words = re.sub(r" \| null|, got .*| - at .*|`", "", str(error))
-    for jargon, plain in {
-        "float": "a number",
-        "int": "a whole number",
-        "bool": "yes or no",
-        "array": "a [list]",
-    }.items():
-        words = re.sub(rf"\b{jargon}\b", plain, words)
-    return words[0].lower() + words[1:]
-
-
-def _is_nothing(node: yaml.Node) -> bool:
-    return isinstance(node, yaml.ScalarNode) and node.value in _NOTHING
-
-
-def _value(node: yaml.Node, kind: Any) -> Any:
-    if isinstance(node, yaml.ScalarNode):
-        return _scalar([node.value] if get_origin(kind) is list else node.value, kind)
-    if isinstance(node, yaml.SequenceNode) and all(isinstance(item, yaml.ScalarNode) for item in node.value):
-        return _scalar([item.value for item in node.value], kind)
-    raise msgspec.ValidationError("expected a value or a list of values")
-
-
-def _scalar(value: str | list[str], kind: Any) -> Any:
-    if isinstance(value, str) and kind is bool:
-        return msgspec.convert(yaml.SafeLoader.bool_values.get(value.lower(), value), bool, strict=False)
-    if isinstance(value, str) and get_origin(kind) is Literal:
-        if value.lower() not in get_args(kind):
-            raise msgspec.ValidationError(f"expected one of {', '.join(get_args(kind))}")
-        return value.lower()
-    if kind not in (str, str | None, list[str]):
-        value = [_number(item) for item in value] if isinstance(value, list) else _number(value)
-    return msgspec.convert(value, kind, strict=False)
-
-
-def _number(typed: str) -> str:
-    """People type `.5`, and msgspec reads numbers as JSON spells them."""
-    return re.sub(r"^(-?)\.", r"\g<1>0.", typed)
+        raise BuildError(f"{name}={value} is not valid: {in_words(error)}.") from None
