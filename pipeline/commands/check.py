@@ -35,7 +35,7 @@ def check(config: Config, names: list[str], options: RunOptions) -> bool:
         guards.keep_out_of_the_game(config, "json", target)
     with opening.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws:
         last, given = LastRun(ws.build, "check", _Report), ws.given(names)
-        report = last.result() if not options.always and last.was_given(given) else None
+        report = None if options.always else last.result(given)
         if report is None:
             report, steps = _inspect(ws, names, options)
             has_errors = any(finding.severity == "error" for finding in report.findings)

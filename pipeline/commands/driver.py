@@ -75,14 +75,13 @@ def build(
         opening.opened(config, on_wait=lambda: announce_wait(config), words=words) as ws,
         pool_for(ws.build.setup, options.workers, not options.always) as pool,
     ):
-        last, given = LastRun(ws.build, "build", _Said), ws.given(words)
-        is_repeated = not (options.always or options.visits_every_step) and last.was_given(given)
-        if is_repeated and (said := last.result()):
+        last = LastRun(ws.build, "build", _Said)
+        if not settings.cache and (last.sources_changed or not ws.build.journal.records):  # Then there will be work.
+            pool.warm_up(*_WORKERS_NEED, count=1 if ws.build.journal.records else options.workers)
+        given = ws.given(words)
+        if not (options.always or options.visits_every_step) and (said := last.result(given)):
             result = Result(Tally(fresh=said.steps), said.warnings, [], said.notes, [], settings.strict, 0)
         else:
-            if not settings.cache and (is_repeated or not ws.build.journal.records):
-                # A file has changed, or nothing is built yet. So there will be work.
-                pool.warm_up(*_WORKERS_NEED, count=1 if is_repeated else options.workers)
             result = _update(ws, words, Runner(ws.build, pool, reporter or progress.reporter(), options))
             last.save(result.tally.visited, given, _said_again(result, words))
             result.notes += rescue_notes(ws.build, config)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import msgspec
@@ -39,14 +40,14 @@ class LastRun(Generic[T]):
     def steps(self) -> list[str]:
         return self._saved.steps
 
-    def was_given(self, given: object) -> bool:
-        """`given` is all that planning knows, apart from the content of files and from the build directory."""
-        return bool(self._saved.given) and self._saved.given == self._digest(given)
+    @cached_property
+    def sources_changed(self) -> bool:
+        return not all(is_unchanged(os.fsdecode(path), stamp) for path, stamp in self._saved.stamps.items())
 
-    def result(self) -> T | None:
-        """Once `was_given`: what it said then, if no file has changed since."""
+    def result(self, given: object) -> T | None:
+        """What it said then, if nothing has changed. `given` is all that planning knows without reading a file."""
         saved, build = self._saved, self._build
-        if not all(is_unchanged(os.fsdecode(path), stamp) for path, stamp in saved.stamps.items()):
+        if not saved.given or self.sources_changed or saved.given != self._digest(given):
             return None
         if any(any(build.lost_outputs(build.journal.records[name], {})) for name in saved.steps):
             return None
