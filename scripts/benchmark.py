@@ -115,14 +115,14 @@ def generated(folder: Path, levels: int, groves: int) -> Path:
     return folder
 
 
-def repainting(game: Path, build: Path) -> Callable[[], None]:
+def repainting(game: Path, build: Path, number: int) -> Callable[[], None]:
     """Changes one JPEG that level 15 uses, inside its pak."""
     from PIL import Image
 
     shades = itertools.count(0, 9)
 
     def repaint() -> None:
-        used, pak = sorted((build / "textures/sn14").glob("*.jpg"))[-1].name, game / "sn14.pak"
+        used, pak = sorted((build / "textures/sn14").glob("*.jpg"))[number].name, game / "sn14.pak"
         with (
             zipfile.ZipFile(io.BytesIO(pak.read_bytes())) as old,
             zipfile.ZipFile(pak, "w", zipfile.ZIP_DEFLATED) as new,
@@ -174,7 +174,8 @@ def goals(scratch: Path, game: Path, baseline: str | None, packaged: str, one: C
         one,
         cold,
         Case("no-op `doit`", doit(), against=one, goal="≤ 2"),
-        Case("one texture repainted", doit(), repainting(game, build), one, "≤ 3"),
+        Case("level 15's first JPEG repainted", doit(), repainting(game, build, 0), one, "≤ 3"),
+        Case("its last JPEG repainted", doit(), repainting(game, build, -1), one, "≤ 3"),
         Case("no-op `doit level:15`", doit("level:15"), against=one, goal="≤ 2"),
         Case("no-op in a Unity project", in_unity, after(in_unity), one, "≤ 2.5"),
         Case("first `check`", doit("check"), against=one),
