@@ -113,7 +113,7 @@ def test_a_file_s_name_cannot_drive_the_terminal_or_spoil_the_junit_file(project
 
 
 def test_ctrl_c_while_modules_load(project):
-    (project.root / "yaml.py").write_text("raise KeyboardInterrupt")
+    (project.root / "msgspec.py").write_text("raise KeyboardInterrupt")
     assert project.cli(code=130) == "Interrupted.\n"
 
 

@@ -7,7 +7,7 @@ import sys
 import venv
 
 import pytest
-from support.project import CHECKOUT, need, tree
+from support.project import CHECKOUT, differing, need, tree
 
 pytestmark = pytest.mark.slow
 
@@ -29,8 +29,10 @@ def test_init_and_build_from_an_installed_package(tmp_path, built, origin):
     programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
     run(sys.executable, "-m", "pip", "--python", programs.parent, "install", "--quiet", "--no-compile", package)
     run(programs / "meteor-pipeline", "init", "my levels")
-    run(programs / "meteor-pipeline", "level", "report", cwd=tmp_path / "my levels")
-    assert tree(tmp_path / "my levels/build").keys() == tree(built.out).keys() | {"report/index.html"}
+    run(programs / "meteor-pipeline", "level", "model", cwd=tmp_path / "my levels")
+    assert differing(tree(tmp_path / "my levels/build"), tree(built.out)) == []
+    # These copy or fill in files of the package that are not Python.
+    run(programs / "meteor-pipeline", "report", "unity:2", "godot:2", "blender", cwd=tmp_path / "my levels")
     (installed,) = (tmp_path / "env").rglob("site-packages/pipeline")
     assert {"viewer/static/index.html", "schemas/level.schema.json"} <= tree(installed).keys()
 

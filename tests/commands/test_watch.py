@@ -13,7 +13,6 @@ pytestmark = pytest.mark.slow
 def test_watch_follows_edits_and_new_files_and_survives_a_half_saved_one(project):
     def until(text):
         while text not in (line := process.stdout.readline()):
-            print(line, end="")
             assert line
 
     des = (project.raw / "sn01/sn01.des").read_bytes()

@@ -54,7 +54,7 @@ def test_a_build_and_its_settings_are_brought_up_to_date_and_then_cleaned(projec
     project.cli("clean")
     assert tree(project.out) == {}
     assert tree(project.out / ".rescued") == {"stages/sn01.gltf": b"edited"}
-    assert tree(project.out / ".state").keys() == {"lock", "steps", "inventory-2", "digests-1"}
+    assert tree(project.out / ".state").keys() == {"lock", "steps", "inventory-2", "digests-1", "last-build"}
 
 
 def test_it_can_be_cleaned_at_once(project, first_release):
