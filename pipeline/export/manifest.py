@@ -52,7 +52,7 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
         return {
             "entry": node.entry,
             **stage.naming(node),
-            "modes": level.modes if node.modes is None else [mode for mode in level.modes if mode in node.modes],
+            "modes": list(filter(node.is_for, level.modes)),
             "position": node.pose.position,
             "rotation": node.pose.rotation,
             "scale": node.pose.scale,

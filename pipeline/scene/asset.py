@@ -17,7 +17,7 @@ from pipeline.scene.arrays import Array, decode_array
 from pipeline.scene.catalogue import Kind, Waypoint
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node, Primitive
+from pipeline.scene.nodes import Node, Primitive, Volume
 from pipeline.scene.summary import Placement, Size, Summary, total_size
 from pipeline.scene.textures import Surface, SurfaceKey
 
@@ -119,6 +119,16 @@ class Asset(Struct, dict=True):
     def solid(self) -> tuple[Array, Array]:
         """The vertices and triangles of its own meshes that block."""
         return self.posed([node for node in self.nodes if node.blocks and node.primitives])
+
+    def volumes(self, damage: int) -> list[tuple[Node, Volume]]:
+        """Of a copy that does that much damage. It hurts with the parts that are marked for that, or else with all."""
+        meshes = [node for node in self.nodes if node.primitives]
+        marked = [(node, node.volume) for node in meshes if node.volume]
+        if not damage:
+            return marked
+        if any(volume.kind == "damage" for _, volume in marked):
+            return [(node, replace(own, damage=damage) if own.kind == "damage" else own) for node, own in marked]
+        return marked + [(node, Volume("damage", damage)) for node in meshes if not node.volume]
 
     def _lineage(self, node: Node) -> list[Node]:
         lineage = [node]

@@ -10,7 +10,7 @@ from pipeline.scene.animation import Playing
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
 from pipeline.scene.effects import Sound
-from pipeline.scene.nodes import Box, Node, Vector
+from pipeline.scene.nodes import Box, Node, Vector, Volume
 from pipeline.scene.options import ByObject, LevelOptions, Mirror
 from pipeline.scene.start import PropState, Start
 
@@ -37,6 +37,8 @@ class LevelScene:
         self.nodes = [node for node in self.stage.nodes if node.is_in(options.mode)]
         """The stage's meshes, and the placements of this mode."""
         self._mirrors, self._removed = ByObject(options.mirrors), ByObject.of_names(options.remove)
+        hide = ByObject.of_names(options.hide)
+        self._never_drawn = {node.entry for node in stage.nodes if node.model and (node.hidden or hide.get(node.label))}
         self._posed: dict[tuple[str, int], Asset] = {}
         self._moves: dict[tuple[str, str], bool] = {}
         self._boxes: dict[int, Box | None] = {}
@@ -98,6 +100,16 @@ class LevelScene:
             return None
         clip = model.animation.clips[state.clip]
         return Playing(clip, min(max(state.frame or 0, clip.first_frame), clip.last_frame), state.loops)
+
+    def trigger_of(self, node: Node) -> tuple[Volume, Box] | None:
+        """A node's own volume in this mode. A prop has none that hurts: its state and its model's parts say that."""
+        volume, state = node.volume, node.state
+        if not (volume and node.is_for(self.options.mode)) or (state and (volume.kind == "damage" or not state.active)):
+            return None
+        return (volume, box) if (box := self.local_box(node)) else None
+
+    def is_drawn_once_active(self, node: Node) -> bool:
+        return bool(node.state and node.state.visible) and node.entry not in self._never_drawn
 
     def blocking_props(self) -> list[tuple[Node, Asset]]:
         return [(node, model) for node in self.nodes if node.blocks and (model := self.model_of(node))]

@@ -110,9 +110,13 @@ class Node(Struct, omit_defaults=True):
     def drawn(self) -> list[Primitive]:
         return [] if self.hidden else [primitive for primitive in self.primitives if primitive.material != UNDRAWN]
 
+    def is_for(self, mode: str | None) -> bool:
+        """Whether its source names that mode. None is any mode."""
+        return mode is None or self.modes is None or mode in self.modes
+
     def is_in(self, mode: str | None) -> bool:
-        """None is any mode. A mesh of the stage is in all of them."""
-        return self.role == "static" or mode is None or self.modes is None or mode in self.modes
+        """A mesh of the stage is in every mode, though its volume may not be."""
+        return self.role == "static" or self.is_for(mode)
 
     def surface_key(self, primitive: Primitive) -> SurfaceKey:
         return primitive.material, primitive.tile is not None and self.scroll is None

@@ -11,18 +11,11 @@ from pipeline.export.textures.variants import Variant
 from pipeline.io.sources import Source
 from pipeline.names import file_name
 from pipeline.scene.materials import Material
-from pipeline.scene.options import LevelOptions
 from pipeline.tasks import probes
-from pipeline.tasks.level_plan import LevelPlan, plan_level
-from pipeline.tasks.scene_plan import StoredLevel
+from pipeline.tasks.level_plan import LevelPlan, StoredModes, plan_level
 from pipeline.tasks.workspace import Workspace
 
 _SCRIPT, _SHADER = "level.gd", "surface.gdshader"
-
-
-class StoredMode(Struct):
-    level: StoredLevel
-    options: LevelOptions
 
 
 class Media(Struct):
@@ -55,17 +48,15 @@ def write_panorama(job: Job, faces: list[Source], path: str) -> None:
     job.write(path, images.png(cubemap.panorama(np.stack(pixels))))
 
 
-def write_scene(
-    job: Job, modes: dict[str, StoredMode], mode: str, media: Media, scale: float, eye_height: float, stem: str
-) -> None:
+def write_scene(job: Job, stored: StoredModes, media: Media, scale: float, eye_height: float, stem: str) -> None:
     from pipeline.export.gltf.document import Document
     from pipeline.export.godot import parts, scene, sounds
 
     stage, objects = Document(f"{stem}/stage.gltf"), {}
-    for name, stored in modes.items():
-        level = stored.level.load(job, stored.options)
+    level, modes = stored.load(job)
+    for name, in_mode in (modes or {"": level}).items():
         document = Document(f"{stem}/{file_name(name or 'objects')}.gltf")
-        parts.write_objects(document, level, scale)
+        parts.write_objects(document, in_mode, scale)
         job.outputs |= document.as_gltf("Objects")
         objects[name] = document.path
     parts.write_stage(stage, level, scale)
@@ -79,7 +70,7 @@ def write_scene(
         shader=f"godot/{_SHADER}",
         stage=stage.path,
         modes=objects,
-        mode=mode,
+        mode=level.options.mode or "",
         files=[*media.images, *playable],
         music=media.music if media.music in playable else None,
         panorama=media.panorama,
@@ -94,8 +85,7 @@ def _media(ws: Workspace, planned: LevelPlan, stem: str) -> Waiting[Media]:
     # The level's own files refer to the same probes, so those keep its choices.
     faces = yield from probes.mirror_faces(ws, (yield from plan_level(ws, planned.level)))
     sounds, sky = (yield from planned.sound_files()), (yield from planned.sky_faces())
-    yield [planned.music] if planned.music else []
-    music, panorama = planned.music.sources if planned.music else {}, f"{stem}/sky.png"
+    music, panorama = (yield from planned.music_file()), f"{stem}/sky.png"
     if sky:
         yield [ws.step(f"panorama:{planned.level.id}", lambda: Work(write_panorama, faces=sky, path=panorama))]
     images = [*planned.images(untouched), *faces]
@@ -108,16 +98,11 @@ def step(ws: Workspace, request: Request) -> Step:
 
     def plan() -> Plan:
         yield [ws.step("script:godot", lambda: Work(write_script))]
-        planned, modes = (yield from plan_level(ws, level, request.choices)), {}
-        # A script may start a level differently in each mode.
-        for mode in level.modes or [""]:
-            in_mode = yield from plan_level(ws, level, request.choices | ({"mode": mode} if mode else {}))
-            modes[mode] = StoredMode((yield from in_mode.textured(untouched)), in_mode.options)
+        planned = yield from plan_level(ws, level, request.choices)
         return Work(
             write_scene,
-            modes=modes,
-            mode=planned.options.mode or "",
-            media=(yield from _media(ws, in_mode, stem)),
+            stored=(yield from planned.in_every_mode(untouched)),
+            media=(yield from _media(ws, planned, stem)),
             scale=ws.game.options.scale,
             eye_height=ws.eye_height,
             stem=stem,

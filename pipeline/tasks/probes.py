@@ -91,6 +91,13 @@ def probe_step(ws: Workspace, planned: LevelPlan, name: str) -> Step:
     return ws.step(f"probe:{label}", plan)
 
 
+def named_probes(ws: Workspace, planned: LevelPlan) -> Waiting[dict[str, Step]]:
+    """Those that the level's settings name."""
+    steps = {name: probe_step(ws, planned, name) for name in planned.settings.probes}
+    yield list(steps.values())
+    return steps
+
+
 def mirror_faces(ws: Workspace, planned: LevelPlan) -> Waiting[dict[str, Source]]:
     """The images that a level's mirrors show, by path."""
     mirrors = planned.options.mirrors.values()

@@ -37,13 +37,19 @@ class StoredLevel(Struct):
     start: Source | None
 
     def load(self, job: Job, options: LevelOptions) -> LevelScene:
+        return self.loader(job)(options, self.start)
+
+    def loader(self, job: Job) -> Callable[[LevelOptions, Source | None], LevelScene]:
+        """Reads the assets once, for scenes that differ only in their options and their start."""
         from pipeline.scene.level import LevelScene
 
+        stage = self.stage.load(job)
         models, effects = (
             {name: asset.load(job) for name, asset in own.items()} for own in (self.models, self.effects)
         )
-        start = starts.load(job.read(self.start)) if self.start else None
-        return LevelScene(self.stage.load(job), models, options, start, effects, self.sounds)
+        return lambda options, start: LevelScene(
+            stage, models, options, starts.load(job.read(start)) if start else None, effects, self.sounds
+        )
 
 
 class ScenePlan:

@@ -7,6 +7,7 @@ import msgspec
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.games.base import AssetFiles, StartRules
+from pipeline.io.sources import Source
 from pipeline.scene.start import Start
 from pipeline.scene.summary import Summary
 from pipeline.tasks import assets
@@ -44,3 +45,8 @@ def step(ws: Workspace, stage: AssetFiles, models: dict[str, Summary], mode: str
         )
 
     return ws.step(f"start:{stage.name}" + (f"/{mode}" if mode else ""), plan)
+
+
+def file_of(step: Step) -> Source | None:
+    """Once it has been waited for."""
+    return next(iter(step.sources.values()), None)

@@ -10,15 +10,14 @@ from pipeline.io.sources import Source
 from pipeline.names import file_name
 from pipeline.scene.options import LevelOptions
 from pipeline.tasks import probes
-from pipeline.tasks.level_plan import plan_level
+from pipeline.tasks.level_plan import StoredModes, plan_level
 from pipeline.tasks.scene_plan import StoredLevel, plan_asset
 from pipeline.tasks.workspace import Workspace
 
 
 def write_unity(
     job: Job,
-    level: StoredLevel,
-    settings: LevelOptions,
+    level: StoredModes,
     plain: StoredLevel,
     facts: LevelFacts,
     contents: Contents,
@@ -26,7 +25,7 @@ def write_unity(
 ) -> None:
     from pipeline.export.unity.writer import write_package
 
-    scenes = level.load(job, settings), plain.load(job, LevelOptions())
+    scenes = *level.load(job), plain.load(job, LevelOptions())
     package = write_package(*scenes, facts, contents, lambda path: job.read(files[path]))
     job.write(f"unity/{file_name(facts.level.id)}.unitypackage", package)
 
@@ -34,12 +33,10 @@ def write_unity(
 def step(ws: Workspace, request: Request) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, ws.levels[request.subject], request.choices)
-        level = yield from planned.textured(in_sequence)
+        level = yield from planned.in_every_mode(in_sequence)
         without_settings = yield from plan_asset(ws, planned.stage)
         plain = yield from without_settings.textured(in_sequence)
-        baked = {name: probes.probe_step(ws, planned, name) for name in planned.settings.probes}
-        yield [*baked.values(), *filter(None, [planned.music])]
-        music = planned.music.sources if planned.music else {}
+        baked, music = (yield from probes.named_probes(ws, planned)), (yield from planned.music_file())
         sky = {face.path: face for face in (yield from planned.sky_faces())}
         files = planned.images(in_sequence) | without_settings.images(in_sequence) | sky | music
         files |= (yield from planned.sound_files()) | (yield from probes.mirror_faces(ws, planned))
@@ -47,7 +44,6 @@ def step(ws: Workspace, request: Request) -> Step:
         return Work(
             write_unity,
             level=level,
-            settings=planned.options,
             plain=plain,
             facts=planned.facts(),
             contents=Contents({}, {}, places, list(sky), next(iter(music), None)),

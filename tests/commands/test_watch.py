@@ -77,7 +77,7 @@ def test_watch_outlives_its_folders(ballance):
                 save_map(name)
                 until(".  scene:far")
             shutil.rmtree(ballance.raw)
-            until("There is no such folder")
+            until("error: raw: There is no")  # On Windows, a folder that is watched stays for a while, empty.
             for path, data in files.items():
                 ballance.write(path, data)
             until("Tasks: ")

@@ -78,7 +78,8 @@ def assert_plays_as_described(found, game, level, folder):
     assert sorted(found["bodies"]) == sorted(node["extras"]["entry"] for node in Gltf(collision).nodes)
     assert set(found["spawns"]) == entries("spawns")
     assert set(found["pickups"]) == entries("placements", lambda p: p.get("pickup") and p["active"] and p["box"])
-    assert set(found["volumes"]) >= entries("volumes") | entries("placements", lambda item: item.get("damage"))
+    fixed = entries("volumes") - entries("placements", lambda item: "model" in item)
+    assert set(found["volumes"]) >= fixed | entries("placements", lambda item: item.get("damage"))
     assert set(found["volumes"]) <= entries("volumes") | entries("placements")
     assert [ball for ball in found["balls_on_spawns"] if not ball["hit"]] == []
     assert [ball for ball in found["balls_on_pickups"] if not ball["took"] or ball["target"] in ball["hit"]] == []
@@ -172,3 +173,11 @@ def test_it_is_refreshed_after_the_state_is_lost(project):
     project.replace("sn14/sn14.des", "D_Lookout", "D_Lookin")
     project.must_build()
     assert differing(tree(project.out), project.clean_tree("level", "godot:15", "blender")) == []
+
+
+def test_a_prop_hurts_only_with_its_parts_and_by_what_the_script_says(project):
+    project.replace("sn14/sn14.pst", "CloseCrates();", 'SetSceneItem("D_Trap01", "attribute", "damagevalue", 70);')
+    project.must_build("godot:15")
+    extras = [node.get("extras", {}) for node in project.json("godot/15/story.gltf")["nodes"]]
+    volumes = [own["volume"] for own in extras if {"volume", "bounds"} <= own.keys()]
+    assert [volume["damage"] for volume in volumes if volume["kind"] == "damage"] == [70]

@@ -13,7 +13,7 @@ from pipeline.export.gltf.writer import write_level
 from pipeline.scene import transforms
 from pipeline.scene.animation import Motion
 from pipeline.scene.level import LevelScene
-from pipeline.scene.nodes import Node, Volume
+from pipeline.scene.nodes import Node
 
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 
@@ -28,12 +28,9 @@ def write_objects(document: Document, level: LevelScene, scale: float) -> None:
     for node in placements:
         if node.state and node.state.active:
             _add_triggers(document, level, node, placed[node.entry])
-    mode = level.options.mode
     for node in level.nodes:
-        # A mesh is there in every mode, though its volume may not be.
-        is_in_mode = mode is None or node.modes is None or mode in node.modes
-        if node.volume and is_in_mode and (box := transforms.local_box(node.primitives)):
-            extras = {"entry": node.entry, "name": node.name, "volume": node.volume, "bounds": box}
+        if trigger := level.trigger_of(node):
+            extras = {"entry": node.entry, "name": node.name, "volume": trigger[0], "bounds": trigger[1]}
             document.attach(document.add_node(f"{node.label}-volume", node.pose, extras)[0])
 
 
@@ -91,17 +88,16 @@ def _with_colours_as_uvs(document: Document, attributes: Json) -> Json:
 
 
 def _add_triggers(document: Document, level: LevelScene, prop: Node, index: int) -> None:
-    """A pickup has one box. What hurts has a box round each part, drawn or not, which moves with that part."""
+    """A pickup has one box. A part that hurts, drawn or not, has a box which moves with that part."""
     if not (prop.state and (model := level.model_of(prop))):
         return
     if prop.state.pickup and (box := level.local_box(prop)):
         document.lists["nodes"][index]["extras"]["bounds"] = box
-    whole = Volume("damage", prop.state.damage) if prop.state.damage else prop.volume
-    parts = model.with_ancestors([part for part in model.nodes if part.primitives and (part.volume or whole)])
-    targets = {}
+    volumes = {part.entry: volume for part, volume in model.volumes(prop.state.damage)}
+    parts, targets = model.with_ancestors([model.by_entry[entry] for entry in volumes]), {}
     for part in parts:
         extras: Json = {"part": part.entry, "name": part.name}
-        if part.primitives and (volume := part.volume or whole):
+        if volume := volumes.get(part.entry):
             extras |= {"volume": volume, "bounds": transforms.local_box(part.primitives)}
         name = document.names["volumes"].claim(f"{prop.label}-{part.label}-volume")
         targets[part.entry], _ = document.add_node(inert(name), part.pose, extras)

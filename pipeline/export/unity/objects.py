@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from pipeline.export.unity import components, sounds
 from pipeline.export.unity.animations import Animations
@@ -57,7 +56,7 @@ class Objects:
     def add_model(self, root: GameObject, model: Asset, use: Use, playing: Playing | None) -> None:
         """Posed as it is given, with its triggers, effects and clips."""
         parts = self._add_nodes(root, model, use)
-        for node, volume in _volumes(model, use.damage):
+        for node, volume in model.volumes(use.damage):
             if box := transforms.local_box(node.primitives):
                 parts[node.entry].add(name_of(volume)).components.append(components.trigger(box))
         for node in model.nodes:
@@ -97,13 +96,3 @@ def _paths(root: GameObject, parts: Parts) -> dict[int, str]:
 def name_of(volume: Volume) -> str:
     """Tags and layers belong to the user's project, so a trigger says what it is in its name."""
     return " ".join(str(word) for word in (volume.kind, volume.damage, volume.team) if word is not None)
-
-
-def _volumes(model: Asset, damage: int) -> list[tuple[Node, Volume]]:
-    """A prop hurts with the parts that its model marks for that, or else with all of them."""
-    marked = [(node, node.volume) for node in model.nodes if node.volume]
-    if not damage:
-        return marked
-    if any(volume.kind == "damage" for _, volume in marked):
-        return [(node, replace(own, damage=damage) if own.kind == "damage" else own) for node, own in marked]
-    return marked + [(node, Volume("damage", damage)) for node in model.nodes]

@@ -14,12 +14,19 @@ from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Pose
 
 
-def write_package(level: LevelScene, plain: LevelScene, facts: LevelFacts, contents: Contents, read: ReadFile) -> bytes:
+def write_package(
+    level: LevelScene,
+    modes: dict[str, LevelScene],
+    plain: LevelScene,
+    facts: LevelFacts,
+    contents: Contents,
+    read: ReadFile,
+) -> bytes:
     """`plain` is the level without its settings, from which come the prefabs that levels share."""
     library = Library(facts.game, facts.eye_height, read)
     folder, name = library.folder_of_level(facts.level.id), f"level-{facts.level.id}"
     _add_shared_prefabs(library, Objects(library, folder, plain), plain)
-    root = LevelPrefab(library, level, facts.level.id).build(facts.level.modes)
+    root = LevelPrefab(library, level, modes, facts.level.id).build()
     if facts.level.sky and contents.sky:
         add_sky(root, library, facts.level.sky.name, contents.sky)
     if contents.music:

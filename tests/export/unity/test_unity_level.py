@@ -121,7 +121,8 @@ def test_a_trap_plays_from_its_frame_and_hurts(project):
     )
     trap = package.prefab()["Common/D_Trap01"]
     assert trap.having("BoxCollider") == [trap["Reach/damage 20"]]
-    assert np.ptp(trap["Reach/damage 20"].trigger_bounds(), axis=0) == pytest.approx([2.8, 0.8, 2.8])
+    turned = 2.8 * (np.cos(np.pi / 3) + np.sin(np.pi / 3))
+    assert np.ptp(trap["Reach/damage 20"].trigger_bounds(), axis=0) == pytest.approx([turned, 0.8, turned], abs=1e-4)
 
 
 def test_a_prop_that_hurts_and_marks_no_part_hurts_with_all_of_them(project):
@@ -224,3 +225,28 @@ def test_ballance_has_a_skybox_material_and_a_kill_box(ballance):
     assert skybox.properties["_Tex"] == root["Sky"].materials[0].properties["_Cubemap"]
     assert root["Common/Pit (kill)"].trigger_bounds()[:, 1].mean() < 0
     assert "Modes" not in root.names
+
+
+def test_a_prop_that_starts_differently_in_one_mode_is_in_each_mode_s_group(project):
+    line = 'if (GameCallBack("mod") == 1) SetSceneItem("D_Trap01", "attribute", "active", 0);'
+    project.replace("sn14/sn14.pst", "CloseCrates();", f"CloseCrates(); {line}")
+    root = package_of(project, 15).prefab()
+    assert "D_Trap01" not in root["Common"].names
+    traps = {group.name: group["D_Trap01"].active for group in root["Modes"].children}
+    assert traps == {"free-for-all": False, "team-deathmatch": True, "story": True}
+
+
+def test_a_prop_hurts_only_with_its_parts_and_by_what_the_script_says(project):
+    project.replace("sn14/sn14.pst", "CloseCrates();", 'SetSceneItem("D_Trap01", "attribute", "damagevalue", 70);')
+    common = package_of(project, 15).prefab()["Common"]
+    assert [part.name for part in common.having("BoxCollider") if "damage" in part.name] == ["damage 70"]
+
+
+def test_a_hidden_prop_stays_hidden_when_it_is_switched_on(project):
+    def drawn_parts(settings):
+        root = with_settings(project, settings).prefab()
+        (loot,) = (one for one in root["Common"].walk(inactive=True) if one.name == "D_wpBBox01")
+        return loot.having("MeshRenderer", inactive=True)
+
+    assert drawn_parts("{}")
+    assert not drawn_parts("{hide: [D_wpBBox01]}")

@@ -51,6 +51,8 @@ func drop_on(target: Node3D) -> RigidBody3D:
 	ball.add_child(shape)
 	ball.position = target.get_child(0).global_position if target is Area3D else target.global_position
 	ball.position.y += 1
+	if target.is_in_group("volumes"):  # A trap has its post in the middle.
+		ball.position.x += target.get_child(0).shape.size.x / 3
 	ball.contact_monitor = true
 	ball.max_contacts_reported = 1
 	ball.continuous_cd = true

@@ -32,7 +32,7 @@ def _crate() -> dict[str, bytes]:
 
 
 def _trap() -> dict[str, bytes]:
-    """A training post. In clip 1 its arms spin."""
+    """A training post. In clip 1 its arms spin, and so does the unseen box that hurts."""
     studio = Studio()
     studio.add("Post", (0, 0, 0), [(lathe([(9, 0), (5, 5), (4, 46), (0, 49)], 8), _WOOD)])
     arms = joined(box((0, 0, 4), (56, 3, 3)), box((0, 0, -6), (3, 56, 3)))
@@ -43,7 +43,7 @@ def _trap() -> dict[str, bytes]:
     half_turns = np.linspace(0, np.pi, 61)
     poses = np.zeros((len(half_turns), 3, 7))
     poses[..., 3], poses[:, 1:, 2] = 1, 30
-    poses[:, 1, 3], poses[:, 1, 6] = np.cos(half_turns), np.sin(half_turns)
+    poses[:, 1:, 3], poses[:, 1:, 6] = np.cos(half_turns)[:, None], np.sin(half_turns)[:, None]
     return studio.files("Trap01") | {
         "Trap01.fmc": writers.write_fmc(poses),
         "Trap01.pos": writers.write_pos((0, 0), (0, 60)),
