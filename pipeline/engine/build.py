@@ -42,7 +42,7 @@ class Build:
         self.computed: list[Step] = []
 
     def causes(self, step: Step) -> Iterator[tuple[str, str]]:
-        """Why a step must run, as (kind, name). It is fresh if there is no cause: this is the only such test."""
+        """Why a step must run, as (kind, name). It is fresh if there is no cause."""
         assert step.work
         record = self.journal.records.get(step.name)
         if record is None:

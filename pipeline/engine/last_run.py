@@ -14,7 +14,7 @@ from pipeline import layout
 from pipeline.engine import inventory, journal
 from pipeline.engine.build import Build
 from pipeline.engine.stamps import is_unchanged
-from pipeline.engine.steps import Step
+from pipeline.engine.steps import Record, Step
 from pipeline.engine.storage import read_or_nothing, sealed, unsealed, write_whole
 
 T = TypeVar("T")
@@ -46,10 +46,10 @@ class LastRun(Generic[T]):
 
     def result(self, given: object) -> T | None:
         """What it said then, if nothing has changed. `given` is all that planning knows without reading a file."""
-        saved, build = self._saved, self._build
+        saved = self._saved
         if not saved.given or self.sources_changed or saved.given != self._digest(given):
             return None
-        if any(any(build.lost_outputs(build.journal.records[name], {})) for name in saved.steps):
+        if not all(self._is_in_place(self._build.journal.records[name]) for name in saved.steps):
             return None
         return msgspec.msgpack.decode(saved.result, type=self._kind)
 
@@ -63,6 +63,13 @@ class LastRun(Generic[T]):
                 saved.given, saved.result = self._digest(given), msgspec.Raw(msgspec.msgpack.encode(result))
                 saved.stamps = {os.fsencode(path): stamp for path, stamp in build.digests.source_stamps.items()}
             write_whole(self._path, sealed(msgspec.msgpack.encode(saved)))
+
+    def _is_in_place(self, record: Record) -> bool:
+        """A copy in the store does not stand in for a published file: only a planned run would put it back."""
+        stored: dict[str, str] = {}
+        if any(self._build.lost_outputs(record, stored)):
+            return False
+        return all(self._build.inventory.owned.get(path) != record.outputs[path].digest for path in stored)
 
     def _digest(self, given: object) -> str:
         whole = xxh3_128(ascii((given, self._build.setup)).encode())

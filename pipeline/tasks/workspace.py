@@ -33,7 +33,7 @@ class Workspace:
         self.level_choices: dict[str, dict[str, str]] = {}
         """The choices of each level that is built, or is about to be."""
         self.warnings: list[Finding] = []
-        """What planning found. Plans run every time, so these need no record."""
+        """What planning found. No step's record holds these."""
         self.notes: list[str] = []
         """What the user should know of this run, though nothing is wrong."""
         self.choices: dict[str, dict[str, str]] = {}
