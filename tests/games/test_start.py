@@ -52,6 +52,10 @@ def test_the_language(body, values):
         ("int a[70000];", "2: 70,000 values in an array is past the limit"),
         ('string s = "a"; while (1) s = s + s;', "2: 131,072 characters in a string is past the limit"),
         ("while (1) { int a[60000]; }", "2: It is past the limit of 3,000,000 steps"),
+        (
+            'string s = "a"; int i; for (i = 0; i < 15; i++) s = s + s; for (i = 0; i < 20000; i++) Output(s + i);',
+            "2: It is past the limit of 3,000,000 steps",
+        ),
         pytest.param("int i; for (;;) i++;", "2: It is past the limit of 3,000,000 steps", marks=pytest.mark.slow),
         pytest.param("int i = " + "-" + "!" * 50_000 + "1;", "2: This is nested too deeply", id="nesting"),
     ],

@@ -25,7 +25,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod,
     "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
-_PYTHON_FRAMES = 100 * limits.CALL_DEPTH
+_PYTHON_FRAMES = 150 * limits.CALL_DEPTH
+_CHARACTERS_IN_A_STEP = 32
 
 
 class _Jump(Struct):
@@ -165,14 +166,19 @@ class Interpreter:
         """A variable keeps its type."""
         if isinstance(cells[at], str):
             self._require(len(str(value)), limits.SCRIPT_ITEMS, "characters in a string")
-            self._count(len(str(value)) // 128)
+            self._count(len(str(value)) // _CHARACTERS_IN_A_STEP)
             cells[at] = str(value)
         else:
             cells[at] = _whole(as_number(value)) if isinstance(cells[at], int) else float(as_number(value))
         return cells[at]
 
     def _value(self, expression: Any) -> Value:
-        self._count()
+        """Long strings count as many steps, so that the one limit bounds both time and memory."""
+        value = self._evaluate(expression)
+        self._count(1 + len(value) // _CHARACTERS_IN_A_STEP if isinstance(value, str) else 1)
+        return value
+
+    def _evaluate(self, expression: Any) -> Value:
         parts = expression.children
         match expression.data:
             case "place":
