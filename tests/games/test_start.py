@@ -7,7 +7,7 @@ from support.gltf import Gltf
 from support.project import Project
 
 from pipeline.findings import BuildError
-from pipeline.games.meteor.formats import res
+from pipeline.games.meteor.formats import pst, res
 from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.start.interpreter import Interpreter
 
@@ -170,3 +170,10 @@ def test_the_sample_s_weather(built):
     assert built.json("levels/15/level.json")["weather"] is None
     snow = {"kind": "snow", "density": 600, "wind": [0.6, 0, 0], "speed": [1, 2.25], "size": [0.05, 0.1]}
     assert built.json("levels/2/level.json")["weather"] == snow
+
+
+@pytest.mark.parametrize("quote", "\"'")
+def test_a_string_neither_hides_an_include_nor_is_one(quote):
+    text = f'string a = {quote}/*{quote}, b = {quote}#include <no.pst>{quote};\n#include "yes.pst"'
+    assert pst.includes(text) == [("yes.pst", 2)]
+    assert [part.data for part in pst.read(text, "s.pst").children] == ["declare", "include"]

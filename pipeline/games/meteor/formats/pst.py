@@ -12,7 +12,8 @@ from pipeline.findings import BuildError
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree
 
-_INCLUDE = re.compile(r'"[^"\n]*"|//.*|/\*[\s\S]*?(?:\*/|\Z)|#[ \t]*include[ \t]*["<]([^">\n]*)[">]')
+_TEXT = r'"[^"\n]*"' + r"|'[^'\n]*'"
+_INCLUDE = re.compile(_TEXT + r'|//.*|/\*[\s\S]*?(?:\*/|\Z)|#[ \t]*include[ \t]*["<]([^">\n]*)[">]')
 _GRAMMAR = r"""
 start: (include | function | declare ";" | ";")*
 include: INCLUDE
@@ -50,7 +51,6 @@ place: NAME ["[" expression "]"]
 TYPE.2: /(int|float|bool|char|string|void)\b/
 NAME: /[^\W\d]\w*/
 NUMBER: /0[xX][0-9a-fA-F]{1,16}|\d{0,30}\.\d{1,30}f?|\d{1,30}\.?/
-TEXT: /"[^"\n]*"|'[^'\n]*'/
 INCLUDE: /#[ \t]*include[ \t]*["<][^">\n]*[">]/
 STEP.3: "++" | "--"
 EQUAL.3: "==" | "!="
@@ -79,7 +79,7 @@ def includes(text: str) -> list[tuple[str, int]]:
 def _parser() -> Lark:
     from lark import Lark
 
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic")
+    return Lark(f"{_GRAMMAR}TEXT: /{_TEXT}/", parser="lalr", lexer="basic")
 
 
 @lru_cache(maxsize=16)  # Every stage includes the same few files.
