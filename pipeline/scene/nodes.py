@@ -1,9 +1,11 @@
 """The objects of a stage or model."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from pipeline.names import UniqueNames
 from pipeline.scene.effects import Element, Emitter, Sound
 from pipeline.scene.start import PropState
 from pipeline.scene.textures import SurfaceKey
@@ -120,3 +122,9 @@ class Node(Struct, omit_defaults=True):
 
     def surface_key(self, primitive: Primitive) -> SurfaceKey:
         return primitive.material, primitive.tile is not None and self.scroll is None
+
+
+def give_labels(nodes: Iterable[Node]) -> None:
+    names = UniqueNames()
+    for node in nodes:
+        node.label = names.claim(node.name)

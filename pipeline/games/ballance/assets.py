@@ -8,9 +8,8 @@ from pipeline.games.ballance.formats.objects import Contents, Entity
 from pipeline.games.ballance.meshes import Meshes, placed
 from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.io.sources import Read
-from pipeline.names import UniqueNames
 from pipeline.scene.asset import Asset, LoadStep
-from pipeline.scene.nodes import Node, Volume
+from pipeline.scene.nodes import Node, Volume, give_labels
 
 BARS = ("level file", "sectors", "models", "checkpoints", "start", "end", "copies", "play")
 
@@ -22,9 +21,7 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         nodes = _level_nodes(contents, meshes, options.scale)
     else:
         nodes = _model_nodes(contents, meshes, files.name, options.scale)
-    names = UniqueNames()
-    for node in nodes:
-        node.label = names.claim(node.name)
+    give_labels(nodes)
     geometry, materials, embedded = meshes.finish()
     asset = Asset(files.kind, files.name, nodes, materials, geometry, files.main.label, embedded=embedded)
     if files.kind == "stage":

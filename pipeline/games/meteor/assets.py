@@ -11,12 +11,11 @@ from pipeline.games.meteor.formats import des, fmc, gmb, gmc, pos
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject
 from pipeline.io import text
 from pipeline.io.sources import Read
-from pipeline.names import UniqueNames
 from pipeline.scene import geometry, transforms
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset, LoadStep
-from pipeline.scene.nodes import UNDRAWN, Node, Pose
+from pipeline.scene.nodes import UNDRAWN, Node, Pose, give_labels
 
 
 class _Parts:
@@ -85,13 +84,13 @@ def _nodes(described: des.Description, plain: list[des.Entry], files: AssetFiles
     positions = np.round(axes.vectors(np.array([entry.position for entry in every]).reshape(-1, 3)) * scale, 7) + 0.0
     rotations = np.round(axes.rotations(np.array([entry.rotation for entry in every]).reshape(-1, 4)), 8) + 0.0
     dummies = range(described.mesh_count, len(described.entries))
-    names, nodes = UniqueNames(), []
+    nodes = []
     for index, (entry, position, rotation) in enumerate(
         zip(every, positions.tolist(), rotations.tolist(), strict=True)
     ):
         pose = Pose(tuple(position), tuple(rotation))
         nodes.append(entries.to_node(entry, index, pose, index not in dummies, files.kind, scale))
-        nodes[-1].label = names.claim(entry.name)
+    give_labels(nodes)
     entries.find_loot(nodes[dummies.start : dummies.stop])
     return nodes
 

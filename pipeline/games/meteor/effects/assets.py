@@ -13,14 +13,14 @@ from pipeline.games.meteor.effects.shapes import shape_of
 from pipeline.games.meteor.formats import ef
 from pipeline.games.shapes import joined
 from pipeline.io.sources import Read
-from pipeline.names import UniqueNames, base_name
+from pipeline.names import base_name
 from pipeline.scene import geometry, transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
 from pipeline.scene.effects import Element, Emitter, Region, Sound
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node
+from pipeline.scene.nodes import Node, give_labels
 
 _BLENDS = {1: ("src-color", "one"), 2: ("zero", "one-minus-src-color"), 3: ("src-alpha", "one-minus-src-alpha")}
 _BY_FACTORS = 4
@@ -69,9 +69,8 @@ def read_effect(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
             shaped.append(node)
     built = _geometry(shaped, elements, len(materials), options.scale)
     materials += [_material(elements[node.entry], f"{files.name} {node.name}") for node in shaped]
-    timeline, names = rig.finish(), UniqueNames()
-    for node in rig.nodes:
-        node.label = names.claim(node.name)
+    timeline = rig.finish()
+    give_labels(rig.nodes)
     return Asset("effect", files.name, rig.nodes, materials, built, file, findings, timeline=timeline)
 
 

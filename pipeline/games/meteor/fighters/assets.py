@@ -10,13 +10,13 @@ from pipeline.games.meteor.fighters.clips import clip_of, span_of
 from pipeline.games.meteor.fighters.frames import Reparented, animation_of, require_no_cycle
 from pipeline.games.meteor.formats import amb, bnc, pose_list, skc, syntax
 from pipeline.io.sources import Read, Source
-from pipeline.names import UniqueNames, base_name
+from pipeline.names import base_name
 from pipeline.scene import geometry, transforms
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.asset import Asset
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import UNDRAWN, Node, Pose, Primitive
+from pipeline.scene.nodes import UNDRAWN, Node, Pose, Primitive, give_labels
 
 _MOST_WEIGHTS = 4
 
@@ -44,9 +44,7 @@ def read_fighter(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         asset.findings.append(Finding("warning", "missing-pos", files.main.label, None, *words))
     _hold(asset, files.arguments.get("holds", {}))
     _give_one_root(asset)
-    names = UniqueNames()
-    for node in asset.nodes:
-        node.label = names.claim(node.name)
+    give_labels(asset.nodes)
     return asset
 
 
