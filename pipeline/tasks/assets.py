@@ -1,23 +1,18 @@
-"""read: parse a stage or model once. stage and model: write its glTF."""
+"""read: parse an asset once, for all the steps that use it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec import Struct
 
 from pipeline import layout
-from pipeline.engine.inventory import Request
-from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
-from pipeline.export.gltf.stand_ins import for_gltf
+from pipeline.engine.steps import Job, Step, Waiting, Work
 from pipeline.export.textures.variants import VariantChooser
 from pipeline.games.base import AssetFiles, Game, ReadOptions
 from pipeline.io.sources import Source
 from pipeline.names import file_name
-from pipeline.scene.catalogue import Kind
 from pipeline.scene.materials import Blend, Material
-from pipeline.scene.options import LevelOptions
 from pipeline.scene.summary import Summary
 from pipeline.scene.textures import Surface, SurfaceKey, Texture
 from pipeline.tasks.surfaces import SurfacePlan
@@ -52,16 +47,6 @@ def parse(job: Job, game: type[Game], files: AssetFiles, options: ReadOptions) -
     asset.findings, asset.lint, asset.embedded = [], [], {}
     job.write(_parsed_path(files), dumps(asset))
     return summary
-
-
-def write_gltf(job: Job, asset: StoredAsset, path: str) -> None:
-    from pipeline.export.gltf.document import Document
-    from pipeline.export.gltf.writer import write_asset
-    from pipeline.scene.level import LevelScene
-
-    document, scene = Document(path), LevelScene(asset.load(job), {}, LevelOptions())
-    write_asset(document, scene)
-    job.outputs |= document.as_gltf(scene.stage.name)
 
 
 def _parsed_path(files: AssetFiles) -> str:
@@ -119,20 +104,3 @@ def stored(ws: Workspace, files: AssetFiles, choose: VariantChooser) -> Waiting[
     plan = surface_plan(ws, files, choose)
     yield [plan.step]
     return StoredAsset(parsed(ws, files), plan.surfaces)
-
-
-def gltf_step(ws: Workspace, files: AssetFiles) -> Step:
-    def plan() -> Plan:
-        asset = yield from stored(ws, files, for_gltf)
-        return Work(write_gltf, asset=asset, path=layout.asset(files.kind, files.name, ".gltf"))
-
-    return ws.step(f"{files.kind}:{files.name}", plan)
-
-
-def shared_buffer(ws: Workspace, files: AssetFiles) -> tuple[str, int] | None:
-    """Once its glTF step has been waited for."""
-    return next((file for file in gltf_step(ws, files).sizes.items() if file[0].endswith(".bin")), None)
-
-
-def step(ws: Workspace, request: Request) -> Step:
-    return gltf_step(ws, ws.game.assets(msgspec.convert(request.kind, Kind))[request.subject])

@@ -9,7 +9,7 @@ from pipeline.export.gltf.frame_layout import SharedFrames
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.games.base import AssetFiles, Game, ReadOptions
 from pipeline.io.sources import Source
-from pipeline.tasks.effects import write_scene
+from pipeline.tasks.asset_gltf import write_gltf
 from pipeline.tasks.scene_plan import plan_asset
 from pipeline.tasks.workspace import Workspace
 
@@ -43,6 +43,6 @@ def step(ws: Workspace, request: Request) -> Step:
         scene = yield from planned.textured(for_gltf)
         yield from planned.sound_files()
         shared, _ = yield from shared_frames(ws, files)
-        return Work(write_scene, scene=scene, path=layout.asset(files.kind, files.name, ".gltf"), shared=shared)
+        return Work(write_gltf, scene=scene, path=layout.asset(files.kind, files.name, ".gltf"), shared=shared)
 
     return ws.step(request.name, plan)

@@ -9,9 +9,8 @@ from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
 from pipeline.settings.loading import FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES
 from pipeline.tasks import (
-    assets,
+    asset_gltf,
     blender,
-    effects,
     fighters,
     godot,
     index,
@@ -51,10 +50,10 @@ class TaskKind(Struct, frozen=True):
 
 _TABLE = (
     TaskKind("level", "A level's glTF, collision and level.json.", LEVELS, levels.step, "levels/{}", LEVEL_CHOICES),
-    TaskKind("stage", "A stage's static geometry.", assets_of("stage"), assets.step, "stages/{}"),
-    TaskKind("model", "A prop or weapon.", assets_of("model"), assets.step, "models/{}"),
+    TaskKind("stage", "A stage's static geometry.", assets_of("stage"), asset_gltf.step, "stages/{}"),
+    TaskKind("model", "A prop or weapon.", assets_of("model"), asset_gltf.step, "models/{}"),
     TaskKind(
-        "effect", "An effect, with its sounds.", assets_of("effect"), effects.step, "effects/{}", also_in=("sounds",)
+        "effect", "An effect, with its sounds.", assets_of("effect"), asset_gltf.step, "effects/{}", also_in=("sounds",)
     ),
     TaskKind(
         "fighter", "A fighter, with its clips.", assets_of("fighter"), fighters.step, "fighters/{}", FIGHTER_CHOICES

@@ -11,7 +11,8 @@ from pipeline.games.base import AssetFiles
 from pipeline.io.text import readable_json
 from pipeline.scene.catalogue import Level
 from pipeline.scene.options import LevelOptions
-from pipeline.tasks import assets, effects, probes
+from pipeline.tasks import assets, probes
+from pipeline.tasks.asset_gltf import gltf_step, shared_buffer
 from pipeline.tasks.level_plan import LevelPlan, StoredLevel, plan_level
 from pipeline.tasks.workspace import Workspace
 
@@ -41,17 +42,12 @@ def write_manifest(job: Job, level: StoredLevel, settings: LevelOptions, facts: 
     job.write(layout.level(facts.level.id, "level.json"), readable_json(content))
 
 
-def _gltf_step(ws: Workspace, files: AssetFiles) -> Step:
-    return (effects.gltf_step if files.kind == "effect" else assets.gltf_step)(ws, files)
-
-
 def scene_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, level)
         stored = yield from planned.textured(for_gltf)
-        steps = {files.key: _gltf_step(ws, files) for files in planned.assets}
-        yield list(steps.values())
-        buffers = {key: file for key, own in steps.items() for file in own.sizes.items() if file[0].endswith(".bin")}
+        yield [gltf_step(ws, files) for files in planned.assets]
+        buffers = {files.key: buffer for files in planned.assets if (buffer := shared_buffer(ws, files))}
         return Work(
             write_scene,
             level=stored,
@@ -105,7 +101,7 @@ def _of_effects(ws: Workspace, planned: LevelPlan) -> list[AssetFiles]:
 
 def _gltf_sizes(ws: Workspace, planned: LevelPlan, files: AssetFiles) -> dict[str, int]:
     """An asset's glTF and its images. The level's settings may have asked for other bakes than that glTF uses."""
-    own = _gltf_step(ws, files).sizes
+    own = gltf_step(ws, files).sizes
     return own | assets.surface_plan(ws, files, for_gltf).sizes | planned.surface_plan(files, for_gltf).sizes
 
 
@@ -116,7 +112,7 @@ def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
         face: probe.sizes[face] for name, probe in baked.items() for face in layout.faces(layout.probe(level.id, name))
     }
     held = {
-        "level": scene_step(ws, level).sizes | dict(filter(None, [assets.shared_buffer(ws, planned.stage)])),
+        "level": scene_step(ws, level).sizes | dict(filter(None, [shared_buffer(ws, planned.stage)])),
         "textures": planned.surface_plan(planned.stage, for_gltf).sizes,
         "collision": collision_step(ws, level).sizes,
         "surroundings": sky | faces,

@@ -14,7 +14,7 @@ from pipeline.export.report.cards import Card, Failure, Preview, Report
 from pipeline.findings import BuildError, Finding, not_accepted
 from pipeline.games.base import AssetFiles
 from pipeline.scene.catalogue import Kind
-from pipeline.tasks import assets, effects, fighters, levels, previews
+from pipeline.tasks import asset_gltf, assets, fighters, levels, previews
 from pipeline.tasks.level_plan import LevelPlan, plan_level
 from pipeline.tasks.report_resources import Resources
 from pipeline.tasks.requests import request_for
@@ -24,8 +24,8 @@ from pipeline.tasks.workspace import Workspace
 
 _STEPS: dict[Kind, Callable[[Workspace, Request], Step]] = {
     "fighter": fighters.step,
-    "model": assets.step,
-    "effect": effects.step,
+    "model": asset_gltf.step,
+    "effect": asset_gltf.step,
 }
 _HOLDS = {"levels": "geometry", "stages": "geometry", "fighters": "geometry"}
 """What the files in a folder hold, where its name does not say."""

@@ -31,10 +31,10 @@ class StoredLevel(Struct):
     """A `LevelScene` as a step's argument."""
 
     stage: StoredAsset
-    models: dict[str, StoredAsset]
-    effects: dict[str, StoredAsset]
-    sounds: dict[str, str]
-    start: Source | None
+    models: dict[str, StoredAsset] = {}
+    effects: dict[str, StoredAsset] = {}
+    sounds: dict[str, str] = {}
+    start: Source | None = None
 
     def load(self, job: Job, options: LevelOptions) -> LevelScene:
         return self.loader(job)(options, self.start)
