@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline import layout
 from pipeline.names import uri
@@ -127,6 +128,15 @@ def manifest(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
         "probes": probes,
         "load": _load_plan(scene, contents, path),
     }
+
+
+def manifest_without_files(scene: LevelScene, facts: LevelFacts, contents: Contents) -> Json:
+    """For a package that is used away from the build directory."""
+    data = manifest(scene, facts, replace(contents, held=defaultdict(dict)))
+    for part in (data, data["sky"] or {}, *data["placements"], *data["probes"], *data["sounds"]):
+        for key in [key for key in part if key.endswith("uri") or key in ("load", "folder", "faces")]:
+            del part[key]
+    return data
 
 
 def _load_plan(scene: LevelScene, contents: Contents, path: str) -> Json:

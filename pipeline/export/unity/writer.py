@@ -1,15 +1,15 @@
 """A level as a package: its prefab, its data, and a prefab for each of its models and effects."""
 
-from pipeline.export.manifest import Contents, LevelFacts
+from pipeline.export.manifest import Contents, LevelFacts, manifest_without_files
 from pipeline.export.unity import importers, sounds
 from pipeline.export.unity.archive import unitypackage
 from pipeline.export.unity.images import ReadFile
-from pipeline.export.unity.level_data import level_data
 from pipeline.export.unity.level_prefab import LevelPrefab
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.objects import Objects, Use
 from pipeline.export.unity.prefabs import GameObject, add_prefab
 from pipeline.export.unity.sky import add_sky
+from pipeline.io.text import readable_json
 from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Pose
 
@@ -32,7 +32,7 @@ def write_package(
     if contents.music:
         root.add("Music", Pose(), sounds.music(library, contents.music))
     add_prefab(folder, name, root)
-    folder.add(name, importers.text(".json"), lambda _: level_data(level, facts, contents))
+    folder.add(name, importers.text(".json"), lambda _: readable_json(manifest_without_files(level, facts, contents)))
     return unitypackage(library.assets.entries())
 
 
