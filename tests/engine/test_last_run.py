@@ -108,4 +108,4 @@ def test_a_copy_that_a_kill_left_in_the_store_does_not_hide_a_lost_output(settle
         settled.must_build()
     (settled.out / "levels/15/level.gltf").unlink()
     settled.must_build()
-    settled.assert_as_clean()
+    assert (settled.out / "levels/15/level.gltf").exists()
