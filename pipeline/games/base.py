@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
-from pipeline.findings import Finding, listed, misread
+from pipeline.engine.steps import Work
+from pipeline.findings import Finding, misread
+from pipeline.games.copies import differing_copy, digest_of_words
 from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
@@ -181,16 +183,19 @@ class Game(ABC):
         return []
 
     def differing_copies(self, asset: AssetFiles) -> list[Finding]:
-        """A stray copy that is used in place of the file that the user edits must not pass in silence."""
+        """A stray copy may be used in place of the file that the user edits."""
         findings = []
         for used in (source for source in asset.parts.values() if source.root == "raw"):
-            copies = [other for other in self.files.every(key_of(used).rpartition("/")[2]) if other is not used]
-            if others := [other.label for other in copies if self.digest_of(other) != self.digest_of(used)]:
-                message, remedy = f"It differs from {listed(others)}.", "Delete the copy that you do not need."
-                findings.append(
-                    Finding("warning", "differing-copy", used.label, None, message, "This one is used.", remedy)
-                )
+            copies = self.files.every(key_of(used).rpartition("/")[2])
+            if others := [other for other in copies if other is not used and self._differ(other, used)]:
+                findings.append(differing_copy(used, others))
         return findings
+
+    def _differ(self, one: Source, other: Source) -> bool:
+        def words(source: Source) -> str:
+            return self.compute(f"words:{source.label}", Work(digest_of_words, source=source), str)
+
+        return self.digest_of(one) != self.digest_of(other) and words(one) != words(other)
 
     @staticmethod
     @abstractmethod

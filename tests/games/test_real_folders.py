@@ -85,6 +85,24 @@ def test_a_project_without_meshes_is_told_so_and_a_mod_brings_them(unity, built,
     assert not differing(tree(unity.out), tree(built.out))
 
 
+def test_an_install_as_the_mod_warns_only_of_files_that_really_differ(unity, project):
+    des = "sn14/sn14.des"
+    unity.write(f"Assets/Resources/Data/{des}.bytes", (project.raw / des).read_bytes().replace(b"\r\n", b"\n") + b"\n")
+    assert unity.must_build(mod=project.raw).warnings == []
+    project.replace(des, "D_Lookout", "D_Outlook")
+    (warning,) = unity.must_build(mod=project.raw).warnings
+    assert f"It differs from the mod's {des}." in str(warning)
+
+
+def test_a_mod_s_texture_that_is_not_used_is_a_warning_whose_remedy_works(unity, tmp_path):
+    mod, right = Project(tmp_path / "mod", {"sn14/sky.jpg": RED}), "Assets/Resources/Art/sn14/sky.jpg"
+    (warning,) = unity.must_build(mod=mod.raw).warnings
+    assert f"move it to {right} inside the mod" in str(warning)
+    mod.write(right, RED)
+    assert unity.must_build(mod=mod.raw).warnings == []
+    assert (unity.out / "textures/sn14/sky.jpg").read_bytes() == RED
+
+
 def test_mods_give_what_copying_them_over_the_game_would(project, tmp_path):
     des = (project.raw / "sn14/sn14.des").read_bytes()
     pak = writers.write_pak("sn01", project.unpak("sn01") | {"sky.jpg": RED})

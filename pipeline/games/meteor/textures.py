@@ -10,6 +10,7 @@ from msgspec import Struct
 from pipeline.engine.steps import Job
 from pipeline.findings import Finding
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, missing_image
+from pipeline.games.copies import differing_copy, is_of_a_mod
 from pipeline.games.meteor.formats import ifl
 from pipeline.io import text
 from pipeline.io.files import Files, folder_of, in_resources, key_of
@@ -88,8 +89,16 @@ class Search(Struct):
 
     def _is_stray(self, source: Source) -> bool:
         """In a Unity project, what is under Resources wins, unless its folder says that it is another stage's."""
+        return not in_resources(key_of(source)) or self._is_of_another_pak(source)
+
+    def _is_of_another_pak(self, source: Source) -> bool:
         paks = _PAK_FOLDER.findall(folder_of(source))
-        return not in_resources(key_of(source)) or bool(paks and self.paks[-1] not in paks)
+        return bool(paks) and self.paks[-1] not in paks
+
+    def _unused_in_mods(self, name: str, chosen: Source) -> list[Source]:
+        of_mods = [] if is_of_a_mod(chosen) else filter(is_of_a_mod, self.files.every(name))
+        meant = (other for other in of_mods if not self._is_of_another_pak(other))
+        return [other for other in meant if self.digest_of(other) != self.digest_of(chosen)]
 
     def _remoteness(self, source: Source) -> tuple[bool, ...]:
         return (
@@ -110,7 +119,9 @@ class Search(Struct):
             findings.append(self._missing("frame" if book else "texture", name, book or self.asker, _UNTEXTURED))
             return None
         folder, image = found
-        if folder.startswith(LOOSE) and (rival := self._rival(name, image)):
+        if unused := self._unused_in_mods(name, image):
+            findings.append(differing_copy(image, unused))
+        elif folder.startswith(LOOSE) and (rival := self._rival(name, image)):
             message, consequence = f'"{name}" could be {image.label} or {rival.label}.', "The first is used."
             remedy = f"Put the right one in a folder called {self.paks[-1]}."
             findings.append(
