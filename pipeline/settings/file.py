@@ -17,6 +17,8 @@ from pipeline.settings.values import converted, in_words
 
 Lines = dict[tuple[str, ...], int]
 _NOTHING = ("", "~", "null")
+_KEY_WITH_A_WRONG_COLON = re.compile(r"^( *\w{2,}[\w ]*)：|^([A-Za-z_]{3,}):(?=\S)", re.MULTILINE)
+"""A Chinese colon, or no space after it. One letter would be a drive."""
 
 
 def read(file: str) -> tuple[Settings, Lines]:
@@ -34,6 +36,7 @@ def _parse(file: str) -> yaml.Node | None:
         content = content.replace("\\", "/").expandtabs(2)
         # A Chinese keyboard types a wide space.
         content = re.sub(r"(?m)(^|:)([ \xa0\u3000]+)", lambda match: match[1] + " " * len(match[2]), content)
+        content = _KEY_WITH_A_WRONG_COLON.sub(r"\1\2: ", content)
         node: yaml.Node | None = yaml.compose(content, yaml.BaseLoader)
         return node
     except OSError as error:

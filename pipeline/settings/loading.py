@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from contextlib import suppress
 from typing import Any, get_args
 
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from pipeline.findings import BuildError, unknown
 from pipeline.settings.schema import Settings
-from pipeline.settings.values import converted, in_words
+from pipeline.settings.values import as_path, converted, in_words
 
 DEFAULT_FILE = "config/pipeline.yaml"
 _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
@@ -44,7 +45,7 @@ def load(variables: dict[str, str]) -> Config:
     for name in variables:
         if name not in VARIABLES:
             raise unknown("variable", name, VARIABLES)
-    config = Config(Settings(), variables, os.path.expanduser(variables.get("config", DEFAULT_FILE)), {})
+    config = Config(Settings(), variables, as_path(variables.get("config", DEFAULT_FILE)), {})
     if "config" in variables or os.path.exists(config.file):
         from pipeline.settings import file  # Workers never need YAML, which is slow to import.
 
@@ -56,8 +57,9 @@ def load(variables: dict[str, str]) -> Config:
             setattr(settings, name, value)
     for name in _PATHS:
         if path := getattr(settings, name):
-            setattr(settings, name, os.path.expanduser(path))
-    settings.mod = list(map(os.path.expanduser, settings.mod))
+            setattr(settings, name, as_path(path))
+    settings.mod = list(map(as_path, settings.mod))
+    settings.accept = [label for typed in settings.accept for label in re.split("[,，] *", typed) if label]
     if settings.encoding and not _is_code_page(settings.encoding):
         raise unknown("encoding", settings.encoding, _USUAL_ENCODINGS, *config.place("encoding"))
     return config
@@ -77,7 +79,7 @@ def chosen(choices: dict[str, str], name: str) -> Any:
 
 def _variable(name: str, value: str, kind: Any) -> Any:
     if kind == list[str]:  # A folder's name may hold a comma.
-        return list(filter(None, value.replace("，", ",").split(",") if name == "accept" else [value]))
+        return [value] if value else []
     if not value and type(None) not in get_args(kind):
         raise BuildError(f"{name}= needs a value.")
     try:

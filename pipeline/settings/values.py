@@ -1,5 +1,6 @@
 """A setting's value, as people type it."""
 
+import os
 import re
 from typing import Any, Literal, get_args, get_origin
 
@@ -18,6 +19,12 @@ def converted(value: str | list[str], kind: Any) -> Any:
     if kind not in (str, str | None, list[str]):
         value = [_number(item) for item in value] if isinstance(value, list) else _number(value)
     return msgspec.convert(value, kind, strict=False)
+
+
+def as_path(typed: str) -> str:
+    """Windows' shell passes on every quote but a pair of English ones, and a Chinese keyboard types a wide colon."""
+    path = typed if os.path.exists(typed) else re.sub(r"^([A-Za-z])：", r"\1:", typed.strip("\"'“”‘’"))
+    return os.path.expanduser(path or typed)
 
 
 def _number(typed: str) -> str:

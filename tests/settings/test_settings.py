@@ -20,6 +20,23 @@ def test_as_notepad_saves_it(tmp_path, encoding, quote):
     assert settings.levels["15"].shadow_strength == 0.5
 
 
+@pytest.mark.parametrize("colon", ["：", "： ", ":"])
+def test_a_key_s_colon_as_a_chinese_keyboard_types_it(tmp_path, colon):
+    settings = load(
+        tmp_path, f"raw{colon}D:/游戏：新\nmod:\n- D:/a\naccept: [a，b:c]\nlevels：\n  炎硫岛：\n    mode：story"
+    )
+    assert settings.raw == "D:/游戏：新"
+    assert settings.mod == ["D:/a"]
+    assert settings.accept == ["a", "b:c"]
+    assert settings.levels["炎硫岛"].mode == "story"
+
+
+@pytest.mark.parametrize("typed", ["“D:/a b”", "'D:/a b'", 'D:/a b"', "D：/a b"])
+def test_a_path_as_windows_passes_it_on(tmp_path, typed):
+    settings = load(tmp_path, "", raw=typed, build=typed, mod=typed)
+    assert [settings.raw, settings.build, *settings.mod] == ["D:/a b"] * 3
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -27,7 +44,7 @@ def test_as_notepad_saves_it(tmp_path, encoding, quote):
         ("levels:\n  15:\n    hdie: [a]", 'p.yaml:3: There is no setting "hdie"'),
         ("scale: 0", "p.yaml:1: scale is not valid"),
         ("raw: a\nraw: b", 'p.yaml:2: "raw" is set on line 1 too'),
-        ("raw：a", "ASCII colon"),
+        ("raw=a", "ASCII colon"),
         ("levels: {15: {blend: {a: glow}}}", "expected one of opaque, mask"),
         ("levels: {15: {probes: {a: {size: 9999}}}}", "<= 2048"),
         ("encoding: klingon", 'p.yaml:1: There is no encoding "klingon"'),
