@@ -1,7 +1,7 @@
-"""`meteor-pipeline init DIR [GAME]`."""
+"""`meteor-pipeline init`."""
 
 import os
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,22 +17,25 @@ from pipeline.io.files import Files
 from pipeline.io.sources import Reader
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
+from pipeline.settings.values import as_path
 from pipeline.tasks.guards import is_within
 from pipeline.tasks.workspace import recognise
 
+_OF_THE_GAME = ("mod", "table", "encoding")
+
 
 class Init(PipelineCommand):
-    doc_purpose = "make a workspace for the game in GAME, or else with a sample game"
-    doc_usage = "DIR [GAME] [sample=" + "|".join(GAMES) + "]"
+    doc_purpose = "make a workspace for a game, or else with a sample game"
+    doc_usage = "NEW_FOLDER [GAME_FOLDER] [sample=" + "|".join(GAMES) + "]"
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         if not 1 <= len(words) <= 2:
             raise BuildError(f"Usage: {self.bin_name} init {self.doc_usage}")
-        folder, settings = Path(words[0]).expanduser(), files(__package__).joinpath("pipeline.yaml").read_text("utf-8")
-        game = words[1] if len(words) == 2 else config.variables.get("raw")
+        folder, settings = Path(as_path(words[0])), files(__package__).joinpath("pipeline.yaml").read_text("utf-8")
+        game = as_path(words[1]) if len(words) == 2 else "raw" in config.variables and config.settings.raw
         contents = {}
         if game:
-            settings = _pointing_at(Path(game).expanduser(), folder, settings, config.settings.encoding)
+            settings = _pointing_at(Path(game), folder, settings, config)
         else:
             name = config.variables.get("sample", next(iter(GAMES))).lower()
             if name not in GAMES:
@@ -41,6 +44,10 @@ class Init(PipelineCommand):
         for taken in (folder / configuration.DEFAULT_FILE, *([] if game else [folder / "raw"])):
             if taken.is_file() or (taken.is_dir() and any(taken.iterdir())):
                 raise BuildError("It is there already, and init overwrites nothing. Choose another folder.", str(taken))
+        if not game and folder.is_dir() and _holds_a_game(folder):
+            raise BuildError(
+                f"This folder holds a game, and nothing is written there. Run: {self.bin_name} init NEW_FOLDER {folder}"
+            )
         with writing(str(folder)):
             for path, data in (contents | {configuration.DEFAULT_FILE: settings.encode()}).items():
                 write_whole(str(folder / path), data)
@@ -48,13 +55,34 @@ class Init(PipelineCommand):
         return 0
 
 
-def _pointing_at(game: Path, folder: Path, settings: str, encoding: str | None) -> str:
+def _require_game(folder: Path, encoding: str | None = None) -> None:
+    with closing(Reader({"raw": str(folder)})) as reader:
+        recognise(Files(reader, encoding), str(folder))
+
+
+def _holds_a_game(folder: Path) -> bool:
+    with suppress(BuildError):
+        _require_game(folder)
+        return True
+    return False
+
+
+def _pointing_at(game: Path, folder: Path, settings: str, config: Config) -> str:
     if not game.is_dir():
         raise BuildError("There is no such folder.", str(game))
-    with closing(Reader({"raw": str(game)})) as reader:
-        recognise(Files(reader, encoding), str(game))
+    _require_game(game, config.settings.encoding)
     if is_within(folder.resolve(), game):
         raise BuildError("The workspace would be inside the game, where nothing is ever written.", str(folder))
-    line = yaml.safe_dump({"raw": Path(os.path.abspath(game)).as_posix()}, allow_unicode=True, width=10_000).strip()
-    general = settings.partition("\nlevels:")[0]
-    return general.replace("raw: raw  ", f"{line}  ", 1) + "\n# levels:\n#   15: {mode: story, hide: [Plane02]}\n"
+    typed = {name: getattr(config.settings, name) for name in _OF_THE_GAME if name in config.variables}
+    typed |= {"mod": list(map(_absolute, typed["mod"]))} if "mod" in typed else {}
+    raw = _as_yaml({"raw": _absolute(game)})
+    general = settings.partition("\nlevels:")[0].replace("raw: raw  ", f"{raw}  ", 1)
+    return general + (f"{_as_yaml(typed)}\n" if typed else "") + "\n# levels:\n#   15: {mode: story, hide: [Plane02]}\n"
+
+
+def _absolute(path: str | Path) -> str:
+    return Path(os.path.abspath(path)).as_posix()
+
+
+def _as_yaml(values: dict[str, Any]) -> str:
+    return yaml.safe_dump(values, allow_unicode=True, width=10_000).strip()

@@ -7,7 +7,7 @@ import sys
 import venv
 
 import pytest
-from support.project import CHECKOUT, differing, need, tree
+from support.project import CHECKOUT, differing, image, need, tree
 
 pytestmark = pytest.mark.slow
 
@@ -44,5 +44,17 @@ def test_init_points_at_a_game_and_overwrites_nothing(project, tmp_path):
     assert "overwrites nothing" in project.cli("init", "work", code=3)
     assert "inside the game" in project.cli("init", game / "work", game, code=3)
     assert "no game in this folder" in project.cli("init", "other", "config", code=3)
+    before = tree(game)
+    assert "This folder holds a game" in project.cli("init", game.name, code=3)
+    assert tree(game) == before
     project.root = tmp_path / "work"
     assert "Lantern Lake" in project.cli("level:15")
+
+
+def test_init_writes_down_the_mod(project, tmp_path):
+    (tmp_path / "hd/sn14").mkdir(parents=True)
+    (tmp_path / "hd/sn14/sky.jpg").write_bytes(image((1, 2, 3)))
+    project.cli("init", "work", "raw", "mod=hd")
+    project.root = tmp_path / "work"
+    project.cli("level:15")
+    assert (tmp_path / "work/build/textures/sn14/sky.jpg").read_bytes() == image((1, 2, 3))
