@@ -125,7 +125,7 @@ def _describe(update: Update, ws: Workspace, result: Result) -> None:
     result.removed, result.published = ws.build.publisher.removed, ws.build.publisher.changed_files
     if update.unfinished:
         result.unchanged.append(
-            f"These could not be built, and their old files were kept: {listed(update.unfinished)}."
+            f"These could not be built, so their files were not changed: {listed(update.unfinished)}."
         )
     reasons: dict[tuple[str, str], list[str]] = {}
     for name, reason in update.held.items():
@@ -135,8 +135,9 @@ def _describe(update: Update, ws: Workspace, result: Result) -> None:
             f"These were kept as they were too, since {holder} needs the old {path}: {listed(names)}."
         )
     for request in update.asked:
-        if KINDS[request.kind].self_contained and request.name not in update.unfinished:
-            paths = ws.build.inventory.products[request.name].files[:1]
+        ending, product = KINDS[request.kind].file_to_open, ws.build.inventory.products.get(request.name)
+        if ending and product and request.name not in update.unfinished:
+            paths = [path for path in product.files if path.endswith(ending)][:1]
             result.notes += [
                 f"{request.name} is in {os.path.normpath(f'{ws.settings.build}/{path}')}." for path in paths
             ]

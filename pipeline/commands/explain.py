@@ -61,7 +61,10 @@ class Why(PipelineCommand):
             stale = _stale(Update(ws, words).forecast())
         _explain(stale)
         may = sum(expected.verdict == "may run" for expected in stale.values())
-        summary = f"{counted(len(stale) - may, 'task')} will run. {may} more may run if their inputs change."
+        summary = (
+            f"{counted(len(stale) - may, 'task')} will run."
+            + f" {may} more may run if their inputs change." * bool(may)
+        )
         console.say(summary if stale else "Everything is up to date.")
         return 0
 

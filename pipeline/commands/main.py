@@ -24,6 +24,10 @@ COMMANDS = {
     "dumpdb": "pipeline.commands.clean:Unavailable",
 }
 """doit.cfg lists the same for a checkout."""
+_INTRODUCTION = """\
+To build, name tasks and variables, as in: meteor-pipeline unity:sn14 raw=D:/Meteor
+`meteor-pipeline list` shows the tasks. The commands come from doit:
+"""
 
 
 def run(arguments: list[str]) -> int:
@@ -33,4 +37,11 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if sys.argv[1:] == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"meteor-pipeline {version('meteor-pipeline')}, on doit {version('doit')}")
+        return
+    if sys.argv[1:] in (["--help"], ["help"]):
+        print(_INTRODUCTION)
     sys.exit(run(sys.argv[1:]))

@@ -1,6 +1,7 @@
 """The command line's `key=value` words: ours, and those that the user's dodo.py reads."""
 
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -41,4 +42,7 @@ def typed_config(check_names: bool = True) -> Config:
     }
     for name in typed.keys() & KINDS.keys():
         raise BuildError(f"A task takes a colon: {name}:{typed[name]}")
+    for name in ("mod", "accept"):  # doit keeps only the last.
+        if sum(word.lower().startswith(f"{name}=") for word in sys.argv) > 1:
+            raise BuildError(f"{name}= can be typed only once. For several, write `{name}: [a, b]` in the settings.")
     return loading.load(typed)

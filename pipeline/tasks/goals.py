@@ -1,6 +1,7 @@
 """From the words on the command line to requests and steps."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 import msgspec
 
@@ -15,6 +16,15 @@ from pipeline.tasks.workspace import Workspace
 
 def requests_for(ws: Workspace, words: list[str]) -> list[Request]:
     named = [split(word) for word in words or ["level"]]
+    for (kind, name), (after, _) in pairwise(named):
+        if (
+            kind in KINDS
+            and KINDS[kind].subjects.has_levels
+            and not name
+            and after not in KINDS
+            and ws.levels_called(after)
+        ):
+            raise BuildError(f'There is no task "{after}". Did you mean "{kind}:{after}"?')
     if "object" in ws.config.variables and not any(kind == "pack" and name and "/" not in name for kind, name in named):
         raise BuildError("object= goes with one level's pack, as in: doit pack:14 object=NAME")
     for variable in ws.config.variables.keys() & {"format", *FIGHTER_CHOICES}:

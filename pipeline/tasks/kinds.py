@@ -40,6 +40,8 @@ class TaskKind(Struct, frozen=True):
     """Other folders that its steps write in."""
     includes: tuple[str, ...] = ()
     """The kinds of which it builds everything too."""
+    file_to_open: tuple[str, ...] = ()
+    """The endings of the file that a build points out to the user."""
 
     def owns(self, subject: str, path: str) -> bool:
         return f"{path}/".startswith((f"{self.stem_of(subject)}/", f"{self.stem_of(subject)}."))
@@ -67,12 +69,29 @@ _TABLE = (
         "packs/{}",
         (*LEVEL_CHOICES, *PACK_CHOICES, *FIGHTER_CHOICES),
         self_contained=True,
+        file_to_open=(".glb", ".obj"),
     ),
     TaskKind(
-        "unity", "A level as a Unity package.", LEVELS, unity.step, "unity/{}", LEVEL_CHOICES, self_contained=True
+        "unity",
+        "A level as a Unity package.",
+        LEVELS,
+        unity.step,
+        "unity/{}",
+        LEVEL_CHOICES,
+        self_contained=True,
+        file_to_open=(".unitypackage",),
     ),
-    TaskKind("godot", "A level as a Godot scene.", LEVELS, godot.step, "godot/{}", LEVEL_CHOICES),
-    TaskKind("blender", "The extension that imports levels into Blender.", ONLY_ONE, blender.step, "blender"),
+    TaskKind(
+        "godot", "A level as a Godot scene.", LEVELS, godot.step, "godot/{}", LEVEL_CHOICES, file_to_open=(".tscn",)
+    ),
+    TaskKind(
+        "blender",
+        "The extension that imports levels into Blender.",
+        ONLY_ONE,
+        blender.step,
+        "blender",
+        file_to_open=(".zip",),
+    ),
     TaskKind("probe", "A level's reflection cubemaps.", LEVELS, probes.step, "levels/{}/probes", LEVEL_CHOICES),
     TaskKind(
         "report",
@@ -82,6 +101,7 @@ _TABLE = (
         "report",
         self_contained=True,
         includes=("level", "fighter", "model", "effect"),
+        file_to_open=(".html",),
     ),
     TaskKind("index", "The list of levels.", ONLY_ONE, index.step, layout.INDEX),
 )

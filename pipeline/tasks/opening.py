@@ -47,10 +47,13 @@ def opened(
 
 
 def require_sources(config: Config) -> None:
-    if not os.path.isdir(config.settings.raw):
-        raise BuildError(
-            f"There is no such folder. {misread(config.settings.raw) or 'Point raw= at the game.'}", config.settings.raw
-        )
+    raw = config.settings.raw
+    if os.path.isfile(raw):
+        raise BuildError("This is a file. Point raw= at the game's folder.", raw)
+    if not os.path.isdir(raw):
+        if "raw" not in config.variables and not os.path.exists(config.file):
+            raise BuildError(f"This folder has no {config.file}. Go to your workspace, or point raw= at the game.")
+        raise BuildError(f"There is no such folder. {misread(raw) or 'Point raw= at the game.'}", raw)
     for folder in config.settings.mod:
         if not os.path.isdir(folder):
             raise BuildError(

@@ -31,6 +31,8 @@ def objects_in(choices: dict[str, str]) -> list[str]:
 
 def split(word: str) -> tuple[str, str]:
     """A word's kind and name. `doit list` spells `=` and control characters as %3D and the like."""
+    if "＝" in word.partition(":")[0]:
+        raise BuildError(f'"{word}" has a Chinese equals sign. Type an English one.')
     kind, colon, name = (
         _ESCAPE.sub(lambda match: chr(int(match[1], 16)), word.lower()).replace("：", ":").partition(":")
     )

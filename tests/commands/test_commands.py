@@ -4,6 +4,7 @@ import configparser
 import json
 import os
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -58,6 +59,10 @@ def test_a_level_by_id_stage_or_name(project, name):
         (["config=none.yaml"], "none.yaml: Cannot read"),
         (["level:15", "-n", "2"], "Options go before tasks"),
         (["level", "15"], 'Did you mean "level:15"'),
+        (["unity", "15"], 'Did you mean "unity:15"'),
+        (["level:15", "raw＝D:/game"], "Chinese equals sign"),
+        (["raw=config/pipeline.yaml"], "This is a file"),
+        (["mod=raw", "mod=config"], "mod= can be typed only once"),
         (["level=15"], "level:15"),
         (["level:15", "view"], "`view` is a command"),
         (["clean", "--bogus"], "option --bogus not recognized. See"),
@@ -110,6 +115,20 @@ def test_a_file_s_name_cannot_drive_the_terminal_or_spoil_the_junit_file(project
         assert "\x1b" not in project.cli(*words, code=code)
     assert ElementTree.parse(project.out / "nightly/junit.xml").find(".//failure") is not None
     assert "At offset 0" in project.errors("model:a%1B[2j\uffff")
+
+
+@pytest.mark.slow
+def test_a_build_says_which_file_to_open(project):
+    notes = project.must_build("godot:2", "blender", "pack:2", format="obj").notes
+    places = [Path(note.partition(" is in ")[2][:-1]) for note in notes if " is in " in note]
+    assert [place.suffix for place in places if place.is_file()] == [".tscn", ".zip", ".obj"]
+
+
+@pytest.mark.slow
+def test_outside_a_workspace(project):
+    project.root = project.raw
+    assert "Go to your workspace" in project.cli("levels", code=3)
+    assert project.cli("--version").startswith("meteor-pipeline 0.")
 
 
 def test_ctrl_c_while_modules_load(project):

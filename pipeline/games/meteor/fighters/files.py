@@ -62,7 +62,7 @@ def _holds(weapon: str, models: Collection[str]) -> dict[str, str]:
         if len(pair) == len(_HANDS) or (pair and stem == weapon):
             return pair
     if weapon not in models:
-        raise unknown("weapon", weapon, models)
+        raise unknown("weapon", weapon, sorted(models, key=lambda name: not re.match(r"w\d", name)))
     return {_HANDS["r"]: weapon}
 
 
