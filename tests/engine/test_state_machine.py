@@ -29,6 +29,9 @@ from pipeline.tasks.update import Update
 
 pytestmark = pytest.mark.slow
 
+SHARE = 15 if os.name == "nt" else 3
+"""Each example builds many times, and files are slow on Windows."""
+
 
 IMAGES = ["amist.jpg", "amist.bmp", "f0.jpg", "f1.jpg", "wood.jpg"]
 SETTINGS = [
@@ -241,7 +244,7 @@ def believe_stamps_at_once(monkeypatch):
 
 def test_a_build_is_always_what_a_clean_one_would_be():
     run_state_machine_as_test(
-        Builds, settings=settings(max_examples=settings().max_examples // 3, stateful_step_count=14)
+        Builds, settings=settings(max_examples=settings().max_examples // SHARE, stateful_step_count=14)
     )
 
 
