@@ -12,6 +12,8 @@ from pipeline.engine import converter, stamps
 from pipeline.engine.worker import Worker
 from pipeline.io.files import Files
 
+pytestmark = pytest.mark.slow
+
 PROBE = {"drawing:15/ball", "probe:15/ball"}
 
 

@@ -11,6 +11,8 @@ from support.project import Project, differing, tree
 from pipeline.export import references
 from pipeline.findings import BuildError
 
+pytestmark = pytest.mark.slow
+
 FOREIGN = ["levels/2/level.gltf.meta", "textures/sn01.meta", "levels/2/notes.txt", "packs/2/mine.glb"]
 
 
@@ -91,7 +93,6 @@ def test_forgetting_raw_does_not_replace_a_game_s_build(project):
     project.cli("level:2")
 
 
-@pytest.mark.slow
 def test_clean_takes_exactly_what_is_named(project):
     project.must_build("level:15", "probe:15", "pack:15")
     project.must_build("pack:15", object="Crag")

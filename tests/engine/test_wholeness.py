@@ -16,6 +16,8 @@ from pipeline.games.ballance.sample.game import Map
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.games.sample_shapes import ball
 
+pytestmark = pytest.mark.slow
+
 EVERYTHING = ("level", "model", "pack")
 
 

@@ -48,7 +48,7 @@ def test_a_path_as_windows_passes_it_on(tmp_path, typed):
         ("levels: {15: {blend: {a: glow}}}", "expected one of opaque, mask"),
         ("levels: {15: {probes: {a: {size: 9999}}}}", "<= 2048"),
         ("encoding: klingon", 'p.yaml:1: There is no encoding "klingon"'),
-        ("a: " + "[" * 5000, "not YAML"),
+        pytest.param("a: " + "[" * 5000, "not YAML", marks=pytest.mark.slow, id="nesting"),
     ],
 )
 def test_mistakes_name_their_line(tmp_path, text, message):
