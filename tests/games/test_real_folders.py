@@ -11,6 +11,8 @@ from pipeline import layout, limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.sample import writers
 
+pytestmark = pytest.mark.slow
+
 RED = image((255, 0, 0))
 TABLE = {"LevelData": {"1": {"Id": 1, "Name": "炎硫岛", "sceneItems": "sn14", "BgmName": "S7", "Pass": [1, 2]}}}
 
