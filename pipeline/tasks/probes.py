@@ -13,6 +13,7 @@ from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
 from pipeline.export.textures.variants import first_frame
 from pipeline.io.sources import Source
+from pipeline.names import base_name, file_name
 from pipeline.scene.options import LevelOptions
 from pipeline.settings.schema import Probe
 from pipeline.tasks import level_settings
@@ -59,10 +60,12 @@ def bake(
 
 def probe_step(ws: Workspace, planned: LevelPlan, name: str) -> Step:
     level, options, probe = planned.level, planned.options, planned.settings.probes.get(name, Probe())
-    folder = layout.probe(level.id, name)
     # A pack may be in another mode than its level, and then needs probes of its own.
     own = level_settings.resolve(ws, level, ws.level_choices.get(level.id, {})).options
     label = f"{level.id}/{name}" + ("" if options == own else f"@{options.mode},{options.shadow_strength}")
+    folder = layout.probe(level.id, name)
+    if options != own and name in planned.settings.probes:  # The published files are the level's.
+        folder = layout.state(f"probes/{file_name(label)}")
 
     def drawing_plan() -> Plan:
         return Work(
@@ -71,7 +74,7 @@ def probe_step(ws: Workspace, planned: LevelPlan, name: str) -> Step:
             settings=msgspec.structs.replace(options, mirrors={}),
             place=Probe(probe.position, probe.object),
             eye_height=ws.eye_height,
-            path=layout.state(f"{folder}.drawing"),
+            path=layout.state(f"probes/{file_name(label)}.drawing"),
         )
 
     def plan() -> Plan:
@@ -102,7 +105,11 @@ def mirror_faces(ws: Workspace, planned: LevelPlan) -> Waiting[dict[str, Source]
     """The images that a level's mirrors show, by path."""
     mirrors = planned.options.mirrors.values()
     yield (steps := [probe_step(ws, planned, mirror.probe) for mirror in mirrors])
-    return {face: baked.sources[face] for mirror, baked in zip(mirrors, steps, strict=True) for face in mirror.faces}
+    faces: dict[str, Source] = {}
+    for mirror, baked in zip(mirrors, steps, strict=True):
+        by_name = {base_name(path): source for path, source in baked.sources.items()}
+        faces |= {face: by_name[base_name(face)] for face in mirror.faces}
+    return faces
 
 
 def step(ws: Workspace, request: Request) -> Step:

@@ -199,3 +199,11 @@ def test_centre_is_baked_on_demand_at_eye_height_in_the_open(tmp_path):
     (step,) = (step for step in result.tally.visited if step.name == "probe:sn99/centre")
     assert step.value(dict) == {"position": [5, pytest.approx(1.65), 0], "size": 256}
     assert project.ran() == set()
+
+
+@pytest.mark.slow
+def test_a_package_s_probe_in_another_mode_is_not_lost_with_the_level_s(project):
+    project.must_build("level:15", "unity:15")
+    for mode in ("team-deathmatch", "story", "team-deathmatch"):
+        project.must_build("level:15", mode=mode)
+    assert project.ran("level:15", mode="team-deathmatch") == set()
