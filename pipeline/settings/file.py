@@ -17,7 +17,7 @@ from pipeline.settings.values import converted, in_words
 
 Lines = dict[tuple[str, ...], int]
 _NOTHING = ("", "~", "null")
-_KEY_WITH_A_WRONG_COLON = re.compile(r"^( *\w{2,}[\w ]*)：|^([A-Za-z_]{3,}):(?=\S)", re.MULTILINE)
+_KEY_WITH_A_WRONG_COLON = re.compile(r"^( *\w\w[\w ]*)：|^([A-Za-z_]{3,}):(?=\S)", re.MULTILINE)
 """A Chinese colon, or no space after it. One letter would be a drive."""
 
 

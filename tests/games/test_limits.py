@@ -169,3 +169,10 @@ def test_file_names_are_safe_and_stay_distinct():
         name.strip(". ") == name and 0 < len(name.encode()) < 200 and not set(name) & set(":?/") for name in made
     )
     assert not made[3].startswith("nul")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on memory and time")
+@pytest.mark.slow
+def test_one_long_word_in_the_settings_is_cheap(project):
+    project.settings.write_text("a" * 900_000)
+    assert "pipeline.yaml:1: Expected `key: value`" in project.cli(code=3, preexec_fn=capped)
