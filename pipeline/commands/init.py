@@ -74,7 +74,10 @@ def _pointing_at(game: Path, folder: Path, settings: str, config: Config) -> str
     if is_within(folder.resolve(), game):
         raise BuildError("The workspace would be inside the game, where nothing is ever written.", str(folder))
     typed = {name: getattr(config.settings, name) for name in _OF_THE_GAME if name in config.variables}
-    typed |= {"mod": list(map(_absolute, typed["mod"]))} if "mod" in typed else {}
+    if "mod" in typed:
+        typed["mod"] = list(map(_absolute, typed["mod"]))
+    if os.path.isfile(typed.get("table") or ""):  # Otherwise it is a name in the game.
+        typed["table"] = _absolute(typed["table"])
     raw = _as_yaml({"raw": _absolute(game)})
     general = settings.partition("\nlevels:")[0].replace("raw: raw  ", f"{raw}  ", 1)
     return general + (f"{_as_yaml(typed)}\n" if typed else "") + "\n# levels:\n#   15: {mode: story, hide: [Plane02]}\n"

@@ -51,10 +51,12 @@ def test_init_points_at_a_game_and_overwrites_nothing(project, tmp_path):
     assert "Lantern Lake" in project.cli("level:15")
 
 
-def test_init_writes_down_the_mod(project, tmp_path):
+def test_init_writes_down_the_mod_and_the_table(project, tmp_path):
     (tmp_path / "hd/sn14").mkdir(parents=True)
     (tmp_path / "hd/sn14/sky.jpg").write_bytes(image((1, 2, 3)))
-    project.cli("init", "work", "raw", "mod=hd")
+    (table,) = project.raw.rglob("FubenBase.txt")
+    table.rename(tmp_path / "ids.txt")
+    project.cli("init", "work", "raw", "mod=hd", "table=ids.txt")
     project.root = tmp_path / "work"
     project.cli("level:15")
     assert (tmp_path / "work/build/textures/sn14/sky.jpg").read_bytes() == image((1, 2, 3))
