@@ -1,7 +1,6 @@
 """From the words on the command line to requests and steps."""
 
 from contextlib import suppress
-from itertools import pairwise
 
 import msgspec
 
@@ -16,15 +15,6 @@ from pipeline.tasks.workspace import Workspace
 
 def requests_for(ws: Workspace, words: list[str]) -> list[Request]:
     named = [split(word) for word in words or ["level"]]
-    for (kind, name), (after, _) in pairwise(named):
-        if (
-            kind in KINDS
-            and KINDS[kind].subjects.has_levels
-            and not name
-            and after not in KINDS
-            and ws.levels_called(after)
-        ):
-            raise BuildError(f'There is no task "{after}". Did you mean "{kind}:{after}"?')
     if "object" in ws.config.variables and not any(kind == "pack" and name and "/" not in name for kind, name in named):
         raise BuildError("object= goes with one level's pack, as in: doit pack:14 object=NAME")
     for variable in ws.config.variables.keys() & {"format", *FIGHTER_CHOICES}:
@@ -32,15 +22,20 @@ def requests_for(ws: Workspace, words: list[str]) -> list[Request]:
         takers = [f"{kind}:{name}" for kind, name in named if kind in KINDS and variable in KINDS[kind].choices]
         if not any(variable == "format" or "fighter" in word for word in takers):
             raise BuildError(f"{variable}= goes with a task such as {example}.")
-    requests = [request for kind, name in named for request in requests_of(ws, kind, name)]
+    befores = ["", *("" if name else kind for kind, name in named)]
+    requests = [
+        request for word, before in zip(named, befores, strict=False) for request in requests_of(ws, *word, before)
+    ]
     for level_id, file in ws.replaced_levels.items() if "map" in ws.config.variables else ():
         ws.notes.append(f"The map {file} takes the place of the game's own level {level_id}.")
     return requests
 
 
-def requests_of(ws: Workspace, kind: str, name: str) -> list[Request]:
+def requests_of(ws: Workspace, kind: str, name: str, before: str = "") -> list[Request]:
+    """`before` is the word before this one, if that has no colon."""
     if kind not in KINDS and ws.levels_called(kind):
-        raise BuildError(f'There is no task "{kind}". Did you mean "level:{kind}"?')
+        meant = before if before in KINDS and KINDS[before].subjects.has_levels else "level"
+        raise BuildError(f'There is no task "{kind}". Did you mean "{meant}:{kind}"?')
     if kind not in KINDS:
         raise unknown("task", kind, [*KINDS, "check"])
     requests = [typed_request(ws, kind, subject) for subject in KINDS[kind].subjects.find(ws, name)]
