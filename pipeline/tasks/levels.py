@@ -71,14 +71,10 @@ def collision_step(ws: Workspace, level: Level) -> Step:
     return ws.step(f"collision:{level.id}", plan)
 
 
-def _probes(ws: Workspace, planned: LevelPlan) -> dict[str, Step]:
-    return {name: probes.probe_step(ws, planned, name) for name in planned.settings.probes}
-
-
 def manifest_step(ws: Workspace, level: Level) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(ws, level)
-        surroundings = [*_probes(ws, planned).values(), *filter(None, [planned.sky, planned.music])]
+        surroundings = [*probes.named_probes(ws, planned).values(), *filter(None, [planned.sky, planned.music])]
         yield [scene_step(ws, level), collision_step(ws, level), *surroundings]
         return Work(
             write_manifest,
@@ -107,7 +103,7 @@ def _gltf_sizes(ws: Workspace, planned: LevelPlan, files: AssetFiles) -> dict[st
 
 def contents(ws: Workspace, level: Level, planned: LevelPlan) -> Contents:
     """Once all of them have been waited for."""
-    baked, sky = _probes(ws, planned), planned.sky.sizes if planned.sky else {}
+    baked, sky = probes.named_probes(ws, planned), planned.sky.sizes if planned.sky else {}
     faces = {
         face: probe.sizes[face] for name, probe in baked.items() for face in layout.faces(layout.probe(level.id, name))
     }

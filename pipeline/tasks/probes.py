@@ -94,11 +94,9 @@ def probe_step(ws: Workspace, planned: LevelPlan, name: str) -> Step:
     return ws.step(f"probe:{label}", plan)
 
 
-def named_probes(ws: Workspace, planned: LevelPlan) -> Waiting[dict[str, Step]]:
+def named_probes(ws: Workspace, planned: LevelPlan) -> dict[str, Step]:
     """Those that the level's settings name."""
-    steps = {name: probe_step(ws, planned, name) for name in planned.settings.probes}
-    yield list(steps.values())
-    return steps
+    return {name: probe_step(ws, planned, name) for name in planned.settings.probes}
 
 
 def mirror_faces(ws: Workspace, planned: LevelPlan) -> Waiting[dict[str, Source]]:

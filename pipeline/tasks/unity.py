@@ -36,7 +36,9 @@ def step(ws: Workspace, request: Request) -> Step:
         level = yield from planned.in_every_mode(in_sequence)
         without_settings = yield from plan_asset(ws, planned.stage)
         plain = yield from without_settings.textured(in_sequence)
-        baked, music = (yield from probes.named_probes(ws, planned)), (yield from planned.music_file())
+        baked = probes.named_probes(ws, planned)
+        yield list(baked.values())
+        music = yield from planned.music_file()
         sky = {face.path: face for face in (yield from planned.sky_faces())}
         files = planned.images(in_sequence) | without_settings.images(in_sequence) | sky | music
         files |= (yield from planned.sound_files()) | (yield from probes.mirror_faces(ws, planned))
