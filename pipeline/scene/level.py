@@ -1,6 +1,7 @@
 """A level as one whole. Every writer and the rasteriser take this."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
@@ -37,8 +38,7 @@ class LevelScene:
         self.nodes = [node for node in self.stage.nodes if node.is_in(options.mode)]
         """The stage's meshes, and the placements of this mode."""
         self._mirrors, self._removed = ByObject(options.mirrors), ByObject.of_names(options.remove)
-        hide = ByObject.of_names(options.hide)
-        self._never_drawn = {node.entry for node in stage.nodes if node.model and (node.hidden or hide.get(node.label))}
+        self._as_written = stage
         self._posed: dict[tuple[str, int], Asset] = {}
         self._moves: dict[tuple[str, str], bool] = {}
         self._boxes: dict[int, Box | None] = {}
@@ -109,7 +109,12 @@ class LevelScene:
         return (volume, box) if (box := self.local_box(node)) else None
 
     def is_drawn_once_active(self, node: Node) -> bool:
-        return bool(node.state and node.state.visible) and node.entry not in self._never_drawn
+        is_hidden = self._as_written.by_entry[node.entry].hidden or self._hidden.get(node.label)
+        return bool(node.state and node.state.visible) and not is_hidden
+
+    @cached_property
+    def _hidden(self) -> ByObject[bool]:
+        return ByObject.of_names(self.options.hide)
 
     def blocking_props(self) -> list[tuple[Node, Asset]]:
         return [(node, model) for node in self.nodes if node.blocks and (model := self.model_of(node))]
