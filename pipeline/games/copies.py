@@ -20,14 +20,12 @@ def is_of_a_mod(source: Source) -> bool:
 
 def differing_copy(used: Source, others: list[Source]) -> Finding:
     names = listed(f"the mod's {other.label}" if is_of_a_mod(other) else other.label for other in others)
-    remedy = "Delete the copy that you do not need."
-    if any(map(is_of_a_mod, others)):
+    if not any(map(is_of_a_mod, others)):
+        remedy = "Delete the copy that you do not need."
+    elif used.entry:
+        remedy = f"To use the mod's file, put it in a folder called {used.path.rpartition('.')[0]}."
+    else:
         remedy = f"To use the mod's file, move it to {used.label} inside the mod."
-        remedy = (
-            f"To use the mod's file, put it in a folder called {used.path.rpartition('.')[0]}."
-            if used.entry
-            else remedy
-        )
     return Finding(
         "warning", "differing-copy", used.label, None, f"It differs from {names}.", "This one is used.", remedy
     )
