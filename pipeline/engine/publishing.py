@@ -92,12 +92,12 @@ class Publisher:
 
     def _undo(self) -> None:
         for source, target in reversed(self._moves):
-            storage.replace(target, source)
+            storage.move(target, source)
         self.removed, self.rescued = [], {}
         os.remove(self._pending)
 
     def _move(self, source: str, target: str) -> None:
-        storage.replace(source, target)
+        storage.move(source, target)
         self._moves.append((source, target))
 
     def _rescue(self, path: str) -> None:
@@ -123,7 +123,8 @@ class Publisher:
 
     def _remove_if_empty(self, path: str) -> None:
         with suppress(OSError):
-            while path:
+            # On Windows, rmdir removes a link to a folder even if that folder holds files.
+            while path and not getattr(os.lstat(f"{self._folder}/{path}"), "st_reparse_tag", 0):
                 os.rmdir(f"{self._folder}/{path}")
                 path = path.rpartition("/")[0]
         self._made_folders.clear()

@@ -1,9 +1,12 @@
 """Writing files so that a crash or a bad disk cannot pass for data."""
 
+import errno
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
 
@@ -41,6 +44,20 @@ def replace(new: str, path: str) -> None:
             return os.replace(new, path)
         time.sleep(pause)
     return os.replace(new, path)
+
+
+def move(source: str, target: str) -> None:
+    """Moves a file or folder, also to another disk. Readers never see a part of the target."""
+    try:
+        replace(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        if os.path.isdir(source):
+            shutil.move(source, target)
+        else:
+            write_whole(target, Path(source).read_bytes())
+            os.remove(source)
 
 
 def write_whole(path: str, data: bytes) -> None:

@@ -97,7 +97,8 @@ class _Handler(BaseHTTPRequestHandler):
         if top == "three" and rest in FILES:
             return ".js", server.three.read(rest)
         if top == "build" and layout.is_within(rest, server.outputs):
-            return _file(server.build, rest)
+            folder, _, name = rest.partition("/")  # A folder of outputs may be a link to another disk.
+            return _file(server.build / folder, name) if name else _file(server.build, rest)
         raise FileNotFoundError(path)
 
 
