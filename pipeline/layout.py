@@ -9,6 +9,7 @@ FORMAT = 1
 INDEX = "index.json"
 REPORT = "report/index.html"
 NIGHTLY = "nightly"
+REQUESTS = ".requests.json"
 STATE = ".state"
 MARKER = "made-by-meteor-pipeline.txt"
 """Goes into folders that users copy into their projects, so that these are never read as the game's files."""

@@ -1,5 +1,6 @@
 """Turning names from users' files into file names, URIs and unique labels."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -16,6 +17,11 @@ _LONGEST = 160
 def base_name(path: str) -> str:
     """The last part of a Windows or Unix path, in lower case: how games look a file up."""
     return path.replace("\\", "/").rpartition("/")[2].strip().lower()
+
+
+def map_name(path: str) -> str:
+    """Returns the name under which a file from outside the game is built."""
+    return os.path.splitext(os.path.basename(path))[0].lower().encode(errors="replace").decode()
 
 
 @cache

@@ -15,9 +15,10 @@ from pipeline.engine.storage import write_whole, writing
 from pipeline.findings import BuildError, Finding, counted, said_once
 from pipeline.games.base import Progress
 from pipeline.settings.loading import Config
-from pipeline.tasks import guards, inspection, opening
-from pipeline.tasks.subjects import find_levels
-from pipeline.tasks.workspace import Workspace
+from pipeline.steps import inspection
+from pipeline.steps.graph import Graph
+from pipeline.steps.inputs import Inputs
+from pipeline.update import guards, opening
 
 _BARS: Any = Progress | None
 _KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy", "subject")
@@ -31,13 +32,14 @@ class _Report(msgspec.Struct):
 
 def check(config: Config, names: list[str], options: RunOptions) -> bool:
     """An empty name is every level, model, effect and fighter."""
-    if target := config.variable("json", str, None):
-        guards.keep_out_of_the_game(config, "json", target)
-    with opening.opened(config, on_wait=lambda: driver.announce_wait(config)) as ws:
-        last, given = LastRun(ws.build, "check", _Report), ws.given(names)
+    with opening.opened(config, driver.announce_wait) as inputs:
+        driver.show_remembered(config := inputs.config)
+        if target := config.variable("json", str, None):
+            guards.keep_out_of_the_game(config, "json", target)
+        last, given = LastRun(inputs.build, "check", _Report), (names, inputs.known_without_reading())
         report = None if options.always else last.result(given)
         if report is None:
-            report, steps = _inspect(ws, names, options)
+            report, steps = _inspect(inputs, names, options)
             has_errors = any(finding.severity == "error" for finding in report.findings)
             last.save(steps, given, None if has_errors else report)
 
@@ -57,26 +59,24 @@ def check(config: Config, names: list[str], options: RunOptions) -> bool:
     return not errors and not (config.settings.strict and findings)
 
 
-def _inspect(ws: Workspace, names: list[str], options: RunOptions) -> tuple[_Report, list[Step]]:
-    game, everything = ws.game, "" in names
+def _inspect(inputs: Inputs, names: list[str], options: RunOptions) -> tuple[_Report, list[Step]]:
+    game, everything, graph = inputs.game, "" in names, Graph(inputs, {}, ())
     try:
         _ = game.catalogue
         if everything:
-            find_levels(ws, "")
+            inputs.levels.find("")
     except BuildError as error:  # Tools that read the JSON want this one too.
         return _Report(0, [error.finding], {}), []
-    levels = list({level.id: level for name in names for level in find_levels(ws, name)}.values())
-    steps = [inspection.level_step(ws, level) for level in levels]
-    if everything:
-        steps += [
-            inspection.asset_step(ws, files) for kind in layout.PACKED_ASSETS for files in ws.game.assets(kind).values()
-        ]
-        ws.warnings += ws.game.catalogue.findings
-    with closing(Pool(ws.build.setup, options.workers, use_cache=not options.always)) as pool:
-        tally = Runner(ws.build, pool, progress.Silent(), options).run(steps)
-    rules = {level.id: inspection.rules_step(ws, level) for level in levels}
-    loading = {level_id: bars for level_id, step in rules.items() if step.record and (bars := step.value(_BARS))}
-    return _Report(len(levels), said_once(tally.errors + ws.warnings_of(tally.visited)), loading), tally.visited
+    levels = list({level.id: level for name in names for level in inputs.levels.find(name)}.values())
+    steps = [inspection.level_step(graph, level) for level in levels]
+    for kind in layout.PACKED_ASSETS if everything else ():
+        steps += [inspection.asset_step(graph, files) for files in game.assets(kind).values()]
+    with closing(Pool(inputs.build.setup, options.workers, use_cache=not options.always)) as pool:
+        tally = Runner(inputs.build, pool, progress.Silent(), options).run(steps)
+    rules = {level.id: inspection.rules_step(graph, level).done for level in levels}
+    loading = {level_id: bars for level_id, done in rules.items() if done and (bars := done.value(_BARS))}
+    warnings = graph.warnings(tally.visited, game.catalogue.findings if everything else ())
+    return _Report(len(levels), said_once(tally.errors + warnings), loading), tally.visited
 
 
 def _bars(loading: Progress) -> str:

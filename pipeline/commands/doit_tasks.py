@@ -1,6 +1,7 @@
 """Our tasks as ordinary doit tasks: for doit's own `list`, `help` and completion, and for users' tasks to depend on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
@@ -8,11 +9,12 @@ from pipeline.commands import console, driver
 from pipeline.commands.runner import RunOptions, task_name
 from pipeline.commands.variables import typed_config
 from pipeline.findings import BuildError
+from pipeline.requests.asking import Words
+from pipeline.requests.kinds import KINDS
+from pipeline.requests.subjects import LEVELS
+from pipeline.requests.words import split
 from pipeline.settings.loading import Config
-from pipeline.tasks.kinds import KINDS
-from pipeline.tasks.requests import split
-from pipeline.tasks.subjects import LEVELS
-from pipeline.tasks.workspace import Workspace
+from pipeline.steps.inputs import Inputs
 
 _DOCS = {kind.name: kind.doc for kind in KINDS.values()}
 _DOCS["check"] = "What is wrong in the sources, without building. json=FILE writes it for tools."
@@ -22,38 +24,45 @@ def is_ours(word: str) -> bool:
     return split(word)[0] in _DOCS
 
 
-def described(ws: Workspace, options: RunOptions) -> Iterator[dict[str, Any]]:
+def described(inputs: Inputs, options: RunOptions, typed: Collection[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yields each task with the word that builds it. A group has no word."""
     for kind, doc in _DOCS.items():
         subjects = KINDS[kind].subjects if kind in KINDS else LEVELS
-        named = {name: title for name, title in subjects.offered(ws).items() if name}
-        yield {"basename": kind, "doc": doc} | ({"name": None} if named else building(kind, options))
+        named = {name: title for name, title in subjects.offered(inputs).items() if name}
+        group = {"basename": kind, "doc": doc}
+        yield ("", group | {"name": None}) if named else (kind, group | building(kind, options, typed))
         for name, title in named.items():
             task = {"basename": kind, "name": task_name(name), "doc": console.plain(title)}
-            yield task | building(f"{kind}:{name}", options)
+            yield f"{kind}:{name}", task | building(f"{kind}:{name}", options, typed)
 
 
-def building(word: str, options: RunOptions) -> dict[str, Any]:
-    """The task always runs: a no-op is cheap, and still has its warnings to report."""
-    return {"actions": [(_build, [word, options])]}
+def building(word: str, options: RunOptions, typed: Collection[str]) -> dict[str, Any]:
+    """The task always runs: a no-op is cheap, and still has its warnings to report.
+
+    `typed` are the command's own words. An output that is only needed by one of them keeps its choices.
+    """
+    is_named = any(word.partition(":")[0] == own or fnmatchcase(word, own) for own in typed)
+    return {"actions": [(_build, [Words([word]) if is_named else Words(implied=[word]), options])]}
 
 
-def _build(word: str, options: RunOptions) -> bool:
+def _build(words: Words, options: RunOptions) -> bool:
     try:
-        return check_then_build(typed_config(), [word], options, partial(driver.run, options=options))
+        return check_then_build(typed_config(), words, options, partial(driver.run, options=options))
     except BuildError as error:
         console.complain(f"error: {error}")
         return False
 
 
 def check_then_build(
-    config: Config, words: list[str], options: RunOptions, build: Callable[[Config, list[str]], driver.Result]
+    config: Config, words: Words, options: RunOptions, build: Callable[[Config, Words], driver.Result]
 ) -> bool:
-    """The checks among them first, and then, if those pass, the rest."""
-    checks = {word: name for word in words for kind, name in [split(word)] if kind == "check"}
+    """Runs the checks among the words first, and then, if those pass, builds the rest."""
+    checks = {word: name for word in (*words.named, *words.implied) for kind, name in [split(word)] if kind == "check"}
+    rest = Words(*([word for word in own if word not in checks] for own in (words.named, words.implied)))
     if checks:
         from pipeline.commands.check import check
 
         passed = check(config, list(checks.values()), options)
-        if not passed or checks.keys() >= set(words):
+        if not passed or not rest:
             return passed
-    return build(config, [word for word in words if word not in checks]).succeeded
+    return build(config, rest).succeeded

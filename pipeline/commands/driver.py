@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING
 
@@ -16,39 +16,41 @@ from pipeline.engine.cache import Cache
 from pipeline.engine.last_run import LastRun
 from pipeline.engine.pool import Pool
 from pipeline.engine.worker import WorkerSetup
-from pipeline.findings import BuildError, Finding, counted, listed
+from pipeline.findings import BuildError, Finding, counted, listed, not_accepted
 from pipeline.limits import MEGABYTE
+from pipeline.requests import lasting, remarks
+from pipeline.requests.asking import Words
+from pipeline.requests.kinds import KINDS
 from pipeline.settings.loading import Config
-from pipeline.tasks import opening
-from pipeline.tasks.kinds import KINDS
-from pipeline.tasks.update import Update
-from pipeline.tasks.workspace import Workspace
+from pipeline.steps.inputs import Inputs
+from pipeline.update import opening
+from pipeline.update.update import Outcome, Update
 
 if TYPE_CHECKING:
     from doit.reporter import ConsoleReporter
 
 
 _MOST_RESCUES_LISTED = 8
-_WORKERS_NEED = ("pipeline.tasks.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
+_WORKERS_NEED = ("pipeline.steps.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
 
 
 class Result(Struct):
     tally: Tally
-    warnings: list[Finding]
-    removed: list[str]
-    notes: list[str]
-    unchanged: list[str]
-    """For each product that stays as it was, why."""
     strict: bool
-    seconds: float
+    warnings: list[Finding] = []
+    notes: list[str] = []
+    unchanged: list[str] = []
+    """Why some products stay as they were, and what the user can do about that."""
+    removed: list[str] = []
     published: bool = False
     """Whether any file changed."""
     asked: list[str] = []
     """The names of the requests."""
+    seconds: float = 0
 
     @property
     def succeeded(self) -> bool:
-        return not self.tally.errors and not (self.strict and self.warnings)
+        return not (self.tally.errors or self.unchanged or (self.strict and self.warnings))
 
 
 class _Said(Struct):
@@ -59,32 +61,38 @@ class _Said(Struct):
     notes: list[str]
 
 
-def announce_wait(config: Config) -> None:
-    console.complain(f"Waiting for another build in {config.settings.build} to finish.")
+def announce_wait(folder: str) -> None:
+    console.complain(f"Waiting for another build in {folder} to finish.")
+
+
+def show_remembered(config: Config) -> None:
+    """A command that only looks says which settings it takes from earlier builds."""
+    for line in lasting.in_use(config) if config.remembered else ():
+        console.complain(line)
 
 
 def build(
     config: Config,
-    words: list[str],
+    words: Words,
     options: RunOptions,
     reporter: "ConsoleReporter | None" = None,
     pool_for: Callable[[WorkerSetup, int, bool], AbstractContextManager[Pool]] = lambda *given: closing(Pool(*given)),
 ) -> Result:
-    started, settings = time.perf_counter(), config.settings
+    started = time.perf_counter()
     with (
-        opening.opened(config, on_wait=lambda: announce_wait(config), words=words) as ws,
-        pool_for(ws.build.setup, options.workers, not options.always) as pool,
+        opening.opened(config, announce_wait, words) as inputs,
+        pool_for(inputs.build.setup, options.workers, not options.always) as pool,
     ):
-        last = LastRun(ws.build, "build", _Said)
-        if not settings.cache and (last.sources_changed or not ws.build.journal.records):  # Then there will be work.
-            pool.warm_up(*_WORKERS_NEED, count=1 if ws.build.journal.records else options.workers)
-        given = ws.given(words)
+        settings, records, last = inputs.settings, inputs.build.journal.records, LastRun(inputs.build, "build", _Said)
+        if not settings.cache and (last.sources_changed or not records):  # Then there will be work.
+            pool.warm_up(*_WORKERS_NEED, count=1 if records else options.workers)
+        given = words, inputs.known_without_reading()
         if not (options.always or options.visits_every_step) and (said := last.result(given)):
-            result = Result(Tally(fresh=said.steps), said.warnings, [], said.notes, [], settings.strict, 0)
+            result = Result(Tally(fresh=said.steps), settings.strict, said.warnings, said.notes)
         else:
-            result = _update(ws, words, Runner(ws.build, pool, reporter or progress.reporter(), options))
-            last.save(result.tally.visited, given, _said_again(result, words))
-            result.notes += rescue_notes(ws.build, config)
+            runner = Runner(inputs.build, pool, reporter or progress.reporter(), options)
+            result, said = _update(inputs, words, runner)
+            last.save(result.tally.visited, given, said)
     tally = result.tally
     if settings.cache and (tally.ran or tally.restored):
         Cache(settings.cache).trim(settings.cache_megabytes * MEGABYTE)
@@ -94,53 +102,60 @@ def build(
     return result
 
 
-def _update(ws: Workspace, words: list[str], runner: Runner) -> Result:
-    update, build = Update(ws, words), ws.build
-    tally = runner.run([update.step()])
-    result = Result(tally, ws.warnings_of(tally.visited), [], ws.notes, [], ws.settings.strict, 0)
-    result.asked = [request.name for request in update.asked]
+def _update(inputs: Inputs, words: Words, runner: Runner) -> tuple[Result, _Said | None]:
+    """Also returns what the same command would say next time, if it would then have nothing to do."""
+    update, build, config, old = Update(inputs, words), inputs.build, inputs.config, inputs.build.inventory
+    tally, outcome = runner.run([update.step()]), update.outcome()
+    result = Result(tally, config.settings.strict, update.graph.warnings(tally.visited, update.warnings))
+    result.asked, result.unchanged = [request.name for request in update.asked.requests], _reasons(update, outcome)
     is_complete = not words and result.succeeded
+    if (new := update.next_inventory(outcome, prune=is_complete)) is None:
+        result.notes = [*update.notes, "Nothing was built, so the settings that you typed are not remembered."]
+        return result, None
     try:
-        update.publish(prune=is_complete)
+        build.publish(new, {path: file for own in outcome.accepted.values() for path, file in own.stored.items()})
         if is_complete:
             in_use = (step.name for step in (*tally.visited, *build.computed))
             build.forget(build.journal.records.keys() - {*in_use, *LastRun(build, "check", object).steps})
     except BuildError as error:
         tally.failed.append("publishing")
         tally.errors.append(error.finding)
-    else:
-        _describe(update, ws, result)
-    return result
+        return result, None
+    result.removed, result.published = build.publisher.removed, build.publisher.changed_files
+    notes = [*lasting.in_use(config), *update.notes, *_files_to_open(update, outcome, inputs)]
+    if away := sorted(
+        name for name in outcome.away - outcome.removable if name in new.products and new.products[name].files
+    ):
+        notes.append(f"The source of {listed(away)} is gone. A build with no task removes such outputs.")
+    said = _Said(tally.fresh + len(tally.ran) + len(tally.restored), result.warnings, notes)
+    changes, moves = remarks.on_changes(inputs, update.asked, new)
+    result.notes = [*notes, *lasting.dropped(config, old), *changes, *rescue_notes(build, config)]
+    result.warnings = result.warnings + not_accepted(moves, config.settings.accept)
+    # A named task that changed files may have refreshed others too, which it would not do again.
+    return result, said if result.succeeded and not (words and result.published) else None
 
 
-def _said_again(result: Result, words: list[str]) -> _Said | None:
-    """A named task that changed files may have refreshed others too, which it would not do again."""
-    if not result.succeeded or result.unchanged or (words and result.published):
-        return None
-    tally = result.tally
-    return _Said(tally.fresh + len(tally.ran) + len(tally.restored), result.warnings, result.notes)
+def _reasons(update: Update, outcome: Outcome) -> list[str]:
+    reasons = []
+    if outcome.failed:
+        reasons.append(f"These could not be built, so their files were not changed: {listed(outcome.failed)}.")
+    waiting: dict[tuple[str, str], list[str]] = {}
+    for name, reason in outcome.held.items():
+        waiting.setdefault(reason, []).append(name)
+    for (path, holder), names in waiting.items():
+        reasons.append(f"These were kept as they were, since {holder} needs the old {path}: {listed(names)}.")
+        if holder in outcome.away:
+            reasons.append(
+                f"The source of {holder} is gone. A build with no task removes it, as does `clean {holder}`."
+            )
+    return [*reasons, *remarks.on_failures(update.graph.inputs, update.asked, outcome.failed)]
 
 
-def _describe(update: Update, ws: Workspace, result: Result) -> None:
-    result.removed, result.published = ws.build.publisher.removed, ws.build.publisher.changed_files
-    if update.unfinished:
-        result.unchanged.append(
-            f"These could not be built, so their files were not changed: {listed(update.unfinished)}."
-        )
-    reasons: dict[tuple[str, str], list[str]] = {}
-    for name, reason in update.held.items():
-        reasons.setdefault(reason, []).append(name)
-    for (path, holder), names in reasons.items():
-        result.unchanged.append(
-            f"These were kept as they were too, since {holder} needs the old {path}: {listed(names)}."
-        )
-    for request in update.asked:
-        ending, product = KINDS[request.kind].file_to_open, ws.build.inventory.products.get(request.name)
-        if ending and product and request.name not in update.unfinished:
-            paths = [path for path in product.files if path.endswith(ending)][:1]
-            result.notes += [
-                f"{request.name} is in {os.path.normpath(f'{ws.settings.build}/{path}')}." for path in paths
-            ]
+def _files_to_open(update: Update, outcome: Outcome, inputs: Inputs) -> Iterator[str]:
+    for request in update.asked.requests:
+        endings, built = KINDS[request.kind].file_to_open, outcome.accepted.get(request.name)
+        if built and (path := next((path for path in built.digests if path.endswith(endings)), None)):
+            yield f"{request.name} is in {os.path.normpath(f'{inputs.settings.build}/{path}')}."
 
 
 def rescue_notes(build: Build, config: Config) -> list[str]:
@@ -181,7 +196,7 @@ def summarise(result: Result, options: RunOptions) -> None:
     console.say(f"Tasks: {', '.join(parts)}, in {result.seconds:.2f} s.{warnings}{removed}")
 
 
-def run(config: Config, words: list[str], options: RunOptions) -> Result:
+def run(config: Config, words: Words, options: RunOptions) -> Result:
     result = build(config, words, options)
     summarise(result, options)
     return result

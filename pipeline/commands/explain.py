@@ -4,14 +4,15 @@ from typing import Any
 
 from doit import cmd_info
 
-from pipeline.commands import console
+from pipeline.commands import console, driver
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.engine.forecast import Forecast
 from pipeline.engine.steps import Step, reachable
 from pipeline.findings import BuildError, counted
+from pipeline.requests.asking import Words
 from pipeline.settings.loading import Config
-from pipeline.tasks import opening
-from pipeline.tasks.update import Update
+from pipeline.update import opening
+from pipeline.update.update import Update
 
 
 class Levels(PipelineCommand):
@@ -19,18 +20,19 @@ class Levels(PipelineCommand):
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         self.refuse_words(words)
-        with opening.opened(config) as ws:
+        with opening.opened(config) as inputs:
+            driver.show_remembered(inputs.config)
             rows = [
                 (
                     level.id,
                     level.name,
                     level.stage,
-                    "yes" if level.stage in ws.game.stages else "no",
+                    "yes" if level.stage in inputs.game.stages else "no",
                     ", ".join(level.modes),
                 )
-                for level in ws.game.catalogue.levels
+                for level in inputs.game.catalogue.levels
             ]
-            about_ids = ws.game.describe_ids()
+            about_ids = inputs.game.describe_ids()
         console.table([("id", "name", "stage", "files", "modes"), *rows])
         if about_ids:
             console.say(about_ids)
@@ -57,8 +59,9 @@ class Why(PipelineCommand):
     doc_usage = "[TASK ...]"
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
-        with opening.opened(config, words=words) as ws:
-            stale = _stale(Update(ws, words).forecast())
+        with opening.opened(config, words=Words(words)) as inputs:
+            driver.show_remembered(inputs.config)
+            stale = _stale(Update(inputs, Words(words)).forecast())
         _explain(stale)
         may = sum(expected.verdict == "may run" for expected in stale.values())
         summary = (
@@ -78,15 +81,16 @@ class Info(PipelineCommand):
             raise BuildError("`info` takes one task, as in: doit info level:15")
         if self.user_tasks.owns(words[0]):
             return self.user_tasks.hand_over(cmd_info.Info, words)
-        with opening.opened(config, words=words) as ws:
-            update = Update(ws, words)
+        with opening.opened(config, words=Words(words)) as inputs:
+            driver.show_remembered(inputs.config)
+            update = Update(inputs, Words(words))
             forecasts = update.forecast()
         steps = reachable(update.asked_steps)
         stale = _stale({step: forecasts[step] for step in steps if step in forecasts})
         console.say(f"{words[0]}\n\nstatus     : {'run' if stale else 'up-to-date'}")
         _explain(stale)
         sources = {s.label for step in steps if step.work for s in step.work.sources.values() if s.root != "build"}
-        targets = {path for step in steps if step.record for path in step.outputs if not path.startswith(".")}
+        targets = {path for step in steps if step.done for path in step.done.sizes if not path.startswith(".")}
         for title, paths in (("file_dep", sources), ("targets", targets)):
             console.say("\n".join([f"\n{title:11}:", *(f" - {path}" for path in sorted(paths))]))
         return FAILED if stale else 0

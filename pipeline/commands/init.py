@@ -18,8 +18,8 @@ from pipeline.io.sources import Reader
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
 from pipeline.settings.values import as_path
-from pipeline.tasks.guards import is_within
-from pipeline.tasks.workspace import recognise
+from pipeline.steps.inputs import recognise
+from pipeline.update.guards import is_within
 
 _OF_THE_GAME = ("mod", "table", "encoding")
 
@@ -32,7 +32,7 @@ class Init(PipelineCommand):
         if not 1 <= len(words) <= 2:
             raise BuildError(f"Usage: {self.bin_name} init {self.doc_usage}")
         folder, settings = Path(as_path(words[0])), files(__package__).joinpath("pipeline.yaml").read_text("utf-8")
-        game = as_path(words[1]) if len(words) == 2 else "raw" in config.variables and config.settings.raw
+        game = as_path(words[1]) if len(words) == 2 else "raw" in config.lasting and config.settings.raw
         contents = {}
         if game:
             settings = _pointing_at(Path(game), folder, settings, config)
@@ -73,7 +73,7 @@ def _pointing_at(game: Path, folder: Path, settings: str, config: Config) -> str
     _require_game(game, config.settings.encoding)
     if is_within(folder.resolve(), game):
         raise BuildError("The workspace would be inside the game, where nothing is ever written.", str(folder))
-    typed = {name: getattr(config.settings, name) for name in _OF_THE_GAME if name in config.variables}
+    typed = {name: getattr(config.settings, name) for name in _OF_THE_GAME if name in config.lasting}
     if "mod" in typed:
         typed["mod"] = list(map(_absolute, typed["mod"]))
     if os.path.isfile(typed.get("table") or ""):  # Otherwise it is a name in the game.

@@ -1,13 +1,12 @@
 """What dodo.py imports, and `doit list`."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
-from functools import cache
+from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
 from doit import cmd_list
 from doit.exceptions import InvalidCommand
-from doit.task import Task
 
 from pipeline.commands import console, doit_tasks, variables
 from pipeline.commands.runner import RunOptions
@@ -15,9 +14,10 @@ from pipeline.commands.variables import typed_config
 from pipeline.engine.forecast import Forecast
 from pipeline.engine.steps import Step
 from pipeline.findings import BuildError
-from pipeline.tasks import opening
-from pipeline.tasks.kinds import KINDS
-from pipeline.tasks.update import Update
+from pipeline.requests.asking import Words
+from pipeline.steps.inputs import Inputs
+from pipeline.update import opening
+from pipeline.update.update import Update
 
 DOIT_CONFIG = {"default_tasks": ["level"], "backend": "json", "verbosity": 2}
 
@@ -25,8 +25,10 @@ DOIT_CONFIG = {"default_tasks": ["level"], "backend": "json", "verbosity": 2}
 def pipeline_tasks() -> Iterator[dict[str, Any]]:
     console.prepare()
     try:
-        with opening.opened(typed_config(check_names=False)) as ws:
-            yield from doit_tasks.described(ws, RunOptions())
+        with opening.opened(typed_config(check_names=False)) as inputs:
+            forecasts: dict[Step, Forecast] = {}
+            for word, task in doit_tasks.described(inputs, RunOptions(), typed=()):
+                yield task | ({"uptodate": [partial(_is_fresh, inputs, word, forecasts)]} if word else {})
     except BuildError as error:
         raise InvalidCommand(console.plain(str(error))) from None
 
@@ -35,31 +37,24 @@ def pipeline_tasks() -> Iterator[dict[str, Any]]:
 pipeline_tasks.create_doit_tasks = pipeline_tasks  # type: ignore[attr-defined]
 
 
-class List(cmd_list.List):
-    """doit's own, with each status from one forecast."""
+def _is_fresh(inputs: Inputs, word: str, known: dict[Step, Forecast]) -> bool:
+    """`list --status` calls this. A build never does, since it loads these tasks anew."""
+    with suppress(BuildError), closing(inputs.build.worker.reader):
+        update = Update(inputs, Words(implied=[word]))
+        forecasts = update.forecast(known)
+        return all(forecasts[step].verdict == "fresh" for step in update.asked_steps)
+    return False
 
-    def _print_task(self, template: str, task: Task, status: bool, list_deps: bool, tasks: dict[str, Task]) -> None:
-        if status and task.name.partition(":")[0] in KINDS:
-            task.uptodate = [(self._is_fresh(task.name), None, None)]
-        super()._print_task(template, task, status, list_deps, tasks)
+
+class List(cmd_list.List):
+    """doit's own command, which refuses a misspelt variable too."""
 
     def parse_execute(self, in_args: list[str]) -> int:
-        self._forecasts: dict[Step, Forecast] = {}
         variables.start_noting()
-        with ExitStack() as stack:
-            self._workspace = cache(lambda: stack.enter_context(opening.opened(typed_config(check_names=False))))
-            code = int(super().parse_execute(in_args))
+        code = int(super().parse_execute(in_args))
         try:
             variables.note_those_in(self.loader.namespace)
             typed_config()  # Only now has dodo.py read its own variables.
         except BuildError as error:
             raise InvalidCommand(console.plain(str(error))) from None
         return code
-
-    def _is_fresh(self, word: str) -> bool:
-        with suppress(BuildError):
-            ws = self._workspace()
-            update = Update(ws, [word])
-            forecasts = update.forecast(self._forecasts)
-            return all(forecasts[step].verdict == "fresh" for step in update.asked_steps)
-        return False

@@ -22,13 +22,17 @@ from pipeline.engine.storage import read_or_nothing, write_whole, writing
 from pipeline.export import references
 from pipeline.export.report.cards import Night, Report
 from pipeline.findings import BuildError, counted
+from pipeline.requests import lasting, paths
+from pipeline.requests.asking import Words
+from pipeline.requests.kinds import KINDS
+from pipeline.requests.words import request_for
+from pipeline.settings import loading
 from pipeline.settings.loading import Config
-from pipeline.tasks import guards, opening, workspace
-from pipeline.tasks.kinds import KINDS
-from pipeline.tasks.requests import request_for
-from pipeline.tasks.subjects import find_levels
-from pipeline.tasks.update import Update
+from pipeline.steps.inputs import Inputs
+from pipeline.update import guards, opening
+from pipeline.update.update import Update
 
+_REPORT = Words(["report"])
 _EVERYTHING = ("report", *KINDS["report"].includes)
 
 
@@ -54,11 +58,13 @@ class Nightly(PipelineCommand):
         self.refuse_words(words)
         folder, options = os.path.join(config.settings.build, layout.NIGHTLY), run_options(params)
         junit = config.variable("junit", str, os.path.join(folder, "junit.xml"))
-        guards.keep_out_of_the_game(config, "junit", junit)
         # The lock keeps the incremental build still while it is compared.
-        with opening.build_directory(config, on_wait=lambda: driver.announce_wait(config)) as build:
+        with opening.opened(config, driver.announce_wait, _REPORT, needs_game=False) as inputs:
+            config, build = inputs.config, inputs.build
+            guards.keep_out_of_the_game(config, "junit", junit)
+            driver.show_remembered(config)
             try:
-                result = _check(config, build, options)
+                result = _check(inputs, options)
             except BuildError as error:  # Last night's success must not stay in its place.
                 _write(config, build, junit, _Result([_Case("build", "start", str(error))]))
                 raise
@@ -74,32 +80,41 @@ class Nightly(PipelineCommand):
         return FAILED if failures else 0
 
 
-def _check(config: Config, incremental: Build, options: RunOptions) -> _Result:
-    opening.require_sources(config)
-    ws = opening.workspace_for(config, incremental, ["report"])
-    guards.guard_raw(ws)
-    find_levels(ws, "")
+def _check(inputs: Inputs, options: RunOptions) -> _Result:
+    opening.require_sources(inputs.config)
+    guards.refuse_a_folder_too_deep(inputs)
+    inputs.levels.find("")
     with tempfile.TemporaryDirectory(prefix="meteor-pipeline-") as scratch:
-        clean = structs.replace(config, settings=structs.replace(config.settings, build=scratch, cache=None))
-        with opening.build_directory(clean, lambda: None) as empty:  # So that its index has the same maps.
-            products = incremental.inventory.products.items()
-            empty.publish(
-                Inventory({name: Product(p.request) for name, p in products if "map" in p.request.choices}), {}
-            )
-        result = driver.build(clean, ["report"], options, progress.reporter())
+        clean = loading.load(inputs.config.variables | {"build": scratch, "cache": ""})
+        with opening.opened(clean, driver.announce_wait, needs_game=False) as empty:
+            empty.build.publish(_remembered_for(scratch, inputs), {})
+        result = driver.build(clean, _REPORT, options, progress.reporter())
         # That folder is about to be deleted, and it had no old files to keep.
         result.notes, result.unchanged = [note for note in result.notes if scratch not in note], []
         driver.summarise(result, options)
         built = _outputs(Path(scratch))
-        cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(ws, Path(scratch), built)]
+        cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(inputs, Path(scratch), built)]
         page = read_or_nothing(os.path.join(scratch, layout.REPORT)).decode()
     return _Result(cases, [str(warning) for warning in result.warnings], page)
 
 
+def _remembered_for(scratch: str, inputs: Inputs) -> Inventory:
+    """Returns what makes another directory build as the user's own does: its typed settings, and its choices."""
+    config, products = inputs.config, {}
+    for name, product in inputs.build.inventory.products.items():
+        choices = dict(product.request.choices)
+        if "map" in choices:
+            choices["map"] = paths.stored(paths.restored(choices["map"], config.settings.build), scratch)
+        if "map" in choices or product.request.kind in _EVERYTHING:
+            products[name] = Product(structs.replace(product.request, choices=choices), level=product.level)
+    elsewhere = structs.replace(config, settings=structs.replace(config.settings, build=scratch))
+    return Inventory(products, settings=lasting.to_remember(elsewhere, Inventory()))
+
+
 def _outputs(folder: Path) -> list[str]:
-    tops = (top for top in folder.iterdir() if top.name != layout.STATE)
-    paths = (path for top in tops for path in (top, *top.rglob("*")) if path.is_file())
-    return sorted(path.relative_to(folder).as_posix() for path in paths)
+    tops = (top for top in folder.iterdir() if top.name not in (layout.STATE, layout.REQUESTS))
+    files = (path for top in tops for path in (top, *top.rglob("*")) if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in files)
 
 
 def _write(config: Config, build: Build, junit: str, result: _Result) -> None:
@@ -148,17 +163,17 @@ def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
             yield _Case("references", path, "; ".join(references.broken(scratch / path)))
 
 
-def _comparison(ws: workspace.Workspace, scratch: Path, built: list[str]) -> Iterator[_Case]:
+def _comparison(inputs: Inputs, scratch: Path, built: list[str]) -> Iterator[_Case]:
     """Of the files that the incremental build has written: it may hold only some levels."""
-    paths = [path for path in built if path in ws.build.inventory.owned]
-    _, differing, missing = filecmp.cmpfiles(scratch, ws.build.folder, paths, shallow=False)
-    reasons = _reasons(ws, [*differing, *missing]) if differing or missing else {}
-    return (_Case("incremental", path, reasons.get(path, "")) for path in paths)
+    owned = [path for path in built if path in inputs.build.inventory.owned]
+    _, differing, missing = filecmp.cmpfiles(scratch, inputs.build.folder, owned, shallow=False)
+    reasons = _reasons(inputs, [*differing, *missing]) if differing or missing else {}
+    return (_Case("incremental", path, reasons.get(path, "")) for path in owned)
 
 
-def _reasons(ws: workspace.Workspace, paths: list[str]) -> dict[str, str]:
+def _reasons(inputs: Inputs, files: list[str]) -> dict[str, str]:
     """Why each of those files is not as a clean build makes it."""
-    records, forecasts = ws.build.journal.records, Update(ws, ["report"]).forecast()
+    records, forecasts = inputs.build.journal.records, Update(inputs, _REPORT).forecast()
     recorded = ((records[step.name], forecast) for step, forecast in forecasts.items() if step.name in records)
     causes = {path: "; ".join(forecast.causes) for record, forecast in recorded for path in record.outputs}
 
@@ -168,7 +183,7 @@ def _reasons(ws: workspace.Workspace, paths: list[str]) -> dict[str, str]:
         return "It is wrongly recorded as up to date: please report this."
 
     differs = "The incremental build differs from a clean one."
-    return {path: f"{differs} {reason(causes.get(path, 'it is not on record'))}" for path in paths}
+    return {path: f"{differs} {reason(causes.get(path, 'it is not on record'))}" for path in files}
 
 
 def _junit(cases: list[_Case], warnings: list[str]) -> bytes:

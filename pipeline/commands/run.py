@@ -12,8 +12,9 @@ from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.doit_tasks import check_then_build
 from pipeline.commands.runner import RunOptions
 from pipeline.findings import BuildError, unknown
+from pipeline.requests.asking import Words
+from pipeline.requests.kinds import KINDS
 from pipeline.settings.loading import Config
-from pipeline.tasks.kinds import KINDS
 
 _EVERY_LEVEL = ["level"]
 WORKERS = cmd_run.opt_num_process | {
@@ -46,7 +47,11 @@ class Run(PipelineCommand):
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         defaults = self.user_tasks.load_doit_config().get("default_tasks", _EVERY_LEVEL)
-        arguments, words = self.typed_options(words), words or ([] if defaults == _EVERY_LEVEL else list(defaults))
+        arguments, typed, words = (
+            self.typed_options(words),
+            words,
+            words or ([] if defaults == _EVERY_LEVEL else list(defaults)),
+        )
         if any(map(self.user_tasks.owns, words)):
             options = RunOptions(always=params["always"], verbose=params["verbosity"] == 2)
             return self.user_tasks.hand_over(cmd_run.Run, arguments + words, options)
@@ -54,11 +59,10 @@ class Run(PipelineCommand):
             raise BuildError(f"Options go before tasks: put {misplaced[0]} first.")
         if commands := [word for word in words if word.partition(":")[0] in self.loader.cmd_names]:
             raise BuildError(f"`{commands[0].partition(':')[0]}` is a command: it goes first, and without a colon.")
-        return (
-            0 if check_then_build(config, words, run_options(params), partial(self._build, params=params)) else FAILED
-        )
+        asked, build = Words(typed) if typed else Words(implied=words), partial(self._build, params=params)
+        return 0 if check_then_build(config, asked, run_options(params), build) else FAILED
 
-    def _build(self, config: Config, words: list[str], params: dict[str, Any]) -> driver.Result:
+    def _build(self, config: Config, words: Words, params: dict[str, Any]) -> driver.Result:
         options = run_options(params)
         if params["reporter"] is None:
             return driver.run(config, words, options)

@@ -6,15 +6,14 @@ dependencies as its first ones finish, and freshness comes from our own records,
 
 import re
 from collections.abc import Iterator
-from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from doit.control import ExecNode, TaskDispatcher
+from doit.control import ExecNode
 from doit.exceptions import TaskFailed, UnmetDependency
-from doit.task import Task
 from msgspec import Struct, field
 
 from pipeline.commands import console
+from pipeline.commands.doit_internals import GrowingDispatcher
 from pipeline.engine import pool
 from pipeline.engine.build import Build
 from pipeline.engine.steps import Step
@@ -47,9 +46,6 @@ class Tally(Struct):
 
 
 _UNSAFE_IN_NAME = re.compile(r"[=\x00-\x1f\x7f-\x9f]")
-# Copied for each step, since checking a new Task's twenty attributes was a tenth of a no-op build.
-# Stock reporters show only tasks that have an action.
-_TASK = Task("step", [Step.advance])
 
 
 def task_name(name: str) -> str:
@@ -57,52 +53,35 @@ def task_name(name: str) -> str:
     return _UNSAFE_IN_NAME.sub(lambda match: f"%{ord(match[0]):02X}", name)
 
 
-class _Dispatcher(TaskDispatcher):
-    """Takes a task's dependencies from its step's plan, round by round."""
-
-    def __init__(self, goals: list[Step]) -> None:
-        self.steps: dict[str, Step] = {}
-        self.plan_errors: dict[str, BuildError] = {}
-        self.tasks: dict[str, Task] = {}
-        super().__init__(self.tasks, {}, [self._register(step) for step in goals])
-
-    def _register(self, step: Step) -> str:
-        name = task_name(step.name)
-        if name not in self.steps:
-            self.steps[name] = step
-            self.tasks[name] = task = copy(_TASK)
-            task.name = name
-        return name
-
-    def _add_task(self, node: ExecNode) -> Iterator[Any]:
-        step = self.steps[node.task.name]
-        try:
-            while (step.tolerates_failures or not node.bad_deps) and (needs := step.advance()) is not None:
-                names = [self._register(need) for need in needs if need.record is None]
-                yield from filter(None, [self._gen_node(node, name) for name in names])
-                self._node_add_wait_run(node, names)
-                if node.wait_run:
-                    yield "wait"
-        except BuildError as error:
-            self.plan_errors[node.task.name] = error
-        yield node.task
-
-
 class Runner:
     def __init__(self, build: Build, workers: pool.Pool, reporter: "ConsoleReporter", options: RunOptions) -> None:
         self._build, self._pool, self._reporter, self._options = build, workers, reporter, options
         self._tally = Tally()
+        self._steps: dict[str, Step] = {}
+        self._plan_errors: dict[Step, BuildError] = {}
 
     def run(self, goals: list[Step]) -> Tally:
-        dispatcher = _Dispatcher(goals)
         try:
-            self._dispatch(dispatcher)
+            self._dispatch(GrowingDispatcher(self._names_of(goals), self._needs_of))
         finally:
             self._reporter.complete_run()
-        self._tally.visited = list(dispatcher.steps.values())
+        self._tally.visited = list(self._steps.values())
         return self._tally
 
-    def _dispatch(self, dispatcher: _Dispatcher) -> None:
+    def _names_of(self, steps: list[Step]) -> list[str]:
+        named = {task_name(step.name): step for step in steps if step.done is None}
+        self._steps |= named
+        return list(named)
+
+    def _needs_of(self, node: ExecNode) -> Iterator[list[str]]:
+        step = self._steps[node.task.name]
+        try:
+            while (step.tolerates_failures or not node.bad_deps) and (needs := step.advance()) is not None:
+                yield self._names_of(needs)
+        except BuildError as error:
+            self._plan_errors[step] = error
+
+    def _dispatch(self, dispatcher: GrowingDispatcher) -> None:
         running: dict[Step, ExecNode] = {}
         finished = None
         while True:
@@ -111,8 +90,8 @@ class Runner:
             except StopIteration:
                 node = None
             if isinstance(node, ExecNode):
-                step = dispatcher.steps[node.task.name]
-                if self._start(node, step, dispatcher.plan_errors.get(node.task.name)):
+                step = self._steps[node.task.name]
+                if self._start(node, step, self._plan_errors.get(step)):
                     running[step] = node
                 finished = None if step in running else node
             elif running:

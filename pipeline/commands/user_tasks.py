@@ -9,7 +9,8 @@ from doit.task import Task, dict_to_task
 
 from pipeline.commands import doit_tasks, variables
 from pipeline.commands.runner import RunOptions
-from pipeline.tasks import goals, opening
+from pipeline.requests.asking import word_for_file
+from pipeline.update import opening
 
 _OURS = "pipeline_tasks"
 
@@ -20,7 +21,7 @@ class UserTasks(NamespaceTaskLoader):
     def __init__(self, command: DoitCmdBase, words: list[str]) -> None:
         super().__init__()
         self.cmd_options = command.loader.cmd_options
-        self._command, self._options = command, RunOptions()
+        self._command, self._options, self._typed = command, RunOptions(), words
         self.config, self.cmd_names = command.loader.config, command.loader.cmd_names
         self.namespace = {name: value for name, value in command.loader.namespace.items() if name != _OURS}
         self._tasks: list[Task] = super().load_tasks(command, words)
@@ -47,14 +48,16 @@ class UserTasks(NamespaceTaskLoader):
 
     def load_tasks(self, cmd: DoitCmdBase, pos_args: list[str]) -> list[Task]:
         config = variables.typed_config()
-        with opening.opened(config) as ws:
-            tasks = [*self._tasks, *generate_tasks(_OURS, doit_tasks.described(ws, self._options))]
+        with opening.opened(config) as inputs:
+            ours = (task for _, task in doit_tasks.described(inputs, self._options, self._typed))
+            tasks = [*self._tasks, *generate_tasks(_OURS, ours)]
             build = Path(config.settings.build).resolve()
             for task in self._tasks:
                 files = [path for name in sorted(task.file_dep) if (path := Path(name).resolve()).is_relative_to(build)]
-                task.task_dep += filter(None, (goals.word_for_file(ws, f.relative_to(build).as_posix()) for f in files))
+                task.task_dep += filter(None, (word_for_file(inputs, f.relative_to(build).as_posix()) for f in files))
         used = {name for task in self._tasks for name in (*task.task_dep, *task.setup_tasks)} | set(pos_args)
         other_spellings = sorted(filter(doit_tasks.is_ours, used - {task.name for task in tasks}))
         return tasks + [
-            dict_to_task({"name": word} | doit_tasks.building(word, self._options)) for word in other_spellings
+            dict_to_task({"name": word} | doit_tasks.building(word, self._options, self._typed))
+            for word in other_spellings
         ]

@@ -5,26 +5,19 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from doit import doit_cmd
-
+from pipeline.commands import doit_internals
 from pipeline.findings import BuildError
+from pipeline.requests.kinds import KINDS
 from pipeline.settings import loading
 from pipeline.settings.loading import Config
-from pipeline.tasks.kinds import KINDS
 
 _READ_BY_DODO: set[str] = set()
 _GET_VAR = re.compile(rb"""get_var\(\s*["'](\w+)["']""")
 
 
-class _Noting(dict[str, str]):
-    def get(self, name: str, default: Any = None) -> Any:
-        _READ_BY_DODO.add(name)
-        return super().get(name, default)
-
-
 def start_noting() -> None:
     """Call this before dodo.py is loaded. doit's own get_var() does not say which variables were read."""
-    doit_cmd._CMDLINE_VARS = _Noting(doit_cmd._CMDLINE_VARS or {})
+    doit_internals.note_reads_of_variables(_READ_BY_DODO.add)
 
 
 def note_those_in(dodo: dict[str, Any]) -> None:
@@ -37,7 +30,7 @@ def typed_config(check_names: bool = True) -> Config:
     """A variable that nobody reads is an error, since it is most likely misspelt."""
     typed = {
         name.lower(): value
-        for name, value in (doit_cmd._CMDLINE_VARS or {}).items()
+        for name, value in doit_internals.typed_variables().items()
         if name.lower() in loading.VARIABLES or (check_names and name not in _READ_BY_DODO)
     }
     for name in typed.keys() & KINDS.keys():

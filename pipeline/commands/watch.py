@@ -1,7 +1,7 @@
 """`doit watch` and `doit view`."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -15,35 +15,34 @@ from pipeline.commands.runner import RunOptions
 from pipeline.engine.kept_pool import KeptPool
 from pipeline.findings import BuildError, said_once
 from pipeline.io.watching import Watched, changes
+from pipeline.names import map_name
+from pipeline.requests import asking, choosing
+from pipeline.requests.asking import Words
+from pipeline.requests.kinds import OUTPUT_ROOTS, type_of
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
-from pipeline.tasks import goals, opening
-from pipeline.tasks.kinds import OUTPUT_ROOTS, is_of_level
+from pipeline.update import opening
 from pipeline.viewer.status import SHOWN_KINDS, Status
 
 
 def _sources(config: Config) -> Watched:
-    with opening.build_directory(config) as build:
-        files = (
-            config.file,
-            config.settings.table,
-            config.variables.get("map"),
-            *opening.remembered_maps(build.inventory),
-        )
+    with opening.opened(config, needs_game=False) as inputs:
+        maps, config = choosing.remembered_maps(inputs.build.inventory, inputs.build.folder), inputs.config
+    files = config.file.path, config.settings.table, config.variables.get("map"), *maps
     trees = tuple(Path(folder).resolve() for folder in (config.settings.raw, *config.settings.mod))
     return Watched(
         trees, frozenset(Path(path).resolve() for path in files if path), Path(config.settings.build).resolve()
     )
 
 
-def keep_building(config: Config, words: list[str], options: RunOptions, status: Status) -> Iterator[None]:
+def keep_building(config: Config, words: Words, options: RunOptions, status: Status) -> Iterator[None]:
     """Builds now and after every change, and yields after each build. Only the first may refuse to go on."""
-    with opening.opened(config) as ws:
-        _ = ws.game
+    with opening.opened(config) as inputs:
+        _ = inputs.game
     options = structs.replace(options, visits_every_step=True)  # The viewer offers what the steps have built.
-    with closing(KeptPool("pipeline.tasks.preload")) as workers:
+    with closing(KeptPool("pipeline.steps.preload")) as workers:
+        watched = _sources(config)
         while True:
-            watched = _sources(config)
             for _change in changes(watched):
                 status.building = True
                 try:
@@ -59,7 +58,10 @@ def keep_building(config: Config, words: list[str], options: RunOptions, status:
                 status.building = False
                 console.say("Watching for changes. Ctrl-C stops.")
                 yield
-                if _sources(config) != watched:
+                before = watched
+                with suppress(BuildError):  # The build has just reported the same error.
+                    watched = _sources(config)
+                if watched != before:
                     break
 
 
@@ -76,7 +78,7 @@ class Watch(PipelineCommand):
     cmd_options = (WORKERS,)
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
-        for _ in keep_building(config, words, run_options(params), Status()):
+        for _ in keep_building(config, Words(words), run_options(params), Status()):
             pass
         return 0
 
@@ -93,14 +95,18 @@ class View(PipelineCommand):
 
         port = config.variable("port", Annotated[int, Meta(ge=0, le=65535)], 0)
         browser, status = config.variable("browser", bool, True), Status()
-        words, first = _what_to_show(config, words)
+        shown, first = _what_to_show(config, words)
         # The server keeps to this folder, whatever the settings come to say.
         config.variables["build"] = config.settings.build
         with server.serving(
-            config.settings.build, OUTPUT_ROOTS, three.locate(config.settings.three), status, port
+            config.settings.build,
+            OUTPUT_ROOTS,
+            three.locate(opening.with_remembered(config).settings.three),
+            status,
+            port,
         ) as address:
             address += f"#{urlencode(first)}" if first else ""
-            for number, _ in enumerate(keep_building(config, words, run_options(params), status)):
+            for number, _ in enumerate(keep_building(config, shown, run_options(params), status)):
                 if number == 0:
                     console.say(f"The viewer is at {address}")
                     if browser:
@@ -108,14 +114,14 @@ class View(PipelineCommand):
         return 0
 
 
-def _what_to_show(config: Config, words: list[str]) -> tuple[list[str], dict[str, str]]:
-    """The tasks to build, and the kind and name of what the page opens with, if the command names one."""
-    with opening.opened(config) as ws:
-        requests = goals.requests_for(ws, words) if words else []
-        # A pack or a probe is seen through its level.
-        levels = [request.subject for request in requests if is_of_level(request)]
-        maps = [level.id for level in ws.default_levels if level.stage in ws.maps]
+def _what_to_show(config: Config, words: list[str]) -> tuple[Words, dict[str, str]]:
+    """Returns the tasks to build, and the kind and name of what the page opens with, if the command names one."""
+    with opening.opened(config) as inputs:
+        requests = asking.ask(inputs, Words(words)).requests if words else []
+        path = config.variables.get("map")
+        of_map = [level.id for level in inputs.levels.called(map_name(path))] if path else []
+    # A pack or a probe is seen through its level.
+    levels = [request.subject for request in requests if type_of(request) == "level"]
     named = [{request.kind: request.subject} for request in requests if request.kind in SHOWN_KINDS]
-    if words and not named:
-        words = [*words, *([f"level:{level}" for level in levels] or ["level"])]
-    return words, next(iter([*named, *({"level": level} for level in levels + maps)]), {})
+    implied = ([f"level:{level}" for level in levels] or ["level"]) if words and not named else []
+    return Words(words, implied), next(iter([*named, *({"level": level} for level in levels + of_map)]), {})

@@ -3,17 +3,18 @@
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import msgspec
+from xxhash import xxh3_128_hexdigest
 
 from pipeline import layout
-from pipeline.engine import converter, inventory, journal, publishing
+from pipeline.engine import converter, inventory, journal, publishing, requests_file
 from pipeline.engine.digests import MISSING, Digests
 from pipeline.engine.inventory import Inventory
 from pipeline.engine.journal import Journal
-from pipeline.engine.steps import Record, Step, Work
+from pipeline.engine.steps import Done, Record, Step, Work
 from pipeline.engine.storage import writing
 from pipeline.engine.worker import Outcome, Worker, WorkerSetup
 from pipeline.findings import BuildError
@@ -26,7 +27,12 @@ _STORE = layout.state("store")
 
 class Build:
     def __init__(
-        self, reader: Reader, outputs: Collection[str], cache: str | None = None, writable: bool = False
+        self,
+        reader: Reader,
+        outputs: Collection[str],
+        known: Inventory,
+        cache: str | None = None,
+        writable: bool = False,
     ) -> None:
         """`outputs` are the files and folders in which steps may write, beside the state folder."""
         self.folder = reader.roots["build"]
@@ -35,14 +41,14 @@ class Build:
         self.journal = Journal(state, writable)
         self.digests = Digests(reader, state)
         self.worker = Worker(self.setup, reader)
-        self.publisher = publishing.Publisher(self.folder, store, outputs, self.digests)
-        self.inventory = inventory.read(f"{state}/{inventory.FILE}", Inventory) or Inventory()
+        self.publisher = publishing.Publisher(self.folder, store, (*outputs, layout.REQUESTS), self.digests)
+        self.inventory = known
         if writable:
-            self.inventory = self.publisher.finish_pending(self.inventory) or self.inventory
+            self.inventory = self.publisher.finish_pending(known) or known
         self.computed: list[Step] = []
 
-    def causes(self, step: Step) -> Iterator[tuple[str, str]]:
-        """Why a step must run, as (kind, name). It is fresh if there is no cause."""
+    def causes(self, step: Step, stored: dict[str, str]) -> Iterator[tuple[str, str]]:
+        """Yields each reason why a step must run, as (kind, name). `stored` is as in `lost_outputs`."""
         assert step.work
         record = self.journal.records.get(step.name)
         if record is None:
@@ -58,10 +64,10 @@ class Build:
         for name, digest in step.work.digests.items():
             if record.inputs.get(name) != digest:
                 yield "argument", name
-        yield from self.lost_outputs(record, step.stored)
+        yield from self.lost_outputs(record, stored)
 
     def lost_outputs(self, record: Record, stored: dict[str, str]) -> Iterator[tuple[str, str]]:
-        """`stored` learns where those are that are whole, but not published."""
+        """Yields the deleted and damaged outputs. Adds the place of each whole but unpublished one to `stored`."""
         for path, output in record.outputs.items():
             published = MISSING if layout.is_state(path) else self.digests.of(Source("build", path))
             if published == output.digest:
@@ -76,12 +82,13 @@ class Build:
 
     def skip_if_fresh(self, step: Step, always: bool = False) -> bool:
         """Finish a step that has nothing to do. Otherwise get ready for its work, and return False."""
-        if step.work and (always or next(self.causes(step), None)):
+        stored: dict[str, str] = {}
+        if step.work and (always or next(self.causes(step, stored), None)):
             for source in step.work.sources.values():
                 if not source.digest:
                     self.digests.stamp(source)
             return False
-        step.record = self.journal.records[step.name] if step.work else Record(step.name)
+        step.done = Done(self.journal.records[step.name] if step.work else Record(step.name), stored)
         return True
 
     def commit(self, step: Step, outcome: Outcome) -> None:
@@ -96,8 +103,7 @@ class Build:
         record = Record(step.name, inputs, outcome.outputs, msgspec.Raw(outcome.value), outcome.findings)
         with writing(self.folder):
             self.journal.add(record)
-        step.record = record
-        step.stored = {path: f"{self.setup.store}/{output.file}" for path, output in record.outputs.items()}
+        step.done = Done(record, {path: f"{self.setup.store}/{output.file}" for path, output in record.outputs.items()})
 
     def compute(self, name: str, work: Work, kind: type[T]) -> T:
         """The value of a small step without outputs, here and now. Planning reads tables and lists this way."""
@@ -105,11 +111,16 @@ class Build:
         if not self.skip_if_fresh(step):
             self.commit(step, self.worker.perform(work, use_cache=False))
         self.computed.append(step)
-        return step.value(kind)
+        return msgspec.json.decode(self.journal.records[name].value, type=kind)
 
     def publish(self, new: Inventory, files: dict[str, str]) -> None:
         """`files` has the name in the store of each file that is to be put in place."""
+        new = msgspec.structs.replace(new, owned={p: known for p, known in new.owned.items() if p != layout.REQUESTS})
         with writing(self.folder):
+            if data := requests_file.encode(new):
+                new.owned[layout.REQUESTS] = digest = xxh3_128_hexdigest(data)
+                if digest != self.digests.of(Source("build", layout.REQUESTS)):
+                    files = files | {layout.REQUESTS: self.worker.store(data).file}
             self.publisher.publish(self.inventory, new, files)
         self.inventory = new
 
@@ -152,11 +163,10 @@ def _make_state(folder: str) -> None:
 
 
 @contextmanager
-def locked(reader: Reader, outputs: Collection[str], cache: str | None, on_wait: Callable[[], None]) -> Iterator[Build]:
-    """The build directory, for us alone to change."""
+def locked(folder: str, on_wait: Callable[[], None]) -> Iterator[None]:
+    """Keeps other commands from changing the build directory."""
     from fasteners import InterProcessLock
 
-    folder = reader.roots["build"]
     lock = InterProcessLock(f"{folder}/{layout.state('lock')}")
     with writing(folder):
         _make_state(folder)
@@ -164,9 +174,6 @@ def locked(reader: Reader, outputs: Collection[str], cache: str | None, on_wait:
             on_wait()
             lock.acquire()
     try:
-        with writing(folder):
-            build = Build(reader, outputs, cache, writable=True)
-        with closing(build):
-            yield build
+        yield
     finally:
         lock.release()

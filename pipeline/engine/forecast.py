@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pipeline.engine.build import Build
-from pipeline.engine.steps import Record, Step
+from pipeline.engine.steps import Done, Record, Step
 from pipeline.findings import BuildError, listed
 
 _WORDING = {
@@ -38,7 +38,7 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
             while (needs := step.advance()) is not None:
                 for need in needs:
                     visit(need)
-                if any(need.record is None for need in needs):
+                if any(need.done is None for need in needs):
                     break
         except BuildError as error:
             forecasts[step] = Forecast("will fail", [str(error)])
@@ -46,12 +46,14 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
         sources = step.work.sources.values() if step.work else ()
         writers = (written_by[source.path] for source in sources if source.digest and source.path in written_by)
         before = dict.fromkeys([*step.needs, *writers])
-        forecasts[step] = _judge(build, step, [need for need in before if forecasts[need].verdict != "fresh"])
+        stored: dict[str, str] = {}
+        forecasts[step] = _judge(build, step, [need for need in before if forecasts[need].verdict != "fresh"], stored)
         record = build.journal.records.get(step.name)
         if step.plan is None and step.work is None:
-            step.record = Record(step.name)  # A group has nothing to remember.
+            step.done = Done(Record(step.name))  # A group has nothing to remember.
         elif step.plan is None and record and build.is_current(record):
-            step.record = record  # A value from another converter may no longer have the shape that plans expect.
+            # A value from another converter may no longer have the shape that plans expect.
+            step.done = Done(record, stored)
             written_by.update(dict.fromkeys(record.outputs, step))
 
     for goal in goals:
@@ -59,11 +61,11 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
     return forecasts
 
 
-def _judge(build: Build, step: Step, stale_needs: list[Step]) -> Forecast:
+def _judge(build: Build, step: Step, stale_needs: list[Step], stored: dict[str, str]) -> Forecast:
     record = build.journal.records.get(step.name)
     if step.work:
         # A stale need may yet write the very bytes that this step last read.
-        causes = [cause for cause in build.causes(step) if not (stale_needs and cause[0] == "built")]
+        causes = [cause for cause in build.causes(step, stored) if not (stale_needs and cause[0] == "built")]
     elif step.plan and not step.is_group:
         causes = [("new", "")] if record is None else [] if build.is_current(record) else [("converter", "")]
     else:

@@ -73,6 +73,6 @@ class LastRun(Generic[T]):
 
     def _digest(self, given: object) -> str:
         whole = xxh3_128(ascii((given, self._build.setup)).encode())
-        for name in (journal.FILE, inventory.FILE):
-            whole.update(read_or_nothing(f"{self._build.folder}/{layout.state(name)}"))
+        for path in (layout.state(journal.FILE), layout.state(inventory.FILE), layout.REQUESTS):
+            whole.update(read_or_nothing(f"{self._build.folder}/{path}"))
         return whole.hexdigest()

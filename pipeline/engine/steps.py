@@ -1,12 +1,12 @@
 """What a build is made of."""
 
 from collections.abc import Callable, Generator, Iterable
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 import msgspec
 from xxhash import xxh3_128_hexdigest as digest
 
-from pipeline.findings import Finding
+from pipeline.findings import BuildError, Finding
 from pipeline.io.sources import Source
 
 P = ParamSpec("P")
@@ -65,41 +65,68 @@ class Work:
         return f"{value.__module__}.{value.__qualname__}"
 
 
-Waiting = Generator[list["Step"], None, T]
-"""A part of a plan, for `yield from`."""
+class Done(msgspec.Struct):
+    """The result of a step that is up to date. A plan gets it from `wait`."""
+
+    record: Record
+    stored: dict[str, str] = {}
+    """The place of each output that has not been published."""
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {path: output.size for path, output in self.record.outputs.items()}
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        """The outputs by path, for a later step to read."""
+        return {
+            path: Source("build", path, stored_at=self.stored.get(path, ""), digest=output.digest)
+            for path, output in self.record.outputs.items()
+        }
+
+    @property
+    def only_source(self) -> Source | None:
+        """The output of a step that writes one file at most."""
+        return next(iter(self.sources.values()), None)
+
+    def value(self, kind: type[T]) -> T:
+        return msgspec.json.decode(self.record.value, type=kind)
+
+
+Waiting = Generator[list["Step"] | Finding, None, T]
+"""A part of a plan, for `yield from`. It yields the steps that it waits for, and the warnings that it finds."""
 Plan = Waiting[Work | None]
-"""Yields the steps that it must wait for, as often as it likes, and then returns its work. A group returns None."""
+"""A step's plan returns the step's work. A group has none."""
 
 
 class Step:
     """One task of the graph."""
 
-    __slots__ = ("error", "is_group", "name", "needs", "plan", "record", "stored", "tolerates_failures", "work")
+    __slots__ = ("done", "error", "findings", "is_group", "name", "needs", "plan", "tolerates_failures", "work")
 
-    def __init__(self, name: str, plan: "Plan | Work | list[Step]", tolerates_failures: bool = False) -> None:
-        self.name = name
-        self.is_group = isinstance(plan, list)
-        self.plan: Plan | None = _group(plan) if isinstance(plan, list) else None if isinstance(plan, Work) else plan
-        self.work: Work | None = plan if isinstance(plan, Work) else None
-        self.tolerates_failures = tolerates_failures
-        """Its plan goes on when a step that it waits for fails. Such a step has no record."""
+    def __init__(self, name: str, plan: Plan | Work, is_group: bool = False, tolerates_failures: bool = False) -> None:
+        """A group only waits for other steps. A plan that tolerates failures goes on after one of its needs fails."""
+        self.name, self.is_group, self.tolerates_failures = name, is_group, tolerates_failures
+        self.plan = None if isinstance(plan, Work) else plan
+        self.work = plan if isinstance(plan, Work) else None
         self.needs: list[Step] = []
-        self.record: Record | None = None
-        """Set once the step is up to date."""
+        self.findings: list[Finding] = []
+        """The warnings that the plan has yielded."""
+        self.done: Done | None = None
         self.error: Finding | None = None
-        """Set if the step itself has failed."""
-        self.stored: dict[str, str] = {}
-        """Where those of its outputs are that have not been published."""
+        """The step's own error. A step that only needs a failed one has none."""
 
     def advance(self) -> list["Step"] | None:
-        """The next steps to wait for, or None once `work` is known."""
+        """Returns the next steps to wait for, or None once `work` is known."""
         if self.plan is None:
             return None
         try:
-            steps = list(dict.fromkeys(next(self.plan)))
+            while isinstance(yielded := next(self.plan), Finding):
+                self.findings.append(yielded)
         except StopIteration as end:
             self.plan, self.work = None, end.value
             return None
+        steps = list(dict.fromkeys(yielded))
         self.needs += steps
         return steps
 
@@ -107,35 +134,50 @@ class Step:
     def kind(self) -> str:
         return self.name.partition(":")[0]
 
-    @property
-    def outputs(self) -> dict[str, Output]:
-        assert self.record, f"{self.name} was not waited for"
-        return self.record.outputs
 
-    @property
-    def sizes(self) -> dict[str, int]:
-        return {path: output.size for path, output in self.outputs.items()}
+def group(name: str, steps: list[Step]) -> Step:
+    def plan() -> Plan:
+        yield steps
+        return None
 
-    @property
-    def sources(self) -> dict[str, Source]:
-        """Its outputs, for a later step to read."""
-        return {
-            path: Source("build", path, stored_at=self.stored.get(path, ""), digest=output.digest)
-            for path, output in self.outputs.items()
-        }
-
-    def value(self, kind: type[T]) -> T:
-        assert self.record, f"{self.name} was not waited for"
-        return msgspec.json.decode(self.record.value, type=kind)
+    return Step(name, plan(), is_group=True)
 
 
-def _group(steps: list[Step]) -> Plan:
-    yield steps
-    return None
+def wait(step: Step) -> Waiting[Done]:
+    return (yield from wait_for_all([step]))[0]
+
+
+def wait_for_all(steps: list[Step]) -> Waiting[list[Done]]:
+    """Only a plan that tolerates failures can meet the error that this function raises."""
+    if steps:
+        yield steps
+    results = [step.done for step in steps if step.done]
+    if len(results) < len(steps):
+        raise BuildError("Something that it needs has failed.")
+    return results
+
+
+class Shared(Generic[T]):
+    """A part of a plan that several steps need. It is planned once, as a group, and `wait` returns its result."""
+
+    def __init__(self, name: str, plan: Waiting[T]) -> None:
+        self.step = Step(name, self._keep(plan), is_group=True)
+
+    def _keep(self, plan: Waiting[T]) -> Plan:
+        self._result = yield from plan
+        return None
+
+    def wait(self) -> Waiting[T]:
+        return (yield from Shared.wait_for_all([self]))[0]
+
+    @staticmethod
+    def wait_for_all(parts: "list[Shared[T]]") -> Waiting[list[T]]:
+        yield from wait_for_all([part.step for part in parts])
+        return [part._result for part in parts]
 
 
 def reachable(steps: list[Step]) -> list[Step]:
-    """Those steps, and all that they have waited for."""
+    """Returns those steps, and all that they need."""
     found, queue = dict.fromkeys(steps), list(steps)
     while queue:
         for need in queue.pop().needs:
@@ -146,5 +188,5 @@ def reachable(steps: list[Step]) -> list[Step]:
 
 
 def findings_of(steps: Iterable[Step]) -> list[Finding]:
-    """What those that are up to date found when they last ran."""
-    return [finding for step in steps if step.record for finding in step.record.findings]
+    """Returns what the plans of those steps found, and what their work found when it last ran."""
+    return [found for step in steps for found in (*step.findings, *(step.done.record.findings if step.done else ()))]

@@ -108,6 +108,7 @@ class Game(ABC):
         self.compute = build.compute
         self.digest_of = build.digests.of
         self.options = ReadOptions(settings.scale or self.scale, settings.encoding)
+        self.eye_metres = self.eye_height * self.options.scale
         self.maps = maps
         self._assets: dict[Kind, dict[str, AssetFiles]] = {}
 

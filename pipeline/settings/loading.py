@@ -10,51 +10,76 @@ import msgspec
 from msgspec import Struct
 
 from pipeline.findings import BuildError, unknown
+from pipeline.settings.choices import CHOICES
 from pipeline.settings.schema import Settings
 from pipeline.settings.values import as_path, converted, in_words
 
 DEFAULT_FILE = "config/pipeline.yaml"
 _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
-PACK_CHOICES = ("object", "format")
-FIGHTER_CHOICES = ("detail", "team", "weapon")
-VARIABLES = (*_GENERAL, "config", "map", *PACK_CHOICES, *FIGHTER_CHOICES, "json", "junit", "port", "browser", "sample")
-LEVEL_CHOICES = ("mode", "shadow_strength")
-"""On the command line, these hold only for the outputs that are named there."""
+VARIABLES = (*_GENERAL | CHOICES, "config", "map", "json", "junit", "port", "browser", "sample")
+LASTING = ("raw", "config", "mod", "table", "scale", "encoding", "max_sectors")
+"""The settings that change the outputs. A build directory remembers these once they have been typed."""
 _PATHS = ("raw", "build", "cache", "three", "table")
 _USUAL_ENCODINGS = ("gb18030", "gbk", "big5", "cp1252", "utf-8")
 _CODE_PAGES = ("gb", "big5", "cp", "utf-8", "ascii", "iso8859", "shift_jis", "euc", "koi8", "mac")
 
 
-class Config(Struct):
+class SettingsFile(Struct, frozen=True):
+    path: str
+    settings: Settings
+    lines: dict[tuple[str, ...], int] = {}
+    """The line on which each key stands."""
+
+
+class Config(Struct, frozen=True):
     settings: Settings
     variables: dict[str, str]
-    """As typed on the command line."""
-    file: str
-    lines: dict[tuple[str, ...], int]
-    """Where in the file each key stands."""
+    """The command line's variables, as they were typed."""
+    file: SettingsFile
+    remembered: dict[str, Any] = {}
+    """The lasting settings that were typed for an earlier command, and still hold."""
+
+    @property
+    def lasting(self) -> dict[str, Any]:
+        """The values of the lasting settings that were typed, now or earlier."""
+        names = (name for name in LASTING if self.variables.get(name) or name in self.remembered)
+        return {name: self.file.path if name == "config" else getattr(self.settings, name) for name in names}
 
     def place(self, *keys: str) -> tuple[str, int | None]:
-        """The file and line of a setting, for a message about it."""
-        return ("", None) if keys[0] in self.variables else (self.file, self.lines.get(keys))
+        """Returns the file and line of a setting, for a message about it."""
+        is_typed = self.variables.get(keys[0]) or keys[0] in self.remembered
+        return ("", None) if is_typed else (self.file.path, self.file.lines.get(keys))
 
     def variable(self, name: str, kind: Any, default: Any) -> Any:
         return _variable(name, self.variables[name], kind) if name in self.variables else default
 
 
 def load(variables: dict[str, str]) -> Config:
+    """Returns the settings of a command, without those that the build directory remembers."""
     for name in variables:
         if name not in VARIABLES:
             raise unknown("variable", name, VARIABLES)
-    config = Config(Settings(), variables, as_path(variables.get("config", DEFAULT_FILE)), {})
-    if "config" in variables or os.path.exists(config.file):
-        from pipeline.settings import file  # Workers never need YAML, which is slow to import.
+    return weigh(read_file(variables.get("config")), variables, {})
 
-        config.settings, config.lines = file.read(config.file)
-    settings = config.settings
-    for name in variables.keys() & _GENERAL.keys():
-        value = config.variable(name, _GENERAL[name], None)
-        if name not in LEVEL_CHOICES:
-            setattr(settings, name, value)
+
+def read_file(path: str | None) -> SettingsFile:
+    if not path and not os.path.exists(DEFAULT_FILE):
+        return SettingsFile(DEFAULT_FILE, Settings())
+    from pipeline.settings import file  # Workers never need YAML, which is slow to import.
+
+    path = as_path(path or DEFAULT_FILE)
+    return SettingsFile(path, *file.read(path))
+
+
+def weigh(file: SettingsFile, variables: dict[str, str], remembered: dict[str, Any]) -> Config:
+    """What is typed wins over what is remembered, and that wins over the file."""
+    typed = {
+        name: _variable(name, value, _GENERAL[name])
+        for name, value in variables.items()
+        if name in _GENERAL and (value or name not in (*LASTING, *CHOICES))
+    }
+    general = {name: value for name, value in (remembered | typed).items() if name in _GENERAL.keys() - CHOICES}
+    config = Config(settings := msgspec.structs.replace(file.settings, **general), variables, file, remembered)
     for name in _PATHS:
         if path := getattr(settings, name):
             setattr(settings, name, as_path(path))
@@ -73,7 +98,7 @@ def _is_code_page(name: str) -> bool:
 
 
 def chosen(choices: dict[str, str], name: str) -> Any:
-    """The value of one of `LEVEL_CHOICES`."""
+    """Returns the value of a choice that is a setting too."""
     return _variable(name, choices[name], _GENERAL[name])
 
 

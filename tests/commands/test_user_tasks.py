@@ -6,7 +6,8 @@ from functools import partial
 import pytest
 from support.project import tree
 
-from pipeline.tasks import goals, opening
+from pipeline.requests.asking import word_for_file
+from pipeline.update import opening
 
 pytestmark = pytest.mark.slow
 
@@ -51,6 +52,14 @@ def test_a_basename_any_spelling_and_variables(project, doit):
         assert 'no variable "verison"' in doit(command, "verison=3", code=3).stderr
 
 
+def test_an_output_that_a_user_s_task_needs_keeps_its_choices(project, doit):
+    doit("level:15", "mode=team-deathmatch")
+    doit("tag")
+    assert project.json("levels/15/level.json")["mode"] == "team-deathmatch"
+    doit("tag", "level:15")
+    assert project.json("levels/15/level.json")["mode"] == "story"
+
+
 def test_our_failure_stops_the_user_s_task(project, doit):
     project.repak("sn01", {"sky.jpg": None})
     assert "copied" not in doit("ship", "strict=1", code=1).stdout
@@ -92,5 +101,5 @@ def test_info_forget_and_clean(project, doit):
     ],
 )
 def test_the_task_that_writes_a_file(project, path, word):
-    with opening.opened(project.config()) as ws:
-        assert goals.word_for_file(ws, path) == word
+    with opening.opened(project.config()) as inputs:
+        assert word_for_file(inputs, path) == word

@@ -16,9 +16,7 @@ from pipeline.commands.runner import Runner, RunOptions
 from pipeline.engine.build import locked
 from pipeline.engine.pool import Pool
 from pipeline.engine.steps import Step, Work
-from pipeline.io.sources import Reader
-from pipeline.tasks import opening
-from pipeline.tasks.kinds import OUTPUT_ROOTS
+from pipeline.update import opening
 
 pytestmark = pytest.mark.slow
 
@@ -88,8 +86,8 @@ def write_at(job, path):
 )
 def test_a_faulty_step_fails_alone(project, work, message):
     steps = [Step(f"step:{number}", work if number == 7 else Work(crash, fatal=False)) for number in range(30)]
-    with opening.opened(project.config(), pytest.fail) as ws, closing(Pool(ws.build.setup, 1, True)) as pool:
-        tally = Runner(ws.build, pool, Silent(), RunOptions(1)).run(steps)
+    with opening.opened(project.config(), pytest.fail) as inputs, closing(Pool(inputs.build.setup, 1, True)) as pool:
+        tally = Runner(inputs.build, pool, Silent(), RunOptions(1)).run(steps)
     assert tally.failed == ["step:7"]
     assert len(tally.ran) == 29
     assert message in str(tally.errors[0])
@@ -122,7 +120,7 @@ def test_a_full_disk_keeps_the_old_file(project, monkeypatch):
 
 
 def test_a_second_build_waits_and_says_so(project):
-    with closing(Reader({"build": str(project.out)})) as reader, locked(reader, OUTPUT_ROOTS, None, pytest.fail):
+    with locked(str(project.out), pytest.fail):
         process = project.start()
         assert "Waiting for another build" in process.stdout.readline()
         assert tree(project.out) == {}

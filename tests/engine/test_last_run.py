@@ -55,7 +55,7 @@ def test_any_change_is_seen(settled, change):
 def test_another_command_in_between_is_seen(settled):
     settled.must_build("level:15", mode="free-for-all")
     assert not repeated(settled)
-    assert settled.json("levels/15/level.json")["mode"] == "story"
+    assert settled.json("levels/15/level.json")["mode"] == "free-for-all"
 
 
 def test_it_says_what_a_planned_run_would(project):

@@ -83,16 +83,6 @@ def test_a_game_inside_an_output_folder_is_refused(tmp_path, sample_files):
         project.build()
 
 
-def test_forgetting_raw_does_not_replace_a_game_s_build(project):
-    shutil.copytree(project.raw, project.root / "game")
-    project.cli("raw=game", "level:2")
-    output = project.cli(code=3)
-    assert "last built with raw=" in output
-    assert not (project.out / "levels/15").exists()
-    project.cli("raw=raw", "level:2")
-    project.cli("level:2")
-
-
 def test_clean_takes_exactly_what_is_named(project):
     project.must_build("level:15", "probe:15", "pack:15")
     project.must_build("pack:15", object="Crag")

@@ -24,8 +24,10 @@ from pipeline.games.meteor.formats import wp
 from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, Paint
 from pipeline.games.sample_shapes import ball
-from pipeline.tasks import opening, update
-from pipeline.tasks.update import Update
+from pipeline.requests.asking import Words
+from pipeline.update import opening, update
+from pipeline.update.schedule import Schedule
+from pipeline.update.update import Update
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +46,8 @@ SETTINGS = [
 ]
 
 
+NOTHING_TYPED = {"scale": "", "mode": ""}
+"""What a build remembers has a machine of its own."""
 VARIABLES = st.sampled_from([{}, {"scale": 2}, {"mode": "escort"}])
 PARTS = st.sampled_from(["level:sn01", "level:sn02", "model:bbox01", "stage:sn01", "pack:sn01", "texture:f0.jpg"]).map(
     str.split
@@ -172,7 +176,7 @@ class Builds(RuleBasedStateMachine):
         name = path.relative_to(self.project.out).as_posix()
         self.damaged.add((name, path.read_bytes() if path.exists() else None))
         # Without its inventory a build cannot know which leftovers are its own, and keeps them.
-        self.has_only_levels &= not path.name.startswith("inventory")
+        self.has_only_levels &= not path.name.startswith(("inventory", ".requests"))
 
     @rule(after=st.integers(0, 12), variables=VARIABLES)
     def interrupted_build(self, after, variables):
@@ -187,16 +191,16 @@ class Builds(RuleBasedStateMachine):
     def build_that_cannot_publish(self, after, how, variables):
         self.note_what_is_whole(variables)
         with failing_rename(after, how), suppress(BuildError, Killed):
-            self.project.build(**variables)
+            self.project.build(**NOTHING_TYPED | variables)
         with opening.opened(self.project.config()):  # As any next command does.
             pass
 
     def attempt(self, words, variables, **options):
         self.note_what_is_whole(variables)
         with suppress(KeyboardInterrupt, BuildError):
-            result = self.project.build(*words, **variables, **options)
+            result = self.project.build(*words, **NOTHING_TYPED | variables, **options)
             assert not result.tally.tracebacks
-            assert not (result.succeeded and result.unchanged)
+            assert result.succeeded or result.tally.errors or any("is gone" in reason for reason in result.unchanged)
 
     def note_what_is_whole(self, variables):
         """Each output as a clean build would make it now, in each mode that it may have been asked for in."""
@@ -221,9 +225,9 @@ class Builds(RuleBasedStateMachine):
                 clean, wanted = self.project.build(*words, build=folder), tree(folder)
         except BuildError:  # No stage is left.
             return
-        with opening.opened(self.project.config()) as ws:
-            forecasts = Update(ws, words).forecast()
-        result, found = self.project.build(*words), tree(self.project.out)
+        with opening.opened(self.project.config(**NOTHING_TYPED)) as inputs:
+            forecasts = Update(inputs, Words(words)).forecast()
+        result, found = self.project.build(*words, **NOTHING_TYPED), tree(self.project.out)
         fresh = {step.name for step, expected in forecasts.items() if expected.verdict == "fresh"}
         assert not fresh & {*result.tally.ran}
         assert not result.tally.tracebacks
@@ -250,7 +254,7 @@ def test_a_build_is_always_what_a_clean_one_would_be():
 
 def _blind_to(kind):
     causes = Build.causes
-    return Build, "causes", lambda build, step: (cause for cause in causes(build, step) if cause[0] != kind)
+    return Build, "causes", lambda *given: (cause for cause in causes(*given) if cause[0] != kind)
 
 
 def _edit_a_stage(machine):
@@ -283,7 +287,7 @@ SABOTAGES = {
     "outputs": (*_blind_to("damaged"), _damage_an_output),
     "nothing held back": (update, "held_back", lambda *_: {}, _replace_a_model_while_a_level_fails),
     "only what was asked": (
-        Update,
+        Schedule,
         "_refresh",
         lambda *_: [],
         lambda machine: machine.partial_build(["level:sn01"], {"scale": 2}),

@@ -114,7 +114,11 @@ def test_ctrl_c_waits_for_a_publication(project, monkeypatch):
 def test_another_game_replaces_every_level(project, sample_files):
     other = Project(project.root / "other", {path: data for path, data in sample_files.items() if "sn01" not in path})
     replace_the_crate(other)
-    project.must_build("level:15", raw=other.raw)
+    refused = project.build("level:15", raw=other.raw)
+    assert not refused.succeeded
+    assert "The source of level:2 is gone. A build with no task removes it" in " ".join(refused.unchanged)
+    assert not mixed(tree(project.out), project.before, project.clean_tree(*EVERYTHING, raw=other.raw))
+    project.must_build(raw=other.raw)
     assert not differing(tree(project.out), project.clean_tree(*EVERYTHING, raw=other.raw))
 
 
@@ -151,8 +155,9 @@ def test_a_map_that_is_named_like_a_level_stands_in_until_that_level_is_asked_fo
     notes = ballance.must_build("level:1", map=tmp_path / "Level_01.NMO").notes
     assert any("Level_01.NMO takes the place of the game's own level 1" in note for note in notes)
     ballance.must_build("model", scale=1)
-    assert b"Mine" in tree(ballance.out)["levels/1/level.gltf"]
     ballance.must_build()
+    assert b"Mine" in tree(ballance.out)["levels/1/level.gltf"]
+    assert any(note.startswith("Dropped map=") for note in ballance.must_build("level:1").notes)
     assert b"Mine" not in tree(ballance.out)["levels/1/level.gltf"]
 
 

@@ -149,6 +149,8 @@ def test_ballance_s_cards_and_a_map_in_place_of_a_level(ballance):
     assert "loot" not in text
     assert "The map Level_01.NMO takes the place of the game's own level 1." in text
     ballance.must_build("report")
+    assert "takes the place" in Page(ballance).text("level:1")
+    ballance.must_build("report", map="")
     assert "takes the place" not in Page(ballance).text("level:1")
 
 

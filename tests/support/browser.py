@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from pipeline.tasks.kinds import OUTPUT_ROOTS
+from pipeline.requests.kinds import OUTPUT_ROOTS
 from pipeline.viewer import server
 from support.project import CHECKOUT, need
 

@@ -19,6 +19,7 @@ from pipeline.commands import driver, progress
 from pipeline.commands.runner import RunOptions
 from pipeline.games.meteor.sample import writers
 from pipeline.io import images
+from pipeline.requests.asking import Words
 from pipeline.settings import loading
 
 CHECKOUT = Path(__file__).parents[2]
@@ -42,12 +43,11 @@ def pixels(path):
     return np.asarray(Image.open(path).convert("RGBA")).astype(int)
 
 
-def tree(folder):
+def tree(folder, hidden=False):
     """Every output's bytes, by path."""
     paths = {path.relative_to(folder).as_posix(): path for path in Path(folder).rglob("*") if path.is_file()}
-    return {
-        name: path.read_bytes() for name, path in sorted(paths.items()) if not name.startswith((".state", ".rescued"))
-    }
+    left_out = () if hidden else (".state", ".rescued", ".requests.json")
+    return {name: path.read_bytes() for name, path in sorted(paths.items()) if not name.startswith(left_out)}
 
 
 def differing(one, other):
@@ -90,7 +90,9 @@ class Project:
         return loading.load({name: str(value) for name, value in (places | variables).items()})
 
     def build(self, *words, workers=0, reporter=None, **variables):
-        return driver.build(self.config(**variables), list(words), RunOptions(workers), reporter or progress.Silent())
+        return driver.build(
+            self.config(**variables), Words(list(words)), RunOptions(workers), reporter or progress.Silent()
+        )
 
     def must_build(self, *words, **options):
         result = self.build(*words, **options)

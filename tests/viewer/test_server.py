@@ -18,7 +18,7 @@ from support.browser import THREE, page_at, shown
 from support.project import CHECKOUT, need
 
 from pipeline.findings import BuildError
-from pipeline.tasks.kinds import OUTPUT_ROOTS
+from pipeline.requests.kinds import OUTPUT_ROOTS
 from pipeline.viewer import server, three
 
 MAIN = "build/three.module.js"

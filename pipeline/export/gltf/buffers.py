@@ -6,12 +6,11 @@ from msgspec import Struct
 
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.document import COMPONENT_TYPES, INDICES, VERTICES, Document, Json
+from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.nodes import Primitive, Vector
 
-SharedBuffer = tuple[str, int]
-"""The path and size of an asset's own .bin, which begins with its geometry."""
 _FLOAT, _SHORT = 5126, 5123
 
 
@@ -56,8 +55,8 @@ class Accessors(Struct):
 
 
 class GeometryViews:
-    def __init__(self, document: Document, geometry: Geometry, shared: SharedBuffer | None) -> None:
-        """Without `shared`, the geometry is copied into the document."""
+    def __init__(self, document: Document, geometry: Geometry, shared: SharedFile | None) -> None:
+        """`shared` is the asset's own .bin, which begins with its geometry. Without it, the geometry is copied."""
         self._list = document.lists["accessors"]
         self._index_type = COMPONENT_TYPES[geometry.triangles.dtype]
         self._triangle_bytes = 3 * geometry.triangles.itemsize
@@ -65,7 +64,7 @@ class GeometryViews:
         formats = {name: stored for name, stored in _FORMATS.items() if name in geometry.attributes}
         self._formats = list(formats.values())
         if shared:
-            buffer, offset = document.shared_data(*shared)
+            buffer, offset = document.shared_data(shared)
         else:
             arrays = (stored.convert(geometry.attributes[name]) for name, stored in formats.items())
             buffer, offset = document.append(b"".join(array.tobytes() for array in (*arrays, geometry.triangles)))

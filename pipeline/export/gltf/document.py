@@ -8,7 +8,9 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from xxhash import xxh3_128_hexdigest
 
+from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.names import UniqueNames, uri
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Pose
@@ -116,17 +118,21 @@ class Document:
             self._shared["file", path] = self.view(self._embed(path))
         return {"buffer_view": self._shared["file", path]}
 
-    def shared_data(self, path: str, size: int) -> tuple[int, int]:
-        """The buffer and offset of another file's bytes. A pack takes them in."""
+    def shared_data(self, file: SharedFile) -> tuple[int, int]:
+        """Returns the buffer and offset of another file's bytes. A pack takes those bytes in."""
         if self._embed:
-            return self.append(self._embed(path))
-        return self.add("buffers", {"uri": uri(path, self.path), "byteLength": size}), 0
+            return self.append(self._embed(file.path))
+        return self.add("buffers", self._buffer_in(file)), 0
+
+    def _buffer_in(self, file: SharedFile) -> Json:
+        # Godot imports a glTF again only if the .gltf itself has changed, so that must change with each buffer.
+        return {"uri": uri(file.path, self.path), "byteLength": file.size, "extras": {"digest": file.digest}}
 
     def as_gltf(self, name: str) -> dict[str, bytes]:
-        """The files to write, by path."""
-        buffer = self.path.removesuffix(".gltf") + ".bin"
-        files = {self.path: self._json(name, {"uri": uri(buffer, self.path)}, {})}
-        return {buffer: bytes(self._data)} | files if self._data else files
+        """Returns the files to write, by path."""
+        buffer = SharedFile(self.path.removesuffix(".gltf") + ".bin", len(self._data), xxh3_128_hexdigest(self._data))
+        files = {self.path: self._json(name, self._buffer_in(buffer), {})}
+        return {buffer.path: bytes(self._data)} | files if self._data else files
 
     def as_glb(self, name: str, extras: Json) -> bytes:
         json = self._json(name, {}, {"extras": extras} if extras else {})

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from pipeline.export.gltf import colour
-from pipeline.export.gltf.buffers import GeometryViews, SharedBuffer
+from pipeline.export.gltf.buffers import GeometryViews
 from pipeline.export.gltf.document import VERTICES, Document, Json
 from pipeline.export.gltf.materials import Materials, Scroll
+from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import MARGIN, Grid
 from pipeline.scene.asset import Asset
@@ -21,7 +22,7 @@ _GODOT_MOST_PRIMITIVES = 256
 class Meshes:
     """Adds the meshes of one asset to a document, each once however often it is placed."""
 
-    def __init__(self, document: Document, materials: Materials, asset: Asset, shared: SharedBuffer | None) -> None:
+    def __init__(self, document: Document, materials: Materials, asset: Asset, shared: SharedFile | None) -> None:
         self._document, self._materials, self._asset, self._shared = document, materials, asset, shared
         self._meshes: dict[object, list[int]] = {}
         self._indices: dict[object, int] = {}

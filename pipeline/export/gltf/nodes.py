@@ -8,10 +8,10 @@ import msgspec
 
 from pipeline import limits
 from pipeline.export.gltf import animation
-from pipeline.export.gltf.buffers import SharedBuffer
 from pipeline.export.gltf.document import Document, Json, inert
 from pipeline.export.gltf.materials import Materials
 from pipeline.export.gltf.meshes import Meshes
+from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.names import UniqueNames
 from pipeline.scene.animation import Motion, Playing, Track
 from pipeline.scene.asset import Asset
@@ -26,7 +26,7 @@ Targets = dict[int, int]
 
 
 class NodeWriter:
-    def __init__(self, document: Document, scene: LevelScene, buffers: Mapping[str, SharedBuffer]) -> None:
+    def __init__(self, document: Document, scene: LevelScene, buffers: Mapping[str, SharedFile]) -> None:
         self._document, self._scene, self._buffers = document, scene, buffers
         self._materials = Materials(document, scene.options.shadow_strength)
         self._moving: list[tuple[Asset, dict[str, Playing], Targets]] = []

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from pipeline.export.gltf.buffers import Accessor
 from pipeline.export.gltf.document import COMPONENT_TYPES, Document, Json
-from pipeline.export.gltf.frame_layout import FrameLayout, SharedFrames
+from pipeline.export.gltf.shared_files import FrameLayout, SharedFrames
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
@@ -49,8 +49,8 @@ def add_clips(document: Document, asset: Asset, targets: dict[int, int], shared:
         frames = _Frames(document, layout, document.view(data), "own", targets)
         clips += [(clip, frames) for clip in asset.animation.clips]
     if asset.shared_clips and shared:
-        buffer, offset = document.shared_data(shared.path, shared.size)
-        view = document.add("bufferViews", {"buffer": buffer, "byteOffset": offset, "byteLength": shared.size})
+        buffer, offset = document.shared_data(shared.file)
+        view = document.add("bufferViews", {"buffer": buffer, "byteOffset": offset, "byteLength": shared.file.size})
         frames = _Frames(document, shared.layout, view, "shared", targets)
         clips += [(clip, frames) for clip in asset.shared_clips]
     for clip, frames in sorted(clips, key=lambda pair: (len(pair[0].name), pair[0].name)):

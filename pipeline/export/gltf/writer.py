@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 from pipeline.export.gltf import skins
-from pipeline.export.gltf.buffers import SharedBuffer
 from pipeline.export.gltf.document import Document, Json
-from pipeline.export.gltf.frame_layout import SharedFrames
 from pipeline.export.gltf.nodes import NodeWriter
+from pipeline.export.gltf.shared_files import SharedFile, SharedFrames
 from pipeline.scene import transforms
 from pipeline.scene.asset import Asset
 from pipeline.scene.level import LevelScene
@@ -48,7 +47,7 @@ def _own_extras(writer: NodeWriter, asset: Asset, node: Node) -> Json:
     return extras
 
 
-def write_level(document: Document, level: LevelScene, buffers: Mapping[str, SharedBuffer]) -> None:
+def write_level(document: Document, level: LevelScene, buffers: Mapping[str, SharedFile]) -> None:
     """`buffers` has, by `Asset.key`, the assets whose geometry is to be shared rather than copied."""
     writer, targets = NodeWriter(document, level, buffers), {}
     nodes = [node for node in level.nodes if node.role != "static" or node.drawn]

@@ -17,8 +17,8 @@ from pipeline.games.meteor.sample.studio import GLOW, SHADOW, Paint
 from pipeline.games.sample_shapes import ball
 from pipeline.games.shapes import box, sheet
 from pipeline.layout import FACES
+from pipeline.requests.kinds import OUTPUT_ROOTS
 from pipeline.scene import cube
-from pipeline.tasks.kinds import OUTPUT_ROOTS
 from pipeline.viewer import server
 
 pytestmark = pytest.mark.slow

@@ -1,0 +1,155 @@
+"""The kinds of task. Commands, the listing, pruning and the nightly all work from this one table."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from pipeline import layout
+from pipeline.engine.inventory import Request
+from pipeline.engine.steps import Step
+from pipeline.requests.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, Subjects, assets_of
+from pipeline.settings.choices import CHOICES, FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES, Choices
+from pipeline.steps import (
+    asset_gltf,
+    blender,
+    fighters,
+    godot,
+    index,
+    levels,
+    packs,
+    probes,
+    report,
+    textures,
+    unity,
+)
+from pipeline.steps.graph import Graph, Others
+
+
+class AfterOthers(Struct, frozen=True):
+    """A step that sums up the build directory. It is made when the requests of the kinds above it have ended."""
+
+    step: Callable[[Graph, Request, Others], Step]
+
+
+class TaskKind(Struct, frozen=True):
+    name: str
+    doc: str
+    subjects: Subjects
+    step: Callable[[Graph, Request], Step] | AfterOthers
+    stem: str
+    """How the paths of its own files begin, with {} for the subject. Steps can write only below its first part."""
+    choices: tuple[str, ...] = ()
+    """The variables that it takes from the command line, and keeps when it is refreshed."""
+    self_contained: bool = False
+    """Its files refer to no others, so the images that go into them are not published."""
+    also_in: tuple[str, ...] = ()
+    """Other folders that its steps write in."""
+    includes: tuple[str, ...] = ()
+    """The kinds of which it builds everything too, without naming those outputs."""
+    is_implied: bool = False
+    """Every build writes it."""
+    leads_its_subject: bool = False
+    """A build of it refreshes the other outputs of the same subject, and its choices are the subject's own."""
+    part_of: str = ""
+    """The kind within whose folder it lies. Cleaning that one removes this too."""
+    file_to_open: tuple[str, ...] = ()
+    """The endings of the file that a build points out to the user."""
+
+    def takes(self, choice: str, subject: str) -> bool:
+        return choice in self.choices and CHOICES[choice].subject in (None, self.subjects.type_of(subject))
+
+    def owns(self, subject: str, path: str) -> bool:
+        return f"{path}/".startswith((f"{self.stem_of(subject)}/", f"{self.stem_of(subject)}."))
+
+    def stem_of(self, subject: str) -> str:
+        return self.stem.format(self.subjects.file_name(subject))
+
+
+_TABLE = (
+    TaskKind(
+        "level",
+        "A level's glTF, collision and level.json.",
+        LEVELS,
+        levels.step,
+        "levels/{}",
+        LEVEL_CHOICES,
+        leads_its_subject=True,
+    ),
+    TaskKind("stage", "A stage's static geometry.", assets_of("stage"), asset_gltf.step, "stages/{}"),
+    TaskKind("model", "A prop or weapon.", assets_of("model"), asset_gltf.step, "models/{}"),
+    TaskKind(
+        "effect", "An effect, with its sounds.", assets_of("effect"), asset_gltf.step, "effects/{}", also_in=("sounds",)
+    ),
+    TaskKind(
+        "fighter", "A fighter, with its clips.", assets_of("fighter"), fighters.step, "fighters/{}", FIGHTER_CHOICES
+    ),
+    TaskKind("texture", "An image, by its name or as PAK/NAME.", IMAGES, textures.step, "textures/{}"),
+    TaskKind(
+        "pack",
+        "A level, model/NAME, effect/NAME or fighter/NAME as one GLB, or as an OBJ.",
+        PACKABLE,
+        packs.step,
+        "packs/{}",
+        (*LEVEL_CHOICES, *PACK_CHOICES, *FIGHTER_CHOICES),
+        self_contained=True,
+        file_to_open=(".glb", ".obj"),
+    ),
+    TaskKind(
+        "unity",
+        "A level as a Unity package.",
+        LEVELS,
+        unity.step,
+        "unity/{}",
+        LEVEL_CHOICES,
+        self_contained=True,
+        file_to_open=(".unitypackage",),
+    ),
+    TaskKind(
+        "godot", "A level as a Godot scene.", LEVELS, godot.step, "godot/{}", LEVEL_CHOICES, file_to_open=(".tscn",)
+    ),
+    TaskKind(
+        "blender",
+        "The extension that imports levels into Blender.",
+        ONLY_ONE,
+        blender.step,
+        "blender",
+        file_to_open=(".zip",),
+    ),
+    TaskKind(
+        "probe",
+        "A level's reflection cubemaps.",
+        LEVELS,
+        probes.step,
+        "levels/{}/probes",
+        LEVEL_CHOICES,
+        part_of="level",
+    ),
+    TaskKind("index", "The list of levels.", ONLY_ONE, AfterOthers(index.step), layout.INDEX, is_implied=True),
+    TaskKind(
+        "report",
+        "A page of previews, figures and warnings.",
+        ONLY_ONE,
+        AfterOthers(report.step),
+        "report",
+        self_contained=True,
+        includes=("level", "fighter", "model", "effect"),
+        file_to_open=(".html",),
+    ),
+)
+KINDS = {kind.name: kind for kind in _TABLE}
+OUTPUT_ROOTS = (
+    *dict.fromkeys(root for kind in _TABLE for root in (kind.stem.partition("/")[0], *kind.also_in)),
+    layout.NIGHTLY,
+)
+
+
+def type_of(request: Request) -> str:
+    """Returns "level", or the kind of asset that a request is made from."""
+    return KINDS[request.kind].subjects.type_of(request.subject) if request.kind in KINDS else ""
+
+
+def own_choices(requests: Iterable[Request]) -> dict[str, Choices]:
+    """Returns the choices of each subject's own files. Until those are built, the choices of a part of them count."""
+    kinds = [(KINDS[request.kind], request) for request in requests]
+    parts = {request.subject: request.choices for kind, request in kinds if kind.part_of}
+    return parts | {request.subject: request.choices for kind, request in kinds if kind.leads_its_subject}

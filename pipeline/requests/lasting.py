@@ -1,0 +1,114 @@
+"""The settings that last once they have been typed, until they are typed again or the settings file changes them."""
+
+import os
+from typing import Any
+
+import msgspec
+from xxhash import xxh3_64_hexdigest
+
+from pipeline import layout
+from pipeline.engine.inventory import Inventory, TypedSetting
+from pipeline.findings import BuildError, listed
+from pipeline.requests import paths
+from pipeline.settings import loading
+from pipeline.settings.loading import LASTING, Config, SettingsFile
+from pipeline.settings.schema import Settings
+
+_FOLDERS_AND_FILES = ("raw", "config", "mod")
+
+
+def with_remembered(typed: Config, known: Inventory) -> Config:
+    """Returns the settings of a command, together with those that it does not say again."""
+    build, variables, file = typed.settings.build, typed.variables, typed.file
+    kept = {name: setting for name, setting in known.settings.items() if name in LASTING and name not in variables}
+    if not kept or (variables.get("raw") and is_another_game(typed, known)):
+        return typed
+    values = {name: _restored(name, setting, build) for name, setting in kept.items()}
+    if "config" in values:
+        if not os.path.exists(values["config"]):
+            raise BuildError(f"There is no such file. {origin(build, 'config')}", values["config"])
+        own = loading.read_file(values["config"])
+        file = msgspec.structs.replace(own, settings=msgspec.structs.replace(own.settings, build=build))
+    values = {name: value for name, value in values.items() if kept[name].in_file in (None, _said(file, name))}
+    config = loading.weigh(file, variables, values)
+    if is_another_game(config, known):  # The settings file may have named that game, so that file stays.
+        return loading.weigh(file, variables, {name: values[name] for name in values.keys() & {"config"}})
+    return config
+
+
+def is_another_game(config: Config, known: Inventory) -> bool:
+    """If the last game's folder is gone and no other is typed, the game or the workspace has only moved."""
+    last = paths.restored(known.raw, config.settings.build)
+    is_known = bool(known.raw) and (os.path.isdir(last) or "raw" in config.variables)
+    return is_known and os.path.realpath(last) != os.path.realpath(config.settings.raw)
+
+
+def to_remember(config: Config, known: Inventory) -> dict[str, TypedSetting]:
+    def stored(name: str, value: Any) -> Any:
+        if name in config.remembered and name in known.settings:
+            return known.settings[name].value
+        if isinstance(value, list):
+            return [paths.stored(folder, config.settings.build) for folder in value]
+        is_path = name in _FOLDERS_AND_FILES or (name == "table" and os.path.isfile(value))
+        return paths.stored(value, config.settings.build) if is_path else value
+
+    return {name: TypedSetting(stored(name, value), _said(config.file, name)) for name, value in config.lasting.items()}
+
+
+def basis(config: Config) -> str:
+    """Returns a digest of the settings that make every product out of date at once."""
+    settings = config.settings
+    folders = [paths.stored(os.path.realpath(folder), settings.build) for folder in (settings.raw, *settings.mod)]
+    table = settings.table and os.path.basename(settings.table)
+    return xxh3_64_hexdigest(ascii((folders, table, settings.scale, settings.encoding, settings.max_sectors)).encode())
+
+
+def in_use(config: Config) -> list[str]:
+    """Returns the line that names the typed settings, if there are any."""
+    if not config.lasting:
+        return []
+    words = ", ".join(_as_typed(name, value) for name, value in config.lasting.items())
+    file, example = os.path.join(config.settings.build, layout.REQUESTS), list(config.lasting)[-1]
+    return [f"Using {words}. Typed settings are remembered in {file}. To drop one, type it empty, as in {example}="]
+
+
+def dropped(config: Config, known: Inventory) -> list[str]:
+    """Returns a sentence about the remembered settings that no longer hold, if there are any."""
+    build = config.settings.build
+    lost = {name: setting for name, setting in known.settings.items() if name in set(LASTING) - config.lasting.keys()}
+    reasons: dict[str, list[str]] = {}
+    for name, setting in lost.items():
+        if name in config.variables:
+            reason = "as you asked"
+        elif setting.in_file not in (None, _said(config.file, name)):
+            reason = f"because {config.file.path} has changed that key"
+        else:
+            reason = "because raw= is now another folder"
+        reasons.setdefault(reason, []).append(_as_typed(name, _restored(name, setting, build)))
+    return [f"Dropped {listed(words)}, {reason}." for reason, words in reasons.items()]
+
+
+def origin(build: str, name: str) -> str:
+    file = os.path.join(build, layout.REQUESTS)
+    return f"It is remembered in {file}, from an earlier {name}=. Type {name}= with its new place, or empty to drop it."
+
+
+def _as_typed(name: str, value: Any) -> str:
+    text = " + ".join(value) if isinstance(value, list) else f"{value:g}" if isinstance(value, float) else value
+    return f"{name}={text}"
+
+
+def _said(file: SettingsFile, name: str) -> str:
+    return xxh3_64_hexdigest(ascii(getattr(file.settings, name, None)).encode())
+
+
+def _restored(name: str, setting: TypedSetting, build: str) -> Any:
+    try:
+        value = msgspec.convert(setting.value, Settings.__annotations__.get(name, str), strict=False)
+    except msgspec.ValidationError:
+        file = os.path.join(build, layout.REQUESTS)
+        raise BuildError(f"Its {name}= is not valid. Type {name}= again, or empty to drop it.", file) from None
+    if isinstance(value, list):
+        return [paths.restored(folder, build) for folder in value]
+    is_path = name in _FOLDERS_AND_FILES or (name == "table" and paths.is_stored(value))
+    return paths.restored(value, build) if is_path else value

@@ -1,0 +1,130 @@
+"""What a build says about its requests: what they turned out to mean, and what became of their choices."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from pipeline import layout
+from pipeline.engine.inventory import Inventory, Product, Request
+from pipeline.findings import BuildError, Finding, listed
+from pipeline.requests import choosing
+from pipeline.requests.asking import Asked
+from pipeline.requests.kinds import KINDS, type_of
+from pipeline.requests.words import as_typed
+from pipeline.settings.choices import CHOICES, Choices
+from pipeline.steps import level_settings
+from pipeline.steps.inputs import Inputs
+
+
+def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[str], list[Finding]]:
+    """Returns notes and warnings. It refuses a mode that a level which is named by itself does not offer."""
+    notes: list[str] = []
+    levels = [request for request in asked.requests if type_of(request) == "level"]
+    alone = [request for request in levels if request.word and request.name in asked.named]
+    for request in alone:
+        level = inputs.levels.present[request.subject]
+        settings = level_settings.resolve(inputs, level, request.choices)
+        if settings.refused_mode:
+            raise level_settings.not_offered(level, settings.refused_mode, *inputs.config.place("mode"))
+        notes.append(
+            f"Level {level.id} is {level.name} ({listed(filter(None, [level.stage, settings.options.mode]))})."
+        )
+    are_many = len(alone) < len(levels) and not (asked.words.implied and not asked.words.named)
+    notes += _on_many_levels(inputs, levels) if are_many else []
+    for request in (request for request in asked.requests if type_of(request) == "fighter"):
+        with suppress(BuildError):  # The fighter's own step fails with the same error.
+            files = inputs.asset_at(request.subject) or inputs.game.assets("fighter")[request.subject]
+            inputs.game.with_choices(files, request.choices, notes)
+    for level_id, file in inputs.levels.replaced.items() if inputs.config.variables.get("map") else ():
+        notes.append(f"The map {file} takes the place of the game's own level {level_id}.")
+    return notes + _on_kept_choices(inputs, asked), inputs.game.catalogue.findings if are_many else []
+
+
+def _on_many_levels(inputs: Inputs, requests: list[Request]) -> Iterator[str]:
+    if absent := [level.id for level in inputs.levels.absent]:
+        yield f"Levels without files, left out: {listed(absent, 30)}."
+    refusing: dict[str, dict[str, None]] = {}
+    for request in requests:
+        with suppress(BuildError):  # That fails the one level, when it is planned.
+            level = inputs.levels.present[request.subject]
+            if mode := level_settings.resolve(inputs, level, request.choices).refused_mode:
+                refusing.setdefault(mode, {})[level.id] = None
+    for mode, ids in refusing.items():
+        yield f"Levels that do not offer {mode}, built in their default mode: {listed(ids, 30)}."
+
+
+def _on_kept_choices(inputs: Inputs, asked: Asked) -> list[str]:
+    requests = asked.requests if asked.words else asked.wanted.values()
+    kept = {
+        request.name: {name: value for name, value in _own(request).items() if name not in inputs.config.variables}
+        for request in requests
+    }
+    return [f"Kept {words}, as typed earlier, for {names}." for words, names in _by_choices(kept)]
+
+
+def on_changes(inputs: Inputs, asked: Asked, new: Inventory) -> tuple[list[str], list[Finding]]:
+    """Returns notes on the choices that a publication has dropped, and warnings of the levels that it has moved."""
+    named, by_file, others = (dict[str, Choices]() for _ in range(3))
+    notes, moves = [], []
+    for name, was in asked.earlier.items():
+        now = new.products.get(name, was)
+        for choice in _own(was.request).keys() - now.request.choices.keys():
+            is_by_file = choice in choosing.changed_in_file(inputs, was.request)
+            group = named if name in asked.named else by_file if is_by_file else others
+            group.setdefault(name, {})[choice] = was.request.choices[choice]
+        if was.files and now.files and was.level and now.level:
+            if was.level.id != now.level.id:
+                moves.append(_moved(now, was.level.id))
+            elif was.level.stage != now.level.stage and now.request.word.isdigit():
+                notes.append(
+                    f"{name} now holds {now.level.name}, in place of {was.level.name}. A number stays as typed."
+                )
+    reasons = (", because it was not typed again", f", because {inputs.config.file.path} has changed that choice", "")
+    for group, reason in zip((named, by_file, others), reasons, strict=True):
+        notes += [f"Dropped {words} for {names}{reason}." for words, names in _by_choices(group)]
+    return notes, moves
+
+
+def on_failures(inputs: Inputs, asked: Asked, failed: Collection[str]) -> Iterator[str]:
+    """Yields, for each failed request that comes from an earlier command, how to be rid of it."""
+    file, unbidden = os.path.join(inputs.settings.build, layout.REQUESTS), []
+    for request in (asked.wanted[name] for name in failed if name in asked.earlier and name not in asked.named):
+        if kept := {name: value for name, value in _own(request).items() if name not in inputs.config.variables}:
+            yield (
+                f"{request.name} has {as_typed(kept)} from an earlier command, which {file} remembers. To drop that, "
+                f"build `{_task(request)}` again without it. To drop the output, run `clean {_task(request)}`."
+            )
+        elif request not in asked.requests and not KINDS[request.kind].is_implied:
+            unbidden.append(request)
+    if unbidden:
+        yield (
+            f"An earlier command asked for {listed(request.name for request in unbidden)}, and {file} remembers that. "
+            f"To drop an output, clean it, as in `clean {_task(unbidden[0])}`."
+        )
+
+
+def _moved(now: Product, old_id: str) -> Finding:
+    kind, request = KINDS[now.request.kind], now.request
+    assert now.level
+    message = f"{now.level.name} ({now.level.stage}) was level {old_id}, and is now level {request.subject}."
+    consequence = f"Its output has moved to {kind.stem_of(request.subject)}."
+    remedy = f"Scenes in your engine still use the old id {old_id}. Point them at the new one."
+    return Finding("warning", "moved-level", kind.stem_of(old_id), None, message, consequence, remedy, request.name)
+
+
+def _own(request: Request) -> Choices:
+    """Returns the choices that are not a part of the output's name."""
+    return {k: value for k, value in request.choices.items() if not (k in CHOICES and CHOICES[k].names_an_output)}
+
+
+def _task(request: Request) -> str:
+    naming = as_typed({name: value for name, value in request.choices.items() if name not in _own(request)})
+    return f"{request.kind}:{request.subject}".removesuffix(":") + f" {naming}".rstrip()
+
+
+def _by_choices(choices: dict[str, Choices]) -> list[tuple[str, str]]:
+    groups: dict[str, list[str]] = {}
+    for name, own in choices.items():
+        if own:
+            groups.setdefault(as_typed(own), []).append(name)
+    return [(words, listed(names)) for words, names in groups.items()]

@@ -1,0 +1,101 @@
+"""What can stand after the colon of a task: levels, assets and images, found from the name that was typed."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from pipeline import layout
+from pipeline.findings import BuildError, unknown
+from pipeline.names import file_name
+from pipeline.scene.catalogue import Kind as AssetKind
+from pipeline.steps.inputs import Inputs
+
+
+class Subjects(Struct, frozen=True):
+    offered: Callable[[Inputs], Mapping[str, str]]
+    """Returns every subject, with a title for `doit list`."""
+    find: Callable[[Inputs, str], list[str]]
+    """Returns the subjects that a typed name means. An empty name means all."""
+    type_of: Callable[[str], str] = lambda subject: ""
+    """Returns "level", or the kind of asset that a subject is."""
+    file_name: Callable[[str], str] = file_name
+    """Returns a subject as a part of a path."""
+
+    @property
+    def has_levels(self) -> bool:
+        return self.type_of("") == "level"
+
+    def default(self, inputs: Inputs) -> list[str]:
+        """Returns all the subjects. Only the lack of any level is an error."""
+        return self.find(inputs, "") if self.has_levels else list(self.offered(inputs))
+
+
+def _matching(kind: str, name: str, names: Iterable[str]) -> list[str]:
+    names = list(names)
+    found = [name] if name in names else [other for other in names if not name or fnmatchcase(other, name)]
+    if not name and not found:
+        raise BuildError(f"The game has no {kind}s.")
+    if not found:
+        raise unknown(kind, name, names)
+    return found
+
+
+def _image_paths(inputs: Inputs, name: str) -> list[str]:
+    known, name = inputs.images, name.replace("\\", "/")
+    if name in known:
+        return [name]
+    if (unlisted := f"{name.partition('/')[0]}/*") in known:
+        return [unlisted]
+    if "/" in name:
+        return _matching("texture", name, known)
+    wanted = set(_matching("texture", name, {path.rpartition("/")[2] for path in known}))
+    return [path for path in known if path.rpartition("/")[2] in wanted]
+
+
+def _packable(inputs: Inputs) -> dict[str, str]:
+    assets = (f"{kind}/{name}" for kind in layout.PACKED_ASSETS for name in inputs.game.assets(kind))
+    return {**LEVELS.offered(inputs), **dict.fromkeys(assets, "")}
+
+
+def _pack_subjects(inputs: Inputs, name: str) -> list[str]:
+    folder, slash, rest = name.replace("\\", "/").partition("/")
+    for kind in layout.PACKED_ASSETS:
+        if slash and kind == folder.removesuffix("s"):
+            return [f"{kind}/{found}" for found in _matching(kind, rest, inputs.game.assets(kind))]
+        if name in inputs.game.assets(kind) and not inputs.levels.called(name):
+            raise BuildError(f'There is no level "{name}". Did you mean "pack:{kind}/{name}"?')
+    return LEVELS.find(inputs, name)
+
+
+def _type_of_packed(subject: str) -> str:
+    kind, slash, _ = subject.partition("/")
+    return kind if slash and kind in layout.PACKED_ASSETS else "level"
+
+
+def _only_one(inputs: Inputs, name: str) -> list[str]:
+    if name:
+        raise BuildError(f'This task takes no name. Leave out ":{name}".')
+    return [""]
+
+
+def assets_of(kind: AssetKind) -> Subjects:
+    return Subjects(
+        lambda inputs: dict.fromkeys(inputs.game.assets(kind), ""),
+        lambda inputs, name: _matching(kind, name, inputs.game.assets(kind)),
+        lambda subject: kind,
+    )
+
+
+LEVELS = Subjects(
+    lambda inputs: {level.id: level.name for level in inputs.levels.present.values()},
+    lambda inputs, name: [level.id for level in inputs.levels.find(name)],
+    lambda subject: "level",
+)
+PACKABLE = Subjects(_packable, _pack_subjects, _type_of_packed, lambda subject: layout.pack(subject).partition("/")[2])
+IMAGES = Subjects(
+    lambda inputs: dict.fromkeys(inputs.images, ""),
+    _image_paths,
+    file_name=lambda path: "/".join(map(file_name, path.split("/"))),
+)
+ONLY_ONE = Subjects(lambda inputs: {"": ""}, _only_one)

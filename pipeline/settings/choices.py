@@ -1,0 +1,45 @@
+"""The variables that belong to one output, and not to the whole build directory."""
+
+from msgspec import Struct
+
+from pipeline.findings import BuildError, unknown
+
+Choices = dict[str, str]
+"""Each value is text, as it was typed."""
+
+
+class Choice(Struct, frozen=True):
+    subject: str | None
+    """The type of subject that takes this choice. None is any type."""
+    example: str = ""
+    """A task that takes the choice. A choice without an example is a setting too, and may stand with any task."""
+    names_an_output: bool = False
+
+
+CHOICES = {
+    "mode": Choice("level"),
+    "shadow_strength": Choice("level"),
+    "object": Choice("level", "pack:15", names_an_output=True),
+    "format": Choice(None, "pack:15", names_an_output=True),
+    "detail": Choice("fighter", "fighter:p0"),
+    "team": Choice("fighter", "fighter:p0"),
+    "weapon": Choice("fighter", "fighter:p0"),
+}
+LEVEL_CHOICES = ("mode", "shadow_strength")
+PACK_CHOICES = ("object", "format")
+FIGHTER_CHOICES = ("detail", "team", "weapon")
+_FORMATS = ("glb", "obj")
+
+
+def format_in(choices: Choices) -> str:
+    typed = choices.get("format", _FORMATS[0]).strip().lower()
+    if typed not in _FORMATS:
+        raise unknown("format", typed, _FORMATS)
+    return typed
+
+
+def objects_in(choices: Choices) -> list[str]:
+    objects = [name.strip() for name in choices.get("object", "").replace("，", ",").split(",") if name.strip()]
+    if "object" in choices and not objects:
+        raise BuildError("object= needs a name.")
+    return objects

@@ -1,0 +1,49 @@
+"""The steps of one command. Each step is made once, however many plans ask for it."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from pipeline.engine.inventory import Product, Request
+from pipeline.engine.steps import Plan, Shared, Step, Waiting, Work, findings_of
+from pipeline.findings import Finding, not_accepted, said_once
+from pipeline.settings.choices import Choices
+from pipeline.steps.inputs import Inputs
+
+T = TypeVar("T")
+
+
+class Graph:
+    def __init__(self, inputs: Inputs, level_choices: Mapping[str, Choices], named: Collection[str]) -> None:
+        """`level_choices` are those of each level's own files. `named` are the requests that the command names."""
+        self.inputs, self.game, self.level_choices, self.named = inputs, inputs.game, level_choices, named
+        self._made: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._made:
+            self._made[key] = make()
+        value: T = self._made[key]
+        return value
+
+    def step(self, name: str, make: Callable[[], Plan | Work]) -> Step:
+        return self.once(name, lambda: Step(name, make()))
+
+    def shared(self, name: str, make: Callable[[], Waiting[T]]) -> Shared[T]:
+        return self.once(name, lambda: Shared(name, make()))
+
+    def warnings(self, steps: Iterable[Step], more: Iterable[Finding] = ()) -> list[Finding]:
+        """Returns the warnings of those steps and of the game's folders, less those that the user accepts."""
+        found = [*self.inputs.files.findings, *more, *findings_of([*steps, *self.inputs.build.computed])]
+        return said_once(not_accepted(found, self.inputs.settings.accept))
+
+
+class Others(Struct, frozen=True):
+    """What became of a command's other requests. The steps that sum up a build directory are given this."""
+
+    built: dict[str, tuple[Request, Step]]
+    """Each request that was tried, by name. The step of one that failed is not done."""
+    held: dict[str, tuple[str, str]]
+    """Each product that was built and must wait, with the file that it would change and the product that needs it."""
+    kept: dict[str, Product]
+    """The earlier products whose files stay as they are."""

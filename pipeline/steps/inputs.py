@@ -1,0 +1,72 @@
+"""The game that one command builds from, as its settings show it."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+
+import msgspec
+
+from pipeline import layout
+from pipeline.engine.build import Build
+from pipeline.findings import BuildError, unknown
+from pipeline.games import GAMES
+from pipeline.games.base import AssetFiles, Game
+from pipeline.io.files import Files
+from pipeline.io.sources import Source
+from pipeline.scene.catalogue import Kind
+from pipeline.scene.textures import Texture
+from pipeline.settings.loading import Config
+from pipeline.steps.level_list import LevelList
+
+
+class Inputs:
+    """Each part is read when it is first needed, so a command that has nothing to do never opens the game."""
+
+    def __init__(self, config: Config, build: Build, maps: dict[str, Source]) -> None:
+        """`maps` are the files from outside the game that are stages, by their names."""
+        self.config, self.settings, self.build, self.maps = config, config.settings, build, maps
+
+    @cached_property
+    def files(self) -> Files:
+        return Files(self.build.worker.reader, self.settings.encoding, self.settings.mod)
+
+    @cached_property
+    def game(self) -> Game:
+        kind, config = recognise(self.files, self.settings.raw), self.config
+        mode = config.variables.get("mode") or self.settings.mode
+        if mode and not kind.modes:
+            raise BuildError(f"{kind.name.title()} has no modes. Leave mode out.", *config.place("mode"))
+        if mode and mode.lower() not in kind.modes:
+            raise unknown("mode", mode, kind.modes, *config.place("mode"))
+        if config.variables.get("map") and not kind.takes_maps:
+            raise BuildError(f"{kind.name.title()} takes no map=. Put the stage beside the others, in raw=.")
+        return kind(self.files, self.build, self.settings, self.maps if kind.takes_maps else {})
+
+    @cached_property
+    def levels(self) -> LevelList:
+        return LevelList(self.game, self.config)
+
+    @cached_property
+    def images(self) -> dict[str, Callable[[bool], Texture]]:
+        return self.game.images()
+
+    def asset_at(self, subject: str) -> AssetFiles | None:
+        """Returns the asset that a subject such as model/bbox01 names."""
+        kind, _, name = subject.partition("/")
+        return self.game.assets(msgspec.convert(kind, Kind)).get(name) if kind in layout.PACKED_ASSETS else None
+
+    def known_without_reading(self) -> object:
+        """Returns all that planning can learn without reading a file."""
+        settings = self.settings
+        places = filter(None, (settings.raw, *settings.mod, settings.table))
+        outside = [(os.path.realpath(place), os.path.exists(place)) for place in places]
+        maps = [source.stored_at for source in self.maps.values()]
+        return self.config, outside, maps, self.files.listing, self.files.findings
+
+
+def recognise(files: Files, folder: str) -> type[Game]:
+    for game in GAMES.values():
+        if game.recognises(files):
+            return game
+    signs = "; ".join(f"{game.known_by} for {name}" for name, game in GAMES.items())
+    raise BuildError(f"There is no game in this folder. Looked for {signs}.", folder)

@@ -1,0 +1,90 @@
+"""The game's levels: which of them are there, what users call them, and which settings name them."""
+
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from pipeline.findings import BuildError, counted, unknown
+from pipeline.games.base import Game
+from pipeline.names import map_name
+from pipeline.scene.catalogue import Level
+from pipeline.settings.loading import Config
+from pipeline.settings.schema import LevelSettings
+
+
+class LevelList:
+    def __init__(self, game: Game, config: Config) -> None:
+        self._game, self._config = game, config
+        self.present = {level.id: level for level in game.catalogue.levels if level.stage in game.stages}
+        """The levels whose files are there, by id."""
+        self.absent = [level for level in game.catalogue.levels if level.id not in self.present]
+        earlier_maps = game.maps.keys() - {map_name(config.variables.get("map", ""))}
+        self.default = [level for level in self.present.values() if level.id not in earlier_maps]
+        """The levels that a task without a name means: the game's own, and the map that this command names."""
+
+    @property
+    def replaced(self) -> dict[str, str]:
+        """The file of each map that takes the place of one of the game's own levels, by that level's id."""
+        maps = self._game.maps
+        return {level.id: maps[level.stage].label for level in self.default if level.id != level.stage in maps}
+
+    def called(self, name: str) -> list[Level]:
+        """Returns the levels with that id, else with that stage, else with that name. Their files may be absent."""
+        name, levels = name.strip().lower(), self._game.catalogue.levels
+        number = name.lstrip("0") if name.isdigit() else None
+        return (
+            [level for level in levels if level.id in (name, number)]
+            or [level for level in levels if level.stage == name]
+            or [level for level in levels if name in (title.lower() for title in (level.name, *level.aliases))]
+        )
+
+    def find(self, name: str) -> list[Level]:
+        """Returns the levels that a typed name means, or else raises an error. An empty name means all."""
+        _ = self.settings  # A mistake in the settings is an error whichever level is built.
+        if not name:
+            if not self.default:
+                raise self._no_levels()
+            return self.default
+        found = self.called(name) or [
+            level
+            for level in self.present.values()
+            if any(fnmatchcase(own.lower(), name) for own in (level.id, level.stage, level.name))
+        ]
+        if not found:
+            raise self._unknown(name)
+        for level in found:
+            if level.id not in self.present:
+                lacking, raw = self._game.catalogue.missing[level.stage], self._config.settings.raw
+                raise BuildError(f"Level {level.id} ({level.name}) cannot be built from {raw}. {lacking}")
+        return found
+
+    @cached_property
+    def settings(self) -> dict[str, list[tuple[str, LevelSettings]]]:
+        """The entries of the settings file that name each level, with their keys, by the level's id."""
+        found: dict[str, list[tuple[str, LevelSettings]]] = {}
+        for key, own in self._config.settings.levels.items():
+            levels = self.called(key)
+            if not levels and not own.optional:
+                raise self._unknown(key, *self._config.place("levels", key))
+            if levels and own.mode and own.mode.lower() not in self._game.modes:
+                raise unknown("mode", own.mode, self._game.modes, *self._config.place("levels", key, "mode"))
+            for level in levels:
+                found.setdefault(level.id, []).append((key, own))
+        return found
+
+    def _unknown(self, name: str, file: str = "", line: int | None = None) -> BuildError:
+        if name in self._game.models:
+            message = f'"{name}" is taken for a model. A stage has a spawn point, or a row in the level table.'
+            return BuildError(message, file, line)
+        names = [getattr(level, key) for key in ("id", "stage", "name") for level in self.present.values()]
+        return unknown("level", name, names, file, line)
+
+    def _no_levels(self) -> BuildError:
+        game, catalogue = self._game, self._game.catalogue
+        found = [counted(len(game.models), "model")]
+        if catalogue.levels:
+            found.append(f"{counted(len(catalogue.levels), 'level')} whose files are not all there")
+        message = f"There is no level to build. Looked for {game.level_files}. Found {', and '.join(found)}."
+        if catalogue.missing:  # The longest words are about a stage that is partly there, and say the most.
+            stage = max(catalogue.missing, key=lambda stage: len(catalogue.missing[stage]))
+            message += f" For {stage}: {catalogue.missing[stage]}"
+        return BuildError(message, self._config.settings.raw)

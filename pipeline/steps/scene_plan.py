@@ -1,0 +1,157 @@
+"""An asset with the models, effects and sounds that it places, as a plan sees it and as a step's argument."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from pipeline import layout
+from pipeline.engine.steps import Job, Shared, Step, Waiting, wait_for_all
+from pipeline.export.textures.variants import VariantChooser
+from pipeline.findings import Finding, did_you_mean, misread
+from pipeline.games.base import AssetFiles
+from pipeline.io.sources import Source
+from pipeline.scene.catalogue import Kind
+from pipeline.scene.materials import Blend
+from pipeline.scene.options import LevelOptions
+from pipeline.scene.summary import Placement, Summary, require_level_size
+from pipeline.steps import assets, starts
+from pipeline.steps.assets import ParsedAsset, StoredAsset
+from pipeline.steps.graph import Graph
+from pipeline.steps.sounds import sound_step
+from pipeline.steps.surfaces import Surfaces, require_few_frames, surface_plan
+
+if TYPE_CHECKING:
+    from pipeline.scene.level import LevelScene
+
+
+class StoredLevel(Struct):
+    """A `LevelScene` as a step's argument."""
+
+    stage: StoredAsset
+    models: dict[str, StoredAsset] = {}
+    effects: dict[str, StoredAsset] = {}
+    sounds: dict[str, str] = {}
+    start: Source | None = None
+
+    def load(self, job: Job, options: LevelOptions) -> LevelScene:
+        return self.loader(job)(options, self.start)
+
+    def loader(self, job: Job) -> Callable[[LevelOptions, Source | None], LevelScene]:
+        """Reads the assets once, for scenes that differ only in their options and their start."""
+        from pipeline.scene.level import LevelScene
+
+        stage = self.stage.load(job)
+        models, effects = (
+            {name: asset.load(job) for name, asset in own.items()} for own in (self.models, self.effects)
+        )
+        return lambda options, start: LevelScene(
+            stage, models, options, starts.load(job.read(start)) if start else None, effects, self.sounds
+        )
+
+
+class Textured(Struct):
+    """A scene with the images that one writer chose."""
+
+    scene: StoredLevel
+    surfaces: dict[str, Surfaces]
+    """The surfaces of each asset, by the asset's key."""
+
+    @property
+    def images(self) -> dict[str, Source]:
+        return {path: image for own in self.surfaces.values() for path, image in own.images.items()}
+
+
+class ScenePlan(Struct, frozen=True):
+    """An asset that has been read, with all that it places in any mode and that exists."""
+
+    graph: Graph
+    root: ParsedAsset
+    models: dict[str, ParsedAsset] = {}
+    effects: dict[str, ParsedAsset] = {}
+    sounds: dict[str, Step] = {}
+    start: Source | None = None
+    blends: dict[str, Blend] = {}
+    level_id: str = ""
+    """The level whose settings have those blends."""
+
+    @property
+    def assets(self) -> list[ParsedAsset]:
+        return [self.root, *self.models.values(), *self.effects.values()]
+
+    @property
+    def shapes(self) -> StoredLevel:
+        """The scene without its images."""
+        return self._stored(lambda asset: StoredAsset(asset.source))
+
+    def textured(self, choose: VariantChooser) -> Waiting[Textured]:
+        parts, frames = {}, 0
+        for asset in self.assets:
+            plan = surface_plan(self.graph, asset, choose, self.blends, self.level_id)
+            require_few_frames(frames := frames + plan.listed_frames, self.root.summary)
+            parts[asset.files.key] = plan.made
+        surfaces = dict(zip(parts, (yield from Shared.wait_for_all(list(parts.values()))), strict=True))
+        return Textured(
+            self._stored(lambda asset: StoredAsset(asset.source, surfaces[asset.files.key].by_key)), surfaces
+        )
+
+    def sound_files(self) -> Waiting[dict[str, Source]]:
+        """Returns the sounds of the scene's effects, by path."""
+        results = yield from wait_for_all(list(self.sounds.values()))
+        return {path: source for done in results for path, source in done.sources.items()}
+
+    def _stored(self, stored: Callable[[ParsedAsset], StoredAsset]) -> StoredLevel:
+        models, effects = ({name: stored(asset) for name, asset in own.items()} for own in (self.models, self.effects))
+        sounds = {name: layout.sound(name) for name in self.sounds}
+        return StoredLevel(stored(self.root), models, effects, sounds, self.start)
+
+
+def plan_scene(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
+    return graph.shared(f"parts:{files.key}", lambda: _read_parts(graph, files)).wait()
+
+
+def _read_parts(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
+    root = yield from assets.read(graph, files)
+    placed: dict[Kind, dict[str, ParsedAsset]] = {"model": {}, "effect": {}}
+    sounds: dict[str, Step] = {}
+    holders = [root]
+    # A stage places models and effects, its models may place effects, and an effect may place models.
+    for with_effects in (True, True, False):
+        new: dict[str, AssetFiles] = {}
+        for summary in (holder.summary for holder in holders):
+            wanted: dict[Kind, list[Placement]] = {
+                "model": summary.placements,
+                "effect": summary.effects * with_effects,
+            }
+            for kind, placement in [(own, placement) for own in wanted for placement in wanted[own]]:
+                if not (found := graph.game.assets(kind).get(placement.model)):
+                    yield _missing(graph, kind, summary, placement)
+                elif found.name not in placed[kind]:
+                    new[found.key] = found
+            for name in summary.sounds:
+                if step := sound_step(graph, name):
+                    sounds[name] = step
+                else:
+                    words = f'The sound "{name}" is not in the game.', "It is silent.", misread(name) or "Add the file."
+                    yield Finding("warning", "missing-sound", summary.placed_in, None, *words, name)
+        holders = yield from assets.read_all(graph, list(new.values()))
+        for asset in holders:
+            placed[asset.files.kind][asset.files.name] = asset
+    require_level_size(root.summary, summaries(placed["model"]), summaries(placed["effect"]))
+    return ScenePlan(graph, root, placed["model"], placed["effect"], sounds)
+
+
+def summaries(parsed: dict[str, ParsedAsset]) -> dict[str, Summary]:
+    return {name: asset.summary for name, asset in parsed.items()}
+
+
+def _missing(graph: Graph, kind: Kind, holder: Summary, placement: Placement) -> Finding:
+    name = placement.model
+    nearest = graph.once(("nearest", kind, name), lambda: did_you_mean(name, graph.game.assets(kind), 0.85))
+    remedy = misread(placement.as_written) or nearest or f"Add its files beside those of the other {kind}s."
+    message = f'{placement.name} places the {kind} "{placement.as_written}", which the game does not have.'
+    return Finding(
+        "warning", f"missing-{kind}", holder.placed_in, placement.line, message, "It is left out.", remedy, name
+    )

@@ -1,0 +1,65 @@
+"""Refusing commands that would harm the game's files or a good build."""
+
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline import layout
+from pipeline.findings import BuildError, listed
+from pipeline.io.folders import is_in_unity_project, is_ours
+from pipeline.requests import paths
+from pipeline.requests.kinds import type_of
+from pipeline.requests.lasting import is_another_game
+from pipeline.settings.loading import Config
+from pipeline.steps.inputs import Inputs
+
+
+def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iterable[str] = ()) -> None:
+    """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
+    if os.path.realpath(path) == os.path.realpath(config.file.path):
+        raise BuildError(f"{variable}={path} would overwrite the settings. Choose another.")
+    target = Path(os.path.realpath(path))
+    if variable != "build" and is_within(target, Path(config.settings.build, layout.NIGHTLY)):
+        return
+    written = [Path(os.path.realpath(target / folder)) for folder in folders]
+    for name in (config.settings.raw, *config.settings.mod):
+        game = Path(os.path.realpath(name))
+        inside = any(is_within(place, game) for place in (target, *written))
+        if (inside and not (variable == "build" and _is_own_folder_in_unity(target, game))) or any(
+            is_within(game, folder) for folder in written
+        ):
+            own = "a new folder" if variable == "build" and is_in_unity_project(game) else "a place outside it"
+            raise BuildError(f"{variable}={path} would write into the game's files in {name}. Choose {own}.")
+
+
+def _is_own_folder_in_unity(target: Path, game: Path) -> bool:
+    """A build may go into a Unity project's own folders, as long as it hides none of the project's files."""
+    if not is_in_unity_project(game) or not is_within(target.parent, game):
+        return False
+    names = {name.lower() for name in os.listdir(target)} if target.is_dir() else set()
+    return is_ours(str(target), names) or all(name.startswith(".") or name.endswith(".meta") for name in names)
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """By identity too, since most users' disks are case-blind. Some network drives give every file the inode 0."""
+    if path.resolve().is_relative_to(folder.resolve()):
+        return True
+    has_identity = folder.exists() and folder.stat().st_ino != 0
+    return has_identity and any(place.exists() and place.samefile(folder) for place in (path, *path.parents))
+
+
+def refuse_a_folder_too_deep(inputs: Inputs) -> None:
+    """A raw= that was typed one folder too deep must not replace a game's build."""
+    known, settings = inputs.build.inventory, inputs.settings
+    last = os.path.abspath(paths.restored(known.raw, settings.build))
+    if is_another_game(inputs.config, known) and is_within(Path(settings.raw), Path(last)):
+        built = [p.request.subject for p in known.products.values() if p.files and type_of(p.request) == "level"]
+        present: Collection[str] = ()
+        with suppress(BuildError):
+            present = inputs.levels.present
+        if lost := dict.fromkeys(level_id for level_id in built if level_id not in present):
+            raise BuildError(
+                f"raw={settings.raw} is inside the folder that {settings.build} was built from, and lacks its levels "
+                f"{listed(lost)}. Did you mean raw={last}? To start again from here, run `doit clean` first."
+            )

@@ -1,0 +1,122 @@
+"""Opening the build directory and the game."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+from pipeline import layout
+from pipeline.engine import requests_file
+from pipeline.engine.build import Build, is_half_published, locked
+from pipeline.engine.inventory import Inventory
+from pipeline.engine.storage import writing
+from pipeline.findings import BuildError, misread
+from pipeline.io.sources import Reader, Source
+from pipeline.names import map_name
+from pipeline.requests import asking, choosing, lasting
+from pipeline.requests.asking import Words
+from pipeline.requests.kinds import OUTPUT_ROOTS
+from pipeline.settings.loading import Config
+from pipeline.steps.inputs import Inputs
+from pipeline.update import format_1
+from pipeline.update.guards import keep_out_of_the_game
+
+
+def read_inventory(folder: str) -> Inventory:
+    return requests_file.read_inventory(folder) or format_1.read_inventory(folder) or Inventory()
+
+
+def with_remembered(typed: Config) -> Config:
+    return lasting.with_remembered(typed, read_inventory(typed.settings.build))
+
+
+@contextmanager
+def opened(
+    typed: Config, on_wait: Callable[[str], None] | None = None, words: Words | None = None, needs_game: bool = True
+) -> Iterator[Inputs]:
+    """With `on_wait`, the directory is locked and may be changed. `words` are the tasks that will be built, if any."""
+    while True:
+        known = read_inventory(typed.settings.build)
+        config = lasting.with_remembered(typed, known)
+        if needs_game:
+            require_sources(config)
+        with _build_directory(config, on_wait) as build:
+            if (build.inventory.settings, build.inventory.raw) != (known.settings, known.raw):
+                continue  # Another command has changed what is remembered, while this one waited.
+            try:
+                yield Inputs(config, build, _maps_for(config, build, words))
+            except BuildError as error:
+                raise _with_settings_in_use(error, config) from None
+            return
+
+
+@contextmanager
+def _build_directory(config: Config, on_wait: Callable[[str], None] | None) -> Iterator[Build]:
+    """Without `on_wait`, the only change is that a publication which was cut short is finished."""
+    settings, folder = config.settings, os.path.abspath(config.settings.build)
+    with closing(Reader({"raw": os.path.abspath(settings.raw), "build": folder})) as reader, ExitStack() as stack:
+        if on_wait or is_half_published(folder):
+            keep_out_of_the_game(config, "build", settings.build, (*OUTPUT_ROOTS, layout.STATE, layout.RESCUED))
+            if settings.cache:
+                keep_out_of_the_game(config, "cache", settings.cache)
+            stack.enter_context(locked(folder, lambda: on_wait(settings.build) if on_wait else None))
+            cache = settings.cache and os.path.abspath(settings.cache)
+            with writing(folder):
+                build = Build(reader, OUTPUT_ROOTS, read_inventory(folder), cache, writable=True)
+            stack.callback(format_1.remove_state, folder)
+            stack.enter_context(closing(build))
+        if not on_wait:
+            stack.close()
+            build = Build(reader, OUTPUT_ROOTS, read_inventory(folder))
+        yield build
+
+
+def _with_settings_in_use(error: BuildError, config: Config) -> BuildError:
+    found = error.finding
+    lines = [found.message, *(lasting.in_use(config) if config.remembered else ())]
+    return BuildError("\n".join(lines), found.file, found.line)
+
+
+def require_sources(config: Config) -> None:
+    def missing(name: str, folder: str, remedy: str) -> BuildError:
+        remedy = lasting.origin(config.settings.build, name) if name in config.remembered else remedy
+        return BuildError(f"There is no such folder. {remedy}", folder)
+
+    raw = config.settings.raw
+    if os.path.isfile(raw):
+        raise BuildError("This is a file. Point raw= at the game's folder.", raw)
+    if not os.path.isdir(raw):
+        if "raw" not in config.lasting and not os.path.exists(config.file.path):
+            raise BuildError(f"This folder has no {config.file.path}. Go to your workspace, or point raw= at the game.")
+        raise missing("raw", raw, misread(raw) or "Point raw= at the game.")
+    for folder in config.settings.mod:
+        if not os.path.isdir(folder):
+            raise missing("mod", folder, "Point mod= at a folder that is laid out like the game's.")
+    if path := config.variables.get("map"):
+        if not os.path.isfile(path):
+            raise BuildError("There is no such file. Point map= at a map.", path)
+        if map_name(path).isdigit():
+            raise BuildError("A map builds under its file's name, and a number means a level. Rename it.", path)
+
+
+def _maps_for(config: Config, build: Build, words: Words | None) -> dict[str, Source]:
+    """Returns the map that is typed now, and those that earlier outputs were made from."""
+    typed = _maps(filter(None, [config.variables.get("map")]))
+    remembered = _maps(choosing.remembered_maps(build.inventory, build.folder))
+    if remembered and words is not None:
+        if config.variables.get("map") == "" and words.choices_go_to_all:
+            return {}
+        # A map may stand in for one of the game's own levels, but not when that level is named without it.
+        plain = Inputs(config, build, typed)
+        for word in words.named:
+            with suppress(BuildError):
+                for request in asking.requests_of(plain, word):
+                    remembered.pop(choosing.stage_of(plain, request), None)
+    return remembered | typed
+
+
+def _maps(paths: Iterable[str]) -> dict[str, Source]:
+    return {
+        map_name(path): Source("map", os.path.basename(path), stored_at=os.path.abspath(path))
+        for path in paths
+        if os.path.isfile(path)
+    }
