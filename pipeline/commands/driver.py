@@ -39,6 +39,8 @@ class Result(Struct):
     strict: bool
     warnings: list[Finding] = []
     notes: list[str] = []
+    in_use: list[str] = []
+    """The line that names the typed settings, if there are any."""
     unchanged: list[str] = []
     """Why some products stay as they were, and what the user can do about that."""
     removed: list[str] = []
@@ -88,7 +90,9 @@ def build(
             pool.warm_up(*_WORKERS_NEED, count=1 if records else options.workers)
         given = words, inputs.known_without_reading()
         if not (options.always or options.visits_every_step) and (said := last.result(given)):
-            result = Result(Tally(fresh=said.steps), settings.strict, said.warnings, said.notes)
+            result = Result(
+                Tally(fresh=said.steps), settings.strict, said.warnings, said.notes, lasting.in_use(inputs.config)
+            )
         else:
             runner = Runner(inputs.build, pool, reporter or progress.reporter(), options)
             result, said = _update(inputs, words, runner)
@@ -122,7 +126,7 @@ def _update(inputs: Inputs, words: Words, runner: Runner) -> tuple[Result, _Said
         tally.errors.append(error.finding)
         return result, None
     result.removed, result.published = build.publisher.removed, build.publisher.changed_files
-    notes = [*lasting.in_use(config), *update.notes, *_files_to_open(update, outcome, inputs)]
+    result.in_use, notes = lasting.in_use(config), [*update.notes, *_files_to_open(update, outcome, inputs)]
     if away := sorted(
         name for name in outcome.away - outcome.removable if name in new.products and new.products[name].files
     ):
@@ -173,7 +177,7 @@ def rescue_notes(build: Build, config: Config) -> list[str]:
 
 def summarise(result: Result, options: RunOptions) -> None:
     tally = result.tally
-    for note in dict.fromkeys(result.notes):
+    for note in dict.fromkeys([*result.in_use, *result.notes]):
         console.say(note)
     for traceback in tally.tracebacks if options.verbose else ():
         console.complain(traceback)

@@ -16,7 +16,7 @@ from pipeline.engine.kept_pool import KeptPool
 from pipeline.findings import BuildError, said_once
 from pipeline.io.watching import Watched, changes
 from pipeline.names import map_name
-from pipeline.requests import asking, choosing
+from pipeline.requests import asking, maps
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import OUTPUT_ROOTS, type_of
 from pipeline.settings import loading as configuration
@@ -27,8 +27,8 @@ from pipeline.viewer.status import SHOWN_KINDS, Status
 
 def _sources(config: Config) -> Watched:
     with opening.opened(config, needs_game=False) as inputs:
-        maps, config = choosing.remembered_maps(inputs.build.inventory, inputs.build.folder), inputs.config
-    files = config.file.path, config.settings.table, config.variables.get("map"), *maps
+        earlier, config = maps.remembered(inputs.build.inventory, inputs.build.folder), inputs.config
+    files = config.file.path, config.settings.table, *maps.typed(config), *earlier
     trees = tuple(Path(folder).resolve() for folder in (config.settings.raw, *config.settings.mod))
     return Watched(
         trees, frozenset(Path(path).resolve() for path in files if path), Path(config.settings.build).resolve()
@@ -118,8 +118,7 @@ def _what_to_show(config: Config, words: list[str]) -> tuple[Words, dict[str, st
     """Returns the tasks to build, and the kind and name of what the page opens with, if the command names one."""
     with opening.opened(config) as inputs:
         requests = asking.ask(inputs, Words(words)).requests if words else []
-        path = config.variables.get("map")
-        of_map = [level.id for level in inputs.levels.called(map_name(path))] if path else []
+        of_map = [level.id for path in maps.typed(config) for level in inputs.levels.called(map_name(path))]
     # A pack or a probe is seen through its level.
     levels = [request.subject for request in requests if type_of(request) == "level"]
     named = [{request.kind: request.subject} for request in requests if request.kind in SHOWN_KINDS]

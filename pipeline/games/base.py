@@ -15,8 +15,8 @@ from pipeline.games.copies import differing_copy, digest_of_words
 from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
-from pipeline.scene.materials import Material
-from pipeline.scene.start import Start
+from pipeline.scene.materials import Material, Sun
+from pipeline.scene.start import Starts
 from pipeline.scene.textures import Texture
 from pipeline.settings.schema import Settings
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pipeline.engine.build import Build
     from pipeline.scene.animation import Animation
     from pipeline.scene.asset import Asset
-    from pipeline.scene.level import LevelScene
+    from pipeline.scene.tree import Scene
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx")
 
@@ -67,11 +67,10 @@ class Verdict(Struct):
 
 
 class StartRules(Struct):
-    """A worker calls `function` with a job, the stage, each model's number of clips, the mode, and `arguments`."""
+    """A worker calls `function` with a job, the stage, each model's number of clips, the modes, and `arguments`."""
 
-    function: Callable[..., Start]
+    function: Callable[..., Starts]
     arguments: dict[str, Any]
-    depends_on_mode: bool
     findings: list[Finding] = []
 
 
@@ -80,8 +79,7 @@ class Inspection(Struct):
 
     level: Level
     files: AssetFiles
-    scenes: dict[str | None, LevelScene]
-    """The level as it starts, in each of its modes."""
+    scene: Scene
     options: ReadOptions
     read: Read
 
@@ -165,6 +163,10 @@ class Game(ABC):
     def read_shared_frames(source: Source, read: Read, options: ReadOptions) -> Animation:
         """For a game whose fighters have a part called "shared"."""
         raise NotImplementedError
+
+    def sun(self, level: Level | None) -> Sun | None:
+        """Returns the light of a level, or of an asset on its own. A game without lit materials has none."""
+        return None
 
     def describe_ids(self) -> str:
         """Where the levels' ids come from, if that may differ from one copy of the game to another."""

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
-from msgspec.structs import replace
 from PIL import Image
 
 from pipeline.io import images
@@ -13,9 +12,8 @@ from pipeline.render import drawing, viewpoints
 from pipeline.render.renderer import Camera, Renderer, read_sky
 from pipeline.render.sampler import Mipmaps, mipmaps_of
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Asset
-from pipeline.scene.level import LevelScene
-from pipeline.scene.textures import Surface
+from pipeline.scene.passes.moment import coloured_at, posed_at
+from pipeline.scene.tree import Scene
 
 _LEVEL_SIZE, _LEVEL_DEGREES = (384, 216), 50
 _ASSET_SIZE, _ASSET_DEGREES = (128, 128), 24
@@ -25,22 +23,22 @@ _MOMENTS_TRIED = 6
 
 
 def of_level(
-    level: LevelScene, eye_height: float, textures: Mapping[str, Mipmaps], sky: list[Source], read: Read
+    level: Scene, eye_height: float, textures: Mapping[str, Mipmaps], sky: list[Source], read: Read
 ) -> tuple[bytes, int]:
     eye, direction = viewpoints.of_level(level, eye_height, floats=bool(sky))
-    drawn, camera = drawing.of_level(level, eye, eye_height), Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
+    drawn, camera = drawing.of_scene(level, eye, eye_height), Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
     return _jpeg(Renderer(drawn, textures, read_sky(sky, read)).picture(camera)), len(drawn.triangles)
 
 
-def of_asset(scene: LevelScene, textures: Mapping[str, Mipmaps]) -> tuple[bytes | None, int]:
+def of_asset(scene: Scene, textures: Mapping[str, Mipmaps]) -> tuple[bytes | None, int]:
     """There is no picture where nothing shows."""
-    if timeline := scene.stage.timeline:
-        moments = (_at(scene.stage, timeline.duration * (n + 0.5) / _MOMENTS_TRIED) for n in range(_MOMENTS_TRIED))
-        scene = LevelScene(max(moments, key=_strength), scene.models, scene.options)
+    if timeline := scene.root.asset.timeline:
+        times = (timeline.duration * (number + 0.5) / _MOMENTS_TRIED for number in range(_MOMENTS_TRIED))
+        scene = max((coloured_at(posed_at(scene, time), time) for time in times), key=_strength)
     if not len(points := drawing.points_of(scene)):
         return None, 0
     eye, direction, radius = viewpoints.of_points(points, _ASSET_DEGREES)
-    drawn, camera = drawing.of_level(scene, eye, radius), Camera.towards(direction, *_ASSET_SIZE, _ASSET_DEGREES)
+    drawn, camera = drawing.of_scene(scene, eye, radius), Camera.towards(direction, *_ASSET_SIZE, _ASSET_DEGREES)
     pixels = Renderer(drawn, textures, None, _BACKDROP).picture(camera)
     return _jpeg(pixels) if (pixels != np.array(_BACKDROP, np.uint8)).any() else None, len(drawn.triangles)
 
@@ -62,22 +60,13 @@ def _chequers() -> Image.Image:
     return Image.fromarray(((rows + columns) % 2 * 32 + 72).astype(np.uint8)).convert("RGBA")
 
 
-def _at(effect: Asset, seconds: float) -> Asset:
-    def coloured(surface: Surface) -> Surface:
-        times, *channels = np.transpose(surface.material.colour_keys)
-        colour = tuple(float(np.interp(seconds, times, channel)) for channel in channels)
-        return Surface(replace(surface.material, colour=colour), surface.texture)
-
-    surfaces = {key: coloured(own) if own.material.colour_keys else own for key, own in effect.surfaces.items()}
-    return replace(effect.at_time(seconds), surfaces=surfaces)
-
-
-def _strength(effect: Asset) -> float:
-    """How much there is to see: the shapes' sizes, each by its opacity."""
-    shapes = [node for node in effect.nodes if node.drawn or node.model]
-    sizes = np.linalg.norm(effect.matrices(shapes)[:, :3, :3], axis=(1, 2))
-    colours = (effect.surface_of(node, node.drawn[0]).material.colour if node.drawn else (1,) * 4 for node in shapes)
-    return float(sizes @ np.array([max(colour[:3]) * colour[3] for colour in colours]))
+def _strength(effect: Scene) -> float:
+    """Returns how much there is to see: the sum of the shapes' sizes, each multiplied by its opacity."""
+    total = 0.0
+    for it in (it for it in effect.root.instances if it.mesh or it.model):
+        *colour, opacity = it.mesh.surface_of(it.mesh.primitives[0]).material.colour if it.mesh else (1, 1, 1, 1)
+        total += float(np.linalg.norm(effect.root.matrices[it.node.entry][:3, :3])) * max(colour) * opacity
+    return total
 
 
 def _jpeg(pixels: Array) -> bytes:

@@ -56,6 +56,7 @@ class Renderer:
         self._near, self._sky, self._backdrop = drawing.near, sky, np.array(backdrop, np.float32)[:, None] / 255
         self._table = Surfaces(drawing.surfaces, textures)
         self._positions, self._attributes = drawing.positions.T.astype(float, order="C"), drawing.attributes.T.copy()
+        self._on_screen = drawing.on_screen
         # With the eye at the origin, which side of a triangle shows does not depend on where the camera points.
         a, b, c = (self._positions.take(corner, axis=1) for corner in drawing.triangles.T)
         two_sided = np.array([surface.material.two_sided for surface in drawing.surfaces], bool)
@@ -72,6 +73,9 @@ class Renderer:
 
     def picture(self, camera: Camera) -> Array:
         """(height, width, 3) sRGB bytes."""
+        _, down, forward = camera.axes  # A cube's face is mirrored, so its own right is not the screen's.
+        indices, pivots, offsets = np.split(self._on_screen, [1, 4], axis=1)
+        self._positions[:, indices[:, 0].astype(int)] = (pivots + offsets @ [cross(down, forward), -forward, down]).T
         rows = max(_PIXELS_AT_ONCE // camera.width, 1)
         bands = [self._band(camera, top, min(rows, camera.height - top)) for top in range(0, camera.height, rows)]
         return np.concatenate(bands, axis=1).T.reshape(camera.height, camera.width, 3)

@@ -4,9 +4,10 @@ import numpy as np
 
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
-from pipeline.scene.level import LevelScene
 from pipeline.scene.options import names_object
+from pipeline.scene.passes.start import at_start
 from pipeline.scene.spatial import Space
+from pipeline.scene.tree import Scene
 from pipeline.settings.schema import Probe
 
 _UP = np.array([0.0, 1.0, 0.0])
@@ -16,13 +17,15 @@ _OPEN = 0.9
 """The share of the eye's height that must be free all round. The floor itself is one whole height away."""
 
 
-def of_probe(level: LevelScene, probe: Probe, eye_height: float) -> Array:
+def of_probe(level: Scene, probe: Probe, eye_height: float) -> Array:
     if probe.position:
         return np.array(probe.position)
     if probe.object:
-        node = next(node for node in level.stage.nodes if names_object(probe.object, node.label))
-        box = level.world_box(node)
-        return np.mean(box, axis=0) if box else np.array(node.pose.position)
+        found = next(it for it in level.root.instances if names_object(probe.object, it.node.label))
+        matrix = level.root.matrices[found.node.entry]
+        middle: Array = np.mean(transforms.moved_box(matrix, found.box) or [matrix[:3, 3]], axis=0)
+        return middle
+    level = at_start(level)
     space, spawns = Space(level.blocking_triangles()), _spawns(level)
     best, most = spawns[0], -1.0
     for spawn in spawns:
@@ -34,14 +37,14 @@ def of_probe(level: LevelScene, probe: Probe, eye_height: float) -> Array:
     return np.array(best)
 
 
-def of_level(level: LevelScene, eye_height: float, floats: bool) -> tuple[Array, Array]:
+def of_level(level: Scene, eye_height: float, floats: bool) -> tuple[Array, Array]:
     """An eye and a direction, from above. Ceilings and outer walls face inwards, so they do not hide the inside.
 
     A level that floats in its sky is a thin line from afar, so only its busiest spot is shown.
     """
-    spots = np.array([node.pose.position for node in level.nodes if node.role in ("spawn", "prop", "loot")])
+    spots = _places(level, "spawn", "prop", "loot")
     if len(spots) < 2:
-        spots = np.array(level.bounds() or np.zeros((1, 3)))
+        spots = np.array(level.bounds or np.zeros((1, 3)))
     if floats:
         reach = _SPOT_IN_EYE_HEIGHTS * eye_height
         crowds = (spots[np.linalg.norm(spots - spot, axis=1) < reach] for spot in spots[:_MOST_SPAWNS_TRIED])
@@ -64,11 +67,15 @@ def of_points(points: Array, vertical_degrees: float) -> tuple[Array, Array, flo
     return middle + back * radius * 1.1 / np.sin(np.radians(vertical_degrees) / 2), -back, radius
 
 
-def _spawns(level: LevelScene) -> Array:
+def _places(level: Scene, *roles: str) -> Array:
+    return np.array([level.root.matrices[node.entry][:3, 3] for node in level.root.nodes if node.role in roles])
+
+
+def _spawns(level: Scene) -> Array:
     """The most central first. A level without any has the middle of its bounds."""
-    spawns = np.array([node.pose.position for node in level.nodes if node.role == "spawn"])
+    spawns = _places(level, "spawn")
     if not len(spawns):
-        spawns = np.mean(level.bounds() or np.zeros((2, 3)), axis=0, keepdims=True)
+        spawns = np.mean(level.bounds or np.zeros((2, 3)), axis=0, keepdims=True)
     order = np.argsort(np.linalg.norm(spawns - spawns.mean(axis=0), axis=1), kind="stable")
     result: Array = spawns[order[:_MOST_SPAWNS_TRIED]]
     return result

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from pipeline.engine.inventory import Inventory, Request
+from pipeline.engine.inventory import Request
 from pipeline.requests import paths
 from pipeline.requests.kinds import KINDS, type_of
-from pipeline.settings.choices import CHOICES, LEVEL_CHOICES, Choices
+from pipeline.settings.choices import CHOICES, ENGINE_CHOICES, Choices
 from pipeline.steps.inputs import Inputs
 from pipeline.steps.level_settings import in_settings_file
 
@@ -52,12 +52,7 @@ def stage_of(inputs: Inputs, request: Request) -> str:
     return request.subject if type_of(request) == "stage" else ""
 
 
-def remembered_maps(known: Inventory, build: str) -> list[str]:
-    choices = (product.request.choices for product in known.products.values())
-    return [paths.restored(own["map"], build) for own in choices if "map" in own]
-
-
 def _in_file(inputs: Inputs, request: Request, names: Iterable[str]) -> dict[str, str]:
-    names = [name for name in names if name in LEVEL_CHOICES]
+    names = [name for name in names if name in ENGINE_CHOICES]
     level = inputs.levels.present.get(request.subject) if names else None
     return {name: in_settings_file(inputs, level, name) for name in names} if level else {}

@@ -8,7 +8,7 @@ from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
 from pipeline.requests.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, Subjects, assets_of
-from pipeline.settings.choices import CHOICES, FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES, Choices
+from pipeline.settings.choices import CHOICES, ENGINE_CHOICES, FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES, Choices
 from pipeline.steps import (
     asset_gltf,
     blender,
@@ -90,7 +90,7 @@ _TABLE = (
         PACKABLE,
         packs.step,
         "packs/{}",
-        (*LEVEL_CHOICES, *PACK_CHOICES, *FIGHTER_CHOICES),
+        (*ENGINE_CHOICES, *PACK_CHOICES, *FIGHTER_CHOICES),
         self_contained=True,
         file_to_open=(".glb", ".obj"),
     ),
@@ -100,12 +100,12 @@ _TABLE = (
         LEVELS,
         unity.step,
         "unity/{}",
-        LEVEL_CHOICES,
+        ENGINE_CHOICES,
         self_contained=True,
         file_to_open=(".unitypackage",),
     ),
     TaskKind(
-        "godot", "A level as a Godot scene.", LEVELS, godot.step, "godot/{}", LEVEL_CHOICES, file_to_open=(".tscn",)
+        "godot", "A level as a Godot scene.", LEVELS, godot.step, "godot/{}", ENGINE_CHOICES, file_to_open=(".tscn",)
     ),
     TaskKind(
         "blender",

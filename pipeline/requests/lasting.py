@@ -59,8 +59,8 @@ def basis(config: Config) -> str:
     """Returns a digest of the settings that make every product out of date at once."""
     settings = config.settings
     folders = [paths.stored(os.path.realpath(folder), settings.build) for folder in (settings.raw, *settings.mod)]
-    table = settings.table and os.path.basename(settings.table)
-    return xxh3_64_hexdigest(ascii((folders, table, settings.scale, settings.encoding, settings.max_sectors)).encode())
+    others = [getattr(settings, name) for name in LASTING if name not in (*_FOLDERS_AND_FILES, "table")]
+    return xxh3_64_hexdigest(ascii((folders, os.path.basename(settings.table or ""), others)).encode())
 
 
 def in_use(config: Config) -> list[str]:

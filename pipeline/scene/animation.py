@@ -1,11 +1,12 @@
 """Clips, and the tracks of keys that play them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
@@ -45,25 +46,24 @@ class Animation(Struct):
     translated: list[int] = []
     """In a skeleton: the nodes whose positions count. The others only turn, so that it fits any body."""
 
-    def poses_at(self, frame: int, nodes: dict[int, Node]) -> dict[int, Pose]:
-        """By entry, for those nodes that are not at rest then."""
-        poses = {}
-        for entry, position, rotation in zip(
-            self.entries, self.positions[frame].tolist(), self.rotations[frame].tolist(), strict=True
-        ):
-            rest = nodes[entry].pose
-            turn = min(math.dist(rotation, rest.rotation), math.dist(rotation, [-part for part in rest.rotation]))
-            if max(math.dist(position, rest.position), turn) > _STILL:
-                poses[entry] = Pose(
-                    transforms.vector(np.array(position)), transforms.quaternion(np.array(rotation)), rest.scale
-                )
-        return poses
+    def posed(self, nodes: Iterable[Node], frame: int) -> list[Node]:
+        """Returns the nodes as they stand at that frame."""
+        keys = dict(zip(self.entries, zip(self.positions[frame], self.rotations[frame], strict=True), strict=True))
+        return [_posed(node, *keys[node.entry]) if node.entry in keys else node for node in nodes]
 
     def moves_in(self, clip: Clip) -> bool:
         frames = slice(clip.first_frame, clip.last_frame + 1)
         return any(
             np.ptp(values[frames], axis=0).max(initial=0) > _STILL for values in (self.positions, self.rotations)
         )
+
+
+def _posed(node: Node, position: Array, rotation: Array) -> Node:
+    rest, turned = node.pose, rotation.tolist()
+    turn = min(math.dist(turned, rest.rotation), math.dist(turned, [-part for part in rest.rotation]))
+    if max(math.dist(position.tolist(), rest.position), turn) <= _STILL:
+        return node
+    return replace(node, pose=Pose(transforms.vector(position), transforms.quaternion(np.array(turned)), rest.scale))
 
 
 class Playing(Struct):

@@ -45,6 +45,18 @@ class Catalogue(Struct):
     """About files that seem meant as a level, and cannot be one."""
 
 
+class LoadStep(Struct):
+    name: str
+    holds: list[Literal["level", "textures", "collision", "surroundings", "effects", "sounds"]] = []
+    models: list[str] = []
+
+
+class LoadPlan(Struct, frozen=True):
+    steps: list[LoadStep] = []
+    pools: dict[str, int] | None = None
+    """The most copies of each model that are alive at once. None means that all of a mode's placements are."""
+
+
 class Waypoint(Struct):
     position: tuple[float, float, float]
     size: float

@@ -74,3 +74,9 @@ class Emitter(Struct, frozen=True):
     tumble: Range | None
     """Radians a second about a random axis. Without it, a particle faces the screen."""
     triangle: bool
+
+
+class EffectPart(Struct, frozen=True, omit_defaults=True):
+    element: Element | None = None
+    emitter: Emitter | None = None
+    sound: Sound | None = None

@@ -18,6 +18,20 @@ _FACTORS_OF: dict[Blend, tuple[str, str]] = {
 }
 
 
+class Sun(Struct, frozen=True):
+    """A lit vertex's colour is multiplied by ambient + strength × colour × max(normal · direction, 0)."""
+
+    direction: tuple[float, float, float]
+    """The direction points to the sun."""
+    colour: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    strength: float = 0.8
+    ambient: float = 0.3
+
+    @property
+    def light(self) -> tuple[float, ...]:
+        return tuple(round(self.strength * part, 6) for part in self.colour)
+
+
 class Material(Struct, frozen=True, omit_defaults=True):
     """Texture × colour × vertex colour, in gamma space. Colours are sRGB, from 0 to 1."""
 

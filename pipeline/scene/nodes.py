@@ -1,4 +1,4 @@
-"""The objects of a stage or model."""
+"""The objects of an asset, as its source describes them."""
 
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -6,8 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pipeline.names import UniqueNames
-from pipeline.scene.effects import Element, Emitter, Sound
-from pipeline.scene.start import PropState
+from pipeline.scene.effects import EffectPart
 from pipeline.scene.textures import SurfaceKey
 
 Vector = tuple[float, float, float]
@@ -15,6 +14,8 @@ Quaternion = tuple[float, float, float, float]
 """x, y, z, w."""
 Box = tuple[Vector, Vector]
 Role = Literal["static", "prop", "loot", "spawn", "effect", "marker"]
+Billboard = Literal["free", "upright", "screen"]
+"""A node's +Y turns to the eye, or does so about the vertical, or stands at right angles to the screen."""
 UNDRAWN = -1
 TILE_MARGIN = 1 / 32
 """UVs that stray this far outside one repeat of a texture still count as inside it."""
@@ -63,65 +64,81 @@ class Wave(Struct, frozen=True):
     phase: float
 
 
-class Node(Struct, omit_defaults=True):
-    """One object of the source."""
+class Look(Struct, frozen=True, omit_defaults=True):
+    """How a node moves when it is drawn, without any clip."""
 
-    name: str
-    entry: int
-    """Its number in the source file. Numbers may have gaps."""
-    role: Role
-    pose: Pose
-    """Relative to its parent."""
-    parent: int | None = None
-    """The entry of its parent, which may come later in the asset's list."""
-    label: str = ""
-    """The name, made unique in its asset."""
-    line: int | None = None
-    primitives: list[Primitive] = []
-    hidden: bool = False
-    blocks: bool = False
-    model: str | None = None
-    """In lower case."""
-    model_as_written: str = ""
-    container: int | None = None
-    """The entry of the prop that this loot is in."""
-    effect: str | None = None
-    team: str | None = None
-    modes: list[str] | None = None
-    """None is every mode."""
-    state: PropState | None = None
-    """Of a placed model, once a level has started."""
-    volume: Volume | None = None
-    is_bounds: bool = False
     scroll: tuple[float, float] | None = None
     """UV units per second."""
-    billboard: Literal["free", "upright"] | None = None
     wave: Wave | None = None
+    billboard: Billboard | None = None
     follows_camera: bool = False
-    element: Element | None = None
-    emitter: Emitter | None = None
-    sound: Sound | None = None
     is_skinned: bool = False
-    """Its vertices are in the asset's space, and follow the asset's joints."""
+    """The vertices are in the asset's space, and follow the asset's joints."""
+
+    def surface_key(self, primitive: Primitive) -> SurfaceKey:
+        return primitive.material, primitive.tile is not None and self.scroll is None
+
+
+class Places(Struct, frozen=True, omit_defaults=True):
+    """The other assets that a node puts in its place, by their names as the source writes them."""
+
+    model_as_written: str = ""
+    model: str | None = None
+    """The name of the model's files, in lower case."""
+    effect: str | None = None
+    container: int | None = None
+    """The entry of the prop that this loot is in."""
+
+
+class Rules(Struct, frozen=True, omit_defaults=True):
+    """The part that a node has in the game."""
+
+    hidden: bool = False
+    blocks: bool = False
+    modes: tuple[str, ...] | None = None
+    """None is every mode."""
+    volume: Volume | None = None
+    team: str | None = None
+    is_bounds: bool = False
+
+    def is_for(self, mode: str | None) -> bool:
+        """None is any mode."""
+        return mode is None or self.modes is None or mode in self.modes
+
+
+class Origin(Struct, frozen=True, omit_defaults=True):
+    """What the source says of a node, beside what the pipeline understands."""
+
+    line: int | None = None
     properties: dict[str, str] = {}
     """Every key of the source, known or not."""
     data: dict[str, Any] = {}
     """The game's own keys for this placement in level.json."""
 
+
+class Node(Struct, omit_defaults=True):
+    name: str
+    entry: int
+    """The node's number in the source file. Numbers may have gaps. A node that a pass has made has one below 0."""
+    role: Role
+    pose: Pose
+    """The pose is relative to the parent."""
+    parent: int | None = None
+    """The parent's entry. The parent may come later in the asset's list."""
+    label: str = ""
+    """The name, made unique in the asset."""
+    primitives: list[Primitive] = []
+    look: Look = Look()
+    places: Places = Places()
+    rules: Rules = Rules()
+    in_effect: EffectPart = EffectPart()
+    origin: Origin = Origin()
+
     @property
     def drawn(self) -> list[Primitive]:
-        return [] if self.hidden else [primitive for primitive in self.primitives if primitive.material != UNDRAWN]
-
-    def is_for(self, mode: str | None) -> bool:
-        """Whether its source names that mode. None is any mode."""
-        return mode is None or self.modes is None or mode in self.modes
-
-    def is_in(self, mode: str | None) -> bool:
-        """A mesh of the stage is in every mode, though its volume may not be."""
-        return self.role == "static" or self.is_for(mode)
-
-    def surface_key(self, primitive: Primitive) -> SurfaceKey:
-        return primitive.material, primitive.tile is not None and self.scroll is None
+        return (
+            [] if self.rules.hidden else [primitive for primitive in self.primitives if primitive.material != UNDRAWN]
+        )
 
 
 def give_labels(nodes: Iterable[Node]) -> None:

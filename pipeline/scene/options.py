@@ -1,10 +1,11 @@
-"""The options that shape a level, once the command line and the settings have been weighed."""
+"""The options that shape a scene, once the command line and the settings have been weighed."""
 
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-import msgspec
 from msgspec import Struct
+
+from pipeline.scene.materials import Sun
 
 T = TypeVar("T")
 
@@ -16,8 +17,11 @@ class Mirror(Struct, frozen=True):
     amount: float
 
 
-class LevelOptions(Struct):
+class SceneOptions(Struct):
     mode: str | None = None
+    """The mode that is on at first."""
+    modes: tuple[str, ...] = ()
+    sun: Sun | None = None
     hide: list[str] = []
     shadow_strength: float = 1.0
     remove: list[str] = []
@@ -25,10 +29,6 @@ class LevelOptions(Struct):
     clips: dict[str, int] = {}
     frames: dict[str, int] = {}
     mirrors: dict[str, Mirror] = {}
-
-    def of_shapes(self) -> "LevelOptions":
-        """Without those that change only materials."""
-        return msgspec.structs.replace(self, shadow_strength=1.0, mirrors={})
 
 
 def names_of(label: str) -> tuple[str, ...]:

@@ -42,5 +42,14 @@ class Weather(Struct, frozen=True):
 
 class Start(Struct):
     props: dict[int, PropState] = {}
-    """By entry, in whichever mode each is."""
+    """The state of each prop, by its entry."""
     weather: Weather | None = None
+
+
+Starts = dict[str, Start]
+"""The start of each mode, by its name. The start with an empty name serves for any mode that has none."""
+
+
+def state_in(starts: Starts, mode: str | None, entry: int) -> PropState | None:
+    found = (starts[name].props.get(entry) for name in (mode, "", *starts) if name in starts)
+    return next(filter(None, found), None)

@@ -12,8 +12,9 @@ from pipeline.scene.textures import SurfaceKey
 
 class Placement(Struct, array_like=True):
     entry: int
-    name: str
-    model: str
+    label: str
+    asset: str
+    """The name of the model or the effect that is placed."""
     as_written: str
     line: int | None
 
@@ -42,10 +43,10 @@ def total_size(sizes: Iterable[Size], file: str) -> Size:
 def require_level_size(stage: "Summary", models: dict[str, "Summary"], effects: dict[str, "Summary"]) -> None:
     def sizes(asset: Summary, with_effects: bool) -> Iterator[Size]:
         yield asset.size
-        for placed in (placed for placed in asset.placements if placed.model in models):
-            yield from sizes(models[placed.model], with_effects)
-        for placed in (placed for placed in asset.effects if with_effects and placed.model in effects):
-            yield from sizes(effects[placed.model], with_effects=False)
+        for placed in (placed for placed in asset.placements if placed.asset in models):
+            yield from sizes(models[placed.asset], with_effects)
+        for placed in (placed for placed in asset.effects if with_effects and placed.asset in effects):
+            yield from sizes(effects[placed.asset], with_effects=False)
 
     total_size(sizes(stage, with_effects=True), stage.placed_in)
 
@@ -68,5 +69,4 @@ class Summary(Struct):
     """The file that holds the placements."""
     lint: list[Finding]
     effects: list[Placement]
-    """Here `model` is the effect's name."""
     sounds: list[str]

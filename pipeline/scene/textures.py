@@ -50,6 +50,8 @@ class Surface(Struct, frozen=True, array_like=True):
 
     material: Material
     texture: TextureFiles | None
+    strength: float = 1.0
+    """A factor on the whole colour. A level's settings can make its shadows lighter."""
 
     @property
     def first_frame(self) -> str | None:

@@ -52,6 +52,12 @@ def nearest_pose(transform: Array) -> Pose:
     return Pose(vector(transform[:3, 3]), quaternion(rotation), vector(np.where(abs(scale - 1) < 1e-5, 1, scale)))
 
 
+def as_pose(transform: Array) -> tuple[Pose, Array]:
+    """Returns the nearest pose, and the matrix that vertices must go through first, where that pose is not exact."""
+    pose = nearest_pose(transform)
+    return pose, np.linalg.solve(matrix(pose), transform)
+
+
 def apply(transform: Array, points: Array) -> Array:
     result: Array = points @ transform[:3, :3].T + transform[:3, 3]
     return result
@@ -115,6 +121,10 @@ def box_of(points: Array) -> Box | None:
 
 def corners(box: Box) -> Array:
     return np.where(_CORNERS, box[1], box[0])
+
+
+def moved_box(transform: Array, box: Box | None) -> Box | None:
+    return box_of(apply(transform, corners(box))) if box else None
 
 
 def local_box(primitives: Iterable[Primitive]) -> Box | None:

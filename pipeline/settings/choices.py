@@ -12,13 +12,14 @@ class Choice(Struct, frozen=True):
     subject: str | None
     """The type of subject that takes this choice. None is any type."""
     example: str = ""
-    """A task that takes the choice. A choice without an example is a setting too, and may stand with any task."""
+    """A task that takes the choice. A choice without an example may stand with any task."""
     names_an_output: bool = False
 
 
 CHOICES = {
     "mode": Choice("level"),
     "shadow_strength": Choice("level"),
+    "merge": Choice("level", "pack:15, unity:15 or godot:15"),
     "object": Choice("level", "pack:15", names_an_output=True),
     "format": Choice(None, "pack:15", names_an_output=True),
     "detail": Choice("fighter", "fighter:p0"),
@@ -26,6 +27,8 @@ CHOICES = {
     "weapon": Choice("fighter", "fighter:p0"),
 }
 LEVEL_CHOICES = ("mode", "shadow_strength")
+ENGINE_CHOICES = (*LEVEL_CHOICES, "merge")
+"""A level takes these where it is written for an engine. Each is a setting too."""
 PACK_CHOICES = ("object", "format")
 FIGHTER_CHOICES = ("detail", "team", "weapon")
 _FORMATS = ("glb", "obj")

@@ -29,6 +29,7 @@ class LevelSettings(Struct):
     optional: bool = False
     mode: str | None = None
     shadow_strength: Fraction | None = None
+    merge: bool | None = None
     hide: list[str] = []
     remove: list[str] = []
     activate: list[str] = []
@@ -52,6 +53,7 @@ class Settings(Struct):
     cache_megabytes: Annotated[float, Meta(gt=0)] = 2048
     encoding: str | None = None
     shadow_strength: Fraction = 1.0
+    merge: bool = False
     max_sectors: Annotated[int, Meta(ge=8, le=999)] = 8
     three: str | None = None
     levels: dict[str, LevelSettings] = {}

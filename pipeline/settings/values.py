@@ -10,7 +10,7 @@ _BOOLEANS = {"yes": True, "on": True, "no": False, "off": False}
 
 
 def converted(value: str | list[str], kind: Any) -> Any:
-    if isinstance(value, str) and kind is bool:
+    if isinstance(value, str) and kind in (bool, bool | None):
         return msgspec.convert(_BOOLEANS.get(value.lower(), value), bool, strict=False)
     if isinstance(value, str) and get_origin(kind) is Literal:
         if value.lower() not in get_args(kind):

@@ -9,19 +9,19 @@ from pipeline.export.gltf.shared_files import SharedFile, SharedFrames
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.games.base import AssetFiles
 from pipeline.scene.catalogue import Kind
-from pipeline.scene.options import LevelOptions
+from pipeline.scene.options import SceneOptions
 from pipeline.steps import assets
 from pipeline.steps.graph import Graph
-from pipeline.steps.scene_plan import ScenePlan, StoredLevel, plan_scene
+from pipeline.steps.scene_plan import ScenePlan, StoredScene, plan_scene
 
 
-def write_gltf(job: Job, scene: StoredLevel, path: str, shared: SharedFrames | None = None) -> None:
+def write_gltf(job: Job, scene: StoredScene, path: str, shared: SharedFrames | None = None) -> None:
     from pipeline.export.gltf.document import Document
     from pipeline.export.gltf.writer import write_asset
 
-    document, loaded = Document(path), scene.load(job, LevelOptions())
+    document, loaded = Document(path), scene.compose(job)
     write_asset(document, loaded, shared)
-    job.outputs |= document.as_gltf(loaded.stage.name)
+    job.outputs |= document.as_gltf(loaded.root.asset.name)
 
 
 def gltf_step(graph: Graph, files: AssetFiles) -> Step:
@@ -29,7 +29,10 @@ def gltf_step(graph: Graph, files: AssetFiles) -> Step:
 
     def alone() -> Plan:
         """What a stage or a model places is in the level's glTF."""
-        textured = yield from ScenePlan(graph, (yield from assets.read(graph, files))).textured(for_gltf)
+        planned = ScenePlan(
+            graph, (yield from assets.read(graph, files)), options=SceneOptions(sun=graph.game.sun(None))
+        )
+        textured = yield from planned.textured(for_gltf)
         return Work(write_gltf, scene=textured.scene, path=path)
 
     def with_what_it_places() -> Plan:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
@@ -13,8 +14,8 @@ from pipeline.names import file_name
 from pipeline.scene.materials import Material
 from pipeline.steps import probes
 from pipeline.steps.graph import Graph
-from pipeline.steps.level_plan import LevelPlan, StoredModes, plan_level
-from pipeline.steps.scene_plan import Textured
+from pipeline.steps.level_plan import LevelPlan, plan_level
+from pipeline.steps.scene_plan import StoredScene, Textured
 
 _SCRIPT, _SHADER = "level.gd", "surface.gdshader"
 
@@ -49,18 +50,19 @@ def write_panorama(job: Job, faces: list[Source], path: str) -> None:
     job.write(path, images.png(cubemap.panorama(np.stack(pixels))))
 
 
-def write_scene(job: Job, stored: StoredModes, media: Media, scale: float, eye_height: float, stem: str) -> None:
+def write_scene(job: Job, stored: StoredScene, media: Media, scale: float, eye_height: float, stem: str) -> None:
     from pipeline.export.gltf.document import Document
     from pipeline.export.godot import parts, scene, sounds
+    from pipeline.scene.passes.start import at_start
 
     stage, objects = Document(f"{stem}/stage.gltf"), {}
-    level, modes = stored.load(job)
-    for name, in_mode in (modes or {"": level}).items():
+    level = stored.merged(stored.compose(job))
+    for name in level.modes or [""]:
         document = Document(f"{stem}/{file_name(name or 'objects')}.gltf")
-        parts.write_objects(document, in_mode, scale)
+        parts.write_objects(document, at_start(replace(level, mode=name)), scale)
         job.outputs |= document.as_gltf("Objects")
         objects[name] = document.path
-    parts.write_stage(stage, level, scale)
+    parts.write_stage(stage, at_start(level), scale)
     job.outputs |= stage.as_gltf("Stage")
 
     refusals = {path: sounds.refusal(path, job.read(source)) for path, source in media.sounds.items()}
@@ -71,11 +73,11 @@ def write_scene(job: Job, stored: StoredModes, media: Media, scale: float, eye_h
         shader=f"godot/{_SHADER}",
         stage=stage.path,
         modes=objects,
-        mode=level.options.mode or "",
+        mode=level.mode or "",
         files=[*media.images, *playable],
         music=media.music if media.music in playable else None,
         panorama=media.panorama,
-        is_lit=any(material.emissive is not None for material in level.stage.materials),
+        sun=level.sun,
         eye_height=eye_height,
     )
     job.write(f"{stem}.tscn", scene.text(content, f"{stem}.tscn"))
@@ -99,10 +101,10 @@ def step(graph: Graph, request: Request) -> Step:
     def plan() -> Plan:
         yield [graph.step("script:godot", lambda: Work(write_script))]
         planned = yield from plan_level(graph, level, request.choices)
-        textured = yield from planned.scene.textured(untouched)
+        textured = yield from planned.for_an_engine(untouched, request.choices)
         return Work(
             write_scene,
-            stored=(yield from planned.in_every_mode(textured.scene)),
+            stored=textured.scene,
             media=(yield from _media(graph, planned, textured, stem)),
             scale=graph.game.options.scale,
             eye_height=graph.game.eye_metres,

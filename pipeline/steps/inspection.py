@@ -3,36 +3,23 @@
 from contextlib import suppress
 from functools import partial
 
-import msgspec
-
 from pipeline.engine.steps import Job, Plan, Step, Work, group
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import AssetFiles, Game, Inspection, Progress, ReadOptions
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
-from pipeline.scene.options import LevelOptions
 from pipeline.steps import assets
 from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import plan_level
-from pipeline.steps.scene_plan import StoredLevel, plan_scene
+from pipeline.steps.scene_plan import StoredScene, plan_scene
 from pipeline.steps.surfaces import surface_plan
 
 
 def apply_rules(
-    job: Job,
-    game: type[Game],
-    level: Level,
-    files: AssetFiles,
-    stored: StoredLevel,
-    starts_by_mode: list[tuple[LevelOptions, Source | None]],
-    options: ReadOptions,
+    job: Job, game: type[Game], level: Level, files: AssetFiles, stored: StoredScene, options: ReadOptions
 ) -> Progress | None:
-    scenes = {
-        settings.mode: msgspec.structs.replace(stored, start=start).load(job, settings)
-        for settings, start in starts_by_mode
-    }
-    verdict = game.check_level(Inspection(level, files, scenes, options, job.read))
+    verdict = game.check_level(Inspection(level, files, stored.compose(job), options, job.read))
     job.findings += verdict.findings
     return verdict.loading
 
@@ -71,17 +58,13 @@ def rules_step(graph: Graph, level: Level) -> Step:
     """The step's value is how far the game's loading bar would get."""
 
     def plan() -> Plan:
-        by_mode = []
-        for choices in [{"mode": mode} for mode in level.modes] or [{}]:
-            planned = yield from plan_level(graph, level, choices)
-            by_mode.append((planned.options.of_shapes(), planned.scene.start))
+        planned = yield from plan_level(graph, level, {})
         return Work(
             apply_rules,
             game=type(graph.game),
             level=level,
             files=planned.scene.root.files,
             stored=planned.scene.shapes,
-            starts_by_mode=by_mode,
             options=graph.game.options,
         )
 
@@ -92,7 +75,7 @@ def level_step(graph: Graph, level: Level) -> Step:
     def parts() -> Plan:
         # The models come first, so that one damaged model does not hide what is wrong in the others.
         placements = (yield from assets.read(graph, stage)).summary.placements
-        yield [asset_step(graph, files) for placed in placements if (files := graph.game.models.get(placed.model))]
+        yield [asset_step(graph, files) for placed in placements if (files := graph.game.models.get(placed.asset))]
         planned = yield from plan_level(graph, level, {})
         yield [*(asset_step(graph, asset.files) for asset in planned.scene.assets), *filter(None, [planned.sky])]
         yield from planned.scene.textured(for_gltf)

@@ -10,8 +10,8 @@ from pipeline import layout, limits
 from pipeline.findings import BuildError, listed, unknown
 from pipeline.scene.catalogue import Level
 from pipeline.scene.materials import Blend
-from pipeline.scene.options import ByObject, LevelOptions, Mirror, names_of
-from pipeline.scene.start import PropState, Start
+from pipeline.scene.options import ByObject, Mirror, SceneOptions, names_of
+from pipeline.scene.start import PropState, Starts, state_in
 from pipeline.scene.summary import Summary
 from pipeline.settings import loading
 from pipeline.settings.choices import LEVEL_CHOICES, Choices
@@ -22,7 +22,7 @@ CENTRE = "centre"
 
 
 class ResolvedSettings(Struct):
-    options: LevelOptions
+    options: SceneOptions
     blend: dict[str, Blend]
     probes: dict[str, Probe]
     """Those that are built with the level."""
@@ -37,6 +37,10 @@ def in_settings_file(inputs: Inputs, level: Level, name: str) -> str:
     return str(values[-1]).lower() if values else ""
 
 
+def is_merged(inputs: Inputs, level: Level, choices: Choices) -> bool:
+    return bool(loading.chosen({"merge": in_settings_file(inputs, level, "merge")} | choices, "merge"))
+
+
 def not_offered(level: Level, mode: str, file: str = "", line: int | None = None) -> BuildError:
     return BuildError(
         f"Level {level.id} ({level.name}) does not offer {mode}. It has {listed(level.modes)}.", file, line
@@ -46,7 +50,8 @@ def not_offered(level: Level, mode: str, file: str = "", line: int | None = None
 def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
     typed = {name: loading.chosen(choices, name) for name in LEVEL_CHOICES if name in choices}
     general = msgspec.structs.replace(inputs.settings, **typed)
-    options = LevelOptions(general.mode and general.mode.lower(), shadow_strength=general.shadow_strength)
+    mode, sun = general.mode and general.mode.lower(), inputs.game.sun(level)
+    options = SceneOptions(mode, tuple(level.modes), sun, shadow_strength=general.shadow_strength)
     blend: dict[str, Blend] = {}
     probes: dict[str, Probe] = {}
     reflections: dict[str, tuple[str, Reflection]] = {}
@@ -88,7 +93,7 @@ def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
 
 def require_objects(inputs: Inputs, level: Level, stage: Summary) -> None:
     """A setting that names no object of the level is a typing mistake, and must not pass in silence."""
-    labels = {"object": list(stage.objects), "placement": [placement.name for placement in stage.placements]}
+    labels = {"object": list(stage.objects), "placement": [placement.label for placement in stage.placements]}
     spellings = cache(lambda what: {name for label in labels[what] for name in names_of(label)})
     for key, own in inputs.levels.settings.get(level.id, []):
         for keys, name in _objects_named(own):
@@ -103,26 +108,26 @@ def require_clips_and_materials(inputs: Inputs, level: Level, stage: Summary, mo
         if own.blend:
             _require_materials(inputs, level, key, own, [stage, *models.values()])
         for placed in stage.placements if own.clips else ():
-            for name in own.clips.keys() & names_of(placed.name):
-                if placed.model in models and own.clips[name] >= (count := len(models[placed.model].clips)):
+            for name in own.clips.keys() & names_of(placed.label):
+                if placed.asset in models and own.clips[name] >= (count := len(models[placed.asset].clips)):
                     has = f"clips 0 to {count - 1}" if count else "none"
-                    message = f"There is no clip {own.clips[name]}: {placed.model} has {has}."
+                    message = f"There is no clip {own.clips[name]}: {placed.asset} has {has}."
                     raise BuildError(message, *inputs.config.place("levels", key, "clips", name))
 
 
 def require_frames(
-    inputs: Inputs, level: Level, stage: Summary, models: dict[str, Summary], start: Start, options: LevelOptions
+    inputs: Inputs, level: Level, stage: Summary, models: dict[str, Summary], starts: Starts, options: SceneOptions
 ) -> None:
     clips = ByObject(options.clips)
     for key, own in inputs.levels.settings.get(level.id, []):
-        for placed in (placed for placed in stage.placements if placed.model in models):
-            for name in own.frames.keys() & names_of(placed.name):
-                spans, number = models[placed.model].clips, clips.get(placed.name)
+        for placed in (placed for placed in stage.placements if placed.asset in models):
+            for name in own.frames.keys() & names_of(placed.label):
+                spans, number = models[placed.asset].clips, clips.get(placed.label)
                 if number is None:
-                    number = start.props.get(placed.entry, PropState()).clip
+                    number = (state_in(starts, options.mode, placed.entry) or PropState()).clip
                 first, last = spans[number] if number < len(spans) else (0, 0)
                 if not first <= own.frames[name] <= last:
-                    message = f"{placed.name} plays clip {number}, which has the frames {first} to {last}."
+                    message = f"{placed.label} plays clip {number}, which has the frames {first} to {last}."
                     raise BuildError(
                         f"{message} Choose one of them.", *inputs.config.place("levels", key, "frames", name)
                     )

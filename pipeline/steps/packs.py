@@ -18,32 +18,34 @@ from pipeline.export.textures.variants import VariantChooser
 from pipeline.findings import BuildError, listed, unknown
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
-from pipeline.scene.options import LevelOptions, names_of
+from pipeline.scene.options import names_of
 from pipeline.settings.choices import format_in, objects_in
 from pipeline.steps import fighters, probes
 from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import LevelPlan, plan_level
-from pipeline.steps.scene_plan import StoredLevel, plan_scene
+from pipeline.steps.scene_plan import StoredScene, plan_scene
 
 if TYPE_CHECKING:
-    from pipeline.scene.level import LevelScene
+    from pipeline.scene.tree import Scene
 
 
 class Packed(Struct):
     """What goes into a pack."""
 
-    scene: StoredLevel
-    options: LevelOptions
+    scene: StoredScene
     objects: list[str]
     files: dict[str, Source]
     """The images, sounds and frames that it may take in, by path."""
     shared: SharedFrames | None = None
 
-    def load(self, job: Job) -> LevelScene:
-        from pipeline.scene.selection import lifted
+    def load(self, job: Job) -> Scene:
+        from pipeline.scene.passes.selection import selected
+        from pipeline.scene.passes.start import at_start
 
-        scene = self.scene.load(job, self.options)
-        return lifted(scene, pack_labels(self.objects, [node.label for node in scene.nodes])) if self.objects else scene
+        scene = self.scene.compose(job)
+        if self.objects:
+            scene = selected(scene, pack_labels(self.objects, [node.label for node in scene.root.nodes]))
+        return at_start(self.scene.merged(scene))
 
 
 def write_glb(job: Job, packed: Packed, stem: str) -> None:
@@ -51,11 +53,13 @@ def write_glb(job: Job, packed: Packed, stem: str) -> None:
     from pipeline.export.gltf.writer import write_asset, write_level
 
     scene, document = packed.load(job), Document(f"{stem}.glb", embed=lambda path: job.read(packed.files[path]))
-    if scene.stage.kind == "stage":
+    if scene.root.asset.kind == "stage":
         write_level(document, scene, buffers={})
     else:
         write_asset(document, scene, packed.shared)
-    job.write(document.path, document.as_glb(scene.stage.name, {"objects": packed.objects} if packed.objects else {}))
+    job.write(
+        document.path, document.as_glb(scene.root.asset.name, {"objects": packed.objects} if packed.objects else {})
+    )
 
 
 def write_obj(job: Job, packed: Packed, stem: str) -> None:
@@ -101,19 +105,19 @@ def _of_level(graph: Graph, request: Request, choose: VariantChooser) -> Waiting
     objects = _as_spelled(typed, planned, must_exist=request.name in graph.named)
     if typed and not objects:
         return None  # The object that it is named after is gone.
-    textured = yield from planned.scene.textured(choose)
+    textured = yield from planned.for_an_engine(choose, request.choices)
     scene, files = textured.scene, textured.images
     if choose is for_gltf:
         files |= (yield from probes.mirror_faces(graph, planned)) | (yield from planned.scene.sound_files())
-    return Packed(
-        scene, replace(planned.options, mode=None, activate=objects) if objects else planned.options, objects, files
-    )
+    if objects:
+        scene = replace(scene, options=replace(scene.options, activate=objects))
+    return Packed(scene, objects, files)
 
 
 def _of_asset(graph: Graph, files: AssetFiles, choose: VariantChooser) -> Waiting[Packed]:
     planned = yield from plan_scene(graph, files)
     textured = yield from planned.textured(choose)
-    packed = Packed(textured.scene, LevelOptions(), [], textured.images)
+    packed = Packed(textured.scene, [], textured.images)
     if choose is for_gltf:
         packed.shared, frames = yield from fighters.shared_frames(graph, files)
         packed.files |= frames | (yield from planned.sound_files())

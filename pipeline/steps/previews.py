@@ -6,11 +6,10 @@ from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.report import miniatures
 from pipeline.export.report.cards import Blank, Preview
 from pipeline.io.sources import Source
-from pipeline.scene.options import LevelOptions
 from pipeline.steps import levels
 from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import LevelPlan
-from pipeline.steps.scene_plan import ScenePlan, StoredLevel, Textured
+from pipeline.steps.scene_plan import ScenePlan, StoredScene, Textured
 
 
 def shrink(job: Job, image: Source, path: str) -> None:
@@ -24,8 +23,7 @@ def shrink(job: Job, image: Source, path: str) -> None:
 
 def preview_level(
     job: Job,
-    level: StoredLevel,
-    settings: LevelOptions,
+    level: StoredScene,
     gltf: Source,
     textures: dict[str, Source],
     sky: list[Source],
@@ -35,21 +33,21 @@ def preview_level(
     from pipeline.export.report import figures
     from pipeline.render import previews
 
-    scene = level.load(job, settings)
+    scene = level.at_start(job)
     picture, triangles = previews.of_level(scene, eye_height, _mipmaps(job, textures), sky, job.read)
     job.write(path, picture)
     return Preview(figures.of_level(scene, triangles, job.read(gltf)))
 
 
-def preview_asset(job: Job, asset: StoredLevel, textures: dict[str, Source], path: str) -> Preview:
+def preview_asset(job: Job, asset: StoredScene, textures: dict[str, Source], path: str) -> Preview:
     from pipeline.export.report import figures
     from pipeline.render import previews
 
-    scene = asset.load(job, LevelOptions())
+    scene = asset.at_start(job)
     picture, triangles = previews.of_asset(scene, _mipmaps(job, textures))
     if picture:
         job.write(path, picture)
-    counts = figures.of_asset(scene.stage, triangles)
+    counts = figures.of_asset(scene.root.asset, triangles)
     blank: Blank = "transparent" if triangles else "only particles" if counts["emitters"] else "not drawn"
     return Preview(counts, None if picture else blank)
 
@@ -77,7 +75,6 @@ def level_step(graph: Graph, planned: LevelPlan) -> Step:
         return Work(
             preview_level,
             level=textured.scene,
-            settings=planned.options,
             gltf=gltf.sources[layout.level(planned.level.id, "level.gltf")],
             textures=(yield from _miniatures(graph, textured)),
             sky=(yield from planned.sky_faces()),

@@ -14,13 +14,12 @@ from pipeline.engine.steps import Done, Job, Plan, Step, Waiting, Work, wait, wa
 from pipeline.export.textures.variants import first_frame
 from pipeline.io.sources import Source
 from pipeline.names import base_name, file_name
-from pipeline.scene.options import LevelOptions
 from pipeline.settings.schema import Probe
 from pipeline.steps import level_settings
 from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import LevelPlan, plan_level
 from pipeline.steps.level_settings import CENTRE
-from pipeline.steps.scene_plan import StoredLevel
+from pipeline.steps.scene_plan import StoredScene
 
 
 class Seen(Struct):
@@ -28,15 +27,14 @@ class Seen(Struct):
     textures: list[str]
 
 
-def write_drawing(
-    job: Job, level: StoredLevel, settings: LevelOptions, place: Probe, eye_height: float, path: str
-) -> Seen:
+def write_drawing(job: Job, level: StoredScene, place: Probe, eye_height: float, path: str) -> Seen:
     from pipeline.render import drawing, viewpoints
     from pipeline.scene import arrays, transforms
+    from pipeline.scene.passes.start import at_start
 
-    scene = level.load(job, settings)
+    scene = level.compose(job)
     eye = viewpoints.of_probe(scene, place, eye_height)
-    drawn = drawing.of_level(scene, eye, eye_height, leave_out=place.object)
+    drawn = drawing.of_scene(at_start(scene), eye, eye_height, leave_out=place.object)
     job.write(path, arrays.dumps(drawn))
     return Seen(transforms.vector(eye), drawn.texture_paths())
 
@@ -60,7 +58,7 @@ def bake(
 
 
 def probe_step(graph: Graph, planned: LevelPlan, name: str) -> Step:
-    level, options, probe = planned.level, planned.options, planned.probes.get(name, Probe())
+    level, options, probe = planned.level, planned.scene.options, planned.probes.get(name, Probe())
     # A pack may be in another mode than its level, and then needs probes of its own.
     own = level_settings.resolve(graph.inputs, level, graph.level_choices.get(level.id, {})).options
     label = f"{level.id}/{name}" + ("" if options == own else f"@{options.mode},{options.shadow_strength}")
@@ -69,10 +67,10 @@ def probe_step(graph: Graph, planned: LevelPlan, name: str) -> Step:
         folder = layout.state(f"probes/{file_name(label)}")
 
     def drawing_plan() -> Plan:
+        scene = (yield from planned.scene.textured(first_frame)).scene
         return Work(
             write_drawing,
-            level=(yield from planned.scene.textured(first_frame)).scene,
-            settings=msgspec.structs.replace(options, mirrors={}),
+            level=msgspec.structs.replace(scene, options=msgspec.structs.replace(options, mirrors={})),
             place=Probe(probe.position, probe.object),
             eye_height=graph.game.eye_metres,
             path=layout.state(f"probes/{file_name(label)}.drawing"),
@@ -102,7 +100,7 @@ def named_probes(graph: Graph, planned: LevelPlan) -> Waiting[dict[str, Done]]:
 
 def mirror_faces(graph: Graph, planned: LevelPlan) -> Waiting[dict[str, Source]]:
     """The images that a level's mirrors show, by path."""
-    mirrors = planned.options.mirrors.values()
+    mirrors = planned.scene.options.mirrors.values()
     results = yield from wait_for_all([probe_step(graph, planned, mirror.probe) for mirror in mirrors])
     faces: dict[str, Source] = {}
     for mirror, baked in zip(mirrors, results, strict=True):

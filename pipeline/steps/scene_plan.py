@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Shared, Step, Waiting, wait_for_all
@@ -15,7 +15,7 @@ from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Kind
 from pipeline.scene.materials import Blend
-from pipeline.scene.options import LevelOptions
+from pipeline.scene.options import SceneOptions
 from pipeline.scene.summary import Placement, Summary, require_level_size
 from pipeline.steps import assets, starts
 from pipeline.steps.assets import ParsedAsset, StoredAsset
@@ -24,38 +24,48 @@ from pipeline.steps.sounds import sound_step
 from pipeline.steps.surfaces import Surfaces, require_few_frames, surface_plan
 
 if TYPE_CHECKING:
-    from pipeline.scene.level import LevelScene
+    from pipeline.scene.compose import Assets
+    from pipeline.scene.tree import Scene
 
 
-class StoredLevel(Struct):
-    """A `LevelScene` as a step's argument."""
+class StoredScene(Struct):
+    """All that a scene is composed from, as a step's argument."""
 
-    stage: StoredAsset
-    models: dict[str, StoredAsset] = {}
-    effects: dict[str, StoredAsset] = {}
-    sounds: dict[str, str] = {}
-    start: Source | None = None
+    root: StoredAsset
+    models: dict[str, StoredAsset]
+    effects: dict[str, StoredAsset]
+    sounds: dict[str, str]
+    starts: Source | None
+    options: SceneOptions
+    merged_as: str | None = None
+    """The level's id, if `merged` is to merge it."""
 
-    def load(self, job: Job, options: LevelOptions) -> LevelScene:
-        return self.loader(job)(options, self.start)
+    def assets(self, job: Job) -> Assets:
+        from pipeline.scene.compose import Assets
 
-    def loader(self, job: Job) -> Callable[[LevelOptions, Source | None], LevelScene]:
-        """Reads the assets once, for scenes that differ only in their options and their start."""
-        from pipeline.scene.level import LevelScene
+        models, effects = ({name: it.load(job) for name, it in own.items()} for own in (self.models, self.effects))
+        return Assets(self.root.load(job), models, effects, self.sounds)
 
-        stage = self.stage.load(job)
-        models, effects = (
-            {name: asset.load(job) for name, asset in own.items()} for own in (self.models, self.effects)
-        )
-        return lambda options, start: LevelScene(
-            stage, models, options, starts.load(job.read(start)) if start else None, effects, self.sounds
-        )
+    def compose(self, job: Job) -> Scene:
+        from pipeline.scene.compose import compose
+
+        return compose(self.assets(job), self.options, starts.load(job.read(self.starts)) if self.starts else {})
+
+    def merged(self, scene: Scene) -> Scene:
+        from pipeline.scene.passes.merging import merged
+
+        return scene if self.merged_as is None else merged(scene, self.merged_as)
+
+    def at_start(self, job: Job) -> Scene:
+        from pipeline.scene.passes.start import at_start
+
+        return at_start(self.compose(job))
 
 
 class Textured(Struct):
     """A scene with the images that one writer chose."""
 
-    scene: StoredLevel
+    scene: StoredScene
     surfaces: dict[str, Surfaces]
     """The surfaces of each asset, by the asset's key."""
 
@@ -72,7 +82,8 @@ class ScenePlan(Struct, frozen=True):
     models: dict[str, ParsedAsset] = {}
     effects: dict[str, ParsedAsset] = {}
     sounds: dict[str, Step] = {}
-    start: Source | None = None
+    options: SceneOptions = field(default_factory=SceneOptions)
+    starts: Source | None = None
     blends: dict[str, Blend] = {}
     level_id: str = ""
     """The level whose settings have those blends."""
@@ -82,7 +93,7 @@ class ScenePlan(Struct, frozen=True):
         return [self.root, *self.models.values(), *self.effects.values()]
 
     @property
-    def shapes(self) -> StoredLevel:
+    def shapes(self) -> StoredScene:
         """The scene without its images."""
         return self._stored(lambda asset: StoredAsset(asset.source))
 
@@ -102,10 +113,10 @@ class ScenePlan(Struct, frozen=True):
         results = yield from wait_for_all(list(self.sounds.values()))
         return {path: source for done in results for path, source in done.sources.items()}
 
-    def _stored(self, stored: Callable[[ParsedAsset], StoredAsset]) -> StoredLevel:
+    def _stored(self, stored: Callable[[ParsedAsset], StoredAsset]) -> StoredScene:
         models, effects = ({name: stored(asset) for name, asset in own.items()} for own in (self.models, self.effects))
         sounds = {name: layout.sound(name) for name in self.sounds}
-        return StoredLevel(stored(self.root), models, effects, sounds, self.start)
+        return StoredScene(stored(self.root), models, effects, sounds, self.starts, self.options)
 
 
 def plan_scene(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
@@ -126,7 +137,7 @@ def _read_parts(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
                 "effect": summary.effects * with_effects,
             }
             for kind, placement in [(own, placement) for own in wanted for placement in wanted[own]]:
-                if not (found := graph.game.assets(kind).get(placement.model)):
+                if not (found := graph.game.assets(kind).get(placement.asset)):
                     yield _missing(graph, kind, summary, placement)
                 elif found.name not in placed[kind]:
                     new[found.key] = found
@@ -140,7 +151,7 @@ def _read_parts(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
         for asset in holders:
             placed[asset.files.kind][asset.files.name] = asset
     require_level_size(root.summary, summaries(placed["model"]), summaries(placed["effect"]))
-    return ScenePlan(graph, root, placed["model"], placed["effect"], sounds)
+    return ScenePlan(graph, root, placed["model"], placed["effect"], sounds, SceneOptions(sun=graph.game.sun(None)))
 
 
 def summaries(parsed: dict[str, ParsedAsset]) -> dict[str, Summary]:
@@ -148,10 +159,10 @@ def summaries(parsed: dict[str, ParsedAsset]) -> dict[str, Summary]:
 
 
 def _missing(graph: Graph, kind: Kind, holder: Summary, placement: Placement) -> Finding:
-    name = placement.model
+    name = placement.asset
     nearest = graph.once(("nearest", kind, name), lambda: did_you_mean(name, graph.game.assets(kind), 0.85))
     remedy = misread(placement.as_written) or nearest or f"Add its files beside those of the other {kind}s."
-    message = f'{placement.name} places the {kind} "{placement.as_written}", which the game does not have.'
+    message = f'{placement.label} places the {kind} "{placement.as_written}", which the game does not have.'
     return Finding(
         "warning", f"missing-{kind}", holder.placed_in, placement.line, message, "It is left out.", remedy, name
     )

@@ -1,4 +1,4 @@
-"""start: the state of a stage's props, and its weather, when a level begins."""
+"""The step `start` finds the state of a level's props, and its weather, as each mode begins."""
 
 from __future__ import annotations
 
@@ -8,40 +8,37 @@ from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Waiting, Work, wait
 from pipeline.games.base import StartRules
 from pipeline.io.sources import Source
-from pipeline.scene.start import Start
+from pipeline.scene.catalogue import Level
+from pipeline.scene.start import Starts
 from pipeline.steps.assets import ParsedAsset, StoredAsset, read_step
 from pipeline.steps.graph import Graph
 
-load = msgspec.msgpack.Decoder(Start).decode
+load = msgspec.msgpack.Decoder(Starts).decode
 
 
-def write_start(
-    job: Job, rules: StartRules, stage: StoredAsset, clips: dict[str, int], mode: str | None, path: str
+def write_starts(
+    job: Job, rules: StartRules, stage: StoredAsset, clips: dict[str, int], modes: list[str], path: str
 ) -> None:
-    start = rules.function(job, stage.load(job), clips, mode, **rules.arguments)
-    job.write(path, msgspec.msgpack.encode(start))
+    job.write(path, msgspec.msgpack.encode(rules.function(job, stage.load(job), clips, modes, **rules.arguments)))
 
 
-def start_file(
-    graph: Graph, stage: ParsedAsset, models: dict[str, ParsedAsset], mode: str | None
+def starts_file(
+    graph: Graph, level: Level, stage: ParsedAsset, models: dict[str, ParsedAsset]
 ) -> Waiting[Source | None]:
     """Returns None in a game whose props need no rules."""
-    files = stage.files
-    rules = graph.once(("start", files.name), lambda: graph.game.start_rules(files))
-    if rules is None:
-        return None
-    mode = mode if rules.depends_on_mode else None
 
     def plan() -> Plan:
+        if (rules := graph.game.start_rules(stage.files)) is None:
+            return None
         yield from rules.findings
         yield [read_step(graph, asset.files) for asset in (stage, *models.values())]  # So that `why` sees them.
         return Work(
-            write_start,
+            write_starts,
             rules=rules,
             stage=StoredAsset(stage.source),
             clips={name: len(model.summary.clips) for name, model in models.items()},
-            mode=mode,
-            path=layout.state(layout.asset(files.kind, files.name, f".{mode}.start")),
+            modes=level.modes,
+            path=layout.state(layout.level(level.id, "starts")),
         )
 
-    return (yield from wait(graph.step(f"start:{files.name}" + (f"/{mode}" if mode else ""), plan))).only_source
+    return (yield from wait(graph.step(f"start:{level.id}", plan))).only_source

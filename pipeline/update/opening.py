@@ -1,7 +1,7 @@
 """Opening the build directory and the game."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
 from pipeline import layout
@@ -11,8 +11,7 @@ from pipeline.engine.inventory import Inventory
 from pipeline.engine.storage import writing
 from pipeline.findings import BuildError, misread
 from pipeline.io.sources import Reader, Source
-from pipeline.names import map_name
-from pipeline.requests import asking, choosing, lasting
+from pipeline.requests import asking, choosing, lasting, maps
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import OUTPUT_ROOTS
 from pipeline.settings.loading import Config
@@ -91,17 +90,13 @@ def require_sources(config: Config) -> None:
     for folder in config.settings.mod:
         if not os.path.isdir(folder):
             raise missing("mod", folder, "Point mod= at a folder that is laid out like the game's.")
-    if path := config.variables.get("map"):
-        if not os.path.isfile(path):
-            raise BuildError("There is no such file. Point map= at a map.", path)
-        if map_name(path).isdigit():
-            raise BuildError("A map builds under its file's name, and a number means a level. Rename it.", path)
+    maps.require_usable(config)
 
 
 def _maps_for(config: Config, build: Build, words: Words | None) -> dict[str, Source]:
     """Returns the map that is typed now, and those that earlier outputs were made from."""
-    typed = _maps(filter(None, [config.variables.get("map")]))
-    remembered = _maps(choosing.remembered_maps(build.inventory, build.folder))
+    typed = maps.as_stages(maps.typed(config))
+    remembered = maps.as_stages(maps.remembered(build.inventory, build.folder))
     if remembered and words is not None:
         if config.variables.get("map") == "" and words.choices_go_to_all:
             return {}
@@ -112,11 +107,3 @@ def _maps_for(config: Config, build: Build, words: Words | None) -> dict[str, So
                 for request in asking.requests_of(plain, word):
                     remembered.pop(choosing.stage_of(plain, request), None)
     return remembered | typed
-
-
-def _maps(paths: Iterable[str]) -> dict[str, Source]:
-    return {
-        map_name(path): Source("map", os.path.basename(path), stored_at=os.path.abspath(path))
-        for path in paths
-        if os.path.isfile(path)
-    }

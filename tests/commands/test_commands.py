@@ -167,7 +167,7 @@ def test_forget_info_list_and_always(project):
     assert "U level:2" in project.cli("list", "--all", "--status", "level")
     project.cli("forget", "level:2")
     assert "status     : run" in project.cli("info", "level:2", code=1)
-    assert project.ran("level:2") == {"scene:2", "collision:2", "manifest:2"}
+    assert project.ran("level:2") == {"scene:2", "manifest:2"}
     assert "up to date" not in project.cli("-a", "level:2")
 
 

@@ -204,7 +204,7 @@ def test_why_names_each_task_and_its_cause(project):
     assert "will run  model:bbox01: models/bbox01.bin is not what was written" in lines
     assert tree(project.out) == before
     assert project.ran("level:15", reporter=progress.Silent()) <= {line[10:].partition(": ")[0] for line in lines}
-    assert "scene:15: its settings changed" in project.cli("why", "level:15", "shadow_strength=0.1")
+    assert "scene:15: its level changed" in project.cli("why", "level:15", "shadow_strength=0.1")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody replace an open file")

@@ -147,6 +147,7 @@ def test_no_name_leads_outside_the_build(tmp_path):
     added = tree(tmp_path).keys() - before.keys()
     assert {path.split("/")[4] for path in added if path.startswith("a/b/c/build/")} == {
         ".state",
+        ".requests.json",
         "index.json",
         "levels",
         "packs",

@@ -40,9 +40,8 @@ from pipeline.io.files import Files
 from pipeline.io.sources import Reader, Source
 from pipeline.scene.arrays import dumps
 from pipeline.scene.asset import loads
-from pipeline.scene.level import LevelScene
+from pipeline.scene.compose import Assets, compose
 from pipeline.scene.nodes import Node, Pose
-from pipeline.scene.options import LevelOptions
 from pipeline.scene.textures import Surface
 from pipeline.settings import loading
 
@@ -175,8 +174,8 @@ def convert(game, kind, parts):
     asset = loads(dumps(GAMES[game].read_asset(files, lambda source: parts[source.path], OPTIONS)))
     asset.surfaces = {key: Surface(material, None) for key, material in asset.summary().surfaces}
     drawn, solid = Document("f.gltf"), Document("c.gltf")
-    writer.write_asset(drawn, LevelScene(asset, {}, LevelOptions()))
-    collision.write(solid, LevelScene(asset, {}, LevelOptions()), OPTIONS.scale)
+    writer.write_asset(drawn, compose(Assets(asset)))
+    collision.write(solid, compose(Assets(asset)), OPTIONS.scale)
     for document in (drawn, solid):
         numbers = document.lists["accessors"] + [node | {"extras": 0, "name": 0} for node in document.lists["nodes"]]
         json.dumps(msgspec.to_builtins(numbers), allow_nan=False)

@@ -43,7 +43,7 @@ def test_the_table_covers_the_stages_that_we_lack_too(expected):
     for name, stage in expected["stages"].items():
         for label, differing in stage["props"].items():
             item, wanted = Item(Node(label, 0, "prop", Pose()), None), expected["defaults"] | differing
-            retail.fact_about(name, item).apply(item)
+            retail.fact_about(name, label).apply(item)
             found = msgspec.structs.asdict(item.state(False, 1)) | {"machine": item.machine}
             assert {key: found[key] for key in found.keys() & wanted} == {
                 key: wanted[key] for key in found.keys() & wanted

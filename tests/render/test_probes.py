@@ -197,7 +197,7 @@ def test_centre_is_baked_on_demand_at_eye_height_in_the_open(tmp_path):
     assert not (project.out / "levels/sn99/probes").exists()
     result = project.must_build("probe:sn99")
     (step,) = (step for step in result.tally.visited if step.name == "probe:sn99/centre")
-    assert step.value(dict) == {"position": [5, pytest.approx(1.65), 0], "size": 256}
+    assert step.done.value(dict) == {"position": [5, pytest.approx(1.65), 0], "size": 256}
     assert project.ran() == set()
 
 

@@ -74,6 +74,14 @@ class Gltf:
         ]
         return trimesh.transform_points(np.concatenate(parts).reshape(-1, 3), matrix(node)).reshape(-1, 3, 3)
 
+    def all_triangles(self):
+        """Those of each mesh, in the file's space."""
+        waiting = [(self.nodes[index], np.eye(4)) for index in self.json["scenes"][0].get("nodes", ())]
+        for node, outer in waiting:
+            waiting += [(self.nodes[index], outer @ matrix(node)) for index in node.get("children", ())]
+            if "mesh" in node:
+                yield trimesh.transform_points(self.triangles(node).reshape(-1, 3), outer).reshape(-1, 3, 3)
+
     def animation(self, name):
         return next(animation for animation in self.json["animations"] if animation["name"] == name)
 

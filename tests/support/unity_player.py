@@ -20,7 +20,7 @@ from support.unity_checks import shader_defaults
 
 # All that the shader may take from Unity. Without the structs, glslang succeeds and its output is invalid.
 _UNITY_CG = """
-float4x4 unity_ObjectToWorld, unity_WorldToObject, UNITY_MATRIX_VP;
+float4x4 unity_ObjectToWorld, unity_WorldToObject, UNITY_MATRIX_VP, UNITY_MATRIX_V;
 float4 _Time;
 float3 _WorldSpaceCameraPos;
 struct Flat { Texture2D image; SamplerState filtering; };
@@ -97,6 +97,7 @@ class Player:
         view[:3, 3] = -view[:3, :3] @ eye
         lens = np.diag([1, 1, (_FAR + _NEAR) / (_FAR - _NEAR), 0])
         lens[2, 3], lens[3, 2] = -2 * _FAR * _NEAR / (_FAR - _NEAR), 1
+        self._set({"UNITY_MATRIX_V": np.diag([1, 1, -1, 1]) @ view})
         self._set(
             {"UNITY_MATRIX_VP": lens @ view, "_WorldSpaceCameraPos": eye, "_Time": np.array([0.05, 1, 2, 3]) * seconds}
         )

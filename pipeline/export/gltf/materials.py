@@ -9,7 +9,6 @@ from pipeline.export.gltf.document import Document, Json
 from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import Grid
 from pipeline.scene.arrays import Array
-from pipeline.scene.materials import Material
 from pipeline.scene.options import Mirror
 from pipeline.scene.textures import Surface, TextureFiles
 
@@ -21,9 +20,8 @@ _MIRROR_ROUGHNESS = 0.05
 class Materials:
     """Adds each distinct material to a document once."""
 
-    def __init__(self, document: Document, shadow_strength: float) -> None:
+    def __init__(self, document: Document) -> None:
         self._document = document
-        self._shadow_strength = shadow_strength
         self._indices: dict[object, int] = {}
         self.scrolling: dict[int, Scroll] = {}
         self.colouring: dict[int, tuple[Array, Array]] = {}
@@ -40,7 +38,7 @@ class Materials:
         document, material, texture = self._document, surface.material, surface.texture
         blend = material.blend
         pbr: Json = {"metallicFactor": 0}
-        extras = self._extras(material, texture)
+        extras = self._extras(surface)
         json: Json = {"name": document.names["materials"].claim(material.name), "pbrMetallicRoughness": pbr}
         index = document.add("materials", json)
         if material.colour_keys:
@@ -50,7 +48,7 @@ class Materials:
             if (keys[:, 1:] != keys[0, 1:]).any():
                 self.colouring[index], extras["colour_keys"] = (keys[:, 0], factors), material.colour_keys
         elif blend == "shadow" or blend == "multiply":
-            pbr["baseColorFactor"] = [0, 0, 0, self._shadow_strength if blend == "shadow" else 1]
+            pbr["baseColorFactor"] = [0, 0, 0, surface.strength]
         elif material.colour != _WHITE:
             pbr["baseColorFactor"] = colour.factor(material.colour)
         if blend == "mask":
@@ -88,7 +86,8 @@ class Materials:
         json["extras"] = extras
         return index
 
-    def _extras(self, material: Material, texture: TextureFiles | None) -> Json:
+    def _extras(self, surface: Surface) -> Json:
+        material, texture = surface.material, surface.texture
         extras: Json = {"name": material.name, "blend": material.blend}
         if material.factors:
             extras["factors"] = {"source": material.factors[0], "destination": material.factors[1]}
@@ -96,7 +95,7 @@ class Materials:
         if material.cutoff is not None:
             extras["cutoff"] = material.cutoff
         if material.blend == "shadow":
-            extras["strength"] = self._shadow_strength
+            extras["strength"] = surface.strength
         if material.colour != _WHITE:
             extras["colour"] = material.colour
         if material.emissive:

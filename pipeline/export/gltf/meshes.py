@@ -15,6 +15,7 @@ from pipeline.scene.asset import Asset
 from pipeline.scene.nodes import Node, Primitive
 from pipeline.scene.options import Mirror
 from pipeline.scene.textures import SurfaceKey
+from pipeline.scene.tree import Mesh
 
 _GODOT_MOST_PRIMITIVES = 256
 
@@ -31,14 +32,13 @@ class Meshes:
     def views(self) -> GeometryViews:
         return GeometryViews(self._document, self._asset.geometry, self._shared)
 
-    def drawn(self, node: Node, mirror: Mirror | None) -> list[int]:
-        """One mesh, unless it has more primitives than Godot keeps."""
-        primitives = node.drawn
-        key = (primitives[0].first_vertex, node.scroll, mirror)
+    def drawn(self, name: str, mesh: Mesh) -> list[int]:
+        """Returns one mesh, unless there are more primitives than Godot keeps."""
+        key = (mesh.primitives[0].first_vertex, mesh.look.scroll, mesh.mirror)
         if key not in self._meshes:
-            made = [self._primitive(node, primitive, mirror) for primitive in primitives]
+            made = [self._primitive(mesh, primitive) for primitive in mesh.primitives]
             starts = range(0, len(made), _GODOT_MOST_PRIMITIVES)
-            self._meshes[key] = [self._add(node, made[start : start + _GODOT_MOST_PRIMITIVES]) for start in starts]
+            self._meshes[key] = [self._add(name, made[start : start + _GODOT_MOST_PRIMITIVES]) for start in starts]
         return self._meshes[key]
 
     def material(self, key: SurfaceKey, scroll: Scroll | None = None, mirror: Mirror | None = None) -> int:
@@ -54,19 +54,19 @@ class Meshes:
         return list(dict.fromkeys(self._indices.values()))
 
     def whole(self, node: Node) -> int:
-        """Every face of a node, drawn or not, without materials: the shape of its collider."""
+        """Returns every face of a node, drawn or not, without materials: the shape of its collider."""
         made = map(self.views.accessors, node.primitives)
         return self._add(
-            node, [{"attributes": {"POSITION": m.attributes["POSITION"]}, "indices": m.indices} for m in made]
+            node.name, [{"attributes": {"POSITION": m.attributes["POSITION"]}, "indices": m.indices} for m in made]
         )
 
-    def _add(self, node: Node, primitives: list[Json]) -> int:
-        name = self._document.names["meshes"].claim(node.name)
+    def _add(self, name: str, primitives: list[Json]) -> int:
+        name = self._document.names["meshes"].claim(name)
         return self._document.add("meshes", {"name": name, "primitives": primitives})
 
-    def _primitive(self, node: Node, primitive: Primitive, mirror: Mirror | None) -> Json:
-        surface, geometry = self._asset.surface_of(node, primitive), self._asset.geometry
-        index = self.material(node.surface_key(primitive), node.scroll, mirror)
+    def _primitive(self, mesh: Mesh, primitive: Primitive) -> Json:
+        surface, geometry = mesh.surface_of(primitive), self._asset.geometry
+        index = self.material(mesh.look.surface_key(primitive), mesh.look.scroll, mesh.mirror)
         accessors, texture = self.views.accessors(primitive), surface.texture
         attributes = accessors.attributes
         if bake := bake_of(surface.material):

@@ -1,8 +1,7 @@
-"""glTF nodes: a scene's own, and the models and effects that they place."""
+"""glTF nodes: a scene's own, and those of the models and effects that they place."""
 
 from collections.abc import Mapping
 from functools import cache, partial
-from operator import attrgetter
 
 import msgspec
 
@@ -15,27 +14,31 @@ from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.names import UniqueNames
 from pipeline.scene.animation import Motion, Playing, Track
 from pipeline.scene.asset import Asset
-from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node
-from pipeline.scene.options import Mirror
+from pipeline.scene.tree import Copy, Instance, Scene
 
-_OPTIONAL = ("model", "container", "effect", "team", "volume", "billboard", "wave", "element")
-_optional_values = attrgetter(*_OPTIONAL)
 Targets = dict[int, int]
 """The document's node for each entry of an asset."""
 
 
+def numbered(key: str, node: Node) -> Json:
+    """A node that a pass has made has no number in any source."""
+    return {key: node.entry} if node.entry >= 0 else {}
+
+
 class NodeWriter:
-    def __init__(self, document: Document, scene: LevelScene, buffers: Mapping[str, SharedFile]) -> None:
+    def __init__(self, document: Document, scene: Scene, buffers: Mapping[str, SharedFile]) -> None:
         self._document, self._scene, self._buffers = document, scene, buffers
-        self._materials = Materials(document, scene.options.shadow_strength)
-        self._moving: list[tuple[Asset, dict[str, Playing], Targets]] = []
-        self._effects: dict[str, list[Targets]] = {}
+        self._materials = Materials(document)
+        self._moving: list[tuple[Copy, dict[str, Playing], Targets]] = []
+        self._effects: dict[Copy, list[Targets]] = {}
         self._meshes: dict[str, Meshes] = {}
-        self._keys, self._file = 0, scene.stage.placed_in
+        self._keys = 0
         self._tracks: dict[object, list[tuple[Track, animation.Keys]]] = {}
+        self._seen_parts = cache(lambda model: model.keeping([it for it in model.instances if it.mesh or it.effect]))
         # Entries are named first, so that their names do not change with the mode or with the models in them.
-        self._names = UniqueNames(node.label for node in scene.stage.nodes)
+        self._names = UniqueNames(node.label for node in (*scene.root.asset.nodes, *scene.root.nodes))
+        document.scene_extras |= {"sun": scene.sun} if scene.sun else {}
 
     def meshes(self, asset: Asset) -> Meshes:
         key = asset.key
@@ -43,35 +46,33 @@ class NodeWriter:
             self._meshes[key] = Meshes(self._document, self._materials, asset, self._buffers.get(key))
         return self._meshes[key]
 
-    def add_entry(self, node: Node, extras: Json, mirror: Mirror | None = None) -> int:
+    def add_entry(self, instance: Instance, extras: Json) -> int:
+        node = instance.node
         name = node.label if inert(node.label) == node.label else self._names.claim(inert(node.label))
-        stage = self._scene.stage
-        return self._add(name, node, {"entry": node.entry, **stage.naming(node), **extras}, stage, mirror)
+        return self._add(
+            name, instance, numbered("entry", node) | self._scene.naming(node) | extras, self._scene.root.asset
+        )
 
-    def add_placed(self, parent: int, node: Node, mirror: Mirror | None = None, with_effects: bool = True) -> None:
-        """Put the model and the effect that a node places under it."""
-        scene = self._scene
-        if model := scene.drawn_model_of(node):
-            parts = [part for part in model.nodes if part.drawn or (with_effects and scene.effect_of(part))]
-            targets = self._add_copy(parent, model, model.with_ancestors(parts), "part", mirror, with_effects)
-            if playing := scene.playing(node):
-                self._moving.append(
-                    (model, {f"{node.label}-{playing.clip.name}{'-loop' * playing.loops}": playing}, targets)
-                )
-        if with_effects and (effect := scene.effect_of(node)):
-            targets = self._add_copy(parent, effect, effect.nodes, "effect_part", None, with_effects=False)
-            self._effects.setdefault(effect.name, []).append(targets)
+    def add_placed(self, parent: int, instance: Instance) -> None:
+        """Puts the model and the effect that an instance places under its node."""
+        if instance.model and (model := self._seen_parts(instance.model)).instances:
+            targets = self._add_copy(parent, model, "part")
+            if playing := model.playing:
+                name = f"{instance.node.label}-{playing.clip.name}{'-loop' * playing.loops}"
+                self._moving.append((model, {name: playing}, targets))
+        if instance.effect:
+            targets = self._add_copy(parent, instance.effect, "effect_part")
+            self._effects.setdefault(instance.effect, []).append(targets)
 
-    def _add_copy(
-        self, parent: int, asset: Asset, nodes: list[Node], key: str, mirror: Mirror | None, with_effects: bool
-    ) -> Targets:
+    def _add_copy(self, parent: int, copy: Copy, key: str) -> Targets:
         targets = {}
-        for node in nodes:
-            extras = {key: node.entry, "name": node.name}
-            targets[node.entry] = self._add(self._names.claim(inert(node.name)), node, extras, asset, mirror)
-            if node.model or node.effect:
-                self.add_placed(targets[node.entry], node, None, with_effects)
-        self.link(nodes, targets, parent)
+        for instance in copy.instances:
+            node = instance.node
+            extras = numbered(key, node) | {"name": node.name}
+            targets[node.entry] = self._add(self._names.claim(inert(node.name)), instance, extras, copy.asset)
+            if instance.model or instance.effect:
+                self.add_placed(targets[node.entry], instance)
+        self.link(copy, targets, parent)
         return targets
 
     def add_timeline(self, effect: Asset, name: str, copies: list[Targets]) -> None:
@@ -82,54 +83,68 @@ class NodeWriter:
         )
 
     def finish(self) -> None:
-        """Add the animations of all that moves by itself."""
+        """Adds the animations of all that moves by itself."""
         animation.add_texture_animations(self._document, self._materials)
         for model, clips, targets in self._moving:
             self.add_clips(model, clips, targets)
-        for name, copies in self._effects.items():
-            self.add_timeline(self._scene.effects[name], f"effect-{name}-loop", copies)
+        for effect, copies in self._effects.items():
+            self.add_timeline(effect.asset, f"effect-{effect.asset.name}-loop", copies)
 
-    def link(self, nodes: list[Node], targets: Targets, top: int | None = None) -> None:
-        """Put each node under its parent, and those that have none under `top`, or else in the scene."""
-        for node in nodes:
+    def link(self, copy: Copy, targets: Targets, top: int | None = None) -> None:
+        """Puts each node under its parent, and those that have none under `top`, or else in the scene."""
+        for node in copy.nodes:
             self._document.attach(targets[node.entry], top if node.parent is None else targets[node.parent])
 
-    def add_clips(self, model: Asset, clips: dict[str, Playing], targets: Targets) -> None:
-        assert model.animation
-        motion = cache(partial(Motion, model.animation, [node for node in model.nodes if node.entry in targets]))
+    def add_clips(self, model: Copy, clips: dict[str, Playing], targets: Targets) -> None:
+        frames = model.asset.animation
+        assert frames
+        motion = cache(partial(Motion, frames, model.nodes))
         for name, playing in clips.items():
-            clip, key = playing.clip, (model.key, playing.clip.name, playing.frame, playing.loops)
+            clip, key = playing.clip, (model.asset.key, *targets, playing.clip.name, playing.frame, playing.loops)
             if key not in self._tracks:  # The copies of a model share their keys.
                 store = animation.KeyStore(self._document)
                 self._tracks[key] = [
                     (track, store.add(track.times, track.values)) for track in motion().tracks(playing)
                 ]
                 self._keys += sum(len(track.times) for track, _ in self._tracks[key])
-                limits.require(self._keys, 2 * limits.ELEMENTS, "keys in its animations", self._file)
-            extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": model.animation.fps}
+                limits.require(
+                    self._keys, 2 * limits.ELEMENTS, "keys in its animations", self._scene.root.asset.placed_in
+                )
+            extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": frames.fps}
             extras |= {"frame": playing.frame} if playing.frame != clip.first_frame else {}
             animation.add_clip(self._document, name, self._tracks[key], targets, extras)
 
-    def _add(self, name: str, node: Node, extras: Json, asset: Asset, mirror: Mirror | None) -> int:
-        for key, value in zip(_OPTIONAL, _optional_values(node), strict=True):
-            if value is not None:
-                extras[key] = value
-        if node.emitter:
-            material = self.meshes(asset).material((node.emitter.material, False))
-            extras["emitter"] = msgspec.structs.replace(node.emitter, material=material)
-        if node.sound:
-            path = self._scene.sounds.get(node.sound.name)
-            extras["sound"] = msgspec.structs.asdict(node.sound) | (self._document.file_reference(path) if path else {})
-        if node.effect and (effect := self._scene.effect_of(node)) and effect.timeline:
-            extras["effect_duration"] = effect.timeline.duration
-        if node.follows_camera:
-            extras["follows_camera"] = True
-        if node.properties:
-            extras["properties"] = node.properties
-        index, json = self._document.add_node(name, node.pose, extras)
-        if node.drawn:
-            json["mesh"], *more = self.meshes(asset).drawn(node, mirror)
+    def _add(self, name: str, instance: Instance, extras: Json, asset: Asset) -> int:
+        node = instance.node
+        index, json = self._document.add_node(name, node.pose, extras | self._described(instance, asset))
+        if instance.mesh:
+            json["mesh"], *more = self.meshes(instance.mesh.asset).drawn(node.name, instance.mesh)
             for mesh in more:
                 child = {"name": self._names.claim(inert(node.name)), "mesh": mesh}
                 self._document.attach(self._document.add("nodes", child), index)
         return index
+
+    def _described(self, instance: Instance, asset: Asset) -> Json:
+        node, volumes = instance.node, instance.volumes
+        places, look, part = node.places, node.look, node.in_effect
+        extras: Json = {
+            "model": places.model,
+            "container": places.container,
+            "effect": places.effect,
+            "team": node.rules.team,
+            "volume": volumes[0].volume if volumes else None,
+            "billboard": "free" if look.billboard == "screen" else look.billboard,
+            "faces_screen": look.billboard == "screen" or None,
+            "wave": look.wave,
+            "element": part.element,
+        }
+        if part.emitter:
+            material = self.meshes(asset).material((part.emitter.material, False))
+            extras["emitter"] = msgspec.structs.replace(part.emitter, material=material)
+        if part.sound:
+            file = self._document.file_reference(instance.sound_file) if instance.sound_file else {}
+            extras["sound"] = msgspec.structs.asdict(part.sound) | file
+        if instance.effect and (timeline := instance.effect.asset.timeline):
+            extras["effect_duration"] = timeline.duration
+        extras |= {"follows_camera": look.follows_camera or None, "properties": node.origin.properties or None}
+        return {key: value for key, value in extras.items() if value is not None}

@@ -8,7 +8,8 @@ from pipeline.export.gltf.document import COMPONENT_TYPES, Document, Json
 from pipeline.export.gltf.shared_files import FrameLayout, SharedFrames
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Asset
+from pipeline.scene.asset import Asset, Skin
+from pipeline.scene.tree import Copy
 
 _FLOAT = COMPONENT_TYPES[np.dtype(np.float32)]
 
@@ -31,28 +32,29 @@ def frame_data(animation: Animation) -> tuple[FrameLayout, bytes]:
     return FrameLayout(len(animation.rotations), animation.fps, animation.entries, animation.translated), data
 
 
-def add_skin(document: Document, asset: Asset, targets: dict[int, int]) -> None:
-    joints = [asset.by_entry[entry] for entry in asset.joints]
-    inverses = np.linalg.inv(asset.matrices(joints)).round(7) + 0.0
+def add_skin(document: Document, root: Copy, skin: Skin, targets: dict[int, int]) -> None:
+    inverses = np.linalg.inv([root.matrices[entry] for entry in skin.joints]).round(7) + 0.0
     matrices = document.accessor(inverses.transpose(0, 2, 1).reshape(-1, 16).astype(np.float32))
-    skin = {"name": asset.name, "joints": [targets[entry] for entry in asset.joints], "inverseBindMatrices": matrices}
-    index = document.add("skins", skin)
-    for node in asset.nodes:
-        if node.is_skinned and node.drawn:
-            document.lists["nodes"][targets[node.entry]]["skin"] = index
+    joints = [targets[entry] for entry in skin.joints]
+    index = document.add("skins", {"name": root.asset.name, "joints": joints, "inverseBindMatrices": matrices})
+    for instance in root.instances:
+        if instance.mesh and instance.mesh.look.is_skinned:
+            document.lists["nodes"][targets[instance.node.entry]]["skin"] = index
 
 
-def add_clips(document: Document, asset: Asset, targets: dict[int, int], shared: SharedFrames | None) -> None:
+def add_clips(
+    document: Document, asset: Asset, skin: Skin, targets: dict[int, int], shared: SharedFrames | None
+) -> None:
     clips: list[tuple[Clip, _Frames]] = []
     if asset.animation and asset.animation.clips:
         layout, data = frame_data(asset.animation)
         frames = _Frames(document, layout, document.view(data), "own", targets)
         clips += [(clip, frames) for clip in asset.animation.clips]
-    if asset.shared_clips and shared:
+    if skin.borrowed and shared:
         buffer, offset = document.shared_data(shared.file)
         view = document.add("bufferViews", {"buffer": buffer, "byteOffset": offset, "byteLength": shared.file.size})
         frames = _Frames(document, shared.layout, view, "shared", targets)
-        clips += [(clip, frames) for clip in asset.shared_clips]
+        clips += [(clip, frames) for clip in skin.borrowed]
     for clip, frames in sorted(clips, key=lambda pair: (len(pair[0].name), pair[0].name)):
         frames.add(clip)
 

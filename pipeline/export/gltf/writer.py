@@ -8,30 +8,28 @@ from pipeline.export.gltf.nodes import NodeWriter
 from pipeline.export.gltf.shared_files import SharedFile, SharedFrames
 from pipeline.scene import transforms
 from pipeline.scene.asset import Asset
-from pipeline.scene.level import LevelScene
 from pipeline.scene.nodes import Node, Pose
+from pipeline.scene.tree import Copy, Instance, Scene
 
 
-def write_asset(document: Document, scene: LevelScene, shared: SharedFrames | None = None) -> None:
-    """A scene's one asset in a file of its own. Its buffer begins with its geometry, which levels share."""
-    asset, writer = scene.stage, NodeWriter(document, scene, buffers={})
+def write_asset(document: Document, scene: Scene, shared: SharedFrames | None = None) -> None:
+    """Writes a scene's root asset in a file of its own. The buffer begins with the geometry, which levels share."""
+    root, asset, writer = scene.root, scene.root.asset, NodeWriter(document, scene, buffers={})
     if len(asset.geometry.positions):
         _ = writer.meshes(asset).views
     if asset.kind == "stage":
-        nodes = asset.with_ancestors([node for node in asset.nodes if node.role == "static" and node.drawn])
-    else:
-        nodes = asset.nodes or [Node(asset.name, 0, "marker", Pose(), label=asset.name)]
-    targets = {node.entry: writer.add_entry(node, _own_extras(writer, asset, node)) for node in nodes}
-    writer.link(nodes, targets)
-    for node in nodes:
-        writer.add_placed(targets[node.entry], node)
-    if asset.joints:
-        skins.add_skin(document, asset, targets)
-        skins.add_clips(document, asset, targets, shared)
+        root = root.keeping([instance for instance in root.instances if instance.mesh])
+    elif not root.instances:
+        root = Copy(asset, [Instance(Node(asset.name, 0, "marker", Pose(), label=asset.name))])
+    targets = {it.node.entry: writer.add_entry(it, _own_extras(writer, asset, it.node)) for it in root.instances}
+    writer.link(root, targets)
+    for instance in root.instances:
+        writer.add_placed(targets[instance.node.entry], instance)
+    if asset.skin:
+        skins.add_skin(document, root, asset.skin, targets)
+        skins.add_clips(document, asset, asset.skin, targets, shared)
     elif asset.animation:
-        writer.add_clips(
-            asset, {clip.name + "-loop" * clip.loops: clip.whole() for clip in asset.animation.clips}, targets
-        )
+        writer.add_clips(root, {clip.name + "-loop" * clip.loops: clip.whole() for clip in asset.clips}, targets)
     if asset.timeline:
         document.scene_extras["duration"] = asset.timeline.duration
         writer.add_timeline(asset, asset.name, [targets])
@@ -41,23 +39,23 @@ def write_asset(document: Document, scene: LevelScene, shared: SharedFrames | No
 def _own_extras(writer: NodeWriter, asset: Asset, node: Node) -> Json:
     if asset.kind != "model":
         return {"role": node.role} if asset.kind == "stage" else {}
-    extras: Json = {"blocks": node.blocks, "bounds": transforms.local_box(node.primitives)} if node.primitives else {}
-    if (node.blocks or node.volume) and len(node.drawn) < len(node.primitives):
+    rules, box = node.rules, transforms.local_box(node.primitives)
+    extras: Json = {"blocks": rules.blocks, "bounds": box} if box else {}
+    if (rules.blocks or rules.volume) and len(node.drawn) < len(node.primitives):
         extras["collider_mesh"] = writer.meshes(asset).whole(node)
     return extras
 
 
-def write_level(document: Document, level: LevelScene, buffers: Mapping[str, SharedFile]) -> None:
-    """`buffers` has, by `Asset.key`, the assets whose geometry is to be shared rather than copied."""
-    writer, targets = NodeWriter(document, level, buffers), {}
-    nodes = [node for node in level.nodes if node.role != "static" or node.drawn]
-    for node in nodes:
-        extras: Json = {"role": node.role} | ({"hidden": True} if node.hidden else {})
-        if node.state and node.state.pickup:
-            extras["pickup"] = node.state.pickup
-        mirror = level.mirror_of(node)
-        targets[node.entry] = writer.add_entry(node, extras, mirror)
-        if node.model or node.effect:
-            writer.add_placed(targets[node.entry], node, mirror)
-    writer.link(nodes, targets)
+def write_level(document: Document, scene: Scene, buffers: Mapping[str, SharedFile]) -> None:
+    """`scene` is in one mode. `buffers` has, by `Asset.key`, the assets whose geometry is shared and not copied."""
+    writer, targets = NodeWriter(document, scene, buffers), {}
+    root = scene.root.keeping([it for it in scene.root.instances if it.node.role != "static" or it.mesh])
+    for instance in root.instances:
+        node, state = instance.node, instance.state
+        extras: Json = {"role": node.role} | ({"hidden": True} if node.rules.hidden else {})
+        if state and state.pickup:
+            extras["pickup"] = state.pickup
+        targets[node.entry] = writer.add_entry(instance, extras)
+        writer.add_placed(targets[node.entry], instance)
+    writer.link(root, targets)
     writer.finish()

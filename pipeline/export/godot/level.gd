@@ -32,6 +32,8 @@ const FULL_VOLUME := 4.0
 ## The images and sounds that extras name, by URI.
 @export_storage var files: Dictionary
 @export_storage var eye_height: float
+@export_storage var to_sun: Vector3
+@export_storage var sunlight: Vector4
 ## Setting it starts the level again, with that mode's props, collision, triggers and spawns.
 @export var mode: String:
 	set(value):
@@ -109,6 +111,8 @@ func _add(scene: PackedScene, title: String) -> Node3D:
 func _set_up(node: Node3D, extras: Dictionary) -> void:
 	if node is MeshInstance3D:
 		_set_materials(node, extras if extras else _extras_of(node.get_parent()))
+	if node is CollisionShape3D and node.shape is ConcavePolygonShape3D:
+		node.shape.backface_collision = true
 	if extras.get("role") == "spawn":
 		_attach(Marker3D.new(), node, extras, "spawns")
 	if extras.has("bounds"):
@@ -192,7 +196,7 @@ func _face_the_eye(node: Node3D, extras: Dictionary) -> void:
 	var up := Vector3.UP
 	if extras.billboard == "upright":
 		forward.y = 0
-	elif extras.has("element"):
+	elif extras.has("faces_screen"):
 		forward = eye.basis.z
 		up = eye.basis.y
 	forward = forward.normalized()
@@ -276,6 +280,8 @@ func _make_material(stand_in: BaseMaterial3D, wave: Dictionary, period: float) -
 	put.call("map", _with_mipmaps(_file(extras.get("texture"))))
 	for key: String in ["colour", "emissive", "scroll", "cutoff", "strength"]:
 		put.call(key, extras.get(key))
+	put.call("to_sun", to_sun)
+	put.call("sunlight", sunlight)
 	if extras.has("factors"):
 		put.call("source_factor", _factor(extras.factors.source))
 		put.call("destination_factor", _factor(extras.factors.destination))

@@ -3,44 +3,42 @@
 Each holds its own collision and triggers, so that level.gd changes the mode by swapping one node.
 """
 
-from copy import copy
-
 from msgspec.structs import replace
 
 from pipeline.export.gltf import animation, collision
 from pipeline.export.gltf.document import Document, Json, inert
 from pipeline.export.gltf.writer import write_level
-from pipeline.scene import transforms
 from pipeline.scene.animation import Motion
-from pipeline.scene.level import LevelScene
-from pipeline.scene.nodes import Node
+from pipeline.scene.tree import Copy, Instance, Scene
 
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 
 
-def write_stage(document: Document, level: LevelScene, scale: float) -> None:
-    _write(document, level, [node for node in level.nodes if node.role == "static"], scale)
+def write_stage(document: Document, level: Scene, scale: float) -> None:
+    _write(document, level, [it for it in level.root.instances if it.node.role == "static"], scale)
 
 
-def write_objects(document: Document, level: LevelScene, scale: float) -> None:
-    placements = [node for node in level.nodes if node.role != "static"]
-    placed = _write(document, level, placements, scale)
-    for node in placements:
-        if node.state and node.state.active:
-            _add_triggers(document, level, node, placed[node.entry])
-    for node in level.nodes:
-        if trigger := level.trigger_of(node):
-            extras = {"entry": node.entry, "name": node.name, "volume": trigger[0], "bounds": trigger[1]}
-            document.attach(document.add_node(f"{node.label}-volume", node.pose, extras)[0])
+def write_objects(document: Document, level: Scene, scale: float) -> None:
+    stage = level.root
+    placed = _write(document, level, [it for it in stage.instances if it.node.role != "static"], scale)
+    for instance in stage.instances:
+        node = instance.node
+        for trigger in (trigger for trigger in instance.triggers if trigger.box):
+            if trigger.volume:
+                extras = {"entry": node.entry, "name": node.name, "volume": trigger.volume, "bounds": trigger.box}
+                document.attach(document.add_node(f"{node.label}-volume", stage.pose_of(instance), extras)[0])
+            else:
+                document.lists["nodes"][placed[node.entry]]["extras"]["bounds"] = trigger.box
+        if instance.model:
+            _add_triggers(document, node.label, instance.model, placed[node.entry])
 
 
-def _write(document: Document, level: LevelScene, nodes: list[Node], scale: float) -> dict[int, int]:
+def _write(document: Document, level: Scene, instances: list[Instance], scale: float) -> dict[int, int]:
     """Returns the document's node for each entry."""
-    part = copy(level)
-    part.nodes = nodes
+    part = replace(level, root=level.root.keeping(instances))
     write_level(document, part, buffers={})
     extras = (node.get("extras", {}) for node in document.lists["nodes"])
-    placed = {own["entry"]: index for index, own in enumerate(extras) if "role" in own}
+    placed = {own["entry"]: index for index, own in enumerate(extras) if "role" in own and "entry" in own}
     _keep_only_nodes_animated(document)
     for material in document.lists["materials"]:
         _move_texture_to_extras(document, material)
@@ -87,23 +85,19 @@ def _with_colours_as_uvs(document: Document, attributes: Json) -> Json:
     return attributes | {"TEXCOORD_1": attributes["TEXCOORD_0"], "TEXCOORD_2": red_green, "TEXCOORD_3": blue_alpha}
 
 
-def _add_triggers(document: Document, level: LevelScene, prop: Node, index: int) -> None:
-    """A pickup has one box. A part that hurts, drawn or not, has a box which moves with that part."""
-    if not (prop.state and (model := level.model_of(prop))):
-        return
-    if prop.state.pickup and (box := level.local_box(prop)):
-        document.lists["nodes"][index]["extras"]["bounds"] = box
-    volumes = {part.entry: volume for part, volume in model.volumes(prop.state.damage)}
-    parts, targets = model.with_ancestors([model.by_entry[entry] for entry in volumes]), {}
-    for part in parts:
+def _add_triggers(document: Document, prop: str, model: Copy, index: int) -> None:
+    """A part that hurts, drawn or not, has a box which moves with that part."""
+    model, targets = model.keeping([it for it in model.instances if it.triggers]), {}
+    for instance in model.instances:
+        part = instance.node
         extras: Json = {"part": part.entry, "name": part.name}
-        if volume := volumes.get(part.entry):
-            extras |= {"volume": volume, "bounds": transforms.local_box(part.primitives)}
-        name = document.names["volumes"].claim(f"{prop.label}-{part.label}-volume")
+        for trigger in instance.triggers:
+            extras |= {"volume": trigger.volume, "bounds": trigger.box}
+        name = document.names["volumes"].claim(f"{prop}-{part.label}-volume")
         targets[part.entry], _ = document.add_node(inert(name), part.pose, extras)
-    for part in parts:
+    for part in model.nodes:
         document.attach(targets[part.entry], index if part.parent is None else targets[part.parent])
-    if model.animation and (playing := level.playing(prop)):
-        store = animation.KeyStore(document)
-        tracks = [(t, store.add(t.times, t.values)) for t in Motion(model.animation, parts).tracks(playing)]
-        animation.add_clip(document, f"{prop.label}-volumes{'-loop' * playing.loops}", tracks, targets, {})
+    if model.asset.animation and (playing := model.playing) and targets:
+        store, motion = animation.KeyStore(document), Motion(model.asset.animation, model.nodes)
+        tracks = [(track, store.add(track.times, track.values)) for track in motion.tracks(playing)]
+        animation.add_clip(document, f"{prop}-volumes{'-loop' * playing.loops}", tracks, targets, {})

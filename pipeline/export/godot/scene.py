@@ -3,12 +3,13 @@
 import json
 from urllib.parse import unquote
 
+import numpy as np
 from msgspec import Struct
 
 from pipeline.names import uri
+from pipeline.scene import transforms
+from pipeline.scene.materials import Sun
 
-_SUN = "Transform3D(0.8, -0.48, 0.36, 0, 0.6, 0.8, -0.6, -0.64, 0.48, 0, 0, 0)"
-"""Its +Z points to the sun of the viewer and the rasteriser."""
 _HALF = -6.0
 """Decibels."""
 _COLOUR, _SKY = 1, 2
@@ -32,7 +33,7 @@ class Scene(Struct):
     """The images and sounds that extras name."""
     music: str | None
     panorama: str | None
-    is_lit: bool
+    sun: Sun | None
     eye_height: float
 
 
@@ -54,18 +55,27 @@ def text(scene: Scene, path: str) -> bytes:
         "eye_height": round(scene.eye_height, 6),
         "mode": _quoted(scene.mode),
     }
+    if sun := scene.sun:
+        root |= {"to_sun": f"Vector3{sun.direction}", "sunlight": f"Vector4{(*sun.light, sun.ambient)}"}
     sections = _environment(scene.panorama and resource("Texture2D", scene.panorama))
     sections += [
         _section('node name="Level" type="Node3D"', **root),
         _child("Environment", "WorldEnvironment", environment='SubResource("Environment")'),
     ]
-    if scene.is_lit:
-        sections.append(_child("Sun", "DirectionalLight3D", transform=_SUN))
+    if scene.sun:
+        sections.append(_child("Sun", "DirectionalLight3D", transform=_towards(scene.sun)))
     if scene.music:
         music = resource("AudioStream", scene.music)
         sections.append(_child("Music", "AudioStreamPlayer", stream=music, volume_db=_HALF, autoplay="true"))
         sections.append(_section('connection signal="finished" from="Music" to="Music" method="play"'))
     return "\n".join(["[gd_scene format=3]\n", "".join(resources), *sections]).encode()
+
+
+def _towards(sun: Sun) -> str:
+    """Returns a transform whose +Z points to the sun."""
+    right = transforms.unit(np.cross((0, 1, 0), sun.direction), (1, 0, 0))
+    basis = np.column_stack([right, np.cross(sun.direction, right), sun.direction]).round(6) + 0.0
+    return f"Transform3D{(*basis.ravel().tolist(), 0, 0, 0)}"
 
 
 def _environment(panorama: str | None) -> list[str]:

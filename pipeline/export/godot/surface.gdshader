@@ -42,9 +42,8 @@ uniform vec4 source_factor;
 uniform vec4 destination_factor;
 #endif
 
-const float AMBIENT = 0.3;
-const float SUNLIGHT = 0.8;
-const vec3 TO_SUN = vec3(0.36, 0.8, 0.48);
+uniform vec3 to_sun;
+uniform vec4 sunlight; // a is the ambient light.
 
 varying vec4 paint;
 #ifdef TAKES_LIGHT
@@ -79,7 +78,7 @@ vec3 for_output(vec3 c) {
 #endif
 
 vec3 lit(vec3 base, float facing) {
-	return min(base * (AMBIENT + SUNLIGHT * max(facing, 0.0)) + emissive, 1.0);
+	return min(base * (sunlight.a + sunlight.rgb * max(facing, 0.0)) + emissive, 1.0);
 }
 
 vec3 factor(vec4 weights, vec4 source, vec3 destination) {
@@ -97,7 +96,7 @@ void vertex() {
 	paint = vec4(to_gamma(CUSTOM0.rgb), CUSTOM0.a) * colour;
 	vec3 normal = normalize(MODEL_NORMAL_MATRIX * NORMAL);
 #if defined(LIT) && defined(BLENDED)
-	paint.rgb = lit(paint.rgb, dot(normal, TO_SUN));
+	paint.rgb = lit(paint.rgb, dot(normal, to_sun));
 #endif
 #ifdef SPHERE_MAPPED
 	vec3 to_eye = normalize(CAMERA_POSITION_WORLD - (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz);

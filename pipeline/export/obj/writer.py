@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from PIL import Image
-from trimesh import Geometry, Scene, Trimesh
+from trimesh import Geometry, Trimesh
+from trimesh import Scene as TrimeshScene
 from trimesh.exchange.obj import export_obj
 from trimesh.visual import TextureVisuals
 from trimesh.visual.material import SimpleMaterial
@@ -15,23 +16,19 @@ from pipeline.findings import BuildError
 from pipeline.io import images
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Asset
-from pipeline.scene.level import LevelScene
-from pipeline.scene.nodes import Node, Primitive
+from pipeline.scene.nodes import Primitive
+from pipeline.scene.passes.moment import posed_at
 from pipeline.scene.textures import Surface
+from pipeline.scene.tree import Copy, Instance, Mesh, Scene
 
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_.-]")
 
 
-def obj_files(scene: LevelScene, name: str, read: Callable[[str], bytes]) -> dict[str, bytes]:
+def obj_files(scene: Scene, name: str, read: Callable[[str], bytes]) -> dict[str, bytes]:
     """By file name, the OBJ first. `read` gives the image at a path of the build directory."""
     materials, groups, whole = _Materials(read), _PlainNames(), _MeshList()
     for label, parts in _objects(scene):
-        meshes = [
-            _mesh(asset, node, primitive, matrix, materials)
-            for asset, node, matrix in parts
-            for primitive in node.drawn
-        ]
+        meshes = [_mesh(mesh, primitive, matrix, materials) for mesh, matrix in parts for primitive in mesh.primitives]
         whole.meshes += meshes
         if meshes:  # The meshes that follow have no name, and so go on in this group with their own materials.
             meshes[0].metadata["name"] = groups.claim(label)
@@ -47,20 +44,24 @@ def obj_files(scene: LevelScene, name: str, read: Callable[[str], bytes]) -> dic
     return {f"{stem}.obj": text.encode(), **files, **materials.images, layout.MARKER: marker}
 
 
-def _objects(scene: LevelScene) -> Iterator[tuple[str, list[tuple[Asset, Node, Array]]]]:
+def _objects(scene: Scene) -> Iterator[tuple[str, list[tuple[Mesh, Array]]]]:
     """An effect on its own is shown halfway through, since at its start there is often nothing to see."""
-    stage = scene.stage.at_time(scene.stage.timeline.duration / 2) if scene.stage.timeline else scene.stage
-    nodes = [stage.by_entry[node.entry] for node in scene.nodes]
-    for node, matrix in zip(nodes, stage.matrices(nodes), strict=True):
-        placed = [(asset, part, matrix @ own) for asset, part, own in scene.drawn_parts(node, with_effects=False)]
-        yield node.label, [(stage, node, matrix), *placed]
+
+    def meshes(copy: Copy, instance: Instance, outer: Array) -> Iterator[tuple[Mesh, Array]]:
+        matrix = outer @ copy.matrices[instance.node.entry]
+        yield from [(instance.mesh, matrix)] if instance.mesh else []
+        if model := instance.model:
+            yield from (pair for part in model.instances for pair in meshes(model, part, matrix))
+
+    root = posed_at(scene, timeline.duration / 2).root if (timeline := scene.root.asset.timeline) else scene.root
+    return ((instance.node.label, list(meshes(root, instance, np.eye(4)))) for instance in root.instances)
 
 
-def _mesh(asset: Asset, node: Node, primitive: Primitive, matrix: Array, materials: "_Materials") -> Trimesh:
-    geometry, vertices = asset.geometry, primitive.vertices
+def _mesh(mesh: Mesh, primitive: Primitive, matrix: Array, materials: "_Materials") -> Trimesh:
+    geometry, vertices = mesh.asset.geometry, primitive.vertices
     faces = geometry.triangles[primitive.triangles]
     normals = transforms.unit(geometry.normals[vertices] @ np.linalg.pinv(matrix[:3, :3]), (0, 1, 0))
-    visual = TextureVisuals(geometry.uvs[vertices] * (1, -1) + (0, 1), materials.of(asset.surface_of(node, primitive)))
+    visual = TextureVisuals(geometry.uvs[vertices] * (1, -1) + (0, 1), materials.of(mesh.surface_of(primitive)))
     return Trimesh(
         transforms.apply(matrix, geometry.positions[vertices]).round(6) + 0.0,
         faces[:, ::-1] if np.linalg.det(matrix) < 0 else faces,
@@ -70,7 +71,7 @@ def _mesh(asset: Asset, node: Node, primitive: Primitive, matrix: Array, materia
     )
 
 
-class _MeshList(Scene):
+class _MeshList(TrimeshScene):
     """trimesh's own scene would copy and rename each mesh and material."""
 
     def __init__(self) -> None:

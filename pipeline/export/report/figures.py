@@ -6,7 +6,7 @@ import msgspec
 
 from pipeline.export.report.cards import Figures
 from pipeline.scene.asset import Asset
-from pipeline.scene.level import LevelScene
+from pipeline.scene.tree import Scene
 
 _COUNTED_LISTS = ("sectors", "checkpoints")
 """Of a game's own keys in level.json."""
@@ -16,15 +16,15 @@ class _Gltf(msgspec.Struct):
     images: list[msgspec.Raw] = []
 
 
-def of_level(level: LevelScene, triangles: int, gltf: bytes) -> Figures:
+def of_level(level: Scene, triangles: int, gltf: bytes) -> Figures:
     """Those that are not 0."""
-    roles = Counter(node.role for node in level.nodes if node.role != "static" or node.drawn)
+    roles = Counter(it.node.role for it in level.root.instances if it.node.role != "static" or it.mesh)
     figures = {"triangles": triangles, "objects": roles["static"], "props": roles["prop"], "loot": roles["loot"]}
     figures |= {"spawns": roles["spawn"], "images": len(msgspec.json.decode(gltf, type=_Gltf).images)}
-    figures |= {key: len(level.stage.data.get(key, ())) for key in _COUNTED_LISTS}
+    figures |= {key: len(level.root.asset.as_stage.data.get(key, ())) for key in _COUNTED_LISTS}
     return {name: value for name, value in figures.items() if value}
 
 
 def of_asset(asset: Asset, triangles: int) -> Figures:
-    clips = len(asset.animation.clips if asset.animation else ()) + len(asset.shared_clips)
-    return {"triangles": triangles, "clips": clips, "emitters": sum(bool(node.emitter) for node in asset.nodes)}
+    emitters = sum(bool(node.in_effect.emitter) for node in asset.nodes)
+    return {"triangles": triangles, "clips": len(asset.clips), "emitters": emitters}

@@ -10,6 +10,8 @@ Shader "Meteor Pipeline/Surface"
         _Cutoff ("Alpha cutoff", Range(0, 1)) = 0
         [Enum(Off, 0, On, 1)] _Lit ("Lit", Float) = 0
         _Emission ("Emission, if lit", Vector) = (0, 0, 0, 0)
+        _SunDirection ("Direction to the sun, if lit", Vector) = (0, 1, 0, 0)
+        _SunLight ("Sunlight (r, g, b) and ambient light, if lit", Vector) = (0, 0, 0, 1)
         [Enum(Off, 0, On, 1)] _SphereMapped ("Sphere mapped", Float) = 0
 
         _Scroll ("Scroll (u, v per second)", Vector) = (0, 0, 0, 0)
@@ -17,7 +19,7 @@ Shader "Meteor Pipeline/Surface"
         _Margin ("Margin of each cell", Float) = 0
         _WaveAmplitude ("Wave (amplitude x, y, z, frequency)", Vector) = (0, 0, 0, 0)
         _WaveGradient ("Wave (gradient x, y, z, phase)", Vector) = (0, 0, 0, 0)
-        [Enum(Off, 0, Free, 1, Upright, 2)] _Billboard ("Billboard", Float) = 0
+        [Enum(Off, 0, Free, 1, Upright, 2, Screen, 3)] _Billboard ("Billboard", Float) = 0
         [Enum(Off, 0, On, 1)] _FollowsCamera ("Follows the camera", Float) = 0
 
         [NoScaleOffset] _Cubemap ("Cubemap", Cube) = "" {}
@@ -45,6 +47,7 @@ Shader "Meteor Pipeline/Surface"
         sampler2D _MainTex;
         samplerCUBE _Cubemap;
         float4 _MainTex_ST, _Tint, _Emission, _Scroll, _FlipBook, _WaveAmplitude, _WaveGradient, _ReflectionTint;
+        float4 _SunDirection, _SunLight;
         float _Strength, _Cutoff, _Lit, _SphereMapped, _Margin, _Billboard, _FollowsCamera, _ReflectionAmount, _Sky;
         float _SrcBlend, _DstBlend, _DstBlendAlpha;
 
@@ -76,11 +79,16 @@ Shader "Meteor Pipeline/Surface"
             return mul(unity_ObjectToWorld, float4(direction, 0)).xyz;
         }
 
-        // A billboard turns its own +Y to the eye.
+        // A billboard turns its own +Y to the eye, or stands parallel to the screen.
         float3 TurnedToEye(float3 direction, float3 toEye)
         {
             float3 y = UnitOr(toEye * float3(1, _Billboard < 1.5 ? 1 : 0, 1), float3(0, 0, -1));
             float3 x = UnitOr(cross(y, float3(0, 1, 0)), float3(1, 0, 0));
+            if (_Billboard > 2.5)
+            {
+                x = UNITY_MATRIX_V[0].xyz;
+                y = UNITY_MATRIX_V[2].xyz;
+            }
             return x * direction.x + y * direction.y + cross(x, y) * direction.z;
         }
 
@@ -131,8 +139,7 @@ Shader "Meteor Pipeline/Surface"
                 pixel.uv = SphereMap(pixel.normal, pixel.fromEye);
             if (_Lit > 0.5)
             {
-                // The same light as in the viewer.
-                float light = 0.3 + 0.8 * max(dot(pixel.normal, float3(0.36, 0.8, -0.48)), 0);
+                float3 light = _SunLight.a + _SunLight.rgb * max(dot(pixel.normal, _SunDirection.xyz), 0);
                 pixel.colour.rgb = min(pixel.colour.rgb * light + _Emission.rgb, 1);
             }
             if (_Sky > 0.5)

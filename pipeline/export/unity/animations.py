@@ -9,21 +9,20 @@ from pipeline.export.unity.components import Component
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.text import Reference
 from pipeline.scene.animation import Motion, Playing
-from pipeline.scene.asset import Asset
-from pipeline.scene.level import LevelScene
+from pipeline.scene.tree import Copy
 
 Paths = dict[int, str]
 """To each entry's object, from the one that has the component."""
 
 
 class Animations:
-    def __init__(self, library: Library, scene: LevelScene) -> None:
-        self._library, self._scene, self._keys = library, scene, 0
+    def __init__(self, library: Library, file: str) -> None:
+        self._library, self._file, self._keys = library, file, 0
         self._of_effects: dict[str, list[Component]] = {}
 
-    def of_model(self, name: str, paths: Paths, playing: Playing | None) -> Component:
+    def of_model(self, copy: Copy, paths: Paths) -> Component:
         """With all of its clips. One that starts in its middle is a clip of its own."""
-        model = self._scene.models[name]
+        model, playing = copy.asset, copy.playing
         assert model.animation
         motion = cache(partial(Motion, model.animation, model.nodes))
 
@@ -37,11 +36,11 @@ class Animations:
         wholes = [add(clip.whole()) for clip in model.animation.clips]
         return components.animation(add(playing) if playing else wholes[0], wholes, plays=playing is not None)
 
-    def of_effect(self, effect: Asset, paths: Paths) -> list[Component]:
+    def of_effect(self, copy: Copy, paths: Paths) -> list[Component]:
         """Empty where nothing changes."""
-        if effect.name not in self._of_effects:
+        if (effect := copy.asset).name not in self._of_effects:
             self._of_effects[effect.name] = []
-            if channels := self._counted(timelines.channels(effect, paths, self._scene.sounds)):
+            if channels := self._counted(timelines.channels(copy, paths)):
                 clip = clips.add_clip(self._library.folder_of(effect), "loop", lambda: channels, loops=True)
                 self._of_effects[effect.name].append(components.animation(clip))
         return self._of_effects[effect.name]
@@ -52,7 +51,7 @@ class Animations:
 
     def _count(self, keys: int) -> None:
         self._keys += keys
-        limits.require(self._keys, limits.UNITY_KEYS, "keys in its Unity clips", self._scene.stage.placed_in)
+        limits.require(self._keys, limits.UNITY_KEYS, "keys in its Unity clips", self._file)
 
 
 def _clip_name(playing: Playing) -> str:

@@ -5,46 +5,43 @@ from pipeline.export.unity.folders import Folder
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.text import Reference
 from pipeline.names import UniqueNames
-from pipeline.scene.asset import Asset
-from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node, Primitive
-from pipeline.scene.options import LevelOptions, Mirror
+from pipeline.scene.materials import Material, Sun
+from pipeline.scene.nodes import Look, Primitive
+from pipeline.scene.options import SceneOptions
 from pipeline.scene.textures import Surface
+from pipeline.scene.tree import Mesh
 
 
 class Materials:
-    def __init__(self, library: Library, level: Folder, options: LevelOptions) -> None:
-        """Those that the options change go in the level's folder."""
-        self._library, self._level, self._shadow_strength = library, level, options.shadow_strength
+    def __init__(self, library: Library, level: Folder, options: SceneOptions, usual_sun: Sun | None) -> None:
+        """The materials that the options change go in the level's folder."""
+        self._library, self._level, self._sun, self._usual_sun = library, level, options.sun, usual_sun
         self._mirror_names = {mirror: name for name, mirror in options.mirrors.items()}
         self._names: dict[str, dict[Material, str]] = {}
 
-    def of(self, asset: Asset, node: Node, mirror: Mirror | None = None) -> list[Reference]:
-        """In the order of the node's submeshes."""
-        return [self._add(asset, node, primitive, mirror) for primitive in node.drawn]
+    def of(self, label: str, mesh: Mesh) -> list[Reference]:
+        """Returns the materials in the order of the submeshes."""
+        return [self._add(label, mesh, primitive) for primitive in mesh.primitives]
 
-    def _add(self, asset: Asset, node: Node, primitive: Primitive, mirror: Mirror | None) -> Reference:
-        surface, original = asset.surface_of(node, primitive), asset.materials[primitive.material]
-        strength = self._shadow_strength if surface.material.blend == "shadow" else 1
-        folder = self._library.folder_of(asset) / "Materials"
-        if mirror or strength != 1 or surface.material != original:
+    def _add(self, label: str, mesh: Mesh, primitive: Primitive) -> Reference:
+        asset, surface, mirror = mesh.asset, mesh.surface_of(primitive), mesh.mirror
+        original, folder = asset.materials[primitive.material], self._library.folder_of(asset) / "Materials"
+        has_own_light = original.emissive is not None and self._sun != self._usual_sun
+        if mirror or has_own_light or surface.strength != 1 or surface.material != original:
             folder = self._level / "Materials" / f"{asset.kind} {asset.name}"
         if asset.key not in self._names:
             self._names[asset.key] = _names(asset.materials)
-        words = [self._names[asset.key][original], *_words_for(node)]
+        words = [self._names[asset.key][original], *_words_for(label, mesh.look)]
         words += [f"mirror {self._mirror_names[mirror]}"] if mirror else []
-        return folder.add(
-            ", ".join(words), importers.MATERIAL, lambda name: self._write(name, surface, node, strength, mirror)
-        )
+        return folder.add(", ".join(words), importers.MATERIAL, lambda name: self._write(name, surface, mesh))
 
-    def _write(self, name: str, surface: Surface, node: Node, strength: float, mirror: Mirror | None) -> bytes:
+    def _write(self, name: str, surface: Surface, mesh: Mesh) -> bytes:
         library, material, texture = self._library, surface.material, surface.texture
-        values = properties.of_surface(material, texture, node)
-        values.floats["_Strength"] = strength
+        values = properties.of_surface(surface, mesh.look, self._sun)
         if texture and (path := texture.atlas or texture.frames[0]):
             wrap = "clamp" if texture.atlas else material.wrap
             values.textures["_MainTex"] = images.add_texture(library.game, path, wrap, library.read)
-        if mirror:
+        if mirror := mesh.mirror:
             cubemap = images.add_cubemap(self._level / "Probes", mirror.probe, mirror.faces, library.read)
             values.textures["_Cubemap"] = cubemap
             values.floats["_ReflectionAmount"] = mirror.amount
@@ -69,8 +66,9 @@ def _described(material: Material) -> str:
     return ", ".join([material.name or "unnamed", *(word for word, applies in words.items() if applies)])
 
 
-def _words_for(node: Node) -> list[str]:
+def _words_for(label: str, look: Look) -> list[str]:
     """An object that scrolls or waves has materials of its own, which keep their names when its speed is edited."""
-    if node.scroll or node.wave:
-        return [f"on {node.label}"]
-    return [word for word in (node.billboard, "at camera" if node.follows_camera else None) if word]
+    if look.scroll or look.wave:
+        return [f"on {label}"]
+    facing = "free" if look.billboard == "screen" else look.billboard
+    return [word for word in (facing, "at camera" if look.follows_camera else None) if word]

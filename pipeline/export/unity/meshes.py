@@ -8,10 +8,13 @@ import numpy as np
 from pipeline.export.unity import importers, space, text
 from pipeline.export.unity.folders import Folder
 from pipeline.export.unity.text import Reference
+from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import Geometry
-from pipeline.scene.nodes import Box, Node, Primitive
+from pipeline.scene.nodes import Box, Look, Primitive
+from pipeline.scene.tree import Mesh
 
+Bytes = bytes | bytearray
 _EVERYWHERE = 1e5
 """Half the size of bounds that no camera leaves."""
 _MOST_SHORT_INDICES = 0xFFFF
@@ -20,6 +23,7 @@ _CHANNEL_COUNT = 14
 _CHANNELS = {0: (0, 3), 1: (12, 3), 3: (24, 4), 4: (40, 2)}
 _CHANNEL = "stream: 0\n      offset: %d\n      format: 0\n      dimension: %d"
 _CHANNEL_LIST = text.items((_CHANNEL % _CHANNELS.get(number, (0, 0)) for number in range(_CHANNEL_COUNT)), "    ")
+_ONLY_POSITIONS = text.items((_CHANNEL % (0, 0 if number else 3) for number in range(_CHANNEL_COUNT)), "    ")
 _NO_FLOATS = "\n      m_NumItems: 0\n      m_Range: 0\n      m_Start: 0\n      m_Data: \n      m_BitSize: 0"
 _NO_INTEGERS = "\n      m_NumItems: 0\n      m_Data: \n      m_BitSize: 0"
 
@@ -30,26 +34,10 @@ class Meshes:
     def __init__(self, geometry: Geometry, folder: Folder) -> None:
         self._geometry, self._folder = geometry, folder
 
-    def drawn(self, node: Node) -> Reference:
-        return self._add("Meshes", node, node.drawn)
-
-    def collider(self, node: Node) -> Reference | None:
-        """Every face, drawn or not. Unity reports an error for a collider whose faces all lack an area."""
-        if not any(map(self._has_area, node.primitives)):
-            return None
-        return self.drawn(node) if node.drawn == node.primitives else self._add("Colliders", node, node.primitives)
-
-    def _has_area(self, primitive: Primitive) -> bool:
-        positions = self._geometry.positions[primitive.vertices]
-        for triangle in self._geometry.triangles[primitive.triangles]:  # The first one nearly always has.
-            (ax, ay, az), (bx, by, bz), (cx, cy, cz) = positions[triangle].tolist()
-            ux, uy, uz, vx, vy, vz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
-            if uy * vz != uz * vy or uz * vx != ux * vz or ux * vy != uy * vx:
-                return True
-        return False
-
-    def _add(self, folder: str, node: Node, primitives: list[Primitive]) -> Reference:
-        return (self._folder / folder).add(node.label, importers.MESH, lambda name: self._write(name, node, primitives))
+    def drawn(self, label: str, mesh: Mesh) -> Reference:
+        return (self._folder / "Meshes").add(
+            label, importers.MESH, lambda name: self._write(name, mesh.look, mesh.primitives)
+        )
 
     @cached_property
     def _vertices(self) -> Array:
@@ -63,19 +51,46 @@ class Meshes:
     def _clockwise(self) -> Array:
         return self._geometry.triangles.take((0, 2, 1), axis=1).astype(np.uint32)
 
-    def _write(self, name: str, node: Node, primitives: list[Primitive]) -> bytes:
+    def _write(self, name: str, look: Look, primitives: list[Primitive]) -> bytes:
         is_long = sum(primitive.vertex_count for primitive in primitives) > _MOST_SHORT_INDICES
         index_type = "<u4" if is_long else "<u2"
-        boxes = [_reach(node, primitive) for primitive in primitives]
+        boxes = [_reach(look, primitive) for primitive in primitives]
         vertices, indices, submeshes, vertex_count = bytearray(), bytearray(), [], 0
         for primitive, box in zip(primitives, boxes, strict=True):
-            submeshes.append(_submesh(primitive, len(indices), vertex_count, box))
+            submeshes.append(
+                _submesh(len(indices), 3 * primitive.triangle_count, vertex_count, primitive.vertex_count, box)
+            )
             vertices += self._vertices[primitive.vertices].tobytes()
             indices += (self._clockwise[primitive.triangles] + vertex_count).astype(index_type).tobytes()
             vertex_count += primitive.vertex_count
         xs, ys, zs = zip(*(corner for box in boxes for corner in box), strict=True)
         whole = (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
-        return f"""\
+        return _mesh_file(name, submeshes, is_long, indices, vertex_count, _CHANNEL_LIST, vertices, whole)
+
+
+def collider_file(name: str, positions: Array, triangles: Array) -> bytes:
+    """Unity's physics sees only the front of a face, so each face is there with its reverse."""
+    both = np.concatenate([triangles[:, (0, 2, 1)], triangles])
+    is_long, box = len(positions) > _MOST_SHORT_INDICES, transforms.box_of(positions)
+    assert box
+    vertices, indices = (positions * space.VECTOR_SIGNS).astype("<f4"), both.astype("<u4" if is_long else "<u2")
+    submesh = _submesh(0, both.size, 0, len(positions), box)
+    return _mesh_file(
+        name, [submesh], is_long, indices.tobytes(), len(positions), _ONLY_POSITIONS, vertices.tobytes(), box
+    )
+
+
+def _mesh_file(
+    name: str,
+    submeshes: list[str],
+    is_long: bool,
+    indices: Bytes,
+    vertex_count: int,
+    channels: str,
+    vertices: Bytes,
+    whole: Box,
+) -> bytes:
+    return f"""\
 {importers.MESH.start("Mesh")}
 {text.OBJECT_FIELDS}
   m_Name: {text.string(name)}
@@ -101,7 +116,7 @@ class Meshes:
   m_VertexData:
     serializedVersion: 3
     m_VertexCount: {vertex_count}
-    m_Channels:{_CHANNEL_LIST}
+    m_Channels:{channels}
     m_DataSize: {len(vertices)}
     _typelessdata: {vertices.hex()}
   m_CompressedMesh:
@@ -130,25 +145,25 @@ class Meshes:
 """.encode()
 
 
-def _submesh(primitive: Primitive, first_byte: int, first_vertex: int, box: Box) -> str:
+def _submesh(first_byte: int, index_count: int, first_vertex: int, vertex_count: int, box: Box) -> str:
     return f"""serializedVersion: 2
     firstByte: {first_byte}
-    indexCount: {3 * primitive.triangle_count}
+    indexCount: {index_count}
     topology: 0
     baseVertex: 0
     firstVertex: {first_vertex}
-    vertexCount: {primitive.vertex_count}
+    vertexCount: {vertex_count}
     localAABB:{_bounds(box, "      ")}"""
 
 
-def _reach(node: Node, primitive: Primitive) -> Box:
+def _reach(look: Look, primitive: Primitive) -> Box:
     """Wherever the shader may put its vertices. Unity does not draw a mesh whose bounds are out of sight."""
     (x0, y0, z0), (x1, y1, z1) = primitive.low, primitive.high
-    if node.wave:
-        x, y, z = map(abs, node.wave.amplitude)
+    if look.wave:
+        x, y, z = map(abs, look.wave.amplitude)
         x0, y0, z0, x1, y1, z1 = x0 - x, y0 - y, z0 - z, x1 + x, y1 + y, z1 + z
-    if node.follows_camera or node.billboard:
-        radius = _EVERYWHERE if node.follows_camera else math.hypot(max(-x0, x1), max(-y0, y1), max(-z0, z1))
+    if look.follows_camera or look.billboard:
+        radius = _EVERYWHERE if look.follows_camera else math.hypot(max(-x0, x1), max(-y0, y1), max(-z0, z1))
         return (-radius, -radius, -radius), (radius, radius, radius)
     return (x0, y0, z0), (x1, y1, z1)
 

@@ -7,9 +7,9 @@ from msgspec import Struct
 from pipeline.export.textures.atlas import MARGIN, Grid
 from pipeline.export.unity import importers, space, text
 from pipeline.export.unity.text import Reference
-from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node
-from pipeline.scene.textures import TextureFiles
+from pipeline.scene.materials import Sun
+from pipeline.scene.nodes import Look
+from pipeline.scene.textures import Surface
 
 BLEND_MODES = {
     "zero": 0,
@@ -23,7 +23,7 @@ BLEND_MODES = {
     "one-minus-dst-alpha": 8,
     "one-minus-src-alpha": 10,
 }
-_BILLBOARDS = {None: 0, "free": 1, "upright": 2}
+_BILLBOARDS = {None: 0, "free": 1, "upright": 2, "screen": 3}
 _CULL_OFF, _CULL_BACK = 0, 2
 _OPAQUE_QUEUE, _MASK_QUEUE, _BLENDED_QUEUE = 2000, 2450, 3000
 
@@ -37,24 +37,26 @@ class Properties(Struct):
     vectors: dict[str, Sequence[float]] = {}
 
 
-def of_surface(material: Material, texture: TextureFiles | None, node: Node) -> Properties:
-    """All but the images, and what a level's settings add."""
-    blends, wave = material.factors is not None, node.wave
+def of_surface(surface: Surface, look: Look, sun: Sun | None) -> Properties:
+    """Returns all the values except the images and those of a mirror."""
+    material, texture = surface.material, surface.texture
+    blends, wave = material.factors is not None, look.wave
     source, destination = material.factors or ("one", "zero")
     grid = Grid(texture.cell_count) if texture and texture.atlas else None
-    u, v = node.scroll or (0.0, 0.0)
+    u, v = look.scroll or (0.0, 0.0)
     floats: dict[str, float] = {
-        "_Billboard": _BILLBOARDS[node.billboard],
+        "_Billboard": _BILLBOARDS[look.billboard],
         "_Cull": _CULL_OFF if material.two_sided else _CULL_BACK,
         "_Cutoff": material.cutoff or 0,
         "_DstBlend": BLEND_MODES[destination],
         "_DstBlendAlpha": blends,  # The frame's alpha stays 1.
-        "_FollowsCamera": node.follows_camera,
+        "_FollowsCamera": look.follows_camera,
         "_Lit": material.emissive is not None,
         "_OffsetUnits": -4 if blends else 0,  # Shadows lie in the floor that they darken.
         "_SphereMapped": material.sphere_mapped,
         "_SrcBlend": BLEND_MODES[source],
         "_SrcBlendAlpha": not blends,
+        "_Strength": surface.strength,
         "_ZWrite": material.depth_write or not blends,
     }
     vectors: dict[str, Sequence[float]] = {
@@ -65,6 +67,8 @@ def of_surface(material: Material, texture: TextureFiles | None, node: Node) -> 
     if texture and grid:
         vectors["_FlipBook"] = (grid.columns, grid.rows, grid.cells, texture.fps)
         floats["_Margin"] = MARGIN
+    if sun and material.emissive is not None:
+        vectors["_SunDirection"], vectors["_SunLight"] = (*space.vector(sun.direction), 0), (*sun.light, sun.ambient)
     if wave:
         vectors["_WaveAmplitude"] = (*space.vector(wave.amplitude), wave.frequency)
         vectors["_WaveGradient"] = (*space.vector(wave.gradient), wave.phase)

@@ -11,7 +11,9 @@ from pipeline.export.unity.prefabs import GameObject
 from pipeline.export.unity.properties import Properties, material_file
 from pipeline.export.unity.text import Reference
 from pipeline.scene import geometry
-from pipeline.scene.nodes import Node, Pose
+from pipeline.scene.asset import Asset
+from pipeline.scene.nodes import Look, Pose
+from pipeline.scene.tree import Mesh
 
 _SKYBOX_CUBEMAP = Reference("{fileID: 103, guid: 0000000000000000f000000000000000, type: 0}")
 """Unity's own shader."""
@@ -32,6 +34,6 @@ def add_sky(root: GameObject, library: Library, name: str, faces: Sequence[str])
     attributes = {"position": _CORNERS, "normal": _CORNERS * 0, "uv": np.zeros((3, 2)), "colour": np.full((3, 4), 255)}
     triangle, first = np.array([(0, 1, 2)]), np.zeros(1, int)
     shape, (primitives,) = geometry.assemble(geometry.SourceMeshes(attributes, triangle, first, first), 1)
-    node = Node("Sky", 0, "static", Pose(), label="Sky", primitives=primitives, follows_camera=True)
-    mesh = Meshes(shape, folder).drawn(node)
+    sheet = Mesh(Asset("stage", name, [], [], shape, ""), primitives, Look(follows_camera=True))
+    mesh = Meshes(shape, folder).drawn("Sky", sheet)
     root.add("Sky", Pose(), components.mesh_filter(mesh), components.mesh_renderer([material]))

@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from pipeline.games.ballance import groups
 from pipeline.games.ballance.formats import objects
 from pipeline.games.ballance.formats.objects import Contents, Entity
 from pipeline.games.ballance.meshes import Meshes, placed
 from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.io.sources import Read
-from pipeline.scene.asset import Asset, LoadStep
-from pipeline.scene.nodes import Node, Volume, give_labels
+from pipeline.scene.asset import Asset, StageData
+from pipeline.scene.catalogue import LoadPlan, LoadStep
+from pipeline.scene.nodes import Node, Origin, Places, Rules, Volume, give_labels
 
 BARS = ("level file", "sectors", "models", "checkpoints", "start", "end", "copies", "play")
 
@@ -36,7 +39,7 @@ def _model_nodes(contents: Contents, meshes: Meshes, name: str, scale: float) ->
         if mesh := contents.meshes.get(entity.mesh):
             pose, shear = placed(entity, scale)
             collider = not any(slot in contents.materials for slot in mesh.materials)
-            nodes.append(Node(entity.name, entity.index, "static", pose, hidden=collider, blocks=True))
+            nodes.append(Node(entity.name, entity.index, "static", pose, rules=Rules(hidden=collider, blocks=True)))
             meshes.give(nodes[-1], entity, shear)
     return nodes
 
@@ -72,14 +75,14 @@ def _level_nodes(contents: Contents, meshes: Meshes, scale: float) -> list[Node]
         pose, shear = placed(entity, scale)
         node = Node(entity.name, index, "marker", pose)
         if index in memberships:
-            node.properties = {"groups": ",".join(memberships[index])}
+            node.origin = Origin(properties={"groups": ",".join(memberships[index])})
         if index in models:
-            node.role, node.model, node.model_as_written = "prop", models[index].lower(), models[index]
+            node.role, node.places = "prop", Places(models[index], models[index].lower())
         elif index in reset_points:
             node.role = "spawn"
         elif entity.mesh in contents.meshes:
-            node.role, node.blocks, node.hidden = "static", index in solid, entity.hidden or index in death_boxes
-            node.volume = Volume("kill") if index in death_boxes else None
+            volume = Volume("kill") if index in death_boxes else None
+            node.role, node.rules = "static", Rules(entity.hidden or bool(volume), index in solid, volume=volume)
             meshes.give(node, entity, shear, sphere_mapped=index in rails)
         nodes.append(node)
     return nodes
@@ -89,7 +92,7 @@ def _plan(stage: Asset, contents: Contents, max_sectors: int) -> None:
     """The sectors, and the steps in which the game's loader brings them in."""
     sector_groups = groups.sector_groups(contents, max_sectors)
     sectors, count = groups.sectors_of(contents, sector_groups), len(sector_groups)
-    stage.pools = groups.pools(contents, sectors)
+    pools = groups.pools(contents, sectors)
     checkpoints, reset_points = (
         groups.in_order(contents, group) for group in (groups.CHECKPOINTS, groups.RESET_POINTS)
     )
@@ -103,7 +106,8 @@ def _plan(stage: Asset, contents: Contents, max_sectors: int) -> None:
     in_sector: dict[int | None, list[int]] = {}
     for node in stage.nodes:
         if node.role != "static":
-            node.data = {"sector": sectors.get(node.entry), "type": node.model_as_written or None}
+            data = {"sector": sectors.get(node.entry), "type": node.places.model_as_written or None}
+            node.origin = replace(node.origin, data=data)
             in_sector.setdefault(sectors.get(node.entry), []).append(node.entry)
 
     def point(entity: Entity) -> dict[str, Any]:
@@ -111,15 +115,15 @@ def _plan(stage: Asset, contents: Contents, max_sectors: int) -> None:
         place = {"sector": sectors.get(entity.index), "position": pose.position, "rotation": pose.rotation}
         return {"entry": entity.index, "name": entity.name, **place}
 
-    stage.data = {
+    lists = {
         "sectors": [{"number": number, "placements": in_sector.get(number, [])} for number in range(1, count + 1)],
         "checkpoints": [point(entity) for entity in checkpoints],
         "reset_points": [point(entity) for entity in reset_points],
     }
-    stage.load_steps = [LoadStep(name) for name in BARS]
-    steps = {step.name: step for step in stage.load_steps}
+    steps = {name: LoadStep(name) for name in BARS}
     steps["level file"].holds = ["level", "textures"]
     steps["models"].models = [kind.lower() for kind in groups.PLACEHOLDERS]
     for name, group in (("checkpoints", groups.CHECKPOINTS), ("start", groups.START), ("end", groups.END)):
         steps[name].models = [groups.LANDMARKS[group].lower()]
     steps["play"].holds = ["collision", "surroundings"]
+    stage.as_stage = StageData([], LoadPlan(list(steps.values()), pools), lists)

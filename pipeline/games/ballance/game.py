@@ -17,7 +17,7 @@ from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, Re
 from pipeline.io.files import Files
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
-from pipeline.scene.materials import Material
+from pipeline.scene.materials import Material, Sun
 from pipeline.scene.textures import Alpha, Picture, Texture
 
 if TYPE_CHECKING:
@@ -85,6 +85,9 @@ class Ballance(Game):
         remedy = "Copy it from the game into Textures." if is_retail else "Embed it in the map."
         where = "Textures, and is not embedded"
         return Texture([None], [missing_image("texture", name, asset.main, where, "It is missing in play.", remedy)])
+
+    def sun(self, level: Level | None) -> Sun:
+        return Sun((0.36, 0.8, 0.48))
 
     def images(self) -> dict[str, Callable[[bool], Texture]]:
         def find(name: str, source: Source, alpha: bool) -> Texture:

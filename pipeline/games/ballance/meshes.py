@@ -20,9 +20,8 @@ def placed(entity: objects.Entity, scale: float) -> tuple[Pose, Array | None]:
     matrix = np.eye(4)
     matrix[:3, :3] = entity.matrix[:3].T * _MIRROR_Z * _MIRROR_Z[:, None]
     matrix[:3, 3] = entity.matrix[3] * _MIRROR_Z * scale
-    pose = transforms.nearest_pose(matrix)
-    rest = np.linalg.solve(transforms.matrix(pose)[:3, :3], matrix[:3, :3])
-    return pose, rest if np.abs(rest - np.eye(3)).max() > _SHEAR else None
+    pose, rest = transforms.as_pose(matrix)
+    return pose, rest[:3, :3] if np.abs(rest[:3, :3] - np.eye(3)).max() > _SHEAR else None
 
 
 class Meshes:

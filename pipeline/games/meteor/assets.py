@@ -14,7 +14,8 @@ from pipeline.io.sources import Read
 from pipeline.scene import geometry, transforms
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.arrays import Array
-from pipeline.scene.asset import Asset, LoadStep
+from pipeline.scene.asset import Asset, StageData
+from pipeline.scene.catalogue import LoadPlan, LoadStep
 from pipeline.scene.nodes import UNDRAWN, Node, Pose, give_labels
 
 
@@ -48,7 +49,8 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
 
     nodes = _nodes(described, plain, files, options.scale)
     for node in nodes:
-        node.model = files.arguments.get("aliases", {}).get(node.model, node.model)
+        if alias := files.arguments.get("aliases", {}).get(node.places.model):
+            node.places = replace(node.places, model=alias)
     # Names repeat within a stage, so the game pairs poses with meshes by position.
     owners = [node for node in nodes if node.role == "static"]
     joined = _joined(meshes, [node.pose for node in owners[: len(plain)]], options.scale, files.main.label)
@@ -56,7 +58,7 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     for node, of_node in zip(owners, primitives, strict=False):
         node.primitives = of_node
     for node in owners[len(plain) :]:
-        node.role, node.blocks = "marker", False
+        node.role, node.rules = "marker", replace(node.rules, blocks=False)
 
     materials = [shaders.material(shader, meshes.textures) for shader in meshes.shaders]
     asset = Asset(files.kind, files.name, nodes, materials, built, parts.label("des"), findings)
@@ -72,9 +74,8 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     if "fmc" in files.parts:
         asset.animation = _animation(parts, "pos" in files.parts, described, options.scale, findings)
     if files.kind == "stage":
-        asset.load_steps = _load_steps(nodes)
-    if "wp" in files.parts:
-        asset.waypoints = waypoints.read(*parts.text("wp"), options.scale)
+        points = waypoints.read(*parts.text("wp"), options.scale) if "wp" in files.parts else []
+        asset.as_stage = StageData(points, LoadPlan(_load_steps(nodes)))
     return asset
 
 
@@ -175,7 +176,7 @@ def _animation(
 
 def _load_steps(nodes: list[Node]) -> list[LoadStep]:
     def models(role: str) -> list[str]:
-        return sorted({node.model for node in nodes if node.model and node.role == role})
+        return sorted({node.places.model for node in nodes if node.places.model and node.role == role})
 
     return [
         LoadStep("stage", ["level"]),

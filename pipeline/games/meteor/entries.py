@@ -3,50 +3,49 @@
 import re
 from contextlib import suppress
 from math import tau
-from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from pipeline import limits
 from pipeline.games.meteor import axes, modes
 from pipeline.games.meteor.formats.des import Entry
 from pipeline.scene import transforms
 from pipeline.scene.catalogue import Kind
-from pipeline.scene.nodes import Node, Pose, Role, Volume, Wave
+from pipeline.scene.nodes import Billboard, Look, Node, Origin, Places, Pose, Role, Rules, Volume, Wave
 
 _OFF = ("0", "no", "false")
 _SPAWN = re.compile(r"(?:user|team([ab]))\d+")
 _DAMAGE = re.compile(r"damage(\d{1,9})")
 _SAFE = re.compile(r"safe([ab])?")
 _LOOT = re.compile(r"d_(?:it|wp)(.+)")
-_BILLBOARDS: dict[str, Literal["free", "upright"]] = {"1": "free", "2": "upright"}
+_BILLBOARDS: dict[str, Billboard] = {"1": "free", "2": "upright"}
+_BLOCKS = Rules(blocks=True)
 
 
 def to_node(entry: Entry, index: int, pose: Pose, is_mesh: bool, kind: Kind, scale: float) -> Node:
-    node = Node(entry.name, index, "static" if is_mesh else "marker", pose, line=entry.line, blocks=is_mesh)
-    if entry.scroll:
-        node.scroll = (entry.scroll[0] + 0.0, 0.0 - entry.scroll[1])
-    if not entry.custom:
+    node = Node(entry.name, index, "static" if is_mesh else "marker", pose, origin=Origin(entry.line, entry.custom))
+    if not (entry.custom or entry.scroll):
+        node.rules = _BLOCKS if is_mesh else node.rules
         return node
-    node.properties = entry.custom
     keys = {key: value.lower() for key, value in entry.custom.items()}
-    name, object_type = keys.get("name", ""), keys.get("objecttype")
+    name, object_type, team = keys.get("name", ""), keys.get("objecttype") if is_mesh else None, None
     if not is_mesh:
         # In a model's own DES, `model` is only data: sn07eye names itself.
-        node.model = (keys.get("model") or None) if kind == "stage" else None
-        node.model_as_written = entry.custom.get("model", "")
-        node.effect = entry.custom.get("effect") or None
-        node.role, node.team = _role(node, name)
-    node.is_bounds = is_mesh and object_type == "camerabox"
-    node.follows_camera = is_mesh and object_type == "environment"
-    node.hidden = node.is_bounds or keys.get("visible") in _OFF
-    passable = node.is_bounds or keys.get("blockplayer") in _OFF or keys.get("block") in _OFF
-    node.blocks = (is_mesh or node.model is not None) and not passable
-    node.modes = modes.of_ticket(keys.get("ticket"))
-    node.volume = _volume(name)
-    node.billboard = _BILLBOARDS.get(keys.get("billboard", ""))
-    if is_mesh and keys.get("animation") == "sin":
-        node.wave = _wave(keys, pose, scale)
+        model = (keys.get("model") or None) if kind == "stage" else None
+        node.places = Places(entry.custom.get("model", ""), model, entry.custom.get("effect") or None)
+        node.role, team = _role(node.places, name)
+    is_bounds = object_type == "camerabox"
+    # The game's own collision files list the meshes that have block=no.
+    passable = is_bounds or keys.get("blockplayer") in _OFF or (not is_mesh and keys.get("block") in _OFF)
+    hidden, blocks = is_bounds or keys.get("visible") in _OFF, (is_mesh or bool(node.places.model)) and not passable
+    node.rules = Rules(hidden, blocks, modes.of_ticket(keys.get("ticket")), _volume(name), team, is_bounds)
+    node.look = Look(
+        scroll=(entry.scroll[0] + 0.0, 0.0 - entry.scroll[1]) if entry.scroll else None,
+        wave=_wave(keys, pose, scale) if is_mesh and keys.get("animation") == "sin" else None,
+        billboard=_BILLBOARDS.get(keys.get("billboard", "")),
+        follows_camera=object_type == "environment",
+    )
     return node
 
 
@@ -54,18 +53,19 @@ def find_loot(dummies: list[Node]) -> None:
     """D_wpBBox01 is inside D_BBox01, and D_itRJug0102 inside D_RJug01. D_Item03 has no such dummy: it is a prop."""
     by_name = {node.name.lower(): node for node in reversed(dummies)}
     for node in dummies:
-        if node.model and (match := _LOOT.fullmatch(node.name.lower())):
+        if node.places.model and (match := _LOOT.fullmatch(node.name.lower())):
             container = by_name.get(f"d_{match[1]}") or by_name.get(f"d_{match[1][:-2]}")
             if container:
-                node.role, node.container, node.blocks = "loot", container.entry, False
+                node.role, node.rules = "loot", replace(node.rules, blocks=False)
+                node.places = replace(node.places, container=container.entry)
 
 
-def _role(node: Node, name: str) -> tuple[Role, str | None]:
-    if node.model:
+def _role(places: Places, name: str) -> tuple[Role, str | None]:
+    if places.model:
         return "prop", None
     if spawn := _SPAWN.fullmatch(name):
         return "spawn", spawn[1] and spawn[1].upper()
-    return "effect" if node.effect else "marker", None
+    return "effect" if places.effect else "marker", None
 
 
 def _volume(name: str) -> Volume | None:

@@ -22,7 +22,7 @@ from pipeline.io.sources import Read, Source
 from pipeline.names import base_name
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material
-from pipeline.scene.start import Start
+from pipeline.scene.start import Starts
 from pipeline.scene.textures import Texture
 
 if TYPE_CHECKING:
@@ -41,10 +41,10 @@ def _stock_stages_with_des(files: Files) -> list[str]:
     return [name[:-4] for name in files.names(".des") if _STOCK_STAGE.fullmatch(name[:-4])]
 
 
-def _read_start(*arguments: Any, **keywords: Any) -> Start:
-    from pipeline.games.meteor.start.state import read_start
+def _read_starts(*arguments: Any, **keywords: Any) -> Starts:
+    from pipeline.games.meteor.start.state import read_starts
 
-    return read_start(*arguments, **keywords)
+    return read_starts(*arguments, **keywords)
 
 
 class Meteor(Game):
@@ -190,7 +190,7 @@ class Meteor(Game):
         found = script_files(self.files, script, includes_of) if script else {}
         scripts, findings = ({}, [found]) if isinstance(found, Finding) else (found, [])
         arguments = {"scripts": scripts, "pickups": self._listing.pickups, "options": self.options}
-        return StartRules(_read_start, arguments, bool(scripts), findings)
+        return StartRules(_read_starts, arguments, findings)
 
     def _search(self, pak: str, asker: Source) -> textures.Search:
         return textures.Search(self.files, (textures.PATCH, pak), asker, self._frames_of, self.digest_of)

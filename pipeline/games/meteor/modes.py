@@ -15,7 +15,7 @@ def ticket_words(ticket: str) -> list[str]:
     return ticket.translate(str.maketrans(",;，、", "    ")).split()
 
 
-def of_ticket(ticket: str | None) -> list[str] | None:
+def of_ticket(ticket: str | None) -> tuple[str, ...] | None:
     """None is every mode. 0 names no mode."""
     words = [word.lstrip("0") for word in ticket_words(ticket or "")]
-    return [mode for number, mode in enumerate(MODES, 1) if str(number) in words] if words else None
+    return tuple(mode for number, mode in enumerate(MODES, 1) if str(number) in words) if words else None

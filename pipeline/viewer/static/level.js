@@ -13,6 +13,7 @@ export class Level extends World {
   mode = null;
   #byEntry = new Map();
   #placements = new Map();
+  /** The object and the collider of each placement, by its entry and its start. */
   #made = new Map();
   #snow = null;
 
@@ -35,15 +36,20 @@ export class Level extends World {
     return items.filter(({ modes }) => this.mode === null || modes.includes(this.mode));
   }
 
+  /** The placements of this mode, each as this mode starts it. */
+  get placements() {
+    return [...this.#placements.values()];
+  }
+
   async setMode(mode) {
     this.mode = mode;
-    const { placements } = this.manifest;
-    await Promise.all(this.present(placements).map((placement) => this.#place(placement)));
-    const here = new Set(this.present(placements).map(({ entry }) => entry));
-    for (const object of [...this.objects.children, ...this.colliders.children]) {
-      const { entry } = object.userData;
-      object.visible = here.has(entry) || !this.#placements.has(entry);
+    const placements = this.present(this.manifest.placements).map((placement) => startIn(mode, placement));
+    const here = await Promise.all(placements.map((placement) => this.#place(placement)));
+    for (const made of await Promise.all(this.#made.values())) {
+      for (const part of [made.object, made.collider].filter(Boolean)) part.visible = here.includes(made);
     }
+    this.#placements = new Map(placements.map((placement) => [placement.entry, placement]));
+    for (const { object } of here) this.#byEntry.set(object.userData.entry, object);
   }
 
   /** The child of `objects` that a mesh belongs to. */
@@ -55,11 +61,9 @@ export class Level extends World {
     return this.#placements.get(object.userData.entry);
   }
 
-  /** A placed model's parts without their meshes, moving as the prop does. It is null if no part passes the test. */
-  async outlineOf(placement, test) {
-    const model = await this.gltf(placement.uri);
-    if (!descendants(model.scene, test).length) return null;
-    const object = this.#byEntry.get(placement.entry);
+  /** A placed model's parts without their meshes, moving as the prop does. */
+  async outlineOf(entry) {
+    const placement = this.#placements.get(entry), object = this.#byEntry.get(entry), model = await this.gltf(placement.uri);
     if (!object.outline) {
       object.outline = posed(new THREE.Group(), placement).add(withoutMeshes(model.scene));
       playFromStart(this.clips, placement, model, object.outline);
@@ -89,11 +93,16 @@ export class Level extends World {
     this.manifest = manifest;
     await this.download.follow(manifest.load, onProgress);
     const [gltf, collision] = await Promise.all([this.gltf("level.gltf"), this.download.gltf("collision.gltf")]);
-    for (const placement of manifest.placements) this.#placements.set(placement.entry, placement);
+    this.materials.light(manifest.sun);
     for (const object of [...gltf.scene.children]) this.#add(object);
-    for (const collider of [...collision.scene.children]) this.colliders.add(collider);
+    const colliders = new Map(collision.scene.children.map((collider) => [collider.userData.entry, collider]));
+    for (const collider of colliders.values()) this.colliders.add(collider);
+    for (const { entry } of manifest.placements.filter(({ entry }) => this.#byEntry.has(entry))) {
+      this.#made.set(`${entry}`, { object: this.#byEntry.get(entry), collider: colliders.get(entry) });
+    }
+    const placed = new Set(manifest.placements.map(({ entry }) => entry));
     for (const volume of manifest.volumes) {
-      if (!this.#byEntry.has(volume.entry) && !this.#placements.has(volume.entry)) this.#addEmpty(volume, { role: "static", hidden: true });
+      if (!this.#byEntry.has(volume.entry) && !placed.has(volume.entry)) this.#addEmpty(volume, { role: "static", hidden: true });
     }
     for (const clip of clipsOf(gltf)) this.clips.play(clip, this.objects, { owner: this.ownerOf(nodeOf(this.objects, clip.tracks[0])) });
     this.startEffects(gltf, this.objects);
@@ -114,8 +123,9 @@ export class Level extends World {
   }
 
   #place(placement) {
-    if (!this.#byEntry.has(placement.entry)) this.#made.set(placement.entry, this.#make(placement));
-    return this.#made.get(placement.entry);
+    const key = placement.entry + (placement.differences ?? "");
+    if (!this.#made.has(key)) this.#made.set(key, this.#make(placement));
+    return this.#made.get(key);
   }
 
   async #make(placement) {
@@ -134,8 +144,15 @@ export class Level extends World {
       }
     }
     if (placement.effect_uri) await addCopy(placement.effect_uri, object);
-    if (placement.uri && placement.blocks) this.colliders.add(await colliderOf(placement, await this.gltf(placement.uri)));
+    const collider = placement.uri && placement.blocks && (await colliderOf(placement, await this.gltf(placement.uri)));
+    if (collider) this.colliders.add(collider);
+    return { object, collider };
   }
+}
+
+function startIn(mode, placement) {
+  const own = placement.by_mode?.[mode];
+  return own ? { ...placement, ...own, differences: JSON.stringify(own) } : placement;
 }
 
 function withoutMeshes(node) {

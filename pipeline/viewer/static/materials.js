@@ -21,6 +21,7 @@ WHITE.needsUpdate = true;
 
 export class Materials {
   #time = { value: 0 };
+  #sun = { toSun: { value: [0, 1, 0] }, sunlight: { value: [0, 0, 0, 1] } };
   #flipBooks = [];
   #fading = [];
   #made = new Map();
@@ -39,6 +40,13 @@ export class Materials {
       if (mesh.isSkinnedMesh) mesh.frustumCulled = false; // Its clips move it out of its bounds.
       mesh.material = await this.#made.get(key);
     }));
+  }
+
+  /** `sun` is as level.json and a scene's extras have it. */
+  light(sun) {
+    if (!sun) return;
+    this.#sun.toSun.value = sun.direction;
+    this.#sun.sunlight.value = [...sun.colour.map((part) => part * sun.strength), sun.ambient];
   }
 
   sky(images) {
@@ -63,6 +71,7 @@ export class Materials {
     const load = async (reference) => reference && parser.getDependency("texture", reference.index);
     const uniforms = {
       time: this.#time,
+      ...this.#sun,
       map: { value: this.#raw("texture" in extras ? await load(extras.texture) : standIn.map) },
       colour: { value: extras.colour ?? [1, 1, 1, 1] },
       emissive: { value: extras.emissive ?? [0, 0, 0] },

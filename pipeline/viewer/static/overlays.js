@@ -88,35 +88,28 @@ function sectors(layer, { manifest, size }) {
 }
 
 function pickups(layer, level) {
-  for (const pickup of level.present(level.manifest.placements).filter(({ pickup, box }) => pickup && box)) {
+  for (const pickup of level.placements.filter(({ pickup, box }) => pickup && box)) {
     const [meaning, colour] = pickup.active ? [t("pickup"), "#ffe14d"] : [t("pickup that appears later"), "#b08cff"];
     layer.add(meaning, colour, () => posed(box(pickup.box.min, pickup.box.max, colour).add(dots([0, 0, 0], colour)), pickup));
   }
 }
 
 async function volumes(layer, level) {
-  const active = level.present(level.manifest.placements).filter(({ uri, active, pickup }) => uri && active && !pickup);
-  const inactive = new Set(level.manifest.placements.filter(({ active }) => active === false).map(({ entry }) => entry));
-  for (const volume of level.present(level.manifest.volumes).filter(({ box, entry }) => box && !inactive.has(entry))) {
-    layer.add(t(volume.kind), VOLUME_COLOURS[volume.kind], (colour) => posed(box(volume.box.min, volume.box.max, colour), volume));
+  for (const volume of level.present(level.manifest.volumes).filter(({ box }) => box)) {
+    const colour = VOLUME_COLOURS[volume.kind];
+    const shape = volume.parts ? await onParts(level, volume, colour) : posed(box(volume.box.min, volume.box.max, colour), volume);
+    layer.add(t(volume.kind), colour, () => shape);
   }
-  await Promise.all(active.map(async (prop) => {
-    // A prop that the start makes harmful hurts with all of its parts, unless the model names some.
-    const isNamed = ({ userData }) => userData.bounds && userData.volume;
-    const isHarmful = ({ userData }) => userData.bounds && prop.damage;
-    for (const test of [isNamed, isHarmful]) {
-      const outline = await level.outlineOf(prop, test);
-      if (outline) return addParts(layer, outline, test);
-    }
-  }));
 }
 
-function addParts(layer, outline, test) {
-  for (const part of descendants(outline, test)) {
-    const { bounds, volume: { kind } = { kind: "damage" } } = part.userData;
-    layer.add(t(kind), VOLUME_COLOURS[kind], () => outline);
-    if (!part.children.some(({ isMesh }) => isMesh)) part.add(box(...bounds, VOLUME_COLOURS[kind]));
+/** A prop hurts with some of its parts, and their boxes move with them. */
+async function onParts(level, { entry, parts }, colour) {
+  const outline = await level.outlineOf(entry);
+  for (const { part, box: { min, max } } of parts) {
+    const [node] = descendants(outline, ({ userData }) => userData.entry === part);
+    if (!node.children.some(({ isMesh }) => isMesh)) node.add(box(min, max, colour));
   }
+  return outline;
 }
 
 function waypoints(layer, { manifest: { waypoints: points } }) {

@@ -1,4 +1,4 @@
-// The games multiply and blend in gamma space, so these shaders never leave it. render/drawing.py has the same light.
+// The games multiply and blend in gamma space, so these shaders never leave it.
 
 export const surfaceVertex = /* glsl */ `
   #include <skinning_pars_vertex>
@@ -6,6 +6,8 @@ export const surfaceVertex = /* glsl */ `
   uniform float time;
   uniform vec4 colour;
   uniform vec3 emissive;
+  uniform vec3 toSun;
+  uniform vec4 sunlight; // a is the ambient light.
   uniform vec2 scroll;
   uniform vec4 waveAmplitude; // w is the frequency.
   uniform vec4 waveGradient; // w is the phase.
@@ -29,7 +31,7 @@ export const surfaceVertex = /* glsl */ `
     vColour = vec4(toGamma(color.rgb), color.a) * colour;
     vUv = uv + fract(scroll * time);
     #ifdef LIT
-      float light = 0.3 + 0.8 * max(dot(vNormal, vec3(0.36, 0.8, 0.48)), 0.0);
+      vec3 light = sunlight.a + sunlight.rgb * max(dot(vNormal, toSun), 0.0);
       vColour.rgb = min(vColour.rgb * light + emissive, 1.0);
     #endif
     #ifdef SPHERE_MAPPED

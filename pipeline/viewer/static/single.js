@@ -38,6 +38,7 @@ export class Single extends World {
 
   #show(gltf) {
     this.objects.add(gltf.scene);
+    this.materials.light(gltf.scene.userData.sun);
     this.#clips = new Map(clipsOf(gltf).map((clip) => [clip.name.replace(/-loop$/, ""), clip]));
     this.startEffects(gltf, gltf.scene);
     this.#measure(gltf.scene.userData.duration ?? 0);

@@ -77,7 +77,9 @@ export class Walker {
   #pushOut(body) {
     const near = [], touch = (triangle) => this.#world.triangleCapsuleIntersect(body(), triangle);
     this.#world.getCapsuleTriangles(body(), near);
-    const touched = near.filter(touch).sort((a, b) => touch(b).depth - touch(a).depth);
+    const middle = body().getCenter(new THREE.Vector3());
+    const faces = (triangle) => triangle.getPlane(new THREE.Plane()).distanceToPoint(middle) >= 0;
+    const touched = near.filter(faces).filter(touch).sort((a, b) => touch(b).depth - touch(a).depth);
     return touched.flatMap((triangle) => {
       const push = touch(triangle);
       if (push) this.#feet.addScaledVector(push.normal, push.depth);
@@ -85,14 +87,14 @@ export class Walker {
     });
   }
 
-  /** A face blocks only from its front, so those of a mirrored object are turned back. */
+  /** A face blocks from both sides, and the octree knows only fronts. */
   #addFaces({ geometry: { index, attributes }, matrixWorld }) {
-    const order = matrixWorld.determinant() < 0 ? [2, 1, 0] : [0, 1, 2];
     const corner = (number) =>
       new THREE.Vector3().fromBufferAttribute(attributes.position, index.getX(number)).applyMatrix4(matrixWorld).divideScalar(this.#height);
     for (let first = 0; first < index.count; first += 3) {
-      const triangle = new THREE.Triangle(...order.map((number) => corner(first + number)));
-      if (triangle.getArea() > 0) this.#world.addTriangle(triangle);
+      const [a, b, c] = [0, 1, 2].map((number) => corner(first + number));
+      const sides = [new THREE.Triangle(a, b, c), new THREE.Triangle(c, b, a)];
+      for (const side of sides) if (side.getArea() > 0) this.#world.addTriangle(side);
     }
   }
 }

@@ -61,7 +61,7 @@ export class World {
     this.objects.traverseVisible((object) => {
       if (object.userData.follows_camera) object.position.copy(object.parent.worldToLocal(eye.clone()));
       if (object.userData.pickup) spinAndBob(object, seconds);
-      if (object.userData.billboard) face(object, eye);
+      if (object.userData.billboard) face(object, camera);
       object.updateWorldMatrix(false, false);
       if (!object.isMesh) return;
       // Solid things in the file's order, then what blends, from far to near.
@@ -92,11 +92,13 @@ function spinAndBob(object, seconds) {
   object.quaternion.setFromAxisAngle(UP, spin * seconds).premultiply(rest.turn);
 }
 
-/** Turns a billboard's local +Y, which is the game's +Z, to the eye. */
-function face(object, eye) {
-  const forward = eye.clone().sub(object.getWorldPosition(new THREE.Vector3()));
-  if (object.userData.billboard === "upright") forward.y = 0;
-  const right = UP.clone().cross(forward.normalize()).normalize();
+/** Turns a billboard's local +Y, which is the game's +Z, to the eye, or at right angles to the screen. */
+function face(object, camera) {
+  const { billboard, faces_screen: isParallel } = object.userData;
+  const forward = isParallel ? camera.getWorldDirection(new THREE.Vector3()).negate() : camera.position.clone().sub(object.getWorldPosition(new THREE.Vector3()));
+  if (billboard === "upright") forward.y = 0;
+  const up = isParallel ? UP.clone().applyQuaternion(camera.quaternion) : UP.clone();
+  const right = up.cross(forward.normalize()).normalize();
   if (!right.lengthSq() || !object.parent.matrixWorld.determinant()) return;
   const basis = new THREE.Matrix4().makeBasis(right, forward, right.clone().cross(forward));
   const parent = object.parent.getWorldQuaternion(new THREE.Quaternion());

@@ -182,7 +182,7 @@ def test_a_large_mesh_has_long_indices_and_a_flat_one_no_collider(tmp_path):
     studio.add("Line", (0, 0, 0), [(sheet((0, 0, 0), (20, 0, 0), (40, 0, 0)), Paint(None))])
     game = stages.game(tmp_path, studio)
     package = package_of(game, "sn99")
-    assert package.find("/Large.asset").main["m_IndexFormat"] == "1"
+    assert package.find("/Meshes/Large.asset").main["m_IndexFormat"] == "1"
     assert assert_same_triangles(package, stages.level(game), None) == 4 * 190**2 + 2
     assert [one.name for one in package.prefab().having("MeshCollider")] == ["Large"]
 

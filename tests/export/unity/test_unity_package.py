@@ -57,7 +57,7 @@ def test_the_layout_check_passes_unity_s_own_files_and_fails_changed_ones(unity_
     [
         ("/stone.jpg", "chevron_down.png"),
         ("/ball.png", "ReflectionProbe-0.exr"),
-        ("/Lid.asset", "single-0.asset"),
+        ("/Meshes/Lid.asset", "single-0.asset"),
         ("/stone.jpg.mat", "Icosphere.mat"),
         ("/trap01/Clips/clip0.anim", "Clip_0.anim"),
         ("/level-15.prefab", "Plane.prefab"),

@@ -11,7 +11,6 @@ from .graph import Graph, Operand, Value, seconds, z_up
 from .source import Gltf, Json
 
 _WRAPS = {10497: "REPEAT", 33071: "EXTEND", 33648: "MIRROR"}
-_TO_SUN, _AMBIENT, _SUNLIGHT = (0.36, 0.8, 0.48), 0.3, 0.8
 _DARK, _LIGHT = 0.08, 0.55
 _CUBE = (
     # To the right, upwards, and through the middle of each face's image: px, nx, py, ny, pz, nz.
@@ -50,8 +49,9 @@ class Materials:
         paint, alpha = graph.add("ShaderNodeVertexColor")
         tint, opacity = _colour(graph, extras, period)
         paint = (paint if self._exact else self._gamma(paint)) * tint
-        if "emissive" in extras:
-            light = graph.math("MAXIMUM", normal @ z_up(_TO_SUN), 0) * _SUNLIGHT + _AMBIENT
+        if "emissive" in extras and (sun := self._json["scenes"][0].get("extras", {}).get("sun")):
+            facing = graph.math("MAXIMUM", normal @ z_up(sun["direction"]), 0)
+            light = facing * tuple(sun["strength"] * part for part in sun["colour"]) + sun["ambient"]
             paint = graph.math("MINIMUM", paint * light + extras["emissive"], 1)
         colour, alpha = paint * texel, alpha * opacity * texel_alpha
         if "strength" in extras:

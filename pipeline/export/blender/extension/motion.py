@@ -72,7 +72,7 @@ def _face(item: Any, eye: Any) -> None:
         level.min_x = level.max_x = pi / 2
         turn = item.constraints.new("LOCKED_TRACK")
         turn.target, turn.track_axis, turn.lock_axis = eye, "TRACK_Z", "LOCK_Y"
-    elif "element" in item:
+    elif "faces_screen" in item:
         item.constraints.new("COPY_ROTATION").target = eye
     else:
         turn = item.constraints.new("TRACK_TO")

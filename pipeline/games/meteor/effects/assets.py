@@ -17,10 +17,10 @@ from pipeline.names import base_name
 from pipeline.scene import geometry, transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
-from pipeline.scene.effects import Element, Emitter, Region, Sound
+from pipeline.scene.effects import EffectPart, Element, Emitter, Region, Sound
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node, give_labels
+from pipeline.scene.nodes import Look, Node, Places, give_labels
 
 _BLENDS = {1: ("src-color", "one"), 2: ("zero", "one-minus-src-color"), 3: ("src-alpha", "one-minus-src-alpha")}
 _BY_FACTORS = 4
@@ -41,7 +41,7 @@ def read_effect(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     for element, node in zip(elements, rig.nodes[: len(elements)], strict=True):
         start, end = (round(time, 6) for time in key_times(element)[[0, -1]].tolist())
         size = _size(element, options.scale)
-        node.element = Element(
+        described = Element(
             element.kind.lower(),
             start,
             end,
@@ -52,18 +52,20 @@ def read_effect(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
             element.turn,
             element.edges,
         )
+        node.in_effect = EffectPart(described)
         if element.is_curved:
             words = f'"{element.name}" asks for a spline or a wobble.', "It moves in straight lines.", "Add more keys."
             findings.append(Finding("warning", "effect-motion", file, None, *words))
         if element.hidden:
             continue
         if element.kind == "AUDIO" and element.file:
-            node.sound = Sound(base_name(element.file), start, end, element.loops)
+            node.in_effect = EffectPart(described, sound=Sound(base_name(element.file), start, end, element.loops))
         elif element.kind == "MODEL":
-            node.model_as_written = splitext(element.file.replace("\\", "/").rpartition("/")[2])[0]
-            node.model = node.model_as_written.lower() or None
+            name = splitext(element.file.replace("\\", "/").rpartition("/")[2])[0]
+            node.places = Places(name, name.lower() or None)
         elif element.particles:
-            node.emitter = _emitter(element, element.particles, rig, len(materials), options.scale)
+            emitter = _emitter(element, element.particles, rig, len(materials), options.scale)
+            node.in_effect = EffectPart(described, emitter)
             materials.append(_material(element, f"{files.name} {element.name}"))
         elif is_drawn(element):
             shaped.append(node)
@@ -92,10 +94,9 @@ def _geometry(nodes: list[Node], elements: list[ef.Element], first_material: int
     for node, own in zip(nodes, primitives, strict=True):
         element = elements[node.entry]
         node.role, node.primitives = "static", own
-        node.billboard = "free" if element.kind == "BILLBOARD" else None
-        if any(element.scroll):
-            u, v = element.scroll
-            node.scroll = (round(u * (_SPHERE_SCROLL if element.kind == "SPHERE" else 1), 6), 0.0 - v)
+        u, v = element.scroll
+        scroll = (round(u * (_SPHERE_SCROLL if element.kind == "SPHERE" else 1), 6), 0.0 - v) if u or v else None
+        node.look = Look(scroll, billboard="screen" if element.kind == "BILLBOARD" else None)
     return built
 
 

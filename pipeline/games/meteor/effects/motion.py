@@ -64,7 +64,7 @@ class Rig:
         moving = []
         for node in self.nodes:
             tracks = self._tracks[node.entry]
-            if node.primitives or node.model:
+            if node.primitives or node.places.model:
                 tracks = self._as_drawn(self._elements[node.entry], tracks)
             node.pose = Pose(*(_first(tracks[name]) for name in get_args(Property)))
             changing = (track for track in tracks.values() if (track.values != track.values[0]).any())

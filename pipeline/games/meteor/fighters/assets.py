@@ -13,10 +13,10 @@ from pipeline.io.sources import Read, Source
 from pipeline.names import base_name
 from pipeline.scene import geometry, transforms
 from pipeline.scene.animation import Animation, Clip
-from pipeline.scene.asset import Asset
+from pipeline.scene.asset import Asset, Skin
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import UNDRAWN, Node, Pose, Primitive, give_labels
+from pipeline.scene.nodes import UNDRAWN, Look, Node, Origin, Places, Pose, Primitive, give_labels
 
 _MOST_WEIGHTS = 4
 
@@ -34,9 +34,9 @@ def read_fighter(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     skin = skc.read(*text("skc"), len(skeleton.bones))
     joints = _joints(skeleton, files.parts["bnc"].label, options.scale)
     built, primitives = _geometry(skin, options.scale)
-    body = Node(files.name, len(joints), "static", Pose(), primitives=primitives, is_skinned=True)
+    body = Node(files.name, len(joints), "static", Pose(), primitives=primitives, look=Look(is_skinned=True))
     asset = Asset("fighter", files.name, [*joints, body], list(map(_material, skin.materials)), built, files.main.label)
-    asset.joints = [joint.entry for joint in joints]
+    asset.skin = Skin([joint.entry for joint in joints])
     if "pos" in files.parts:
         _add_clips(asset, files, skeleton, pose_list.read(*text("pos")), read, options.scale)
     else:
@@ -58,7 +58,14 @@ def _joints(skeleton: bnc.Skeleton, file: str, scale: float) -> list[Node]:
         position, rotation = axes.vectors(np.array(joint.position)) * scale, axes.rotations(np.array(joint.rotation))
         pose = Pose(transforms.vector(position), transforms.quaternion(rotation))
         nodes.append(
-            Node(joint.name, index, "marker", pose, skeleton.index_of(joint.parent, file, joint.line), line=joint.line)
+            Node(
+                joint.name,
+                index,
+                "marker",
+                pose,
+                skeleton.index_of(joint.parent, file, joint.line),
+                origin=Origin(joint.line),
+            )
         )
     require_no_cycle([node.parent for node in nodes], [node.name for node in nodes], file)
     return nodes
@@ -119,7 +126,7 @@ def _add_clips(
             )
             asset.animation.clips = clips
         else:
-            asset.shared_clips = clips
+            asset.skin = Skin([joint.entry for joint in joints], clips)
             for clip in clips:
                 clip.own_tracks = reparented.tracks(clip)
                 keys += sum(len(track.times) for track in clip.own_tracks)
@@ -153,12 +160,12 @@ def _hold(asset: Asset, holds: dict[str, str]) -> None:
         node = next((node for node in asset.nodes if node.name.lower() == hand.lower()), None)
         if node is None:
             raise BuildError(f"Its skeleton has no dummy {hand}, which would hold the weapon.", asset.placed_in)
-        node.model = node.model_as_written = model
+        node.places = Places(model, model)
 
 
 def _give_one_root(asset: Asset) -> None:
     """glTF wants all of a skin's joints under one node."""
-    roots = [node for node in asset.nodes if node.parent is None and not node.is_skinned]
+    roots = [node for node in asset.nodes if node.parent is None and not node.look.is_skinned]
     if len(roots) > 1:
         asset.nodes.append(Node("skeleton", len(asset.nodes), "marker", Pose()))
         for root in roots:

@@ -28,8 +28,8 @@ class Item:
 
     @classmethod
     def untouched(cls, node: Node, clips: int | None) -> "Item":
-        damage = node.volume.damage if node.volume else None
-        machine = damage is not None or node.properties.get("name", "").lower() == "machine"
+        damage = node.rules.volume.damage if node.rules.volume else None
+        machine = damage is not None or node.origin.properties.get("name", "").lower() == "machine"
         return cls(node, clips, machine, damage=damage or 0)
 
     def play(self, clip: int, loops: bool) -> None:

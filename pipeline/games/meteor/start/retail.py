@@ -89,8 +89,7 @@ _SNOW: Scenery = {"snow": [1], "winddir": [50, 0, 0], "snowspeed": [20, 100], "s
 SCENERY: dict[str, Scenery] = {"sn04": _SNOW | {"snowdensity": [200]}, "sn21": _SNOW | {"snowdensity": [1000]}}
 
 
-def fact_about(stage: str, item: Item) -> Fact | None:
+def fact_about(stage: str, name: str) -> Fact | None:
     """A stage that is not a retail one has the usual containers."""
-    name = item.node.name.lower()
     facts = reversed(STAGES.get(stage, CONTAINERS))
-    return next((fact for fact in facts if re.fullmatch(f"d_(?:{fact.names})", name)), None)
+    return next((fact for fact in facts if re.fullmatch(f"d_(?:{fact.names})", name.lower())), None)

@@ -1,0 +1,112 @@
+"""A level's scene as the data of level.json."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from pipeline.export.manifest import Json
+from pipeline.scene import transforms
+from pipeline.scene.arrays import Array
+from pipeline.scene.nodes import Box
+from pipeline.scene.tree import Instance, Modes, Scene, Trigger
+
+
+def described(scene: Scene) -> Json:
+    root, stage = scene.root, scene.root.asset.as_stage
+    placed = [list(own) for _, own in groupby(root.instances, lambda it: it.node.entry)]
+    present = (it for it in root.instances if not it.is_removed and (it.modes is None or scene.mode in it.modes))
+    copies = Counter(model for it in present if (model := it.node.places.model))
+    return {
+        "mode": scene.mode,
+        "modes": scene.modes,
+        "sun": scene.sun,
+        "weather": scene.weather,
+        **stage.data,
+        "bounds": _box(scene.bounds),
+        "sounds": [sound for it in root.instances for sound in _sounds(scene, it)],
+        "placements": [_placement(scene, *own) for own in placed if own[0].node.role != "static"],
+        "spawns": [
+            _place(scene, it) | {"team": it.node.rules.team} for it in root.instances if it.node.role == "spawn"
+        ],
+        "volumes": [_volume(scene, it, trigger) for it in root.instances for trigger in it.volumes],
+        "waypoints": stage.waypoints,
+        "load": replace(stage.load, pools=dict(copies)) if stage.load.pools is None else stage.load,
+        "effects": sorted({it.effect.asset.name for it in root.instances if it.effect and it.effect.instances}),
+    }
+
+
+def _place(scene: Scene, instance: Instance, modes: Modes = None) -> Json:
+    pose, modes = scene.root.pose_of(instance), instance.modes if modes is None else modes
+    return {
+        "entry": instance.node.entry,
+        **scene.naming(instance.node),
+        "modes": scene.modes if modes is None else modes,
+        "position": pose.position,
+        "rotation": pose.rotation,
+        "scale": pose.scale,
+    }
+
+
+def _placement(scene: Scene, first: Instance, *others: Instance) -> Json:
+    """`others` are the same prop with its other starts."""
+    node, state = first.node, _state(first)
+    placed = _place(scene, first) | {"role": node.role} | ({"model": node.places.model} if node.places.model else {})
+    if others:
+        placed["modes"] = [mode for mode in scene.modes if any(mode in (it.modes or ()) for it in (first, *others))]
+        placed["by_mode"] = {
+            mode: {key: value for key, value in _state(it).items() if value != state.get(key)}
+            for it in others
+            for mode in it.modes or ()
+        }
+    optional = {
+        "container": node.places.container,
+        "effect": node.places.effect,
+        "team": node.rules.team,
+        "billboard": node.look.billboard,
+    }
+    placed |= state | {key: value for key, value in optional.items() if value is not None}
+    return placed | node.origin.data | {"properties": node.origin.properties}
+
+
+def _state(instance: Instance) -> Json:
+    if not (state := instance.state):
+        return {}
+    rules = instance.node.rules
+    keys: Json = {"hidden": rules.hidden, "blocks": rules.blocks, "active": state.active, "pickup": bool(state.pickup)}
+    keys |= {key: getattr(state, key) for key in ("clip", "loops", "frame", "damage", "breakable")}
+    return keys | ({"box": _box(instance.box), "motion": state.pickup} if state.pickup else {})
+
+
+def _volume(scene: Scene, instance: Instance, trigger: Trigger) -> Json:
+    volume, matrix = trigger.volume, scene.root.matrices[instance.node.entry]
+    assert volume
+    data = _place(scene, instance, trigger.modes) | {"kind": volume.kind, "damage": volume.damage, "team": volume.team}
+    data |= {"box": _box(trigger.box), "bounds": _box(transforms.moved_box(matrix, trigger.box))}
+    if instance.model and trigger not in instance.triggers:
+        parts = (
+            (it, own) for it in instance.model.instances for own in it.triggers if own.volume and own.volume.damage
+        )
+        data["parts"] = [{"part": it.node.entry, "box": _box(own.box)} for it, own in parts]
+    return data
+
+
+def _sounds(scene: Scene, instance: Instance) -> Iterator[Json]:
+    def with_effects() -> Iterator[tuple[Instance, Array]]:
+        yield instance, (matrix := scene.root.matrices[instance.node.entry])
+        if (model := instance.model) and instance.is_active:
+            yield from ((it, matrix @ model.matrices[it.node.entry]) for it in model.instances if it.effect)
+
+    for holder, matrix in with_effects() if instance.effect or instance.model else ():
+        if (effect := holder.effect) and (timeline := effect.asset.timeline):
+            for it in effect.instances:
+                if it.sound_file and (sound := it.node.in_effect.sound):
+                    place = transforms.vector((matrix @ effect.matrices[it.node.entry])[:3, 3])
+                    timing = {"start": sound.start, "end": sound.end, "loops": sound.loops, "period": timeline.duration}
+                    names = {"position": place, "effect": effect.asset.name, "sound": sound.name}
+                    yield _place(scene, instance) | names | timing
+
+
+def _box(box: Box | None) -> Json | None:
+    return {"min": box[0], "max": box[1]} if box else None

@@ -1,0 +1,221 @@
+"""`compose` makes the finished scene from assets, starts and settings. Each rule about a level is decided here."""
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pipeline.scene import hierarchy, rigid, transforms
+from pipeline.scene.animation import Clip, Playing
+from pipeline.scene.asset import Asset
+from pipeline.scene.nodes import Box, Node, Places, Volume
+from pipeline.scene.options import ByObject, Mirror, SceneOptions
+from pipeline.scene.pieces import Piece, positions_of
+from pipeline.scene.start import PropState, Starts, state_in
+from pipeline.scene.tree import Collider, Copy, Instance, Mesh, Modes, Scene, Trigger
+
+
+class Assets(Struct):
+    root: Asset
+    models: dict[str, Asset] = {}
+    """The models that any mode places, and that exist."""
+    effects: dict[str, Asset] = {}
+    sounds: dict[str, str] = {}
+    """The path of each sound's file, by its name."""
+
+
+class _Use(Struct, frozen=True):
+    """How one copy of an asset differs from the asset."""
+
+    shown: bool = True
+    blocks: bool = False
+    damage: int | None = None
+    """None leaves each part the damage that its own source gives it."""
+    mirror: Mirror | None = None
+    with_effects: bool = True
+    start: tuple[int, int | None, bool] | None = None
+    """The number of the clip that it starts with, the frame, and whether it loops."""
+    breaks: bool = False
+
+
+def compose(assets: Assets, options: SceneOptions | None = None, starts: Starts | None = None) -> Scene:
+    options, starts = options or SceneOptions(), starts or {}
+    composer = _Composer(assets, options, starts)
+    root = composer.stage() if assets.root.kind == "stage" else composer.alone()
+    start = starts.get(options.mode or "") or starts.get("")
+    is_lit = any(used.emissive for asset in (assets.root, *assets.models.values()) for used in asset.materials)
+    sun, weather = options.sun if is_lit else None, start.weather if start else None
+    return Scene(root, options.mode, options.modes, sun, weather, _bounds(root) if root.asset.kind == "stage" else None)
+
+
+def each_alone(assets: Assets, options: SceneOptions) -> list[Scene]:
+    """Returns a scene for each model that the root places, and for each effect."""
+    placed = {node.places.model for node in assets.root.nodes}
+    models = [replace(assets, root=model) for name, model in assets.models.items() if name in placed]
+    effects = [replace(assets, root=effect, effects={}) for effect in assets.effects.values()]
+    return [compose(own, options) for own in (*models, *effects)]
+
+
+class _Composer:
+    def __init__(self, assets: Assets, options: SceneOptions, starts: Starts) -> None:
+        self._root, self._sounds = _with_shadows(assets.root, options), assets.sounds
+        self._models, self._effects, self._options = assets.models, assets.effects, options
+        self._modes, self._mode, self._starts = options.modes, options.mode, starts
+        self._hide, self._remove = ByObject.of_names(options.hide), ByObject.of_names(options.remove)
+        self._activate, self._mirrors = ByObject.of_names(options.activate), ByObject(options.mirrors)
+        self._clips, self._frames = ByObject(options.clips), ByObject(options.frames)
+        self._copies: dict[tuple[str, _Use], Copy] = {}
+        self._damages: dict[str, int] = {}
+
+    def alone(self) -> Copy:
+        """A model on its own stands at rest, blocks, and plays its first clip."""
+        copy, animation = self._copy(self._root, _Use(blocks=True)), self._root.animation
+        moves = animation and animation.clips and not self._root.skin and animation.moves_in(animation.clips[0])
+        return replace(copy, playing=animation.clips[0].whole()) if animation and moves else copy
+
+    def stage(self) -> Copy:
+        instances: list[Instance] = []
+        for node in map(self._as_set, self._root.nodes):
+            if node.places.model:
+                instances += (self._prop(node, state, modes) for state, modes in self._states(node))
+            else:
+                instances.append(self._entry(node))
+        return Copy(self._root, instances)
+
+    def _as_set(self, node: Node) -> Node:
+        is_removed = self._remove.get(node.label)
+        if is_removed or self._hide.get(node.label):
+            rules = replace(node.rules, blocks=False, volume=None) if is_removed else node.rules
+            return replace(node, rules=replace(rules, hidden=True), places=replace(node.places, effect=None))
+        return node
+
+    def _offered(self, node: Node) -> Modes:
+        modes = tuple(filter(node.rules.is_for, self._modes))
+        return None if modes == self._modes else modes
+
+    def _entry(self, node: Node) -> Instance:
+        """A mesh of the stage is in every mode, though its volume may not be."""
+        instance = self._part(self._root, node, _Use(mirror=self._mirrors.get(node.label)))
+        instance.is_removed, is_static = bool(self._remove.get(node.label)), node.role == "static"
+        instance.modes = None if is_static else self._offered(node)
+        if node.rules.blocks and node.primitives:
+            instance.collider = Collider(self._root, [Piece(node.primitives)], node.label)
+        if node.rules.volume:
+            instance.triggers = (Trigger(node.rules.volume, instance.box, self._offered(node) if is_static else None),)
+        return instance
+
+    def _states(self, node: Node) -> list[tuple[PropState, Modes]]:
+        """Returns each different start of a prop with its modes. The start of the mode that is on comes first."""
+        by_state: dict[PropState, list[str]] = {}
+        modes = [mode for mode in self._modes if node.rules.is_for(mode)]
+        for mode in modes:
+            by_state.setdefault(self._state(node, mode), []).append(mode)
+        if len(by_state) < 2:
+            return [(next(iter(by_state), None) or self._state(node, self._mode), self._offered(node))]
+        return [(state, tuple(own)) for state, own in sorted(by_state.items(), key=lambda it: self._mode not in it[1])]
+
+    def _state(self, node: Node, mode: str | None) -> PropState:
+        state = state_in(self._starts, mode, node.entry) or PropState(blocks=node.rules.blocks, loops=False)
+        if (clip := self._clips.get(node.label)) is not None:
+            state = replace(state, clip=clip, loops=True, frame=state.frame if clip == state.clip else None)
+        if (frame := self._frames.get(node.label)) is not None:
+            state = replace(state, frame=frame)
+        if self._activate.get(node.label):
+            state = replace(state, active=True, visible=True)
+        return replace(state, active=False) if self._remove.get(node.label) else state
+
+    def _prop(self, node: Node, state: PropState, modes: Modes) -> Instance:
+        shown, volume = state.visible and not node.rules.hidden, node.rules.volume
+        rules = replace(node.rules, hidden=not (shown and state.active), blocks=state.active and state.blocks)
+        instance = Instance(replace(node, rules=rules), effect=self._effect(node.places), state=state, modes=modes)
+        instance.is_removed = bool(self._remove.get(node.label))
+        if model := self._models.get(node.places.model or ""):
+            start = None if state.pickup else (state.clip, state.frame, state.loops)
+            mirror = self._mirrors.get(node.label)
+            use = _Use(shown, state.blocks, state.damage or None, mirror, shown, start, state.breakable)
+            instance.model = self._copy(model, use)
+            instance.state = replace(state, damage=state.damage or self._own_damage(model))
+        if state.pickup:
+            instance.triggers += (Trigger(None, instance.box),)
+        if volume and volume.kind != "damage":  # Whether a prop hurts is a part of its start.
+            instance.triggers += (Trigger(volume, instance.box),)
+        return instance
+
+    def _own_damage(self, model: Asset) -> int:
+        """A prop whose start gives it no damage still hurts with the parts that its model marks for that."""
+        if model.name not in self._damages:
+            self._damages[model.name] = max((own.damage or 0 for _, own in _volumes(model.nodes, None)), default=0)
+        return self._damages[model.name]
+
+    def _effect(self, places: Places) -> Copy | None:
+        effect = self._effects.get(places.effect.lower()) if places.effect else None
+        return self._copy(effect, _Use(with_effects=False)) if effect else None
+
+    def _copy(self, asset: Asset, use: _Use) -> Copy:
+        if (asset.key, use) not in self._copies:
+            asset = _with_shadows(asset, self._options)
+            nodes, playing, animation = asset.nodes, _playing(asset, use), asset.animation
+            if animation and playing:
+                nodes = animation.posed(nodes, playing.frame)
+            instances = {node.entry: self._part(asset, node, use) for node in nodes}
+            for node, volume in _volumes(nodes, use.damage):
+                instances[node.entry].triggers = (Trigger(volume, transforms.local_box(node.primitives)),)
+            if use.blocks:
+                _add_colliders(asset, instances, [playing.clip] if playing and use.breaks else asset.clips)
+            moves = animation and playing and animation.moves_in(playing.clip)
+            self._copies[asset.key, use] = Copy(asset, list(instances.values()), playing if moves else None)
+        return self._copies[asset.key, use]
+
+    def _part(self, asset: Asset, node: Node, use: _Use) -> Instance:
+        instance = Instance(
+            node, Mesh(asset, drawn, node.look, use.mirror, use.shown) if (drawn := node.drawn) else None
+        )
+        if model := self._models.get(node.places.model or ""):
+            instance.model = self._copy(model, _Use(damage=0, with_effects=use.with_effects))
+        if use.with_effects and node.places.effect:
+            instance.effect = self._effect(node.places)
+        if sound := node.in_effect.sound:
+            instance.sound_file = self._sounds.get(sound.name)
+        return instance
+
+
+def _with_shadows(asset: Asset, options: SceneOptions) -> Asset:
+    shadows = {key: surface for key, surface in asset.surfaces.items() if surface.material.blend == "shadow"}
+    lighter = {key: replace(surface, strength=options.shadow_strength) for key, surface in shadows.items()}
+    return replace(asset, surfaces=asset.surfaces | lighter)
+
+
+def _playing(model: Asset, use: _Use) -> Playing | None:
+    if not (model.animation and use.start) or use.start[0] >= len(model.animation.clips):
+        return None
+    (number, frame, loops), clips = use.start, model.animation.clips
+    return Playing(clip := clips[number], min(max(frame or 0, clip.first_frame), clip.last_frame), loops)
+
+
+def _volumes(nodes: list[Node], damage: int | None) -> list[tuple[Node, Volume]]:
+    """A copy hurts with the parts that are marked as damage volumes, or with all its parts if none is marked."""
+    meshes = [node for node in nodes if node.primitives]
+    marked = [(node, node.rules.volume) for node in meshes if node.rules.volume]
+    if damage is None:
+        return marked
+    others = [(node, volume) for node, volume in marked if volume.kind != "damage"]
+    hurting = [node for node, volume in marked if volume.kind == "damage"] or [n for n in meshes if not n.rules.volume]
+    return others + [(node, Volume("damage", damage)) for node in hurting if damage]
+
+
+def _add_colliders(model: Asset, instances: dict[int, Instance], clips: list[Clip]) -> None:
+    """The parts that never move apart in those clips share one collider, which the first of them carries."""
+    nodes = model.animation.posed(model.nodes, clips[0].first_frame) if model.animation and clips else model.nodes
+    blocking, matrices = [node for node in nodes if node.rules.blocks and node.primitives], hierarchy.matrices(nodes)
+    for first, *others in rigid.groups(nodes, blocking, model.animation, clips):
+        to_first = np.linalg.pinv(matrices[first.entry])
+        pieces = [Piece(first.primitives), *(Piece(n.primitives, to_first @ matrices[n.entry]) for n in others)]
+        name = f"{first.label} and {len(others)} more in {' '.join(clip.name for clip in clips)}".removesuffix(" in ")
+        instances[first.entry].collider = Collider(model, pieces, name if others else first.label)
+
+
+def _bounds(stage: Copy) -> Box | None:
+    """A level reaches as far as its stage says, or else as far as the stage's blocking meshes."""
+    stated = [node for node in stage.nodes if node.rules.is_bounds and node.primitives]
+    nodes = stated or [node for node in stage.nodes if node.rules.blocks and node.primitives]
+    pieces = [Piece(node.primitives, stage.matrices[node.entry]) for node in nodes]
+    return transforms.box_of(positions_of(stage.asset.geometry, pieces)[0])

@@ -1,0 +1,41 @@
+"""The scene as a player finds it in one mode, for the writers that cannot switch anything on later."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from pipeline.scene.tree import Copy, Instance, Modes, Scene
+
+
+def in_mode(scene: Scene, mode: str | None) -> Scene:
+    """Returns the scene without what is only in other modes. A level without modes stays as it is."""
+
+    def is_there(modes: Modes) -> bool:
+        return modes is None or mode in modes
+
+    instances = [
+        replace(instance, triggers=tuple(trigger for trigger in instance.triggers if is_there(trigger.modes)))
+        for instance in scene.root.instances
+        if is_there(instance.modes)
+    ]
+    return replace(scene, root=scene.root.keeping(instances), mode=mode)
+
+
+def at_start(scene: Scene) -> Scene:
+    """Returns the scene in the mode that is on at first, without what is inactive or not shown."""
+
+    @cache
+    def shown(copy: Copy) -> Copy:
+        hidden = (it.mesh and not it.mesh.shown for it in copy.instances)
+        parts = [
+            replace(it, mesh=None) if is_hidden else it for it, is_hidden in zip(copy.instances, hidden, strict=True)
+        ]
+        return replace(copy, instances=parts)
+
+    def started(instance: Instance) -> Instance:
+        if not instance.is_active:
+            return replace(instance, model=None, triggers=())
+        return replace(instance, model=shown(instance.model)) if instance.model else instance
+
+    scene = in_mode(scene, scene.mode)
+    return scene.with_instances(list(map(started, scene.root.instances)))

@@ -1,0 +1,47 @@
+"""Which parts of a model move as one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline.scene import hierarchy, transforms
+from pipeline.scene.animation import Animation, Clip
+from pipeline.scene.arrays import Array
+from pipeline.scene.nodes import Node
+
+_APART = 3e-3
+"""The share of a model's size by which two parts may stray. The games' files hold three decimals of a rotation."""
+_MOST_GROUPS_TRIED = 16
+
+
+def groups(
+    nodes: Sequence[Node], parts: list[Node], animation: Animation | None, clips: list[Clip]
+) -> list[list[Node]]:
+    """Splits `parts`, which are some of a model's `nodes`, into the groups that never move apart in those clips."""
+    if len(parts) < 2 or not animation or (len(clips) < 2 and not any(map(animation.moves_in, clips))):
+        return [parts] if parts else []
+    frames = np.unique(np.concatenate([np.arange(clip.first_frame, clip.last_frame + 1) for clip in clips]))
+    places, rest = _places(nodes, animation, frames), hierarchy.matrices(nodes)
+    box = transforms.local_box(primitive for part in parts for primitive in part.primitives)
+    reach = float(np.abs(box or 1).max()) + max(float(np.abs(rest[part.entry][:3, 3]).max()) for part in parts)
+    found: list[tuple[Array, list[Node]]] = []
+    for part in parts:
+        # This is where the part takes three points of the model's space, and the origin, in each frame.
+        motion = places[part.entry] @ np.linalg.pinv(rest[part.entry]) * (1, 1, 1, 1 / max(reach, 1e-9))
+        group = next((own for other, own in found[:_MOST_GROUPS_TRIED] if np.abs(other - motion).max() < _APART), None)
+        if group is None:
+            found.append((motion, group := []))
+        group.append(part)
+    return [group for _, group in found]
+
+
+def _places(nodes: Sequence[Node], animation: Animation, frames: Array) -> dict[int, Array]:
+    """Returns each node's (frames, 4, 4) matrices to the model's space."""
+    columns, found = {entry: column for column, entry in enumerate(animation.entries)}, dict[int, Array]()
+    for node in hierarchy.parents_first(nodes):
+        own = np.tile(transforms.matrix(node.pose), (len(frames), 1, 1))
+        if (column := columns.get(node.entry)) is not None:
+            axes = transforms.turned(animation.rotations[frames, column, None], np.diag(node.pose.scale))
+            own[:, :3, :3], own[:, :3, 3] = axes.transpose(0, 2, 1), animation.positions[frames, column]
+        found[node.entry] = own if node.parent is None else found[node.parent] @ own
+    return found

@@ -1,0 +1,172 @@
+"""The finished scene: one tree of instances, in which every rule about a level has been applied.
+
+A writer walks this tree and translates it. `compose` makes it, and the functions in `passes/` change it.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pipeline.scene import hierarchy, transforms
+from pipeline.scene.animation import Playing
+from pipeline.scene.arrays import Array
+from pipeline.scene.asset import Asset
+from pipeline.scene.materials import Sun
+from pipeline.scene.nodes import Box, Look, Node, Pose, Primitive, Volume
+from pipeline.scene.options import Mirror
+from pipeline.scene.pieces import UNMOVED, Piece, positions_of
+from pipeline.scene.start import PropState, Weather
+from pipeline.scene.textures import Surface
+
+Modes = tuple[str, ...] | None
+"""The modes that something is in. None is every mode."""
+
+
+class Mesh(Struct, eq=False):
+    asset: Asset
+    """The asset that has the geometry and the surfaces."""
+    primitives: list[Primitive]
+    look: Look
+    mirror: Mirror | None = None
+    shown: bool = True
+    """A mesh that is not shown is there for a game to switch on."""
+
+    def surface_of(self, primitive: Primitive) -> Surface:
+        return self.asset.surfaces[self.look.surface_key(primitive)]
+
+
+class Collider(Struct, eq=False):
+    """Faces in the instance's space. Each blocks from both sides, whether it is drawn or not."""
+
+    asset: Asset
+    pieces: list[Piece]
+    name: str
+    """The name is the same for the same faces of that asset, in any level."""
+
+
+class Trigger(Struct, frozen=True):
+    volume: Volume | None
+    """None is a pickup's trigger."""
+    box: Box | None
+    """The box is in the instance's space. An object without any extent has none."""
+    modes: Modes = None
+
+
+class Instance(Struct, eq=False):
+    node: Node
+    """The node has its pose at the start. Its rules say whether it is hidden then, and whether it blocks."""
+    mesh: Mesh | None = None
+    collider: Collider | None = None
+    triggers: tuple[Trigger, ...] = ()
+    model: "Copy | None" = None
+    """The model is there even in a prop that is inactive at first, so that a game can switch that prop on."""
+    effect: "Copy | None" = None
+    """The effect loops, and plays even while the prop is inactive."""
+    sound_file: str | None = None
+    state: PropState | None = None
+    modes: Modes = None
+    """A prop whose start differs by mode has one instance for each of its starts."""
+    is_removed: bool = False
+    """The user's settings take it out of the level, and only its data is left."""
+
+    @property
+    def is_active(self) -> bool:
+        return self.state is None or self.state.active
+
+    @property
+    def box(self) -> Box | None:
+        """The extent of the placed model, or else of the node's own faces, in the instance's space."""
+        return self.model.box if self.model else transforms.local_box(self.node.primitives)
+
+    @property
+    def volumes(self) -> list[Trigger]:
+        """The instance's volumes at the start. The parts with which a prop hurts count as one."""
+        own = [trigger for trigger in self.triggers if trigger.volume]
+        if self.state and self.state.damage:
+            own.append(Trigger(Volume("damage", self.state.damage), self.box))
+        return own if self.is_active else []
+
+
+class Copy(Struct, eq=False, dict=True):
+    """One copy of an asset. The props that start in the same way share theirs."""
+
+    asset: Asset
+    instances: list[Instance]
+    """They are in the asset's order, and each node names its parent."""
+    playing: Playing | None = None
+    """The clip that moves the copy from the start."""
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list({instance.node.entry: instance.node for instance in self.instances}.values())
+
+    @cached_property
+    def matrices(self) -> dict[int, Array]:
+        """The matrix from each instance's space to the copy's, by entry."""
+        return hierarchy.matrices(self.nodes)
+
+    @cached_property
+    def box(self) -> Box | None:
+        own = [Piece(node.primitives, self.matrices[node.entry]) for node in self.nodes if node.entry >= 0]
+        return transforms.box_of(positions_of(self.asset.geometry, own)[0])
+
+    def pose_of(self, instance: Instance) -> Pose:
+        """Returns an instance's pose in the copy's space, for a writer that keeps no parents."""
+        node = instance.node
+        return node.pose if node.parent is None else transforms.nearest_pose(self.matrices[node.entry])
+
+    def parents_first(self) -> list[Instance]:
+        order = {node.entry: place for place, node in enumerate(hierarchy.parents_first(self.nodes))}
+        return sorted(self.instances, key=lambda instance: order[instance.node.entry])
+
+    def keeping(self, instances: list[Instance]) -> "Copy":
+        """Returns a copy with only those instances. Any that they hang from stays too, with nothing on it."""
+        kept = {instance.node.entry: instance for instance in instances}
+        entries = hierarchy.with_ancestors(self.nodes, kept)
+        return replace(self, instances=[kept.get(n.entry) or Instance(n) for n in self.nodes if n.entry in entries])
+
+    def walk(self, outer: Array = UNMOVED) -> Iterator[tuple[Instance, Array]]:
+        """Yields every instance, also those of placed models and effects, with its matrix."""
+        for instance in self.instances:
+            yield instance, (matrix := outer @ self.matrices[instance.node.entry])
+            for inner in filter(None, (instance.model, instance.effect)):
+                yield from inner.walk(matrix)
+
+
+class Scene(Struct, eq=False, dict=True):
+    root: Copy
+    """A level's stage, or a model, an effect or a fighter on its own."""
+    mode: str | None = None
+    """The mode that is on at first."""
+    modes: tuple[str, ...] = ()
+    sun: Sun | None = None
+    weather: Weather | None = None
+    bounds: Box | None = None
+
+    def with_instances(self, instances: list[Instance]) -> "Scene":
+        return replace(self, root=replace(self.root, instances=instances))
+
+    def naming(self, node: Node) -> dict[str, str]:
+        """Returns a root node's name, and the label that settings know it by if that name is not unique."""
+        label = f"{node.label}#1" if f"{node.label}#2" in self._labels else node.label or node.name
+        return {"name": node.name} | ({"label": label} if label != node.name else {})
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        return {node.label for node in self.root.asset.nodes}
+
+    def blocking_triangles(self) -> Array:
+        """Returns the (n, 3, 3) corners of all the colliders' faces, in the scene's space."""
+        found = [np.zeros((0, 3, 3), np.float32)]
+        by_asset: dict[str, tuple[Asset, list[Piece]]] = {}
+        for instance, matrix in self.root.walk():
+            if collider := instance.collider:
+                pieces = by_asset.setdefault(collider.asset.key, (collider.asset, []))[1]
+                pieces += (piece.moved(matrix) for piece in collider.pieces)
+        for asset, pieces in by_asset.values():
+            positions, triangles, _ = positions_of(asset.geometry, pieces)
+            found.append(positions[triangles])
+        return np.concatenate(found)
