@@ -7,6 +7,7 @@ import argparse
 import compileall
 import io
 import itertools
+import json
 import os
 import re
 import shlex
@@ -234,12 +235,36 @@ def commands(scratch: Path, game: Path, level: str, label: str, one: Case) -> li
     return [Case(f"{label}: {name}", command, before, one) for name, command, before in rows]
 
 
+def draws_in(pack: Path) -> int:
+    data = pack.read_bytes()
+    gltf = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    return sum(len(gltf["meshes"][node["mesh"]]["primitives"]) for node in gltf["nodes"] if "mesh" in node)
+
+
+def draw_calls(scratch: Path, game: Path, gltfpack: str | None) -> list[str]:
+    """Returns a table of the draws in every level's pack, before any culling."""
+    counts = {}
+    for merge in (0, 1):
+        after(doit_for(game, scratch / f"merge-{merge}", "pack", f"merge={merge}"))()
+        counts[f"merge={merge}"] = {pack.stem: draws_in(pack) for pack in scratch.glob(f"merge-{merge}/packs/*.glb")}
+    for options in ([], ["-mm"]) if gltfpack else ():
+        own = counts[" ".join(["gltfpack", *options])] = {}
+        for pack in scratch.glob("merge-0/packs/*.glb"):
+            command = [*shlex.split(gltfpack or ""), *options, "-i", str(pack), "-o", str(scratch / "packed.glb")]
+            subprocess.run(command, check=True, capture_output=True)
+            own[pack.stem] = draws_in(scratch / "packed.glb")
+    largest = max(counts["merge=0"], key=counts["merge=0"].__getitem__)
+    rows = (f"| `{name}` | {sum(own.values()):,} | {own[largest]:,} |" for name, own in counts.items())
+    return [f"| draws | all levels | level {largest} |", "|---|---|---|", *rows]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--game", type=Path, help="a Meteor install with a level table; else a generated one")
     parser.add_argument("--baseline", help="a command to compare with, in which {game} and {out} are filled in")
     parser.add_argument("--largest", default="15", help="the level to probe and pack")
     parser.add_argument("--ballance", type=Path, help="a Ballance install, to time its commands too")
+    parser.add_argument("--gltfpack", help="the command that runs gltfpack, to compare draw calls with")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--goals-only", action="store_true", help="leave out growth and the other commands")
     arguments = parser.parse_args()
@@ -263,11 +288,13 @@ def main() -> None:
             cases += (
                 commands(scratch, arguments.ballance.resolve(), "12", "Ballance", one) if arguments.ballance else []
             )
+        draws = draw_calls(scratch, game, arguments.gltfpack)
         for _ in range(arguments.rounds):  # In turns, so that a busy moment is spread over all of them.
             for case in cases:
                 case.measure()
     print("| case | median | largest process | ratio | goal |\n|---|---|---|---|---|")
     print("\n".join(case.row() for case in cases))
+    print("\n".join(["", *draws]))
 
 
 if __name__ == "__main__":
