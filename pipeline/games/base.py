@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -11,12 +11,14 @@ from msgspec import Struct
 
 from pipeline.engine.steps import Work
 from pipeline.findings import Finding, misread
-from pipeline.games.copies import differing_copy, digest_of_words
+from pipeline.games.copies import differing_copy, digest_of_words, rivals_in_mods
 from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material, Sun
+from pipeline.scene.roster import Roster
 from pipeline.scene.start import Starts
+from pipeline.scene.textures import IMAGE_SUFFIXES as IMAGE_SUFFIXES
 from pipeline.scene.textures import Texture
 from pipeline.settings.schema import Settings
 
@@ -25,8 +27,6 @@ if TYPE_CHECKING:
     from pipeline.scene.animation import Animation
     from pipeline.scene.asset import Asset
     from pipeline.scene.tree import Scene
-
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx")
 
 
 class AssetFiles(Struct):
@@ -99,6 +99,8 @@ class Game(ABC):
     """The files that make a level, in words."""
     takes_maps: ClassVar[bool] = False
     """Whether one file from anywhere, named with map=, can be a stage."""
+    mesh_suffixes: ClassVar[tuple[str, ...]] = ()
+    """The formats in which a stage or a model may be saved."""
 
     def __init__(self, files: Files, build: Build, settings: Settings, maps: dict[str, Source]) -> None:
         self.files = files
@@ -148,6 +150,14 @@ class Game(ABC):
     @abstractmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset: ...
 
+    def titles(self, kind: Kind) -> dict[str, str]:
+        """Returns the display name of each asset of a kind, or an empty one."""
+        return dict.fromkeys(self.assets(kind), "")
+
+    @property
+    def roster(self) -> Roster:
+        return Roster()
+
     def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[str]) -> AssetFiles:
         """The asset with a detail, a team's colours or a weapon, where the game has those."""
         return asset
@@ -193,6 +203,13 @@ class Game(ABC):
             if others := [other for other in copies if other is not used and self._differ(other, used)]:
                 findings.append(differing_copy(used, others))
         return findings
+
+    def unused_in_mods(self, used: dict[str, Source]) -> Iterator[Finding]:
+        """`used` has all the files that a command's steps read, by their keys."""
+        for source in (source for source in used.values() if source.root == "raw"):
+            rivals = rivals_in_mods(self.files, source, (self.mesh_suffixes, IMAGE_SUFFIXES))
+            if others := [other for other in rivals if other.key not in used and self._differ(other, source)]:
+                yield differing_copy(source, others)
 
     def _differ(self, one: Source, other: Source) -> bool:
         def words(source: Source) -> str:

@@ -1,12 +1,16 @@
 """Files that are not used because another of the same name comes first. That must not pass in silence."""
 
 from codecs import BOM_UTF8
+from collections.abc import Iterable
+from pathlib import PurePosixPath
 
 from xxhash import xxh3_128_hexdigest
 
 from pipeline.engine.steps import Job
 from pipeline.findings import Finding, listed
+from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Source
+from pipeline.scene.textures import IMAGE_SUFFIXES
 
 
 def digest_of_words(job: Job, source: Source) -> str:
@@ -18,10 +22,27 @@ def is_of_a_mod(source: Source) -> bool:
     return source.root == "raw" and bool(source.stored_at)
 
 
+def rivals_in_mods(files: Files, used: Source, formats: Iterable[tuple[str, ...]]) -> list[Source]:
+    """Returns the mods' files that could serve in place of a used file. Each of `formats` lists equivalent suffixes."""
+    path = PurePosixPath(key_of(used))
+    suffixes = next((own for own in formats if path.suffix in own), (path.suffix,))
+    found = [other for suffix in suffixes for other in files.every(path.stem + suffix) if is_of_a_mod(other)]
+    if path.suffix not in IMAGE_SUFFIXES:
+        return found
+    # Stages have different images of one name, so only an image in the same place, or at the mod's top, is meant.
+    home = path.parent.name.removesuffix(".pak")
+    in_paks = (files.find_in_pak(home, path.name) for pak in files.every(f"{home}.pak")[:1] if is_of_a_mod(pak))
+    return [*(it for it in found if PurePosixPath(key_of(it)).parent.stem in (home, "")), *filter(None, in_paks)]
+
+
 def differing_copy(used: Source, others: list[Source]) -> Finding:
     names = listed(f"the mod's {other.label}" if is_of_a_mod(other) else other.label for other in others)
     if not any(map(is_of_a_mod, others)):
         remedy = "Delete the copy that you do not need."
+    elif all(PurePosixPath(key_of(other)).name != PurePosixPath(key_of(used)).name for other in others):
+        remedy = f"To use the mod's file, save it in the same format and under the same name as {used.label}."
+    elif all(other.entry for other in others):
+        remedy = f"To use the mod's file, unpack it to {used.label} inside the mod."
     elif used.entry:
         remedy = f"To use the mod's file, put it in a folder called {used.path.rpartition('.')[0]}."
     else:

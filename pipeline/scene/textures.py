@@ -8,6 +8,7 @@ from pipeline.findings import Finding
 from pipeline.io.sources import Source
 from pipeline.scene.materials import Material
 
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tga", ".dds", ".gif", ".pcx")
 Alpha = Literal["none", "own", "mask", "corner-key", "black-key"]
 
 

@@ -1,13 +1,14 @@
 """The steps of one command. Each step is made once, however many plans ask for it."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from pipeline.engine.inventory import Product, Request
 from pipeline.engine.steps import Plan, Shared, Step, Waiting, Work, findings_of
-from pipeline.findings import Finding, not_accepted, said_once
+from pipeline.findings import BuildError, Finding, not_accepted, said_once
 from pipeline.settings.choices import Choices
 from pipeline.steps.inputs import Inputs
 
@@ -34,7 +35,13 @@ class Graph:
 
     def warnings(self, steps: Iterable[Step], more: Iterable[Finding] = ()) -> list[Finding]:
         """Returns the warnings of those steps and of the game's folders, less those that the user accepts."""
-        found = [*self.inputs.files.findings, *more, *findings_of([*steps, *self.inputs.build.computed])]
+        steps = [*steps, *self.inputs.build.computed]
+        found = [*self.inputs.files.findings, *more, *findings_of(steps)]
+        if self.inputs.settings.mod:
+            used = {key: source for step in steps if step.work for key, source in step.work.sources.items()}
+            known = {finding.file for finding in found if finding.code == "differing-copy"}
+            with suppress(BuildError):  # A file that cannot be read has failed its own step.
+                found += (finding for finding in self.game.unused_in_mods(used) if finding.file not in known)
         return said_once(not_accepted(found, self.inputs.settings.accept))
 
 

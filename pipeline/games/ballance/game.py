@@ -36,6 +36,7 @@ class Ballance(Game):
     known_by = "3D Entities/Levelinit.nmo"
     level_files = "3D Entities/Level/NAME.nmo"
     takes_maps = True
+    mesh_suffixes = _SUFFIXES
 
     @staticmethod
     def recognises(files: Files) -> bool:
