@@ -7,6 +7,7 @@ from pipeline.names import file_name, marked
 
 FORMAT = 1
 INDEX = "index.json"
+CATALOGUE = "catalogue.json"
 REPORT = "report/index.html"
 NIGHTLY = "nightly"
 REQUESTS = ".requests.json"

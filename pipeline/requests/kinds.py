@@ -12,6 +12,7 @@ from pipeline.settings.choices import CHOICES, ENGINE_CHOICES, FIGHTER_CHOICES, 
 from pipeline.steps import (
     asset_gltf,
     blender,
+    catalogue,
     fighters,
     godot,
     index,
@@ -84,6 +85,14 @@ _TABLE = (
         "fighter", "A fighter, with its clips.", assets_of("fighter"), fighters.step, "fighters/{}", FIGHTER_CHOICES
     ),
     TaskKind("texture", "An image, by its name or as PAK/NAME.", IMAGES, textures.step, "textures/{}"),
+    TaskKind(
+        "catalogue",
+        "The weapons, items, moves and fighters, with their figures.",
+        ONLY_ONE,
+        catalogue.step,
+        layout.CATALOGUE,
+        file_to_open=(".json",),
+    ),
     TaskKind(
         "pack",
         "A level, model/NAME, effect/NAME or fighter/NAME as one GLB, or as an OBJ.",

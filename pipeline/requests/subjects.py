@@ -1,6 +1,6 @@
 """What can stand after the colon of a task: levels, assets and images, found from the name that was typed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from pipeline.findings import BuildError, unknown
 from pipeline.names import file_name
 from pipeline.scene.catalogue import Kind as AssetKind
 from pipeline.steps.inputs import Inputs
+from pipeline.titles import titled
 
 
 class Subjects(Struct, frozen=True):
@@ -31,13 +32,13 @@ class Subjects(Struct, frozen=True):
         return self.find(inputs, "") if self.has_levels else list(self.offered(inputs))
 
 
-def _matching(kind: str, name: str, names: Iterable[str]) -> list[str]:
-    names = list(names)
-    found = [name] if name in names else [other for other in names if not name or fnmatchcase(other, name)]
+def _matching(kind: str, name: str, titles: Mapping[str, str]) -> list[str]:
+    """`titles` has every name, with a title or an empty one."""
+    found = [name] if name in titles else [other for other in titles if not name or fnmatchcase(other, name)]
     if not name and not found:
         raise BuildError(f"The game has no {kind}s.")
-    if not found:
-        raise unknown(kind, name, names)
+    if not (found := found or titled(name, titles)):
+        raise unknown(kind, name, [*titles, *filter(None, titles.values())])
     return found
 
 
@@ -48,21 +49,21 @@ def _image_paths(inputs: Inputs, name: str) -> list[str]:
     if (unlisted := f"{name.partition('/')[0]}/*") in known:
         return [unlisted]
     if "/" in name:
-        return _matching("texture", name, known)
-    wanted = set(_matching("texture", name, {path.rpartition("/")[2] for path in known}))
+        return _matching("texture", name, dict.fromkeys(known, ""))
+    wanted = set(_matching("texture", name, {path.rpartition("/")[2]: "" for path in known}))
     return [path for path in known if path.rpartition("/")[2] in wanted]
 
 
 def _packable(inputs: Inputs) -> dict[str, str]:
-    assets = (f"{kind}/{name}" for kind in layout.PACKED_ASSETS for name in inputs.game.assets(kind))
-    return {**LEVELS.offered(inputs), **dict.fromkeys(assets, "")}
+    assets = ((kind, *pair) for kind in layout.PACKED_ASSETS for pair in inputs.game.titles(kind).items())
+    return {**LEVELS.offered(inputs), **{f"{kind}/{name}": title for kind, name, title in assets}}
 
 
 def _pack_subjects(inputs: Inputs, name: str) -> list[str]:
     folder, slash, rest = name.replace("\\", "/").partition("/")
     for kind in layout.PACKED_ASSETS:
         if slash and kind == folder.removesuffix("s"):
-            return [f"{kind}/{found}" for found in _matching(kind, rest, inputs.game.assets(kind))]
+            return [f"{kind}/{found}" for found in _matching(kind, rest, inputs.game.titles(kind))]
         if name in inputs.game.assets(kind) and not inputs.levels.called(name):
             raise BuildError(f'There is no level "{name}". Did you mean "pack:{kind}/{name}"?')
     return LEVELS.find(inputs, name)
@@ -81,8 +82,8 @@ def _only_one(inputs: Inputs, name: str) -> list[str]:
 
 def assets_of(kind: AssetKind) -> Subjects:
     return Subjects(
-        lambda inputs: dict.fromkeys(inputs.game.assets(kind), ""),
-        lambda inputs, name: _matching(kind, name, inputs.game.assets(kind)),
+        lambda inputs: inputs.game.titles(kind),
+        lambda inputs, name: _matching(kind, name, inputs.game.titles(kind)),
         lambda subject: kind,
     )
 

@@ -16,6 +16,15 @@ Property = Literal["translation", "rotation", "scale"]
 _STILL = 1e-5
 
 
+class Window(Struct, frozen=True):
+    """Some of a clip's frames. In seconds from the clip's start, it lasts until the frame after its last begins."""
+
+    first_frame: int
+    last_frame: int
+    start: float
+    end: float
+
+
 class Clip(Struct, omit_defaults=True):
     name: str
     first_frame: int
@@ -27,6 +36,12 @@ class Clip(Struct, omit_defaults=True):
     """What the game says of it."""
     own_tracks: list["Track"] = []
     """In a shared clip: those that differ for this asset."""
+    loop: Window | None = None
+    """The frames that repeat for as long as the move goes on."""
+    title: str = ""
+    """The game's own name for the move."""
+    action: str = ""
+    """A plain English name, which no other clip of the asset has."""
 
     def whole(self) -> "Playing":
         return Playing(self, self.first_frame, self.loops)

@@ -37,8 +37,6 @@ class Level(Struct, omit_defaults=True):
 
 class Catalogue(Struct):
     levels: list[Level]
-    titles: dict[str, str] = {}
-    """Each model's display name."""
     missing: dict[str, str] = {}
     """For each level's stage that is not there, sentences on the files that it needs."""
     findings: list[Finding] = []

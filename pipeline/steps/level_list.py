@@ -9,6 +9,7 @@ from pipeline.names import map_name
 from pipeline.scene.catalogue import Level
 from pipeline.settings.loading import Config
 from pipeline.settings.schema import LevelSettings
+from pipeline.titles import plain, titled
 
 
 class LevelList:
@@ -35,7 +36,12 @@ class LevelList:
             [level for level in levels if level.id in (name, number)]
             or [level for level in levels if level.stage == name]
             or [level for level in levels if name in (title.lower() for title in (level.name, *level.aliases))]
+            or ([] if name.isascii() or "*" in name else self._titled(name))
         )
+
+    def _titled(self, name: str) -> list[Level]:
+        levels = self._game.catalogue.levels
+        return [level for level in levels if plain(name) in map(plain, (level.name, *level.aliases))]
 
     def find(self, name: str) -> list[Level]:
         """Returns the levels that a typed name means, or else raises an error. An empty name means all."""
@@ -44,11 +50,7 @@ class LevelList:
             if not self.default:
                 raise self._no_levels()
             return self.default
-        found = self.called(name) or [
-            level
-            for level in self.present.values()
-            if any(fnmatchcase(own.lower(), name) for own in (level.id, level.stage, level.name))
-        ]
+        found = self.called(name) or self._matching(name)
         if not found:
             raise self._unknown(name)
         for level in found:
@@ -56,6 +58,14 @@ class LevelList:
                 lacking, raw = self._game.catalogue.missing[level.stage], self._config.settings.raw
                 raise BuildError(f"Level {level.id} ({level.name}) cannot be built from {raw}. {lacking}")
         return found
+
+    def _matching(self, pattern: str) -> list[Level]:
+        by_title = titled(pattern, {level.id: level.name for level in self.present.values()})
+        return [
+            level
+            for level in self.present.values()
+            if level.id in by_title or fnmatchcase(level.id, pattern) or fnmatchcase(level.stage, pattern)
+        ]
 
     @cached_property
     def settings(self) -> dict[str, list[tuple[str, LevelSettings]]]:

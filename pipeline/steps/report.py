@@ -67,9 +67,8 @@ def _find_levels(graph: Graph) -> Plan:
 
 
 def _entries(graph: Graph, others: Others) -> Iterator[_Entry]:
-    game, titles = graph.game, {}
+    game = graph.game
     with suppress(BuildError):
-        titles = game.catalogue.titles
         for level in (level for level in graph.inputs.levels.find("") if f"level:{level.id}" in others.built):
             files = game.stages[level.stage]
             card = Card("level", level.id, level.name, level=level, is_map=files.main.root == "map")
@@ -78,8 +77,8 @@ def _entries(graph: Graph, others: Others) -> Iterator[_Entry]:
                 card.mode = level_settings.resolve(graph.inputs, level, request.choices).options.mode
             yield _Entry(card, files, goal)
     for kind in _ASSETS:
-        for name, files in game.assets(kind).items():
-            card = Card(kind, name, titles.get(name, "") if kind == "model" else "")
+        for name, title in game.titles(kind).items():
+            card, files = Card(kind, name, title), game.assets(kind)[name]
             request, goal = others.built[card.task]
             yield _Entry(card, game.with_choices(files, request.choices, []) if goal.done else files, goal)
 

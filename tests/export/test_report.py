@@ -98,7 +98,7 @@ def test_figures_and_files_agree_with_the_build(project):
     assert re.search(
         rf"crate.jpg {size} \d+ kB ctexture.pak/crate.jpg → \S+ Used by: model:bbox01", page.text("textures")
     )
-    assert "Used by: level:2 level:15 effect:embers" in page.text("sounds")
+    assert "Used by: level:2 level:15 effect:boxbrk effect:boxhit effect:embers" in page.text("sounds")
 
 
 def test_each_command_packs_its_card(project):
@@ -107,7 +107,7 @@ def test_each_command_packs_its_card(project):
     commands = [html.unescape(command) for command in re.findall(r">doit (.*?)<", Page(project).html)]
     assert '"pack:model/a???b?"' in commands
     project.must_build(*(command.strip('"') for command in commands))
-    assert len(list((project.out / "packs").rglob("*.glb"))) == len(commands) == 2 + 1 + 5 + 1
+    assert len(list((project.out / "packs").rglob("*.glb"))) == len(commands) == 2 + 1 + 5 + 3
 
 
 def test_blank_cards_say_why_and_an_effect_is_shown_at_its_best(project):

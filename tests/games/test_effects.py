@@ -105,7 +105,7 @@ def test_an_unknown_kind_fails_only_that_file(project):
     project.write("SFX/bad.ef", writers.write_ef([ef.Element("TRAPE", "Odd", keys([0]))]))
     project.write("SFX/empty.ef", writers.write_ef([]))
     assert "SFX/bad.ef" in (message := project.errors("effect")) and "TRAPE" in message
-    assert [path.name for path in project.out.glob("effects/*.gltf")] == ["embers.gltf"]
+    assert {path.stem for path in project.out.glob("effects/*.gltf")} == {"boxbrk", "boxhit", "embers"}
 
 
 def test_a_level_s_effects_loop_together(built):

@@ -14,7 +14,13 @@ def built_fighter(project, **variables):
 
 def test_clips_are_timed_by_the_pose_list(project):
     gltf = built_fighter(project)
-    assert [animation["name"] for animation in gltf.json["animations"]] == ["pose0-loop", "pose140-loop", "pose200"]
+    assert [animation["name"] for animation in gltf.json["animations"]] == [
+        "pose0-loop",
+        "pose140-loop",
+        "pose144",
+        "pose200",
+        "pose262",
+    ]
     strike = pose_clip(gltf, 200)
     assert np.diff(key_times(gltf, strike)) * 60 == pytest.approx([2] * 7 + [1] * 7 + [2] * 6, abs=1e-3)
     (attack,) = strike["extras"]["attacks"]
@@ -34,14 +40,14 @@ def test_a_pack_holds_its_weapon_and_needs_no_other_file(project):
     gltf = Gltf(project.out / "packs/fighters/p0.glb")
     assert [gltf.nodes[child]["name"] for child in gltf.node("d_wpnR")["children"]] == ["Sword"]
     assert "figureb02.jpg" in [image["name"] for image in gltf.json["images"]]
-    assert len(gltf.json["animations"]) == 3
+    assert len(gltf.json["animations"]) == 5
     assert 'Did you mean "w0_0"?' in project.errors("pack:fighter/p0", weapon="w0_9")
 
 
 def test_without_character_amb_a_fighter_has_its_own_clips(project):
     built_fighter(project)
     (project.raw / "Common/character.amb").unlink()
-    assert [animation["extras"]["pose"] for animation in built_fighter(project).json["animations"]] == [0, 140]
+    assert [animation["extras"]["pose"] for animation in built_fighter(project).json["animations"]] == [0, 140, 144]
     assert "character.amb" in project.result.notes[0]
     assert not (project.out / "fighters/shared.frames.bin").exists()
     assert not any("character.amb" in note for note in project.must_build(scale=1).notes)

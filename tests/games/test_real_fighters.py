@@ -36,6 +36,12 @@ def test_every_fighter_is_valid_and_one_note_says_what_is_missing(fighters):
     assert ["character.amb" in note for note in set(fighters.result.notes)] == [True]
 
 
+def test_every_fighter_can_stand_and_run(fighters):
+    for path in fighters.out.glob("fighters/*.gltf"):
+        clips = [animation["extras"] for animation in json.loads(path.read_bytes())["animations"]]
+        assert {"idle", "run"} <= {clip.get("action") for clip in clips if "loop" in clip}, path.name
+
+
 def test_figures_and_poses(fighters, expected):
     for name, wanted in expected.items():
         gltf = Gltf(fighters.out / f"fighters/{name}.gltf")

@@ -147,7 +147,7 @@ def assert_valid(folder):
         assert json.loads(run.stdout) == {"checked": len(files), "issues": []}
     else:
         lacking.append("only the Khronos validation was left out: run `npm install`")
-    for name in ("index", "level"):
+    for name in ("catalogue", "index", "level"):
         schema = json.loads((CHECKOUT / f"pipeline/schemas/{name}.schema.json").read_text())
         for path in Path(folder).rglob(f"{name}.json"):
             jsonschema.validate(json.loads(path.read_bytes()), schema)

@@ -90,11 +90,12 @@ class _Frames:
             "last_frame": clip.last_frame,
             "fps": self._layout.fps,
         }
+        known = {"loop": clip.loop, "title": clip.title, "action": clip.action}
         animation = {
             "name": document.names["animations"].claim(clip.name + "-loop" * clip.loops),
             "channels": self._channels,
             "samplers": [_Sampler(times, output, "LINEAR") for output in self._outputs[span]],
-            "extras": clip.data | frames,
+            "extras": clip.data | frames | {key: value for key, value in known.items() if value},
         }
         document.add("animations", animation)
 

@@ -14,14 +14,15 @@ from msgspec.structs import replace
 from pipeline.engine.steps import Work
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, StartRules, Verdict
-from pipeline.games.meteor import levels, modes, textures
-from pipeline.games.meteor.fighters.files import chosen, find_fighters, in_team_colours
+from pipeline.games.meteor import levels, modes, roster, textures
+from pipeline.games.meteor.fighters.files import TITLES, chosen, details_of, find_fighters, in_team_colours
 from pipeline.games.meteor.start.includes import Includes, read_includes, script_files
 from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.names import base_name
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material
+from pipeline.scene.roster import Fighter, Roster
 from pipeline.scene.start import Starts
 from pipeline.scene.textures import Texture
 
@@ -52,6 +53,7 @@ class Meteor(Game):
     scale = 0.05
     eye_height = 33
     modes = modes.MODES
+    mesh_suffixes = _MESH_SUFFIXES
     known_by = "Meteor.res, FubenBase.txt, a .gmb or an snNN.des"
     level_files = "a stage's NAME.des with its NAME.gmb or NAME.gmc"
 
@@ -107,7 +109,29 @@ class Meteor(Game):
             for name, stage in self._stage_meshes.items()
             if name not in self.stages
         ]
-        return Catalogue(listed.levels + others, listed.titles, missing, without_des)
+        return Catalogue(listed.levels + others, missing, without_des)
+
+    @cached_property
+    def _records(self) -> Roster:
+        work = Work(roster.read_roster, resources=self.files.find("meteor.res"), encoding=self.options.encoding)
+        return self.compute("roster", work, Roster)
+
+    @property
+    def roster(self) -> Roster:
+        fighters = [Fighter(name, TITLES.get(name), details_of(self.files, name)) for name in self.assets("fighter")]
+        return replace(self._records, fighters=fighters)
+
+    @property
+    def _titles_of_moves(self) -> dict[int, str]:
+        with suppress(BuildError):  # A damaged Meteor.res fails the levels, not the fighters.
+            return {move.id: move.title for move in self._records.moves if move.title}
+        return {}
+
+    def titles(self, kind: Kind) -> dict[str, str]:
+        known = TITLES if kind == "fighter" else {}
+        with suppress(BuildError):
+            known = self._listing.titles if kind == "model" else known
+        return {name: known.get(name, "") for name in self.assets(kind)}
 
     def _what_is_missing(self, stage: str) -> str:
         if des := self.files.find(f"{stage}.des"):
@@ -121,7 +145,7 @@ class Meteor(Game):
         if kind == "stage":
             return {name: stage for name, stage in self._stage_meshes.items() if "des" in stage.parts}
         if kind == "fighter":
-            return find_fighters(self.files)
+            return find_fighters(self.files, self._titles_of_moves)
         if kind == "effect":
             found = {name[:-3]: self.files.find(name, folder=_EFFECT_FOLDER) for name in self.files.names(".ef")}
             return {name: AssetFiles(kind, name, {"ef": source}) for name, source in found.items() if source}
@@ -207,7 +231,7 @@ class Meteor(Game):
         return search.texture(name, material.needs_alpha)
 
     def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[str]) -> AssetFiles:
-        return chosen(self.files, asset, choices, self.models, notes) if asset.kind == "fighter" else asset
+        return chosen(self.files, asset, choices, self.titles("model"), notes) if asset.kind == "fighter" else asset
 
     def find_sound(self, name: str) -> Source | None:
         """Patch replaces the game's sounds, and a folder wins over the pak of its name."""
@@ -253,8 +277,10 @@ class Meteor(Game):
             return read_effect(files, read, options)
         if files.kind == "fighter":
             from pipeline.games.meteor.fighters.assets import read_fighter
+            from pipeline.games.meteor.fighters.clips import give_titles
 
-            return read_fighter(files, read, options)
+            give_titles((fighter := read_fighter(files, read, options)).clips, files.arguments.get("titles", {}))
+            return fighter
         from pipeline.games.meteor import assets
 
         return assets.read_asset(files, read, options)

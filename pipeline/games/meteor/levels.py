@@ -19,6 +19,7 @@ class Listing(Struct):
     catalogue: Catalogue
     recorded: dict[str, Level]
     """What Meteor.res says of each stage."""
+    titles: dict[str, str]
     pickups: list[str] | None
     """The models of its weapons, items and goods. None without that file."""
 
@@ -41,7 +42,7 @@ def read_listing(job: Job, resources: Source | None, level_table: Source | None,
             if remedy := misread(level.name):
                 words = f'Level {level.id} is called "{level.name}".', "", remedy
                 job.findings.append(Finding("warning", "encoding", level_table.label, None, *words))
-    return Listing(Catalogue(levels, titles), recorded, sorted(titles) if resources else None)
+    return Listing(Catalogue(levels), recorded, titles, sorted(titles) if resources else None)
 
 
 def has_spawns(job: Job, source: Source, encoding: str | None) -> bool:

@@ -7,6 +7,12 @@ export const clipsOf = (gltf) => gltf.animations.filter(({ userData }) => "first
 
 export const nodeOf = (root, track) => THREE.PropertyBinding.findNode(root, THREE.PropertyBinding.parseTrackName(track.name).nodeName);
 
+/** A clip with a loop range plays from its start, and then repeats that range. A range of one frame is only a pause. */
+function timeIn({ duration, userData: { loop } = {} }, elapsed, loops) {
+  const { start, end } = loop?.last_frame > loop?.first_frame ? loop : { start: 0, end: duration };
+  return Math.min(loops && elapsed > end && end > start ? start + ((elapsed - start) % (end - start)) : elapsed, duration);
+}
+
 export class Clips {
   #mixer = new THREE.AnimationMixer(new THREE.Object3D());
   #playing = new Map();
@@ -20,8 +26,7 @@ export class Clips {
 
   update(seconds) {
     for (const { action, begin, loops } of this.#playing.values()) {
-      const { duration } = action.getClip();
-      action.time = loops && duration ? (seconds - begin) % duration : Math.min(seconds - begin, duration);
+      action.time = timeIn(action.getClip(), seconds - begin, loops);
     }
     this.#mixer.update(0);
   }

@@ -4,9 +4,12 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
+from msgspec.structs import asdict
+
 from pipeline import limits
+from pipeline.games.meteor.fighters.actions import ACTIONS
 from pipeline.games.meteor.formats.pose_list import Block
-from pipeline.scene.animation import Clip
+from pipeline.scene.animation import Clip, Window
 
 _WINDOWS = {"attack": "attacks", "drag": "trails", "nextpose": "next_poses"}
 _SLOWEST = 0.001
@@ -31,14 +34,13 @@ def clip_of(number: int, pose: Block, first: int, last: int, fps: float, joints:
                 speeds[low : max(high, low)] = [speed] * len(speeds[low : max(high, low)])
     times = [round(time, 6) for time in accumulate((1 / (fps * min(speed, 100)) for speed in speeds), initial=0.0)]
 
-    def window(span: tuple[int, int]) -> dict[str, Any]:
+    def window(span: tuple[int, int]) -> Window:
         start, end = (times[min(max(frame - first, 0), len(speeds))] for frame in (span[0], span[1] + 1))
-        return {"first_frame": span[0], "last_frame": span[1], "start": start, "end": end}
+        return Window(*span, start, end)
 
     data: dict[str, Any] = {"pose": number}
-    loop = span_of(pose, file, "loopstart", "loopend")
-    if loop and first <= loop[0] <= loop[1] and loop[0] <= last:
-        data["loop"] = window((loop[0], min(loop[1], last)))
+    span = span_of(pose, file, "loopstart", "loopend")
+    loop = window((span[0], min(span[1], last))) if span and first <= span[0] <= min(span[1], last) else None
     if (link := pose.number("link", file)) is not None:
         data["link"] = int(link)
     if (effect := "".join(pose.values.get("effectid", [])[:1])) not in ("", "0"):
@@ -51,9 +53,14 @@ def clip_of(number: int, pose: Block, first: int, last: int, fps: float, joints:
                 if "bone" in block.values
                 else {}
             )
-            data.setdefault(_WINDOWS[block.name], []).append(window(span) | bones | {"values": values})
-    loops = "loop" in data and (data["loop"]["first_frame"], data["loop"]["last_frame"]) == (first, last)
-    return Clip(f"pose{number}", first, last, loops, times[:-1], data)
+            data.setdefault(_WINDOWS[block.name], []).append(asdict(window(span)) | bones | {"values": values})
+    loops = loop is not None and (loop.first_frame, loop.last_frame) == (first, last)
+    return Clip(f"pose{number}", first, last, loops, times[:-1], data, loop=loop, action=ACTIONS.get(number, ""))
+
+
+def give_titles(clips: list[Clip], titles: dict[int, str]) -> None:
+    for clip in clips:
+        clip.title = titles.get(clip.data["pose"], "")
 
 
 def _plain(words: list[str]) -> Any:

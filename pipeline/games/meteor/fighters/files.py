@@ -1,22 +1,27 @@
 """Which files make a fighter, and what users can choose of it."""
 
 import re
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Mapping
 
 from pipeline.findings import unknown
 from pipeline.games.base import AssetFiles
 from pipeline.io.files import Files, key_of
+from pipeline.titles import titled
 
 DETAILS = ("300", "800", "full")
 TEAMS = {"a": "02", "b": "03"}
 """The last digits of a body's texture in each team's colours. Which is which is our guess."""
 SHARED_FRAMES = "character.amb"
+_NAMES = (
+    "孟星魂 冷燕 铁胡子 夜猫子 破空 冯浩 孙剑 萧安 子舆 王强 无名 叶翔 小何 凤凤 石群 屠城 范旋 高寄萍 孙玉伯 律香川"
+)
+TITLES = {f"p{number}": title for number, title in enumerate(_NAMES.split())}
+"""The game's files do not name the fighters."""
 _FOLDER = "pmodel"
 _HANDS = {"r": "d_wpnR", "l": "d_wpnL"}
 
 
-def find_fighters(files: Files) -> dict[str, AssetFiles]:
+def find_fighters(files: Files, titles_of_moves: dict[int, str]) -> dict[str, AssetFiles]:
     skins = {name[:-4]: source for name in files.names(".skc") if (source := files.find(name, folder=_FOLDER))}
     fighters = {}
     for name, skin in skins.items():
@@ -24,15 +29,21 @@ def find_fighters(files: Files) -> dict[str, AssetFiles]:
         if not (detail in DETAILS and stem in skins):
             parts = {part: files.find(f"{name}.{part}", skin) for part in ("bnc", "amb", "pos")}
             parts = {"skc": skin, **parts, "shared": files.find(SHARED_FRAMES, folder="common")}
-            fighters[name] = AssetFiles("fighter", name, {part: source for part, source in parts.items() if source})
+            found = {part: source for part, source in parts.items() if source}
+            fighters[name] = AssetFiles("fighter", name, found, {"titles": titles_of_moves})
     return fighters
 
 
+def details_of(files: Files, name: str) -> list[str]:
+    return [detail for detail in DETAILS if detail == DETAILS[-1] or files.find(f"{name}_{detail}.skc")]
+
+
 def chosen(
-    files: Files, fighter: AssetFiles, choices: dict[str, str], models: Collection[str], notes: list[str]
+    files: Files, fighter: AssetFiles, choices: dict[str, str], models: Mapping[str, str], notes: list[str]
 ) -> AssetFiles:
+    """`models` has each model's title, by its name."""
     detail, team, weapon = (choices.get(name, "").strip().lower() for name in ("detail", "team", "weapon"))
-    parts, arguments = dict(fighter.parts), dict[str, Any]()
+    parts, arguments = dict(fighter.parts), dict(fighter.arguments)
     if "shared" not in parts:
         notes.append(
             f"The game has no Common/{SHARED_FRAMES}, which holds most moves. So fighters have only their own clips."
@@ -51,18 +62,23 @@ def chosen(
     if team:
         arguments["team"] = TEAMS[team]
     if weapon:
+        weapon = weapon if weapon in models else next(iter(titled(weapon, models)), weapon)
         arguments["holds"] = _holds(weapon, models)
     return AssetFiles("fighter", fighter.name, parts, arguments, ",".join(filter(None, (detail, team, weapon))))
 
 
-def _holds(weapon: str, models: Collection[str]) -> dict[str, str]:
+def _holds(weapon: str, models: Mapping[str, str]) -> dict[str, str]:
     """A pair is named with or without the r or l of its files."""
     for stem in ([] if weapon in models else [weapon]) + [weapon[:-1]] * weapon.endswith(tuple(_HANDS)):
         pair = {hand: stem + side for side, hand in _HANDS.items() if stem + side in models}
         if len(pair) == len(_HANDS) or (pair and stem == weapon):
             return pair
     if weapon not in models:
-        raise unknown("weapon", weapon, sorted(models, key=lambda name: not re.match(r"w\d", name)))
+        raise unknown(
+            "weapon",
+            weapon,
+            [*sorted(models, key=lambda name: not re.match(r"w\d", name)), *filter(None, models.values())],
+        )
     return {_HANDS["r"]: weapon}
 
 

@@ -8,10 +8,19 @@ from pipeline.io.text import code_page
 WEAPON, ITEM, MOVE, GOODS, STAGE = 1, 2, 3, 4, 5
 MODES_KEY, MUSIC_KEY, STORY_KEY = 11, 12, 1
 MAGIC = b"MTTM Meteor Resource file"
+EFFECT_LAYOUT = "8x2i4x2i12x"
 _COUNT_OFFSET = 52
-_EFFECT_BYTES = 40
 # The mainland release translated the other categories.
 _BIG5_CATEGORIES = (WEAPON, MOVE)
+
+
+class Effect(Struct):
+    """What a record does to a fighter."""
+
+    property: int
+    seconds_between: int
+    is_percentage: int
+    value: int
 
 
 class Resource(Struct):
@@ -20,6 +29,7 @@ class Resource(Struct):
     title: str
     model: str
     values: dict[int, int]
+    effects: list[Effect] = []
 
 
 def read(data: bytes, file: str, encoding: str | None) -> list[Resource]:
@@ -35,5 +45,5 @@ def _read_resource(stream: Stream) -> Resource:
     title = stream.sized().decode("big5" if category in _BIG5_CATEGORIES else stream.encoding, "replace")
     model, _unused = stream.string(), stream.sized()
     values = dict(stream.unpack("ii4x") for _ in range(stream.count("values")))
-    stream.take(stream.count("combat effects") * _EFFECT_BYTES)
-    return Resource(category, number, title, model, values)
+    effects = [Effect(*stream.unpack(EFFECT_LAYOUT)) for _ in range(stream.count("combat effects"))]
+    return Resource(category, number, title, model, values, effects)

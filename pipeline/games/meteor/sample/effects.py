@@ -1,8 +1,9 @@
-"""The sample's effect: the sparks and the sound of a brazier."""
+"""The sample's effects: the sparks and the sound of a brazier, and the splinters of a crate."""
 
 import io
 import wave
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -55,9 +56,21 @@ def files() -> dict[str, bytes]:
     ]
     return {
         "SFX/Embers.ef": writers.write_ef(elements),
+        "SFX/BoxHIT.ef": writers.write_ef(_splinters(8)),
+        "SFX/BoxBRK.ef": writers.write_ef(_splinters(40)),
         "ETexture.pak": writers.write_pak("ETexture", art.effect_textures()),
         "Waves.pak": writers.write_pak("Waves", {"crackle.wav": _crackle()}),
     }
+
+
+def _splinters(count: int) -> list[ef.Element]:
+    burst = replace(sparks(""), count=count, once=True, slow=True, life=(0.4, 0.8), speed=(60, 120), tumble=(3, 9))
+    burst = replace(burst, directions=(-1, -1, 0.3, 1, 1, 1), fade_in=None)
+    moment = keys([0, 1], position=(0, 0, 14), colour=(0.9, 0.7, 0.4))
+    return [
+        ef.Element("PARTICLE", "Splinters", moment, texture="spark.jpg", blend=GLOWING, particles=burst),
+        ef.Element("AUDIO", "Crack", keys([0, 1]), file="crackle.wav"),
+    ]
 
 
 def _crackle() -> bytes:

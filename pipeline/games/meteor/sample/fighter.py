@@ -1,4 +1,4 @@
-"""The sample's fighter: a wooden training figure, which stands, walks and strikes."""
+"""The sample's fighter: a wooden training figure, which stands, walks, runs and strikes."""
 
 import numpy as np
 
@@ -30,6 +30,15 @@ Pose 0   # standing
 Pose 140   # walking
 {
   source 1   Start 42   End 72   LoopStart 42   LoopEnd 72
+}
+Pose 144   # running: a first step, and then a stride that repeats
+{
+  source 1   Start 73   End 92   LoopStart 77   LoopEnd 92
+}
+Pose 262   # a cut with the sword
+{
+  source 0   Start 1   End 21
+  Attack { bone = "weapon" Start 8 End 14 }
 }
 Pose 200   # a strike
 {
@@ -98,10 +107,10 @@ def _turn(frames: Array, bone: str, axis: Array, angles: Array | float) -> None:
 
 
 def _own_frames(skeleton: bnc.Skeleton) -> amb.Frames:
-    made = at_rest(skeleton, 73)
-    standing, walking = made.frames[1:42], made.frames[42:]
-    for frames, stride in ((standing, 0), (walking, 0.5)):
-        swing = np.sin(np.linspace(0, 2 * np.pi, len(frames)))
+    made = at_rest(skeleton, 93)
+    standing, walking, running = made.frames[1:42], made.frames[42:73], made.frames[73:]
+    for frames, stride, period in ((standing, 0, 40), (walking, 0.5, 30), (running, 0.9, 16)):
+        swing = np.sin(np.linspace(0, 2 * np.pi * (len(frames) - 1) / period, len(frames)))
         frames["position"][:, 2] -= 0.5 * swing**2
         for side, sign in (("L", 1), ("R", -1)):
             _turn(frames, f"bau_{side}_Arm", _Y, sign * (1.2 + 0.08 * swing))

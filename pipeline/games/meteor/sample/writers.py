@@ -5,6 +5,8 @@ import struct
 import zipfile
 from collections.abc import Iterable
 
+from msgspec.structs import astuple
+
 from pipeline.games.meteor.formats import amb, bnc, des, ef, gmb, res, skc, wp
 from pipeline.games.meteor.formats.mesh import MeshFile
 from pipeline.scene.arrays import Array
@@ -167,7 +169,9 @@ def write_res(resources: list[res.Resource]) -> bytes:
         parts.append(struct.pack("<2i", resource.category, resource.id))
         parts += [_string(text + b"\0") for text in (title, resource.model.encode(), b"")]
         parts.append(struct.pack("<i", len(resource.values)))
-        parts += [*(struct.pack("<3i", key, value, 0) for key, value in resource.values.items()), struct.pack("<i", 0)]
+        parts += [*(struct.pack("<3i", key, value, 0) for key, value in resource.values.items())]
+        parts.append(struct.pack("<i", len(resource.effects)))
+        parts += (struct.pack(f"<{res.EFFECT_LAYOUT}", *astuple(effect)) for effect in resource.effects)
     return b"".join(parts)
 
 
