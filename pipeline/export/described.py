@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from pipeline.export.manifest import Json
 from pipeline.scene import transforms
@@ -27,9 +27,7 @@ def described(scene: Scene) -> Json:
         "bounds": _box(scene.bounds),
         "sounds": [sound for it in root.instances for sound in _sounds(scene, it)],
         "placements": [_placement(scene, *own) for own in placed if own[0].node.role != "static"],
-        "spawns": [
-            _place(scene, it) | {"team": it.node.rules.team} for it in root.instances if it.node.role == "spawn"
-        ],
+        "spawns": [_spawn(scene, it) for it in root.instances if it.node.role == "spawn"],
         "volumes": [_volume(scene, it, trigger) for it in root.instances for trigger in it.volumes],
         "waypoints": stage.waypoints,
         "load": replace(stage.load, pools=dict(copies)) if stage.load.pools is None else stage.load,
@@ -49,6 +47,10 @@ def _place(scene: Scene, instance: Instance, modes: Modes = None) -> Json:
     }
 
 
+def _spawn(scene: Scene, spawn: Instance) -> Json:
+    return _place(scene, spawn) | {"team": spawn.node.rules.team, "ground": spawn.ground}
+
+
 def _placement(scene: Scene, first: Instance, *others: Instance) -> Json:
     """`others` are the same prop with its other starts."""
     node, state = first.node, _state(first)
@@ -57,6 +59,7 @@ def _placement(scene: Scene, first: Instance, *others: Instance) -> Json:
         placed["modes"] = [mode for mode in scene.modes if any(mode in (it.modes or ()) for it in (first, *others))]
         placed["by_mode"] = {
             mode: {key: value for key, value in _state(it).items() if value != state.get(key)}
+            | ({"effect": it.node.places.effect} if it.node.places.effect != node.places.effect else {})
             for it in others
             for mode in it.modes or ()
         }
@@ -75,7 +78,8 @@ def _state(instance: Instance) -> Json:
         return {}
     rules = instance.node.rules
     keys: Json = {"hidden": rules.hidden, "blocks": rules.blocks, "active": state.active, "pickup": bool(state.pickup)}
-    keys |= {key: getattr(state, key) for key in ("clip", "loops", "frame", "damage", "breakable")}
+    keys |= {key: getattr(state, key) for key in ("clip", "loops", "frame", "damage")}
+    keys |= {"breakable": bool(state.breaks)} | (asdict(state.breaks) if state.breaks else {})
     return keys | ({"box": _box(instance.box), "motion": state.pickup} if state.pickup else {})
 
 

@@ -69,7 +69,8 @@ def manifest(described: Json, facts: LevelFacts, contents: Contents) -> Json:
     effects = {name: linked(layout.asset("effect", name, ".gltf")) for name in described["effects"]}
     for placement in data["placements"]:
         placement |= {"uri": models.get(placement["model"])} if "model" in placement else {}
-        placement |= {"effect_uri": effects.get(placement["effect"].lower())} if "effect" in placement else {}
+        for own in (placement, *placement.get("by_mode", {}).values()):
+            own |= {"effect_uri": effects.get((own["effect"] or "").lower())} if "effect" in own else {}
     for sound in data["sounds"]:
         sound["uri"] = linked(layout.sound(sound["sound"]))
     for probe in data["probes"]:

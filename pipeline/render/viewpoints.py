@@ -26,7 +26,7 @@ def of_probe(level: Scene, probe: Probe, eye_height: float) -> Array:
         middle: Array = np.mean(transforms.moved_box(matrix, found.box) or [matrix[:3, 3]], axis=0)
         return middle
     level = at_start(level)
-    space, spawns = Space(level.blocking_triangles()), _spawns(level)
+    space, spawns = Space(level.root.blocking_triangles()), _spawns(level)
     best, most = spawns[0], -1.0
     for spawn in spawns:
         eye = _standing(space, spawn, eye_height)

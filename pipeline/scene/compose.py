@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pipeline.scene import hierarchy, rigid, transforms
+from pipeline.scene import ground, hierarchy, rigid, transforms
 from pipeline.scene.animation import Clip, Playing
 from pipeline.scene.asset import Asset
 from pipeline.scene.nodes import Box, Node, Places, Volume
@@ -65,6 +65,9 @@ class _Composer:
         self._clips, self._frames = ByObject(options.clips), ByObject(options.frames)
         self._copies: dict[tuple[str, _Use], Copy] = {}
         self._damages: dict[str, int] = {}
+        self._loot: dict[int | None, list[int]] = {}
+        for node in (node for node in self._root.nodes if not self._remove.get(node.label)):
+            self._loot.setdefault(node.places.container, []).append(node.entry)
 
     def alone(self) -> Copy:
         """A model on its own stands at rest, blocks, and plays its first clip."""
@@ -79,7 +82,8 @@ class _Composer:
                 instances += (self._prop(node, state, modes) for state, modes in self._states(node))
             else:
                 instances.append(self._entry(node))
-        return Copy(self._root, instances)
+        ground.add_grounds(stage := Copy(self._root, instances), self._options)
+        return stage
 
     def _as_set(self, node: Node) -> Node:
         is_removed = self._remove.get(node.label)
@@ -114,24 +118,31 @@ class _Composer:
         return [(state, tuple(own)) for state, own in sorted(by_state.items(), key=lambda it: self._mode not in it[1])]
 
     def _state(self, node: Node, mode: str | None) -> PropState:
-        state = state_in(self._starts, mode, node.entry) or PropState(blocks=node.rules.blocks, loops=False)
+        state = state_in(self._starts, mode, node.entry) or PropState(
+            blocks=node.rules.blocks, loops=False, volume=node.rules.volume, effect=node.places.effect
+        )
         if (clip := self._clips.get(node.label)) is not None:
             state = replace(state, clip=clip, loops=True, frame=state.frame if clip == state.clip else None)
         if (frame := self._frames.get(node.label)) is not None:
             state = replace(state, frame=frame)
+        if state.breaks:
+            state = replace(state, breaks=replace(state.breaks, loot=tuple(self._loot.get(node.entry, ()))))
         if self._activate.get(node.label):
             state = replace(state, active=True, visible=True)
-        return replace(state, active=False) if self._remove.get(node.label) else state
+        if self._remove.get(node.label):
+            return replace(state, active=False, volume=None, effect=None)
+        return replace(state, effect=None) if self._hide.get(node.label) else state
 
     def _prop(self, node: Node, state: PropState, modes: Modes) -> Instance:
-        shown, volume = state.visible and not node.rules.hidden, node.rules.volume
+        shown, volume = state.visible and not node.rules.hidden, state.volume
         rules = replace(node.rules, hidden=not (shown and state.active), blocks=state.active and state.blocks)
-        instance = Instance(replace(node, rules=rules), effect=self._effect(node.places), state=state, modes=modes)
+        node = replace(node, rules=rules, places=replace(node.places, effect=state.effect))
+        instance = Instance(node, effect=self._effect(node.places), state=state, modes=modes)
         instance.is_removed = bool(self._remove.get(node.label))
         if model := self._models.get(node.places.model or ""):
             start = None if state.pickup else (state.clip, state.frame, state.loops)
             mirror = self._mirrors.get(node.label)
-            use = _Use(shown, state.blocks, state.damage or None, mirror, shown, start, state.breakable)
+            use = _Use(shown, state.blocks, state.damage or None, mirror, shown, start, bool(state.breaks))
             instance.model = self._copy(model, use)
             instance.state = replace(state, damage=state.damage or self._own_damage(model))
         if state.pickup:

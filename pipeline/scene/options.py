@@ -22,6 +22,7 @@ class SceneOptions(Struct):
     """The mode that is on at first."""
     modes: tuple[str, ...] = ()
     sun: Sun | None = None
+    eye_height: float = 0.0
     hide: list[str] = []
     shadow_strength: float = 1.0
     remove: list[str] = []

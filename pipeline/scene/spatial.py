@@ -1,5 +1,6 @@
 """Questions about a level's space. Triangles are (n, 3, 3)."""
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -10,6 +11,21 @@ from pipeline.scene.arrays import Array
 _AROUND = transforms.unit(np.array([step for step in product((-1.0, 0.0, 1.0), repeat=3) if any(step)]), (0, 1, 0))
 _DOWN = np.array([[0.0, -1.0, 0.0]])
 _EDGE = 1e-6
+
+
+def heights_at(triangles: Array, points: Array) -> Iterator[tuple[int, float]]:
+    """Yields a point's number with the height of each triangle that lies straight over or under that point."""
+    (a, b, c), flat = triangles.transpose(1, 2, 0)[:, ::2], points[:, ::2].astype(triangles.dtype)
+    (west, north), (east, south) = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    found = [np.flatnonzero((west <= x) & (east >= x) & (north <= z) & (south >= z)) for x, z in flat]
+    numbers = np.repeat(np.arange(len(points)), [len(own) for own in found])
+    corners = triangles[np.concatenate(found)] - points[numbers, None]
+    x, y, z = corners.transpose(2, 0, 1)
+    weights = np.roll(x, 1, 1) * np.roll(z, 2, 1) - np.roll(z, 1, 1) * np.roll(x, 2, 1)
+    with np.errstate(all="ignore"):
+        weights /= weights.sum(axis=1, keepdims=True)
+        hits, heights = (weights >= -_EDGE).all(axis=1), (weights * y).sum(axis=1) + points[numbers, 1]
+    return zip(numbers[hits].tolist(), heights[hits].round(5).tolist(), strict=True)
 
 
 class Space:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from pipeline.scene.nodes import Volume
+
 
 class Pickup(Struct, frozen=True):
     """It turns about its own +Y by spin × t radians, and is drawn lift + bob × sin(bob_rate × t) above its place."""
@@ -12,6 +14,23 @@ class Pickup(Struct, frozen=True):
     lift: float
     bob: float
     bob_rate: float
+
+
+class Breaking(Struct, frozen=True):
+    """A hit lowers a prop's health. At 0 the prop stops blocking, its loot becomes active, and it plays a clip once.
+
+    When that clip ends, the prop becomes inactive. Effects have the names of their files.
+    """
+
+    health: int
+    break_clip: int | None
+    """None where the model has no clip for breaking."""
+    hit_effect: str | None
+    break_effect: str | None
+    random_loot: bool = False
+    """Only one piece of its loot becomes active."""
+    loot: tuple[int, ...] = ()
+    """The entries of the props that are in it."""
 
 
 class PropState(Struct, frozen=True, omit_defaults=True):
@@ -26,7 +45,9 @@ class PropState(Struct, frozen=True, omit_defaults=True):
     frame: int | None = None
     """Counted in the model's whole animation. None is the clip's first."""
     damage: int = 0
-    breakable: bool = False
+    breaks: Breaking | None = None
+    volume: Volume | None = None
+    effect: str | None = None
 
 
 class Weather(Struct, frozen=True):

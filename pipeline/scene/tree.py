@@ -15,10 +15,10 @@ from pipeline.scene.animation import Playing
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
 from pipeline.scene.materials import Sun
-from pipeline.scene.nodes import Box, Look, Node, Pose, Primitive, Volume
+from pipeline.scene.nodes import Box, Look, Node, Pose, Primitive, Vector, Volume
 from pipeline.scene.options import Mirror
 from pipeline.scene.pieces import UNMOVED, Piece, positions_of
-from pipeline.scene.start import PropState, Weather
+from pipeline.scene.start import Breaking, PropState, Weather
 from pipeline.scene.textures import Surface
 
 Modes = tuple[str, ...] | None
@@ -67,6 +67,8 @@ class Instance(Struct, eq=False):
     """The effect loops, and plays even while the prop is inactive."""
     sound_file: str | None = None
     state: PropState | None = None
+    grounds: dict[str | None, Vector | None] = {}
+    """Of a spawn: the point on which it stands in each of its modes. The mode that is on comes first."""
     modes: Modes = None
     """A prop whose start differs by mode has one instance for each of its starts."""
     is_removed: bool = False
@@ -75,6 +77,14 @@ class Instance(Struct, eq=False):
     @property
     def is_active(self) -> bool:
         return self.state is None or self.state.active
+
+    @property
+    def breaks(self) -> Breaking | None:
+        return self.state.breaks if self.state else None
+
+    @property
+    def ground(self) -> Vector | None:
+        return next(iter(self.grounds.values()), None)
 
     @property
     def box(self) -> Box | None:
@@ -135,6 +145,19 @@ class Copy(Struct, eq=False, dict=True):
             for inner in filter(None, (instance.model, instance.effect)):
                 yield from inner.walk(matrix)
 
+    def blocking_triangles(self, outer: Array = UNMOVED) -> Array:
+        """Returns the (n, 3, 3) corners of all the colliders' faces."""
+        found = [np.zeros((0, 3, 3), np.float32)]
+        by_asset: dict[str, tuple[Asset, list[Piece]]] = {}
+        for instance, matrix in self.walk(outer):
+            if collider := instance.collider:
+                pieces = by_asset.setdefault(collider.asset.key, (collider.asset, []))[1]
+                pieces += (piece.moved(matrix) for piece in collider.pieces)
+        for asset, pieces in by_asset.values():
+            positions, triangles, _ = positions_of(asset.geometry, pieces)
+            found.append(positions[triangles])
+        return np.concatenate(found)
+
 
 class Scene(Struct, eq=False, dict=True):
     root: Copy
@@ -157,16 +180,3 @@ class Scene(Struct, eq=False, dict=True):
     @cached_property
     def _labels(self) -> set[str]:
         return {node.label for node in self.root.asset.nodes}
-
-    def blocking_triangles(self) -> Array:
-        """Returns the (n, 3, 3) corners of all the colliders' faces, in the scene's space."""
-        found = [np.zeros((0, 3, 3), np.float32)]
-        by_asset: dict[str, tuple[Asset, list[Piece]]] = {}
-        for instance, matrix in self.root.walk():
-            if collider := instance.collider:
-                pieces = by_asset.setdefault(collider.asset.key, (collider.asset, []))[1]
-                pieces += (piece.moved(matrix) for piece in collider.pieces)
-        for asset, pieces in by_asset.values():
-            positions, triangles, _ = positions_of(asset.geometry, pieces)
-            found.append(positions[triangles])
-        return np.concatenate(found)

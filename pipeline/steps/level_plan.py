@@ -26,6 +26,7 @@ class LevelPlan(Struct, frozen=True):
     """The probes that are built with the level."""
     sky: Step | None
     music: Step | None
+    breaking_effects: list[str]
 
     def for_an_engine(self, choose: VariantChooser, choices: Choices) -> Waiting[Textured]:
         """Returns the level with its images. It is merged if the choices or the settings ask for that."""
@@ -35,8 +36,8 @@ class LevelPlan(Struct, frozen=True):
         return textured
 
     def facts(self, probes: dict[str, Done]) -> LevelFacts:
-        game, placed = self.scene.graph.game, [placement.asset for placement in self.scene.root.summary.placements]
-        titles = {model: game.catalogue.titles[model] for model in placed if model in game.catalogue.titles}
+        game, placed = self.scene.graph.game, self.scene.models
+        titles = {model: title for model, title in game.titles("model").items() if title and model in placed}
         places = {name: done.value(dict[str, Any]) for name, done in probes.items()}
         return LevelFacts(game.name, self.level, game.options.scale, game.eye_metres, titles, places)
 
@@ -67,10 +68,11 @@ def _plan(graph: Graph, level: Level, choices: Choices) -> Waiting[LevelPlan]:
     )
     level_settings.require_objects(inputs, level, stage)
     level_settings.require_clips_and_materials(inputs, level, stage, models)
-    source = yield from starts.starts_file(graph, level, scene.root, scene.models)
+    source, named = yield from starts.starts_file(graph, level, scene.root, scene.models)
+    scene = yield from scene.with_effects(named.placed)
     if settings.options.frames:
         start = starts.load(inputs.build.worker.reader.read(source)) if source else {}
         level_settings.require_frames(inputs, level, stage, models, start, settings.options)
     music = graph.game.music_file(level)
     scene = replace(scene, options=settings.options, starts=source, blends=settings.blend, level_id=level.id)
-    return LevelPlan(level, scene, settings.probes, sky, sound_step(graph, music) if music else None)
+    return LevelPlan(level, scene, settings.probes, sky, sound_step(graph, music) if music else None, named.of_breaking)

@@ -51,7 +51,9 @@ def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
     typed = {name: loading.chosen(choices, name) for name in LEVEL_CHOICES if name in choices}
     general = msgspec.structs.replace(inputs.settings, **typed)
     mode, sun = general.mode and general.mode.lower(), inputs.game.sun(level)
-    options = SceneOptions(mode, tuple(level.modes), sun, shadow_strength=general.shadow_strength)
+    options = SceneOptions(
+        mode, tuple(level.modes), sun, inputs.game.eye_metres, shadow_strength=general.shadow_strength
+    )
     blend: dict[str, Blend] = {}
     probes: dict[str, Probe] = {}
     reflections: dict[str, tuple[str, Reflection]] = {}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Shared, Step, Waiting, wait_for_all
@@ -108,6 +109,11 @@ class ScenePlan(Struct, frozen=True):
             self._stored(lambda asset: StoredAsset(asset.source, surfaces[asset.files.key].by_key)), surfaces
         )
 
+    def with_effects(self, placed: list[Placement]) -> Waiting[ScenePlan]:
+        """Returns the plan with more effects, which are placed in its root."""
+        more = replace(self.root.summary, effects=self.root.summary.effects + placed)
+        return (yield from _with_parts(self, more)) if placed else self
+
     def sound_files(self) -> Waiting[dict[str, Source]]:
         """Returns the sounds of the scene's effects, by path."""
         results = yield from wait_for_all(list(self.sounds.values()))
@@ -125,13 +131,17 @@ def plan_scene(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
 
 def _read_parts(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
     root = yield from assets.read(graph, files)
-    placed: dict[Kind, dict[str, ParsedAsset]] = {"model": {}, "effect": {}}
-    sounds: dict[str, Step] = {}
-    holders = [root]
+    alone = ScenePlan(graph, root, options=SceneOptions(sun=graph.game.sun(None)))
+    return (yield from _with_parts(alone, root.summary))
+
+
+def _with_parts(plan: ScenePlan, root: Summary) -> Waiting[ScenePlan]:
+    graph, sounds, holders = plan.graph, dict(plan.sounds), [root]
+    placed: dict[Kind, dict[str, ParsedAsset]] = {"model": dict(plan.models), "effect": dict(plan.effects)}
     # A stage places models and effects, its models may place effects, and an effect may place models.
     for with_effects in (True, True, False):
         new: dict[str, AssetFiles] = {}
-        for summary in (holder.summary for holder in holders):
+        for summary in holders:
             wanted: dict[Kind, list[Placement]] = {
                 "model": summary.placements,
                 "effect": summary.effects * with_effects,
@@ -147,11 +157,12 @@ def _read_parts(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
                 else:
                     words = f'The sound "{name}" is not in the game.', "It is silent.", misread(name) or "Add the file."
                     yield Finding("warning", "missing-sound", summary.placed_in, None, *words, name)
-        holders = yield from assets.read_all(graph, list(new.values()))
-        for asset in holders:
+        parsed = yield from assets.read_all(graph, list(new.values()))
+        for asset in parsed:
             placed[asset.files.kind][asset.files.name] = asset
-    require_level_size(root.summary, summaries(placed["model"]), summaries(placed["effect"]))
-    return ScenePlan(graph, root, placed["model"], placed["effect"], sounds, SceneOptions(sun=graph.game.sun(None)))
+        holders = [asset.summary for asset in parsed]
+    require_level_size(root, summaries(placed["model"]), summaries(placed["effect"]))
+    return replace(plan, models=placed["model"], effects=placed["effect"], sounds=sounds)
 
 
 def summaries(parsed: dict[str, ParsedAsset]) -> dict[str, Summary]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import msgspec
+from msgspec import Struct
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Waiting, Work, wait
@@ -10,22 +11,47 @@ from pipeline.games.base import StartRules
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
 from pipeline.scene.start import Starts
+from pipeline.scene.summary import Placement
 from pipeline.steps.assets import ParsedAsset, StoredAsset, read_step
 from pipeline.steps.graph import Graph
+
+
+class NamedEffects(Struct):
+    """The effects that a level's start names, beside those that its stage places."""
+
+    placed: list[Placement] = []
+    of_breaking: list[str] = []
+
 
 load = msgspec.msgpack.Decoder(Starts).decode
 
 
 def write_starts(
     job: Job, rules: StartRules, stage: StoredAsset, clips: dict[str, int], modes: list[str], path: str
-) -> None:
-    job.write(path, msgspec.msgpack.encode(rules.function(job, stage.load(job), clips, modes, **rules.arguments)))
+) -> NamedEffects:
+    starts = rules.function(job, asset := stage.load(job), clips, modes, **rules.arguments)
+    job.write(path, msgspec.msgpack.encode(starts))
+    states = [
+        (node, start.props[node.entry])
+        for start in starts.values()
+        for node in asset.nodes
+        if node.entry in start.props
+    ]
+    placed = {
+        (node.entry, state.effect): Placement(
+            node.entry, node.label, state.effect.lower(), state.effect, node.origin.line
+        )
+        for node, state in states
+        if state.effect and state.effect != node.places.effect
+    }
+    names = {name for _, it in states if it.breaks for name in (it.breaks.hit_effect, it.breaks.break_effect)}
+    return NamedEffects(list(placed.values()), sorted(filter(None, names)))
 
 
 def starts_file(
     graph: Graph, level: Level, stage: ParsedAsset, models: dict[str, ParsedAsset]
-) -> Waiting[Source | None]:
-    """Returns None in a game whose props need no rules."""
+) -> Waiting[tuple[Source | None, NamedEffects]]:
+    """There is no file in a game whose props need no rules."""
 
     def plan() -> Plan:
         if (rules := graph.game.start_rules(stage.files)) is None:
@@ -41,4 +67,5 @@ def starts_file(
             path=layout.state(layout.level(level.id, "starts")),
         )
 
-    return (yield from wait(graph.step(f"start:{level.id}", plan))).only_source
+    done = yield from wait(graph.step(f"start:{level.id}", plan))
+    return done.only_source, done.value(NamedEffects) if done.only_source else NamedEffects()

@@ -1,15 +1,18 @@
 """unity: a level as one .unitypackage."""
 
+from msgspec.structs import replace
+
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Work
 from pipeline.export.manifest import LevelFacts
 from pipeline.export.textures.variants import in_sequence
 from pipeline.io.sources import Source
 from pipeline.names import file_name
+from pipeline.scene.options import SceneOptions
 from pipeline.steps import probes
 from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import plan_level
-from pipeline.steps.scene_plan import StoredScene, plan_scene
+from pipeline.steps.scene_plan import StoredScene
 
 
 def write_unity(
@@ -41,7 +44,9 @@ def step(graph: Graph, request: Request) -> Step:
     def plan() -> Plan:
         planned = yield from plan_level(graph, graph.inputs.levels.present[request.subject], request.choices)
         textured = yield from planned.for_an_engine(in_sequence, request.choices)
-        plain = yield from (yield from plan_scene(graph, planned.scene.root.files)).textured(in_sequence)
+        plain = yield from replace(planned.scene, blends={}, options=SceneOptions(sun=graph.game.sun(None))).textured(
+            in_sequence
+        )
         baked = yield from probes.named_probes(graph, planned)
         music = yield from planned.music_file()
         sky = {face.path: face for face in (yield from planned.sky_faces())}

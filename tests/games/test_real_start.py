@@ -3,6 +3,7 @@
 import json
 
 import msgspec
+import numpy as np
 import pytest
 from support.gltf import Gltf
 from support.project import pixels
@@ -10,6 +11,7 @@ from support.project import pixels
 from pipeline.games.meteor.start import retail
 from pipeline.games.meteor.start.items import Item, weather
 from pipeline.scene.nodes import Node, Pose
+from pipeline.scene.spatial import Space
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +73,20 @@ def test_the_traps_move_and_no_gate_is_drawn_twice(real_meteor):
 def test_masks_whose_palette_is_black_and_white(real_meteor):
     alpha = pixels(real_meteor.out / "textures/sn02/km01.jpg.alpha.png")[..., 3]
     assert alpha.mean() / 255 == pytest.approx(0.91, abs=0.01)
+
+
+def test_every_spawn_has_its_ground_on_the_collision_mesh(real_meteor):
+    for folder in real_meteor.out.glob("levels/*"):
+        space = Space(np.concatenate(list(Gltf(folder / "collision.gltf").all_triangles())))
+        for spawn in real_meteor.json(folder / "level.json")["spawns"]:
+            position = np.array(spawn["position"])
+            assert position - (0, space.drop(position), 0) == pytest.approx(spawn["ground"], abs=1e-3), folder.name
+
+
+def test_what_breaks_has_its_clip_and_effects(real_meteor, data):
+    effects = {path.name.lower().partition(".")[0] for path in (data / "meteor").rglob("*.ef*")}
+    levels = [real_meteor.json(path) for path in real_meteor.out.glob("levels/*/level.json")]
+    props = {(level["stage"], it["name"]): it for level in levels for it in level["placements"] if it.get("breakable")}
+    assert all(it["break_clip"] and {it["hit_effect"], it["break_effect"]} <= effects for it in props.values())
+    stove = props["sn12", "D_AStove01"]
+    assert (stove["health"], stove["break_clip"], stove["break_effect"]) == (5000, 2, "firebrk")

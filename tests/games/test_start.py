@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from support import stages
-from support.gltf import Gltf
+from support.gltf import Gltf, assert_valid
 from support.project import Project
 
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import pst, res
-from pipeline.games.meteor.sample import props, writers
+from pipeline.games.meteor.sample import effects, props, writers
 from pipeline.games.meteor.start.interpreter import Interpreter
 
 STATE = ("active", "hidden", "blocks", "pickup", "clip", "loops", "frame", "damage", "breakable")
@@ -32,6 +32,8 @@ def outputs_of(source):
         ("int n = 3; int a[n]; for (int i = 0; i < n; i++) { int k; k++; a[i] = i + k; } Output(a[2]);", [3]),
         ("int i; while (1) { i++; if (i == 2) continue; else if (i > 3) then break; Output(i); }", [1, 3]),
         ("int i; do { Output(i); } while (i); /* Output(9); */ // Output(9);\n", [0]),
+        ("switch (2) { case 1: Output(1); case 2: Output(2); default: Output(3); break; case 4: Output(4); }", [2, 3]),
+        ("int i; for (; i < 2; i++) switch (i) { default: continue; case 1: Output(i); } switch (7) {}", [1]),
         ("Output(Sum(60), rand); if (0) if (0) Output(1); else Output(2);", [1830, 4]),
     ],
 )
@@ -126,6 +128,60 @@ def test_a_script_decides_and_loot_that_it_leaves_is_drawn(game):
     assert not started(game, mode="siege")["D_Gem"]["hidden"]
 
 
+def test_a_script_makes_a_kill_volume_and_places_an_effect(game):
+    for path, data in effects.files().items():
+        game.write(path, data)
+    started(
+        game,
+        """Scene_OnInit() { SetSceneItem("D_Gem", "name", "hell"); SetSceneItem("D_Trap", "attribute", "reborn", 5);
+                            if (GameCallBack("mod", 0) != 3) CreateEffect("D_BBox01", "Embers", 1); }""",
+    )
+    level = game.json("levels/sn99/level.json")
+    assert [volume["name"] for volume in level["volumes"] if volume["kind"] == "kill"] == ["D_Gem"]
+    crate = level["placements"][0]
+    assert (crate["effect"], crate["effect_uri"]) == ("Embers", "../../effects/embers.gltf")
+    assert crate["by_mode"] == {"siege": {"effect": None, "effect_uri": None}}
+    assert [sound["name"] for sound in level["sounds"]] == ["D_BBox01"]
+    assert Gltf(game.out / "levels/sn99/level.gltf").animation("effect-embers-loop")
+    assert {warning.code for warning in game.result.warnings} == {"missing-texture"}
+    game.must_build("unity", "godot", "pack")
+    assert_valid(game.out)
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "words"),
+    [
+        ('SetSceneItem("D_Gem", "name", "ladder");', "ignored-call", '"name", "ladder"'),
+        ('SetSceneItem("D_Gem", "position", 1, 2, 3);', "ignored-call", '"position"'),
+        ('SetSceneItem("D_Gem", "attribute", "glow", 1);', "ignored-call", '"glow"'),
+        ('SetScene("fog", 1);', "ignored-call", '"fog"'),
+        ('CreateEffect("D_Gem", "Embers");', "ignored-call", "only once"),
+        ("} D_Gem_OnAttack() { int a = 1 ? 2 : 3;", "script-syntax", '"?" is not expected'),
+    ],
+)
+def test_what_a_script_does_and_we_do_not_is_a_warning_with_its_line(game, text, code, words):
+    started(game, f"Scene_OnInit() {{\n{text} }}")
+    (warning,) = (warning for warning in game.result.warnings if warning.file == "sn99/sn99.pst")
+    assert (warning.code, warning.line, words in warning.message) == (code, 2, True)
+
+
+def test_a_missing_brace_is_an_error_even_where_the_function_never_runs(game):
+    game.write("sn99/sn99.pst", "Unused() { if (1) {\n}\nScene_OnInit() { }")
+    assert "sn99.pst:3:" in game.errors()
+
+
+def test_a_container_says_how_it_breaks(game):
+    started(game)
+    facts = {"health": 100, "break_clip": 1, "hit_effect": "boxhit", "break_effect": "boxbrk", "loot": [1]}
+    crate, *others = game.json("levels/sn99/level.json")["placements"]
+    assert facts.items() <= crate.items()
+    assert facts.items() <= Gltf(game.out / "levels/sn99/level.gltf").node("D_BBox01")["extras"].items()
+    assert not any("health" in other for other in others)
+    game.write("cmodel/BBox01.pos", writers.write_pos((0, 0)))
+    started(game)
+    assert game.json("levels/sn99/level.json")["placements"][0]["break_clip"] is None
+
+
 def test_a_clip_starts_at_its_frame_and_goes_round(game):
     game.settings.write_text("levels: {sn99: {clips: {D_Trap: 1}, frames: {D_Trap: 15}}}")
     started(game)
@@ -176,4 +232,4 @@ def test_the_sample_s_weather(built):
 def test_a_string_neither_hides_an_include_nor_is_one(quote):
     text = f'string a = {quote}/*{quote}, b = {quote}#include <no.pst>{quote};\n#include "yes.pst"'
     assert pst.includes(text) == [("yes.pst", 2)]
-    assert [part.data for part in pst.read(text, "s.pst").children] == ["declare", "include"]
+    assert [part.data for part in pst.read(text, "s.pst").outline.children] == ["declare", "include"]

@@ -14,11 +14,13 @@ from pipeline.scene.nodes import Look, Node, Places, Pose, Rules, Volume, Wave
 from pipeline.scene.options import SceneOptions
 from pipeline.scene.passes.merging import merged
 from pipeline.scene.passes.selection import selected
-from pipeline.scene.start import Pickup, PropState, Start
+from pipeline.scene.start import Breaking, Pickup, PropState, Start
 
 QUARTER_TURN = (0, 0.5**0.5, 0, 0.5**0.5)
 BLOCKS = Rules(blocks=True)
 TRIANGLE = np.eye(3)
+
+BREAKS = Breaking(100, 1, "hit", "burst")
 
 
 @pytest.fixture
@@ -51,6 +53,26 @@ def crate():
     clips = [Clip("clip0", 0, 1, True), Clip("clip1", 1, 2, False)]
     made.animation = Animation(30, [0, 1, 2], positions, np.float32([[(0, 0, 0, 1)] * 3] * 3), clips)
     return made
+
+
+def spawn(name, entry, position, **parts):
+    return Node(name, entry, "spawn", Pose(position), **parts)
+
+
+def test_a_spawn_stands_on_the_first_collider_below_it(written):
+    floors = [Node(f"Floor{y}", y, "static", Pose((0, y, 0)), rules=Rules(blocks=y != 4)) for y in (0, 2, 4, 8)]
+    places = {"High": (0.25, 6, 0.25), "Sunk": (0.25, -1, 0.25), "Deep": (0.25, -2, 0.25), "Aside": (0.6, 6, 0.6)}
+    level = written([*floors, *(spawn(name, 10 + n, at) for n, (name, at) in enumerate(places.items()))], eye_height=2)
+    grounds = {"High": [0.25, 2.5, 0.25], "Sunk": [0.25, 0.5, 0.25], "Deep": None, "Aside": None}
+    assert {it["name"]: it["ground"] for it in level.json["spawns"]} == grounds
+    assert {name: level.gltf.node(name)["extras"]["ground"] for name in places} == grounds
+
+
+def test_a_spawn_stands_on_a_prop_only_where_that_prop_blocks(written):
+    nodes = [prop("Crate", 0, "crate", rules=Rules(modes=("a", "b"))), spawn("Player", 1, (2.25, 3, 0.25))]
+    states = {"a": {0: PropState(blocks=True)}, "b": {0: PropState(blocks=True, active=False)}}
+    level = written(nodes, [crate()], states, modes=("a", "b", "c"), mode="a")
+    assert level.scene.root.instances[-1].grounds == {"a": (2.25, 0.5, 0.25), "b": None, "c": None}
 
 
 def test_a_mesh_under_a_moved_parent(written):
@@ -118,7 +140,9 @@ def test_what_is_hidden_still_blocks_and_what_is_removed_does_not(written):
 
 @pytest.mark.parametrize(("breaks", "colliders"), [(True, ["Board0"]), (False, ["Board0", "Board2"])])
 def test_parts_that_never_move_apart_while_they_block_share_a_collider(written, breaks, colliders):
-    level = written([prop("Crate", 0, "crate", 1)], [crate()], {0: PropState(blocks=True, breakable=breaks)})
+    level = written(
+        [prop("Crate", 0, "crate", 1)], [crate()], {0: PropState(blocks=True, breaks=BREAKS if breaks else None)}
+    )
     assert everywhere(level.solid()) == everywhere(level.drawn())
     assert [one.name for one in level.unity["Common/Crate"].having("MeshCollider")] == colliders
 
@@ -171,7 +195,7 @@ def test_merging_keeps_what_is_drawn_and_what_blocks_and_each_prop(written):
         prop("Crate", 5, "crate", 30),
         prop("Gem", 6, "crate"),
     ]
-    states = {5: PropState(blocks=True, breakable=True), 6: PropState(pickup=Pickup(1, 0, 0, 0))}
+    states = {5: PropState(blocks=True, breaks=BREAKS), 6: PropState(pickup=Pickup(1, 0, 0, 0))}
     plain, few = (written(nodes, [crate()], states, then) for then in (lambda it: it, lambda it: merged(it, "1")))
     assert everywhere(few.drawn()) == everywhere(plain.drawn())
     assert everywhere(few.solid()) == everywhere(plain.solid())

@@ -81,7 +81,7 @@ class Written:
         return {
             "glTF": corners(self.collision.all_triangles()),
             "Unity": corners([one.triangles("MeshCollider") for one in self.unity.having("MeshCollider")]),
-            "checks": corners(at_start(self.scene).blocking_triangles()),
+            "checks": corners(at_start(self.scene).root.blocking_triangles()),
         }
 
     def harm(self):

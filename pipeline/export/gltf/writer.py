@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import asdict
+
 from pipeline.export.gltf import skins
 from pipeline.export.gltf.document import Document, Json
 from pipeline.export.gltf.nodes import NodeWriter
@@ -55,6 +57,8 @@ def write_level(document: Document, scene: Scene, buffers: Mapping[str, SharedFi
         extras: Json = {"role": node.role} | ({"hidden": True} if node.rules.hidden else {})
         if state and state.pickup:
             extras["pickup"] = state.pickup
+        extras |= asdict(instance.breaks) if instance.breaks else {}
+        extras |= {"ground": instance.ground} if instance.grounds else {}
         targets[node.entry] = writer.add_entry(instance, extras)
         writer.add_placed(targets[node.entry], instance)
     writer.link(root, targets)

@@ -3,19 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from msgspec.structs import replace
 
 from pipeline.findings import Finding
 from pipeline.games.base import Inspection
 from pipeline.games.meteor.formats import wp
 from pipeline.io import text
 from pipeline.scene.nodes import Node
-from pipeline.scene.passes.start import at_start
-from pipeline.scene.spatial import Space
 from pipeline.scene.tree import Scene
-
-_SUNK_UNITS = 37
-"""A spawn this far under a floor still stands on it: a fighter's height."""
 
 
 def check_level(inspection: Inspection) -> list[Finding]:
@@ -28,19 +22,7 @@ def check_level(inspection: Inspection) -> list[Finding]:
             findings.append(Finding("error", "no-spawns", stage.placed_in, 1, message, "Nobody can enter.", remedy))
     used = [spawn for spawn in spawns if any(map(spawn.rules.is_for, inspection.level.modes))]
     findings += [*_outside(whole, used), *_far_away(whole)]
-    # Some spawns stand on props, which come and go with the mode.
-    in_the_air = _without_floor(
-        whole.with_instances([replace(it, model=None) for it in whole.root.instances]), used, inspection.options.scale
-    )
-    for name in whole.modes:
-        scene = at_start(replace(whole, mode=name))
-        for spawn in _without_floor(
-            scene, [spawn for spawn in in_the_air if spawn.rules.is_for(name)], inspection.options.scale
-        ):
-            in_the_air.remove(spawn)
-            message = f"The spawn {spawn.name} has no floor below it in {name}."
-            words = message, "The player falls for ever.", "Move it over something that blocks."
-            findings.append(Finding("error", "spawn-no-floor", stage.placed_in, spawn.origin.line, *words))
+    findings += _without_floor(whole)
     if waypoints := inspection.files.parts.get("wp"):
         content = text.decode(inspection.read(waypoints), waypoints.label, inspection.options.encoding)
         findings += _links(content, waypoints.label)
@@ -70,11 +52,12 @@ def _outside(level: Scene, spawns: list[Node]) -> Iterator[Finding]:
             )
 
 
-def _without_floor(level: Scene, spawns: list[Node], scale: float) -> list[Node]:
-    if not spawns:
-        return []
-    space, lift = Space(level.blocking_triangles()), np.array([0, _SUNK_UNITS * scale, 0])
-    return [spawn for spawn in spawns if space.drop(spawn.pose.position + lift) is None]
+def _without_floor(level: Scene) -> Iterator[Finding]:
+    for spawn in level.root.instances:
+        if mode := next((mode for mode, ground in spawn.grounds.items() if mode and not ground), None):
+            message = f"The spawn {spawn.node.name} has no floor below it in {mode}."
+            words = message, "The player falls for ever.", "Move it over something that blocks."
+            yield Finding("error", "spawn-no-floor", level.root.asset.placed_in, spawn.node.origin.line, *words)
 
 
 def _links(content: str, file: str) -> Iterator[Finding]:

@@ -39,7 +39,7 @@ def to_node(entry: Entry, index: int, pose: Pose, is_mesh: bool, kind: Kind, sca
     # The game's own collision files list the meshes that have block=no.
     passable = is_bounds or keys.get("blockplayer") in _OFF or (not is_mesh and keys.get("block") in _OFF)
     hidden, blocks = is_bounds or keys.get("visible") in _OFF, (is_mesh or bool(node.places.model)) and not passable
-    node.rules = Rules(hidden, blocks, modes.of_ticket(keys.get("ticket")), _volume(name), team, is_bounds)
+    node.rules = Rules(hidden, blocks, modes.of_ticket(keys.get("ticket")), volume_named(name), team, is_bounds)
     node.look = Look(
         scroll=(entry.scroll[0] + 0.0, 0.0 - entry.scroll[1]) if entry.scroll else None,
         wave=_wave(keys, pose, scale) if is_mesh and keys.get("animation") == "sin" else None,
@@ -68,7 +68,7 @@ def _role(places: Places, name: str) -> tuple[Role, str | None]:
     return "effect" if places.effect else "marker", None
 
 
-def _volume(name: str) -> Volume | None:
+def volume_named(name: str) -> Volume | None:
     if damage := _DAMAGE.fullmatch(name):
         return Volume("damage", damage=int(damage[1]))
     if safe := _SAFE.fullmatch(name):

@@ -25,5 +25,7 @@ def selected(scene: Scene, labels: list[str]) -> Scene:
         node = replace(instance.node, pose=pose, parent=None, primitives=own)
         mesh = replace(instance.mesh, asset=stage, primitives=own) if instance.mesh else None
         triggers = tuple(replace(trigger, modes=None) for trigger in instance.triggers)
-        instances.append(replace(instance, node=node, mesh=mesh, collider=None, triggers=triggers, modes=None))
+        instances.append(
+            replace(instance, node=node, mesh=mesh, collider=None, triggers=triggers, modes=None, grounds={})
+        )
     return replace(scene, root=Copy(stage, instances))

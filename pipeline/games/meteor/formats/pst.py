@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from pipeline import limits
 from pipeline.findings import BuildError
@@ -17,7 +20,7 @@ _INCLUDE = re.compile(_TEXT + r'|//.*|/\*[\s\S]*?(?:\*/|\Z)|#[ \t]*include[ \t]*
 _GRAMMAR = r"""
 start: (include | function | declare ";" | ";")*
 include: INCLUDE
-function: [TYPE] NAME "(" parameters ")" block
+function: [TYPE] NAME "(" parameters ")" BODY
 parameters: (parameter ("," parameter)* | TYPE)?
 parameter: TYPE NAME
 declare: TYPE variable ("," variable)*
@@ -31,9 +34,12 @@ block: "{" statement* "}"
     | "for" "(" [simple] ";" [expression] ";" [simple] ")" statement -> for
     | "while" "(" expression ")" "do"? statement -> while
     | "do" block "while" "(" expression ")" ";" -> do
+    | "switch" "(" expression ")" "{" case* "}" -> switch
     | "return" [expression] ";" -> return
     | "break" ";" -> break
     | "continue" ";" -> continue
+case: ("case" expression | "default") ":" statements
+statements: statement* -> block
 ?simple: declare | expression
 
 ?expression: either | place (SET | CHANGE) expression -> assign
@@ -62,7 +68,17 @@ TIMES: "*" | "/" | "%"
 NOT: "!"
 SPACE.4: /[\s\x1a]+|\/\/.*|\/\*[\s\S]*?\*\//
 %ignore SPACE
+other: OTHER
+OTHER.-1: /./
+%declare BODY
 """
+
+
+class Script(Struct):
+    outline: Tree[Token]
+    """The includes, variables and functions. A function ends with its number in `bodies`."""
+    bodies: list[Tree[Token] | BuildError]
+    """Each body is parsed by itself, so that a fault in a function that never runs does not fail the level."""
 
 
 def includes(text: str) -> list[tuple[str, int]]:
@@ -79,18 +95,45 @@ def includes(text: str) -> list[tuple[str, int]]:
 def _parser() -> Lark:
     from lark import Lark
 
-    return Lark(f"{_GRAMMAR}TEXT: /{_TEXT}/", parser="lalr", lexer="basic")
+    return Lark(f"{_GRAMMAR}TEXT: /{_TEXT}/", parser="lalr", lexer="basic", start=["start", "block", "other"])
 
 
 @lru_cache(maxsize=16)  # Every stage includes the same few files.
-def read(text: str, file: str) -> Tree[Token]:
-    from lark import UnexpectedInput
-
+def read(text: str, file: str) -> Script:
     limits.require(len(text), limits.SCRIPT_BYTES, "characters of script", file)
+    bodies: list[Tree[Token] | BuildError] = []
+    outline = _parsed(list(_without_bodies(_parser().lex(text), bodies, file)), "start", file)
+    if isinstance(outline, BuildError):
+        raise outline
+    return Script(outline, bodies)
+
+
+def _without_bodies(tokens: Iterator[Token], bodies: list[Tree[Token] | BuildError], file: str) -> Iterator[Token]:
+    for token in tokens:
+        if token != "{":
+            yield token
+            continue
+        body, depth = [token], 1
+        while depth and (inner := next(tokens, None)):
+            body.append(inner)
+            depth += (inner == "{") - (inner == "}")
+        bodies.append(parsed := _parsed(body, "block", file))
+        if depth and isinstance(parsed, BuildError):  # The functions after this one would be lost without a word.
+            raise parsed
+        yield token.update("BODY", str(len(bodies) - 1))
+
+
+def _parsed(tokens: list[Token], rule: str, file: str) -> Tree[Token] | BuildError:
+    from lark import UnexpectedToken
+
+    parser = _parser().parse_interactive(start=rule)
     try:
-        return _parser().parse(text)
-    except UnexpectedInput as error:
-        token = getattr(error, "token", None) or getattr(error, "char", "")
-        fault = f'"{str(token)[:40]}" is not expected here' if token else "It ends too early"
+        for token in tokens:
+            parser.feed_token(token)
+        tree: Tree[Token] = parser.feed_eof(tokens[-1] if tokens else None)  # type: ignore[no-untyped-call]
+    except UnexpectedToken as error:
+        word = "{" if error.token.type == "BODY" else error.token[:40]
+        fault = f'"{word}" is not expected here' if word else "It ends too early"
         remedy = "Look for a missing ; or bracket, or a Chinese punctuation mark, just before it."
-        raise BuildError(f"{fault}. {remedy}", file, max(error.line, 1)) from None
+        return BuildError(f"{fault}. {remedy}", file, max(error.line, 1))
+    return tree

@@ -29,6 +29,10 @@ _PYTHON_FRAMES = 150 * limits.CALL_DEPTH
 _CHARACTERS_IN_A_STEP = 32
 
 
+class Ignored(Exception):
+    """A host function raises this for a call that would change the start, and that we cannot follow."""
+
+
 class _Jump(Struct):
     kind: str
     value: Value = 0
@@ -46,22 +50,28 @@ def _whole(value: float) -> int:
 class Interpreter:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._functions: dict[str, tuple[_Node, str]] = {}
+        self._functions: dict[str, tuple[_Node, _Node | BuildError, str]] = {}
         self._globals: _Scope = {"true": [1], "false": [0]}
         self._locals = self._globals
         self._file, self._line, self._steps, self._depth = "", 1, 0, 0
         self.undefined: dict[str, tuple[str, int]] = {}
         """The functions that were called and do not exist, each with the first place."""
+        self.ignored: dict[str, tuple[str, int]] = {}
+        """What the host has said that it ignores, each with the first place."""
+        self.faults: list[BuildError] = []
+        """The faults in the bodies of functions. Calling such a function raises its fault."""
 
     def load(self, text: str, file: str, include: Callable[[str], None]) -> None:
         """Define a file's functions and variables. `include` gets each path that it includes."""
-        for part in pst.read(text, file).children:
+        script = pst.read(text, file)
+        self.faults += (body for body in script.bodies if isinstance(body, BuildError))
+        for part in script.outline.children:
             assert isinstance(part, Tree)
             self._file = file
             if part.data == "include":
                 include(pst.includes(str(part.children[0]))[0][0])
             elif part.data == "function":
-                self._functions[str(part.children[1]).lower()] = part, file
+                self._functions[str(part.children[1]).lower()] = part, script.bodies[int(str(part.children[-1]))], file
             else:
                 self._guarded(partial(self._run, part))
 
@@ -88,8 +98,10 @@ class Interpreter:
             raise self._error(f"It is past the limit of {limits.SCRIPT_STEPS:,} steps. A loop here may never end.")
 
     def _invoke(self, name: str, arguments: list[Value]) -> Value:
-        function, file = self._functions[name]
-        parameters, body = (part for part in function.children if isinstance(part, Tree))
+        function, body, file = self._functions[name]
+        if isinstance(body, BuildError):
+            raise body
+        (parameters,) = (part for part in function.children if isinstance(part, Tree))
         self._require(self._depth + 1, limits.CALL_DEPTH, "calls inside each other")
         outer = self._locals, self._file, self._line
         self._locals, self._file, self._depth = {}, file, self._depth + 1
@@ -121,6 +133,8 @@ class Interpreter:
                 return self._loop(None, parts[0], None, parts[1])
             case "do":
                 return self._loop(None, parts[1], None, parts[0], test_first=False)
+            case "switch":
+                return self._switch(self._value(parts[0]), [case.children for case in parts[1:]])
             case "return" | "break" | "continue":
                 return _Jump(statement.data, self._value(parts[0]) if parts and parts[0] else 0)
             case "declare":
@@ -139,6 +153,16 @@ class Interpreter:
                 return jump if jump.kind == "return" else None
             if after:
                 self._run(after)
+        return None
+
+    def _switch(self, value: Value, cases: list[list[Any]]) -> _Jump | None:
+        """Each case is its value and its statements. The default has only the statements."""
+        self._count(len(cases))
+        matches = (n for n, case in enumerate(cases) if len(case) > 1 and self._value(case[0]) == value)
+        default = next((n for n, case in enumerate(cases) if len(case) == 1), len(cases))
+        for case in cases[next(matches, default) :]:
+            if jump := self._run(case[-1]):
+                return None if jump.kind == "break" else jump
         return None
 
     def _declare(self, kind: str, name: Token, size: Any, value: Any) -> None:
@@ -235,7 +259,10 @@ class Interpreter:
             return self._invoke(key, values)
         if key == "makestring" and len(values) == 3 and arguments[0].data == "place":
             return self._store(*self._place(arguments[0]), f"{values[1]}{_whole(as_number(values[2])):02}")
-        if key in self._host:
-            return self._host[key](values) or 0
-        self.undefined.setdefault(str(name), (self._file, self._line))
+        try:
+            if key in self._host:
+                return self._host[key](values) or 0
+            self.undefined.setdefault(str(name), (self._file, self._line))
+        except Ignored as ignored:
+            self.ignored.setdefault(str(ignored), (self._file, self._line))
         return 0

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from pipeline.scene.nodes import Node
-from pipeline.scene.start import Pickup, PropState, Weather
+from msgspec.structs import replace
+
+from pipeline.scene.nodes import Node, Volume
+from pipeline.scene.start import Breaking, Pickup, PropState, Weather
 
 _SPIN, _LIFT, _BOB, _BOB_RATE = 2.0, 1.5, -3.0, 5.0
 
@@ -24,13 +26,15 @@ class Item:
     clip: int = 0
     loops: bool = True
     frame: int | None = None
-    breakable: bool = False
+    breaks: Breaking | None = None
+    volume: Volume | None = None
+    effect: str | None = None
 
     @classmethod
     def untouched(cls, node: Node, clips: int | None) -> "Item":
         damage = node.rules.volume.damage if node.rules.volume else None
         machine = damage is not None or node.origin.properties.get("name", "").lower() == "machine"
-        return cls(node, clips, machine, damage=damage or 0)
+        return cls(node, clips, machine, damage=damage or 0, volume=node.rules.volume, effect=node.places.effect)
 
     def play(self, clip: int, loops: bool) -> None:
         # A model without an animation still has its one pose.
@@ -38,7 +42,9 @@ class Item:
             self.clip, self.loops, self.frame = clip, loops, None
 
     def state(self, can_be_picked_up: bool, scale: float) -> PropState:
-        is_pickup = can_be_picked_up and not self.machine
+        is_pickup, breaks = can_be_picked_up and not self.machine, self.breaks
+        if breaks and self.clips is not None and (breaks.break_clip or 0) >= self.clips:
+            breaks = replace(breaks, break_clip=None)
         return PropState(
             active=self.active,
             visible=self.visible,
@@ -48,12 +54,15 @@ class Item:
             loops=self.loops,
             frame=self.frame,
             damage=max(self.damage, 0) if self.machine and self.interactive and self.hurts else 0,
-            breakable=self.breakable,
+            breaks=breaks,
+            volume=self.volume,
+            effect=self.effect,
         )
 
 
 Scenery = dict[str, list[float]]
 """What SetScene has set, in the game's units."""
+SCENERY_KEYS = ("snow", "snowdensity", "winddir", "snowspeed", "snowsize")
 
 
 def weather(scenery: Scenery, scale: float) -> Weather | None:

@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from pipeline.games.meteor.start.items import Item, Scenery
+from pipeline.scene.start import Breaking
 
 
 class Fact(Struct, frozen=True):
@@ -14,14 +15,14 @@ class Fact(Struct, frozen=True):
     active: bool = True
     visible: bool = True
     blocks: bool = False
-    breakable: bool = False
+    breaks: Breaking | None = None
     damage: int = 0
     clip: int = 0
     loops: bool = False
     frame: int | None = None
 
     def apply(self, item: Item) -> None:
-        item.active, item.visible, item.breakable = self.active, self.visible, self.breakable
+        item.active, item.visible, item.breaks = self.active, self.visible, self.breaks
         if self.machine:
             item.machine, item.collision, item.hurts, item.damage = True, self.blocks, self.damage > 0, self.damage
             item.play(self.clip, self.loops)
@@ -32,16 +33,32 @@ def _up_to(last: int, first: int = 1) -> str:
     return "(" + "|".join(f"{number:02}" for number in range(first, last + 1)) + ")"
 
 
-def _containers(names: str) -> tuple[Fact, Fact]:
-    """They block and break, and what is in them is not there yet. A jug holds several things."""
-    return Fact(names, blocks=True, breakable=True), Fact(f"(it|wp)({names})(\\d\\d)?", machine=False, active=False)
+def _breaks(health: int, effects: str, clip: int = 1) -> Breaking:
+    """The game names a prop's two effects alike, such as BoxHIT and BoxBRK."""
+    return Breaking(health, clip, f"{effects}hit", f"{effects}brk")
 
 
-CONTAINERS = _containers(f"bbox{_up_to(65)}|bbbox{_up_to(60)}|(chair|desk|r?jug){_up_to(20)}")
-_BARRICADES = (Fact(r"[ab]pdoor(01)?", breakable=True), Fact(r"[ab]pd02box(01)?", blocks=True, loops=True))
+def _containers(names: str, breaks: Breaking) -> tuple[Fact, Fact]:
+    """A container blocks and breaks, and what is in it is not there yet. A jug holds several things."""
+    return Fact(names, blocks=True, breaks=breaks), Fact(f"(it|wp)({names})(\\d\\d)?", machine=False, active=False)
+
+
+def _barricades(health: int) -> tuple[Fact, Fact]:
+    barricade = Fact(r"[ab]pdoor(01)?", breaks=_breaks(health, "gima", clip=8))
+    return barricade, Fact(r"[ab]pd02box(01)?", blocks=True, loops=True)
+
+
+CONTAINERS = (
+    *_containers(f"bbox{_up_to(65)}|chair{_up_to(20)}", _breaks(100, "box")),
+    *_containers(f"bbbox{_up_to(60)}", _breaks(200, "box")),
+    *_containers(f"desk{_up_to(20)}", _breaks(150, "box")),
+    *_containers(f"jug{_up_to(20)}", _breaks(100, "won")),
+    *_containers(f"rjug{_up_to(20)}", Breaking(100, 1, "wonhit", "wonbrk", random_loot=True)),
+)
+_GATE = _breaks(10_000, "gima")
 STAGES: dict[str, tuple[Fact, ...]] = {
     **dict.fromkeys(("sn10", "sn14", "sn15", "sn16", "sn17", "sn18", "sn19", "sn20"), CONTAINERS),
-    "sn01": (*CONTAINERS, *_containers(f"st{_up_to(32)}")),
+    "sn01": (*CONTAINERS, *_containers(f"st{_up_to(32)}", _breaks(500, "stone"))),
     "sn02": (
         *CONTAINERS,
         *(Fact(f"knife0{number + 1}", damage=300, clip=1, loops=True, frame=30 * number) for number in range(3)),
@@ -49,13 +66,13 @@ STAGES: dict[str, tuple[Fact, ...]] = {
     ),
     "sn03": (
         *CONTAINERS,
-        *_BARRICADES,
+        *_barricades(3000),
         Fact("[ab]door01", blocks=True, damage=50),
         Fact("[ab]button0[12]"),
-        Fact("ston0[12]", blocks=True, breakable=True),
+        Fact("ston0[12]", blocks=True, breaks=Breaking(1, 1, None, "stonefil")),
         Fact(f"sn03t{_up_to(10)}", damage=100, loops=True),
     ),
-    "sn04": (*CONTAINERS, *_BARRICADES),
+    "sn04": (*CONTAINERS, *_barricades(10_000)),
     "sn05": (*CONTAINERS, Fact("door0[1-3]", blocks=True, loops=True)),
     "sn06": (),
     "sn07": (
@@ -70,13 +87,13 @@ STAGES: dict[str, tuple[Fact, ...]] = {
     "sn09": (Fact(f"sn09f{_up_to(100)}", blocks=True),),
     "sn11": (
         *CONTAINERS,
-        Fact("[ab]pdoor01", breakable=True),
-        Fact("[ab]pdoor0[2-4]", active=False, breakable=True),
+        Fact("[ab]pdoor01", breaks=_GATE),
+        Fact("[ab]pdoor0[2-4]", active=False, breaks=_GATE),
         Fact("[ab]pdoor05", active=False),
         Fact("[ab]pdoor06", visible=False, blocks=True),
     ),
-    "sn12": (*CONTAINERS, Fact("[ab]stove0[1-3]", blocks=True, breakable=True)),
-    "sn13": (*CONTAINERS, *_containers("bridge0[12]")),
+    "sn12": (*CONTAINERS, Fact("[ab]stove0[1-3]", blocks=True, breaks=_breaks(5000, "fire", clip=2))),
+    "sn13": (*CONTAINERS, *_containers("bridge0[12]", _breaks(4000, "bridg", clip=2))),
     "sn21": (
         *CONTAINERS,
         Fact(f"item{_up_to(103, first=5)}", machine=False, active=False),

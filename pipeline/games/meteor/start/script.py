@@ -1,9 +1,10 @@
 """Running the start-up functions of a stage's own script."""
 
 from pipeline.findings import Finding
+from pipeline.games.meteor.entries import volume_named
 from pipeline.games.meteor.start.includes import included_path
-from pipeline.games.meteor.start.interpreter import Host, Interpreter, Value, as_number
-from pipeline.games.meteor.start.items import Item, Scenery
+from pipeline.games.meteor.start.interpreter import Host, Ignored, Interpreter, Value, as_number
+from pipeline.games.meteor.start.items import SCENERY_KEYS, Item, Scenery
 
 _SWITCHES = {
     "active": "active",
@@ -12,7 +13,8 @@ _SWITCHES = {
     "interactive": "interactive",
     "damage": "hurts",
 }
-_WITHOUT_EFFECT = ("createeffect", "netevent", "output", "misc", "getteam")
+_WITHOUT_EFFECT = ("netevent", "output", "misc", "getteam")
+_ONLY_FOR_PLAY = ("reborn",)
 
 
 class _Game:
@@ -28,6 +30,7 @@ class _Game:
         return dict.fromkeys(_WITHOUT_EFFECT, lambda _: 0) | {
             "setsceneitem": self._set_item,
             "getsceneitem": self._get_item,
+            "createeffect": self._create_effect,
             "setscene": self._set_scene,
             "gamecallback": lambda arguments: self._mode if _words(arguments)[0] == "mod" else 0,
             "rand": lambda arguments: _numbers(arguments)[0],  # A build must not depend on chance.
@@ -43,7 +46,7 @@ class _Game:
             return
         item, (_, what, key, *_), (_, _, first, second, *_) = self._items[index], _words(arguments), _numbers(arguments)
         if what == "name":
-            item.machine = key == "machine"
+            _set_class(item, key)
         elif what == "pose":
             item.play(first, bool(second))
         elif what == "frame":
@@ -52,6 +55,20 @@ class _Game:
             item.damage = second
         elif what == "attribute" and key in _SWITCHES:
             setattr(item, _SWITCHES[key], bool(second))
+        elif what != "attribute":
+            raise Ignored(f'SetSceneItem(…, "{what}", …)')
+        elif key not in _ONLY_FOR_PLAY:
+            raise Ignored(f'SetSceneItem(…, "attribute", "{key}", …)')
+
+    def _create_effect(self, arguments: list[Value]) -> None:
+        if (index := self._index(arguments)) < 0 or len(arguments) < 2:
+            return
+        item, effect = self._items[index], str(arguments[1])
+        if not _numbers(arguments)[2]:
+            raise Ignored(f'CreateEffect(…, "{effect}") without a 1 at its end, which plays the effect only once')
+        if item.effect and item.effect.lower() != effect.lower():
+            raise Ignored(f'CreateEffect(…, "{effect}", 1) on {item.node.name}, which already has an effect')
+        item.effect = effect
 
     def _get_item(self, arguments: list[Value]) -> int:
         index, what = self._index(arguments), _words(arguments)[1]
@@ -60,7 +77,19 @@ class _Game:
         return self._items[index].clip if what == "pose" else 0
 
     def _set_scene(self, arguments: list[Value]) -> None:
-        self.scenery[_words(arguments)[0]] = [_bounded(value) for value in arguments[1:4]]
+        if (key := _words(arguments)[0]) not in SCENERY_KEYS:
+            raise Ignored(f'SetScene("{key}", …)')
+        self.scenery[key] = [_bounded(value) for value in arguments[1:4]]
+
+
+def _set_class(item: Item, name: str) -> None:
+    """A script gives an item its class with the same words as a DES does."""
+    volume = volume_named(name)
+    if not volume and name not in ("machine", "treasure"):
+        raise Ignored(f'SetSceneItem(…, "name", "{name}")')
+    item.machine, item.volume = name != "treasure", volume
+    if volume and volume.damage is not None:
+        item.damage = volume.damage
 
 
 def _words(arguments: list[Value]) -> list[str]:
@@ -93,4 +122,10 @@ def run(texts: dict[str, tuple[str, str]], items: list[Item], mode: int, finding
     for name, (file, line) in interpreter.undefined.items():
         words = f"It calls {name}(), which is not defined.", "The call does nothing.", "Correct the name."
         findings.append(Finding("warning", "undefined-function", file, line, *words, name.lower()))
+    for call, (file, line) in interpreter.ignored.items():
+        message, consequence = f"The pipeline does not follow {call}.", "The level may start otherwise in the game."
+        findings.append(Finding("warning", "ignored-call", file, line, message, consequence))
+    for fault in (error.finding for error in interpreter.faults):
+        consequence = "The function does not run at the start, so the level is built without it."
+        findings.append(Finding("warning", "script-syntax", fault.file, fault.line, fault.message, consequence))
     return game.scenery

@@ -40,7 +40,7 @@ def read_starts(
         for item in items:
             fact = facts[item.node.entry]
             if scripts:  # A script does not say what breaks until something hits it.
-                item.breakable = bool(fact and fact.breakable)
+                item.breaks = fact.breaks if fact else None
             elif fact:
                 fact.apply(item)
             elif stage.name not in retail.STAGES:

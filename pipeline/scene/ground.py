@@ -1,0 +1,58 @@
+"""Where a player lands who enters at a spawn."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pipeline.scene import spatial, transforms
+from pipeline.scene.arrays import Array
+from pipeline.scene.options import SceneOptions
+from pipeline.scene.pieces import Piece, positions_of
+from pipeline.scene.tree import Copy, Instance, Modes
+
+_ON_THE_FLOOR = 1 / 100
+"""A spawn may be this share of the eye height inside a floor, and still count as above it."""
+
+
+def add_grounds(stage: Copy, options: SceneOptions) -> None:
+    """A spawn's ground is the first collider below it. With none below, a floor lower than its eyes serves."""
+    spawns = [it for it in stage.instances if it.node.role == "spawn"]
+    points = np.reshape([stage.matrices[spawn.node.entry][:3, 3] for spawn in spawns], (-1, 3))
+    floors: list[list[tuple[float, Modes]]] = [[] for _ in spawns]
+    for in_modes, triangles in _faces_near(stage, points):
+        for number, height in spatial.heights_at(triangles, points):
+            floors[number].append((height, in_modes))
+    modes: list[str | None] = [*sorted(options.modes, key=lambda mode: mode != options.mode)]
+    for spawn, (x, y, z), own in zip(spawns, points.tolist(), floors, strict=True):
+        spawn.grounds = {}
+        for mode in [mode for mode in modes if spawn.node.rules.is_for(mode)] or [None]:
+            heights = [height for height, in_modes in own if in_modes is None or mode in in_modes]
+            below = [height for height in heights if height <= y + _ON_THE_FLOOR * options.eye_height]
+            floor = max(below) if below else min((it for it in heights if it <= y + options.eye_height), default=None)
+            spawn.grounds[mode] = None if floor is None else transforms.vector(np.array([x, floor, z]))
+
+
+def _faces_near(stage: Copy, points: Array) -> Iterator[tuple[Modes, Array]]:
+    """Yields the faces of the colliders that may lie over or under a point, with the modes that they are in."""
+    solid = [it for it in stage.instances if it.collider or (it.model and it.node.rules.blocks)]
+    if not (solid and len(points)):
+        return
+    matrices = np.array([stage.matrices[it.node.entry] for it in solid])
+    boxes = np.array([_extent(it) for it in solid])
+    middles = np.einsum("nij,nj->ni", matrices[:, :3, :3], boxes.mean(axis=1)) + matrices[:, :3, 3]
+    reaches = np.einsum("nij,nj->ni", np.abs(matrices[:, :3, :3]), np.ptp(boxes, axis=1) / 2) + 1e-3
+    is_near = np.zeros(len(solid), bool)
+    for point in points:
+        is_near |= (np.abs(middles - point) <= reaches)[:, ::2].all(axis=1)
+    near = [(it, matrix) for it, matrix, chosen in zip(solid, matrices, is_near, strict=True) if chosen]
+    if own := [Piece(it.node.primitives, matrix) for it, matrix in near if it.collider]:
+        positions, triangles, _ = positions_of(stage.asset.geometry, own)
+        yield None, positions[triangles]
+    yield from ((it.modes, it.model.blocking_triangles(matrix)) for it, matrix in near if it.model)
+
+
+def _extent(instance: Instance) -> tuple[tuple[float, ...], ...]:
+    if instance.model:
+        return instance.model.box or ((0, 0, 0), (0, 0, 0))
+    lows, highs = zip(*((run.low, run.high) for run in instance.node.primitives), strict=True)
+    return tuple(map(min, zip(*lows, strict=True))), tuple(map(max, zip(*highs, strict=True)))
