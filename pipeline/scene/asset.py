@@ -44,6 +44,7 @@ class Asset(Struct):
     animation: Animation | None = None
     timeline: Timeline | None = None
     skin: Skin | None = None
+    is_weapon: bool = False
     as_stage: StageData = StageData()
     embedded: dict[str, bytes] = {}
     """The image files that the source holds itself, by texture name."""

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from pipeline.scene import ground, hierarchy, rigid, transforms
 from pipeline.scene.animation import Clip, Playing
 from pipeline.scene.asset import Asset
-from pipeline.scene.nodes import Box, Node, Places, Volume
+from pipeline.scene.nodes import Box, Node, Volume
 from pipeline.scene.options import ByObject, Mirror, SceneOptions
 from pipeline.scene.pieces import Piece, positions_of
+from pipeline.scene.snow import snow
 from pipeline.scene.start import PropState, Starts, state_in
 from pipeline.scene.tree import Collider, Copy, Instance, Mesh, Modes, Scene, Trigger
 
@@ -21,6 +22,8 @@ class Assets(Struct):
     effects: dict[str, Asset] = {}
     sounds: dict[str, str] = {}
     """The path of each sound's file, by its name."""
+    flake: str | None = None
+    """The path of a snowflake's image, for a writer that draws snow."""
 
 
 class _Use(Struct, frozen=True):
@@ -44,7 +47,14 @@ def compose(assets: Assets, options: SceneOptions | None = None, starts: Starts 
     start = starts.get(options.mode or "") or starts.get("")
     is_lit = any(used.emissive for asset in (assets.root, *assets.models.values()) for used in asset.materials)
     sun, weather = options.sun if is_lit else None, start.weather if start else None
-    return Scene(root, options.mode, options.modes, sun, weather, _bounds(root) if root.asset.kind == "stage" else None)
+    scene = Scene(
+        root, options.mode, options.modes, sun, weather, _bounds(root) if root.asset.kind == "stage" else None
+    )
+    if weather and assets.flake:
+        scene.snow = compose(Assets(snow(weather, options.eye_height, assets.flake))).root
+    names = {name for it in root.instances if it.breaks for name in (it.breaks.hit_effect, it.breaks.break_effect)}
+    scene.spare_effects = list(filter(None, map(composer.effect, sorted(filter(None, names)))))
+    return scene
 
 
 def each_alone(assets: Assets, options: SceneOptions) -> list[Scene]:
@@ -70,8 +80,10 @@ class _Composer:
             self._loot.setdefault(node.places.container, []).append(node.entry)
 
     def alone(self) -> Copy:
-        """A model on its own stands at rest, blocks, and plays its first clip."""
-        copy, animation = self._copy(self._root, _Use(blocks=True)), self._root.animation
+        """A model on its own stands at rest, blocks, and plays its first clip. A weapon has only triggers."""
+        copy, animation = self._copy(self._root, _Use(blocks=not self._root.is_weapon)), self._root.animation
+        for instance in (it for it in copy.instances if self._root.is_weapon and it.mesh and not it.triggers):
+            instance.triggers = (Trigger(None, instance.box),)
         moves = animation and animation.clips and not self._root.skin and animation.moves_in(animation.clips[0])
         return replace(copy, playing=animation.clips[0].whole()) if animation and moves else copy
 
@@ -137,7 +149,7 @@ class _Composer:
         shown, volume = state.visible and not node.rules.hidden, state.volume
         rules = replace(node.rules, hidden=not (shown and state.active), blocks=state.active and state.blocks)
         node = replace(node, rules=rules, places=replace(node.places, effect=state.effect))
-        instance = Instance(node, effect=self._effect(node.places), state=state, modes=modes)
+        instance = Instance(node, effect=self.effect(node.places.effect), state=state, modes=modes)
         instance.is_removed = bool(self._remove.get(node.label))
         if model := self._models.get(node.places.model or ""):
             start = None if state.pickup else (state.clip, state.frame, state.loops)
@@ -157,8 +169,8 @@ class _Composer:
             self._damages[model.name] = max((own.damage or 0 for _, own in _volumes(model.nodes, None)), default=0)
         return self._damages[model.name]
 
-    def _effect(self, places: Places) -> Copy | None:
-        effect = self._effects.get(places.effect.lower()) if places.effect else None
+    def effect(self, name: str | None) -> Copy | None:
+        effect = self._effects.get(name.lower()) if name else None
         return self._copy(effect, _Use(with_effects=False)) if effect else None
 
     def _copy(self, asset: Asset, use: _Use) -> Copy:
@@ -173,7 +185,9 @@ class _Composer:
             if use.blocks:
                 _add_colliders(asset, instances, [playing.clip] if playing and use.breaks else asset.clips)
             moves = animation and playing and animation.moves_in(playing.clip)
-            self._copies[asset.key, use] = Copy(asset, list(instances.values()), playing if moves else None)
+            self._copies[asset.key, use] = Copy(
+                asset, list(instances.values()), playing if moves else None, playing.clip if playing else None
+            )
         return self._copies[asset.key, use]
 
     def _part(self, asset: Asset, node: Node, use: _Use) -> Instance:
@@ -183,7 +197,7 @@ class _Composer:
         if model := self._models.get(node.places.model or ""):
             instance.model = self._copy(model, _Use(damage=0, with_effects=use.with_effects))
         if use.with_effects and node.places.effect:
-            instance.effect = self._effect(node.places)
+            instance.effect = self.effect(node.places.effect)
         if sound := node.in_effect.sound:
             instance.sound_file = self._sounds.get(sound.name)
         return instance

@@ -1,6 +1,6 @@
 """What the nodes of an effect can be, beside meshes. Times are seconds from the effect's start."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Range = tuple[float, float]
 _Vector = tuple[float, float, float]
@@ -42,7 +42,7 @@ class Region(Struct, frozen=True):
     base: bool
 
 
-class Emitter(Struct, frozen=True):
+class Emitter(Struct, frozen=True, kw_only=True):
     """All `count` particles are born at the start, and each is born again when it dies, unless `once` is set."""
 
     count: int
@@ -51,29 +51,29 @@ class Emitter(Struct, frozen=True):
     material: int
     source: Region | None
     """They are born inside a sphere or box, on a cylinder's wall or on a ring. None is the effect's origin."""
-    target: Region | None
+    target: Region | None = None
     """They steer towards it, and die in it. None is the effect's origin."""
     size: Range
-    scales: list[tuple[float, float]]
+    scales: list[tuple[float, float]] = field(default_factory=lambda: [(0, 1)])
     """Times, each with the factor on every particle's size."""
     life: Range
     speed: Range
     directions: tuple[_Vector, _Vector]
     """The corners of a box, from which each particle draws its direction."""
-    interval: Range
+    interval: Range = (1, 1)
     """After each, every part of the direction shifts by up to ±jitter, and the speed is drawn again."""
-    jitter: _Vector
-    steer: float
-    once: bool
-    slow: bool
+    jitter: _Vector = (0, 0, 0)
+    steer: float = 0
+    once: bool = False
+    slow: bool = False
     """The speed falls evenly to 0 over a life."""
-    fade_in: float | None
+    fade_in: float | None = None
     """The share of a life until which the opacity rises."""
-    fade_out: float | None
+    fade_out: float | None = None
     """The share from which it falls."""
-    tumble: Range | None
+    tumble: Range | None = None
     """Radians a second about a random axis. Without it, a particle faces the screen."""
-    triangle: bool
+    triangle: bool = False
 
 
 class EffectPart(Struct, frozen=True, omit_defaults=True):

@@ -1,8 +1,13 @@
 """Nodes with parents. Each function takes all the nodes of one asset, or of one copy of it."""
 
 from collections.abc import Iterable, Sequence
+from typing import get_args
+
+import numpy as np
+from msgspec.structs import astuple
 
 from pipeline.scene import transforms
+from pipeline.scene.animation import Property, Track
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Node
 
@@ -22,6 +27,18 @@ def matrices(nodes: Sequence[Node]) -> dict[int, Array]:
     ordered, found = parents_first(nodes), dict[int, Array]()
     for node, own in zip(ordered, transforms.matrices([node.pose for node in ordered]), strict=True):
         found[node.entry] = own if node.parent is None else found[node.parent] @ own
+    return found
+
+
+def matrices_over_time(nodes: Sequence[Node], tracks: Iterable[Track], entry: int, times: Array) -> Array:
+    """Returns one node's (times, 4, 4) matrices to the asset's space."""
+    chain, found = with_ancestors(nodes, [entry]), np.eye(4)
+    moved = {(track.entry, track.property): track.at(times) for track in tracks if track.entry in chain}
+    for node in parents_first([node for node in nodes if node.entry in chain]):
+        rest = zip(get_args(Property), astuple(node.pose), strict=True)
+        found = found @ transforms.many_matrices(
+            len(times), *(moved.get((node.entry, name), own) for name, own in rest)
+        )
     return found
 
 

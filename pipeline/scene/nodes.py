@@ -75,6 +75,10 @@ class Look(Struct, frozen=True, omit_defaults=True):
     is_skinned: bool = False
     """The vertices are in the asset's space, and follow the asset's joints."""
 
+    @property
+    def needs_pivot(self) -> bool:
+        return bool(self.wave or self.billboard or self.follows_camera)
+
     def surface_key(self, primitive: Primitive) -> SurfaceKey:
         return primitive.material, primitive.tile is not None and self.scroll is None
 

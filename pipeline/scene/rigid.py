@@ -39,9 +39,9 @@ def _places(nodes: Sequence[Node], animation: Animation, frames: Array) -> dict[
     """Returns each node's (frames, 4, 4) matrices to the model's space."""
     columns, found = {entry: column for column, entry in enumerate(animation.entries)}, dict[int, Array]()
     for node in hierarchy.parents_first(nodes):
-        own = np.tile(transforms.matrix(node.pose), (len(frames), 1, 1))
+        position, rotation = node.pose.position, node.pose.rotation
         if (column := columns.get(node.entry)) is not None:
-            axes = transforms.turned(animation.rotations[frames, column, None], np.diag(node.pose.scale))
-            own[:, :3, :3], own[:, :3, 3] = axes.transpose(0, 2, 1), animation.positions[frames, column]
+            position, rotation = animation.positions[frames, column], animation.rotations[frames, column]
+        own = transforms.many_matrices(len(frames), position, rotation, node.pose.scale)
         found[node.entry] = own if node.parent is None else found[node.parent] @ own
     return found

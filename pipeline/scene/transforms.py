@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Box, Pose, Primitive, Quaternion, Vector
@@ -26,6 +27,14 @@ def _elements(pose: Pose) -> tuple[float, ...]:
         *(k * (x * z - y * w) * sx, k * (y * z + x * w) * sy, (1 - k * (x * x + y * y)) * sz, tz),
         *(0, 0, 0, 1),
     )
+
+
+def many_matrices(count: int, positions: ArrayLike, rotations: ArrayLike, scales: ArrayLike) -> Array:
+    """Returns (count, 4, 4). Each argument has one row for each matrix, or is one row for all of them."""
+    found = np.tile(np.eye(4), (count, 1, 1))
+    axes = turned(np.reshape(rotations, (-1, 1, 4)), np.eye(3) * np.reshape(scales, (-1, 1, 3)))
+    found[:, :3, :3], found[:, :3, 3] = axes.transpose(0, 2, 1), positions
+    return found
 
 
 def matrix(pose: Pose) -> Array:

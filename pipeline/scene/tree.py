@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline.scene import hierarchy, transforms
-from pipeline.scene.animation import Playing
+from pipeline.scene.animation import Clip, Playing
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
 from pipeline.scene.materials import Sun
@@ -49,7 +49,7 @@ class Collider(Struct, eq=False):
 
 class Trigger(Struct, frozen=True):
     volume: Volume | None
-    """None is a pickup's trigger."""
+    """None is the trigger of a pickup, or of a weapon."""
     box: Box | None
     """The box is in the instance's space. An object without any extent has none."""
     modes: Modes = None
@@ -108,6 +108,13 @@ class Copy(Struct, eq=False, dict=True):
     """They are in the asset's order, and each node names its parent."""
     playing: Playing | None = None
     """The clip that moves the copy from the start."""
+    first_clip: Clip | None = None
+    """The clip that the copy starts with, even if that moves nothing."""
+
+    @property
+    def period(self) -> float:
+        """The length of one turn of an effect."""
+        return self.asset.timeline.duration if self.asset.timeline else 0
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -122,6 +129,17 @@ class Copy(Struct, eq=False, dict=True):
     def box(self) -> Box | None:
         own = [Piece(node.primitives, self.matrices[node.entry]) for node in self.nodes if node.entry >= 0]
         return transforms.box_of(positions_of(self.asset.geometry, own)[0])
+
+    @property
+    def merged_asset(self) -> Asset | None:
+        return next((it.mesh.asset for it in self.instances if it.mesh and it.node.entry < 0), None)
+
+    def shown_in(self, clip: Clip) -> dict[int, bool]:
+        """Returns the meshes that a clip switches on or off. A merged mesh serves only for the first clip."""
+        merged = [it for it in self.instances if it.node.entry < 0]
+        parts = [it for it in self.instances if it.mesh and not it.mesh.shown]
+        is_first = self.first_clip is not None and clip.name == self.first_clip.name
+        return {it.node.entry: (it.node.entry < 0) == is_first for it in merged + parts if merged and parts}
 
     def pose_of(self, instance: Instance) -> Pose:
         """Returns an instance's pose in the copy's space, for a writer that keeps no parents."""
@@ -168,6 +186,10 @@ class Scene(Struct, eq=False, dict=True):
     sun: Sun | None = None
     weather: Weather | None = None
     bounds: Box | None = None
+    snow: Copy | None = None
+    """The weather as an effect, which belongs at the camera."""
+    spare_effects: list[Copy] = []
+    """The effects that a game plays when a prop is hit or breaks."""
 
     def with_instances(self, instances: list[Instance]) -> "Scene":
         return replace(self, root=replace(self.root, instances=instances))

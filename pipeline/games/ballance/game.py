@@ -47,7 +47,7 @@ class Ballance(Game):
         source = self.files.find("levelinit.nmo")
         assert source
         listed = self.compute(
-            "catalogue", Work(levels.read_levels, source=source, encoding=self.options.encoding), list[Level]
+            "listing", Work(levels.read_levels, source=source, encoding=self.options.encoding), list[Level]
         )
         # A fan map is played in place of level 1, so it gets that level's sky, ball and music.
         first = listed[0] if listed else Level("", "", "")

@@ -35,6 +35,7 @@ _MODEL_FOLDER, _WAYPOINT_FOLDER, _EFFECT_FOLDER = "cmodel", "level", "sfx"
 _STOCK_STAGE = re.compile(r"sn\d+")
 
 
+_USUAL_WEAPON = re.compile(r"w\d+_\d+[rl]?")
 _RIGHT_HAND = re.compile(r".*\dr")
 
 
@@ -93,7 +94,7 @@ class Meteor(Game):
             level_table=self._table,
             encoding=self.options.encoding,
         )
-        return self.compute("catalogue", work, levels.Listing)
+        return self.compute("listing", work, levels.Listing)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -189,10 +190,15 @@ class Meteor(Game):
             if source := self.files.find(f"{name}.{part}", mesh):
                 parts[part] = source
         if kind == "model":
-            return AssetFiles(kind, name, parts)
+            return AssetFiles(kind, name, parts, {"is_weapon": self._is_weapon(name)})
         if waypoints := self.files.find(f"{name}.wp", mesh, _WAYPOINT_FOLDER):
             parts["wp"] = waypoints
         return AssetFiles(kind, name, parts, {"aliases": self._aliases})
+
+    def _is_weapon(self, model: str) -> bool:
+        with suppress(BuildError):
+            return bool(_USUAL_WEAPON.fullmatch(model)) or model in self._listing.weapons
+        return False
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
@@ -283,7 +289,8 @@ class Meteor(Game):
             return fighter
         from pipeline.games.meteor import assets
 
-        return assets.read_asset(files, read, options)
+        asset = assets.read_asset(files, read, options)
+        return replace(asset, is_weapon=files.arguments.get("is_weapon", False))
 
     @staticmethod
     def check_level(inspection: Inspection) -> Verdict:

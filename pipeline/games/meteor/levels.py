@@ -20,6 +20,7 @@ class Listing(Struct):
     recorded: dict[str, Level]
     """What Meteor.res says of each stage."""
     titles: dict[str, str]
+    weapons: list[str]
     pickups: list[str] | None
     """The models of its weapons, items and goods. None without that file."""
 
@@ -42,7 +43,8 @@ def read_listing(job: Job, resources: Source | None, level_table: Source | None,
             if remedy := misread(level.name):
                 words = f'Level {level.id} is called "{level.name}".', "", remedy
                 job.findings.append(Finding("warning", "encoding", level_table.label, None, *words))
-    return Listing(Catalogue(levels), recorded, titles, sorted(titles) if resources else None)
+    weapons = [record.model.lower() for record in records if record.category == res.WEAPON]
+    return Listing(Catalogue(levels), recorded, titles, weapons, sorted(titles) if resources else None)
 
 
 def has_spawns(job: Job, source: Source, encoding: str | None) -> bool:

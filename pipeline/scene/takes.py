@@ -1,0 +1,117 @@
+"""A fighter's clips as an engine plays them: each under its plain name, with few keys, and looping where it should."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from xxhash import xxh32
+
+from pipeline.scene import hierarchy
+from pipeline.scene.animation import Animation, Clip, Property, Track, the_short_way
+from pipeline.scene.arrays import Array
+from pipeline.scene.asset import Asset
+from pipeline.scene.keys import needed_keys
+from pipeline.scene.nodes import Node
+
+_TOLERANCES: dict[Property, float] = {"translation": 0.001, "rotation": np.radians(0.1) / 2}
+"""In metres, and in a quaternion's parts. A joint that carries others gets less, since errors add up along a limb."""
+
+
+class Take(Struct):
+    name: str
+    clip: Clip
+    animation: Animation
+    steps: np.ndarray[Any, Any]
+    """The frame of each key, counted from the clip's first."""
+    times: np.ndarray[Any, Any]
+    loops: bool
+    shares: dict[int, float]
+    """Each joint's share of the tolerances, by entry."""
+    shared_as: str | None = None
+    """A name that is the same in each fighter whose take has the same keys. None where only this fighter has them."""
+
+    def tracks(self) -> list[Track]:
+        """Every take sets all that any take moves, so that nothing stays where the last one left it."""
+        animation, frames = self.animation, self.clip.first_frame + self.steps
+        columns = {entry: column for column, entry in enumerate(animation.entries)}
+        rotations = animation.rotations[frames]
+        positions = animation.positions[frames][:, [columns[entry] for entry in animation.translated]]
+        for own in self.clip.own_tracks:
+            if own.property == "rotation":
+                rotations[:, columns[own.entry]] = own.values[self.steps]
+            else:
+                positions[:, animation.translated.index(own.entry)] = own.values[self.steps]
+        return [
+            *self._with_few_keys("rotation", animation.entries, the_short_way(rotations, rotations[0])),
+            *self._with_few_keys("translation", animation.translated, positions),
+        ]
+
+    def _with_few_keys(self, name: Property, entries: list[int], values: Array) -> Iterator[Track]:
+        values, tolerances = (
+            values.transpose(1, 0, 2),
+            np.array([self.shares[it] for it in entries]) * _TOLERANCES[name],
+        )
+        kept = needed_keys(self.times, values, tolerances, are_rotations=name == "rotation")
+        kept[0, -1] = True  # An engine takes a clip's length from its last key.
+        return (
+            Track(entry, name, self.times[chosen], own[chosen])
+            for entry, own, chosen in zip(entries, values, kept, strict=True)
+        )
+
+    def described(self) -> dict[str, Any]:
+        """Returns what a game needs to know of the take. Times count from the take's own start."""
+        clip, length = self.clip, round(float(self.times[-1]), 6)
+        skipped = clip.times[self.steps[0]]
+
+        def shifted(windows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+            for window in windows:
+                start, end = (round(min(max(window[key] - skipped, 0), length), 6) for key in ("start", "end"))
+                yield from [window | {"start": start, "end": end}] * (start < end)
+
+        data = {key: list(shifted(value)) if isinstance(value, list) else value for key, value in clip.data.items()}
+        return {"name": self.name, "title": clip.title, "length": length, "loops": self.loops} | data
+
+
+def takes_of(fighter: Asset, shared: Animation | None) -> list[Take]:
+    """A clip with a loop range gives that range, looping. If it has more frames, NAME-whole plays all once."""
+    assert fighter.skin
+    shares, own = _shares(fighter.nodes), fighter.animation
+    takes = [take for clip in own.clips for take in _takes(clip, own, shares)] if own else []
+    skeleton = msgspec.msgpack.encode([(node.label, node.parent) for node in fighter.nodes[: len(fighter.skin.joints)]])
+    for take in (take for clip in fighter.skin.borrowed if shared for take in _takes(clip, shared, shares)):
+        if not take.clip.own_tracks:
+            keys = (take.clip.first_frame + take.steps).astype("<i4").tobytes() + take.times.astype("<f4").tobytes()
+            take.shared_as = f"{take.name} {xxh32(skeleton + keys + bytes(take.loops)).hexdigest()}"
+        takes.append(take)
+    return sorted(takes, key=lambda take: (take.name != "idle", take.name))
+
+
+def _takes(clip: Clip, animation: Animation, shares: dict[int, float]) -> Iterator[Take]:
+    name, steps, times = clip.action or clip.name, np.arange(len(clip.times)), np.array(clip.times)
+    if (loop := clip.loop) and (clip.loops or loop.last_frame > loop.first_frame):
+        inside = steps[loop.first_frame - clip.first_frame : loop.last_frame - clip.first_frame + 1]
+        yield Take(
+            name,
+            clip,
+            animation,
+            np.append(inside, inside[0]),
+            np.append(times[inside], loop.end) - loop.start,
+            True,
+            shares,
+        )
+        name += "-whole"
+    if len(steps) == 1:  # Engines divide by a clip's length.
+        steps, times = np.array([0, 0]), np.array([0, 1 / animation.fps])
+    if not clip.loops:
+        yield Take(name, clip, animation, steps, times, False, shares)
+
+
+def _shares(nodes: list[Node]) -> dict[int, float]:
+    """The shares follow from the joints' parents alone, so fighters of any build can have the same keys."""
+    carried = dict.fromkeys((node.entry for node in nodes), 0)
+    for node in reversed(hierarchy.parents_first(nodes)):
+        if node.parent is not None:
+            carried[node.parent] = max(carried[node.parent], carried[node.entry] + 1)
+    return {entry: 1 / max(length / 2, 1) for entry, length in carried.items()}
