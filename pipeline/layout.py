@@ -1,7 +1,7 @@
 """Where things go in the build directory. docs/outputs.md describes them."""
 
 from collections.abc import Collection
-from typing import Final
+from typing import Final, Literal
 
 from pipeline.names import file_name, marked
 
@@ -18,6 +18,9 @@ RESCUED = ".rescued"
 _VARIANTS = ("alpha", "key", "additive", "additive-s", "additive-sa", "shadow", "multiply", "atlas")
 LEVEL_FILES = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
 PACKED_ASSETS: Final = ("model", "effect", "fighter")
+ALL_OF_A_KIND: dict[str, Literal["model", "effect", "fighter"]] = {f"{kind}s": kind for kind in PACKED_ASSETS}
+"""The subjects that mean every asset of one kind."""
+FLAKE = "textures/snowflake.png"
 SHARED_FRAMES = "fighters/shared.frames.bin"
 FACES = ("px", "nx", "py", "ny", "pz", "nz")
 
@@ -42,13 +45,16 @@ def asset(kind: str, name: str, suffix: str) -> str:
     return f"{kind}s/{file_name(name)}{suffix}"
 
 
-def pack(subject: str, first_object: str | None = None) -> str:
-    """Without the suffix. The subject is a level's id, or such as model/bbox01."""
+def name_of_subject(subject: str) -> str:
+    """Returns a subject as a part of a path. The subject is a level's id, or such as model/bbox01."""
     kind, slash, name = subject.partition("/")
-    if slash and kind in PACKED_ASSETS:
-        return f"packs/{asset(kind, name, '')}"
+    return asset(kind, name, "") if slash and kind in PACKED_ASSETS else file_name(subject)
+
+
+def pack(subject: str, first_object: str | None = None) -> str:
+    """Returns a pack's path without its suffix."""
     if first_object is None:
-        return f"packs/{file_name(subject)}"
+        return f"packs/{name_of_subject(subject)}"
     name = file_name(first_object)
     return f"packs/{file_name(subject)}/{first_object if name == first_object.lower() else name}"
 

@@ -23,7 +23,9 @@ PARTS = 200_000
 TRACKS = 200_000
 """A model's clips times its parts."""
 UNITY_KEYS = 1_000_000
-"""In all the clips of a Unity package. Each takes about 300 bytes of text."""
+"""In the clips of a level, a model or an effect in Unity. Each takes about 300 bytes of text."""
+FIGHTER_KEYS = 20_000_000
+"""In the different clips of all the fighters in a Unity package, before any key is dropped."""
 PAK_GROWTH = 20
 """A pak may unpack to this many times its own size, plus FILE_BYTES."""
 PROBES = 64

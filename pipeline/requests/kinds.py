@@ -7,7 +7,7 @@ from msgspec import Struct
 from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
-from pipeline.requests.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, Subjects, assets_of
+from pipeline.requests.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, PACKAGES, Subjects, assets_of
 from pipeline.settings.choices import CHOICES, ENGINE_CHOICES, FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES, Choices
 from pipeline.steps import (
     asset_gltf,
@@ -105,11 +105,11 @@ _TABLE = (
     ),
     TaskKind(
         "unity",
-        "A level as a Unity package.",
-        LEVELS,
+        "A level, model/NAME, effect/NAME, fighter/NAME, models, effects or fighters as a Unity package.",
+        PACKAGES,
         unity.step,
         "unity/{}",
-        ENGINE_CHOICES,
+        (*ENGINE_CHOICES, *FIGHTER_CHOICES),
         self_contained=True,
         file_to_open=(".unitypackage",),
     ),

@@ -33,8 +33,8 @@ def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[str], list[Finding]]
     notes += _on_many_levels(inputs, levels) if are_many else []
     for request in (request for request in asked.requests if type_of(request) == "fighter"):
         with suppress(BuildError):  # The fighter's own step fails with the same error.
-            files = inputs.asset_at(request.subject) or inputs.game.assets("fighter")[request.subject]
-            inputs.game.with_choices(files, request.choices, notes)
+            for files in inputs.assets_at(request.subject) or [inputs.game.assets("fighter")[request.subject]]:
+                inputs.game.with_choices(files, request.choices, notes)
     for level_id, file in inputs.levels.replaced.items() if inputs.config.variables.get("map") else ():
         notes.append(f"The map {file} takes the place of the game's own level {level_id}.")
     return notes + _on_kept_choices(inputs, asked), inputs.game.catalogue.findings if are_many else []

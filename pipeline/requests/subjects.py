@@ -62,16 +62,26 @@ def _packable(inputs: Inputs) -> dict[str, str]:
 def _pack_subjects(inputs: Inputs, name: str) -> list[str]:
     folder, slash, rest = name.replace("\\", "/").partition("/")
     for kind in layout.PACKED_ASSETS:
-        if slash and kind == folder.removesuffix("s"):
+        if (slash and kind == folder.removesuffix("s")) or name == f"{kind}s":
             return [f"{kind}/{found}" for found in _matching(kind, rest, inputs.game.titles(kind))]
         if name in inputs.game.assets(kind) and not inputs.levels.called(name):
-            raise BuildError(f'There is no level "{name}". Did you mean "pack:{kind}/{name}"?')
+            raise BuildError(f'There is no level "{name}". For the {kind}, type {kind}/{name} after the colon.')
     return LEVELS.find(inputs, name)
+
+
+def _packages(inputs: Inputs) -> dict[str, str]:
+    kinds = (subject for subject, kind in layout.ALL_OF_A_KIND.items() if inputs.game.assets(kind))
+    return _packable(inputs) | dict.fromkeys(kinds, "")
+
+
+def _package_subjects(inputs: Inputs, name: str) -> list[str]:
+    found = _pack_subjects(inputs, name)
+    return [name] if name in layout.ALL_OF_A_KIND else found
 
 
 def _type_of_packed(subject: str) -> str:
     kind, slash, _ = subject.partition("/")
-    return kind if slash and kind in layout.PACKED_ASSETS else "level"
+    return kind if slash and kind in layout.PACKED_ASSETS else layout.ALL_OF_A_KIND.get(subject, "level")
 
 
 def _only_one(inputs: Inputs, name: str) -> list[str]:
@@ -93,7 +103,9 @@ LEVELS = Subjects(
     lambda inputs, name: [level.id for level in inputs.levels.find(name)],
     lambda subject: "level",
 )
-PACKABLE = Subjects(_packable, _pack_subjects, _type_of_packed, lambda subject: layout.pack(subject).partition("/")[2])
+PACKABLE = Subjects(_packable, _pack_subjects, _type_of_packed, layout.name_of_subject)
+PACKAGES = Subjects(_packages, _package_subjects, _type_of_packed, layout.name_of_subject)
+"""In a package, all the assets of one kind are one subject."""
 IMAGES = Subjects(
     lambda inputs: dict.fromkeys(inputs.images, ""),
     _image_paths,

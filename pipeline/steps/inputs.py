@@ -50,10 +50,13 @@ class Inputs:
     def images(self) -> dict[str, Callable[[bool], Texture]]:
         return self.game.images()
 
-    def asset_at(self, subject: str) -> AssetFiles | None:
-        """Returns the asset that a subject such as model/bbox01 names."""
+    def assets_at(self, subject: str) -> list[AssetFiles]:
+        """Returns the assets that a subject such as model/bbox01 or models names. A level's id names none."""
         kind, _, name = subject.partition("/")
-        return self.game.assets(msgspec.convert(kind, Kind)).get(name) if kind in layout.PACKED_ASSETS else None
+        if subject in layout.ALL_OF_A_KIND:
+            return list(self.game.assets(layout.ALL_OF_A_KIND[subject]).values())
+        found = self.game.assets(msgspec.convert(kind, Kind)).get(name) if kind in layout.PACKED_ASSETS else None
+        return [found] if found else []
 
     def known_without_reading(self) -> object:
         """Returns all that planning can learn without reading a file."""

@@ -10,13 +10,14 @@ from pipeline.export.manifest import LevelFacts
 from pipeline.export.textures.variants import VariantChooser
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
+from pipeline.scene.summary import Placement
 from pipeline.settings.choices import LEVEL_CHOICES, Choices
 from pipeline.settings.schema import Probe
 from pipeline.steps import level_settings, starts
 from pipeline.steps.graph import Graph
 from pipeline.steps.scene_plan import ScenePlan, Textured, plan_scene, summaries
 from pipeline.steps.sounds import sound_step
-from pipeline.steps.textures import plan_sky
+from pipeline.steps.textures import flake_step, plan_sky
 
 
 class LevelPlan(Struct, frozen=True):
@@ -26,7 +27,14 @@ class LevelPlan(Struct, frozen=True):
     """The probes that are built with the level."""
     sky: Step | None
     music: Step | None
-    breaking_effects: list[str]
+    named: starts.NamedEffects
+
+    def playable(self) -> Waiting["LevelPlan"]:
+        """Returns the plan with what only an engine can show: the effects of breaking, and snow."""
+        known = (name for name in self.named.of_breaking if name in self.scene.graph.game.assets("effect"))
+        scene = yield from self.scene.with_effects([Placement(-1, "", name, name, None) for name in known])
+        flake = (yield from wait(flake_step(scene.graph))).only_source if self.named.has_snow else None
+        return replace(self, scene=replace(scene, flake=flake))
 
     def for_an_engine(self, choose: VariantChooser, choices: Choices) -> Waiting[Textured]:
         """Returns the level with its images. It is merged if the choices or the settings ask for that."""
@@ -75,4 +83,4 @@ def _plan(graph: Graph, level: Level, choices: Choices) -> Waiting[LevelPlan]:
         level_settings.require_frames(inputs, level, stage, models, start, settings.options)
     music = graph.game.music_file(level)
     scene = replace(scene, options=settings.options, starts=source, blends=settings.blend, level_id=level.id)
-    return LevelPlan(level, scene, settings.probes, sky, sound_step(graph, music) if music else None, named.of_breaking)
+    return LevelPlan(level, scene, settings.probes, sky, sound_step(graph, music) if music else None, named)

@@ -129,7 +129,7 @@ def step(graph: Graph, request: Request) -> Step:
 
     def plan() -> Plan:
         packed: Packed | None
-        if files := graph.inputs.asset_at(request.subject):
+        if files := next(iter(graph.inputs.assets_at(request.subject)), None):
             packed = yield from _of_asset(graph, graph.game.with_choices(files, request.choices, []), choose)
         else:
             packed = yield from _of_level(graph, request, choose)

@@ -38,6 +38,7 @@ class StoredScene(Struct):
     sounds: dict[str, str]
     starts: Source | None
     options: SceneOptions
+    flake: Source | None
     merged_as: str | None = None
     """The level's id, if `merged` is to merge it."""
 
@@ -45,7 +46,7 @@ class StoredScene(Struct):
         from pipeline.scene.compose import Assets
 
         models, effects = ({name: it.load(job) for name, it in own.items()} for own in (self.models, self.effects))
-        return Assets(self.root.load(job), models, effects, self.sounds)
+        return Assets(self.root.load(job), models, effects, self.sounds, self.flake.path if self.flake else None)
 
     def compose(self, job: Job) -> Scene:
         from pipeline.scene.compose import compose
@@ -72,7 +73,8 @@ class Textured(Struct):
 
     @property
     def images(self) -> dict[str, Source]:
-        return {path: image for own in self.surfaces.values() for path, image in own.images.items()}
+        flake = {self.scene.flake.path: self.scene.flake} if self.scene.flake else {}
+        return {path: image for own in self.surfaces.values() for path, image in own.images.items()} | flake
 
 
 class ScenePlan(Struct, frozen=True):
@@ -88,6 +90,7 @@ class ScenePlan(Struct, frozen=True):
     blends: dict[str, Blend] = {}
     level_id: str = ""
     """The level whose settings have those blends."""
+    flake: Source | None = None
 
     @property
     def assets(self) -> list[ParsedAsset]:
@@ -122,7 +125,7 @@ class ScenePlan(Struct, frozen=True):
     def _stored(self, stored: Callable[[ParsedAsset], StoredAsset]) -> StoredScene:
         models, effects = ({name: stored(asset) for name, asset in own.items()} for own in (self.models, self.effects))
         sounds = {name: layout.sound(name) for name in self.sounds}
-        return StoredScene(stored(self.root), models, effects, sounds, self.starts, self.options)
+        return StoredScene(stored(self.root), models, effects, sounds, self.starts, self.options, self.flake)
 
 
 def plan_scene(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:

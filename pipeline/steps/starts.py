@@ -21,6 +21,7 @@ class NamedEffects(Struct):
 
     placed: list[Placement] = []
     of_breaking: list[str] = []
+    has_snow: bool = False
 
 
 load = msgspec.msgpack.Decoder(Starts).decode
@@ -45,7 +46,7 @@ def write_starts(
         if state.effect and state.effect != node.places.effect
     }
     names = {name for _, it in states if it.breaks for name in (it.breaks.hit_effect, it.breaks.break_effect)}
-    return NamedEffects(list(placed.values()), sorted(filter(None, names)))
+    return NamedEffects(list(placed.values()), sorted(filter(None, names)), any(it.weather for it in starts.values()))
 
 
 def starts_file(

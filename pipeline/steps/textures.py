@@ -53,6 +53,20 @@ def make_sky(job: Job, sides: dict[str, tuple[Picture, SkyFace]], folder: str) -
         job.write(path, images.png(face))
 
 
+def make_flake(job: Job) -> None:
+    from PIL import Image
+
+    from pipeline.io import images
+
+    flake = Image.new("RGBA", (32, 32), "white")
+    flake.putalpha(Image.radial_gradient("L").resize(flake.size).point(lambda distance: 320 - 1.8 * distance))
+    job.write(layout.FLAKE, images.png(flake))
+
+
+def flake_step(graph: Graph) -> Step:
+    return graph.step("texture:snowflake", lambda: Work(make_flake))
+
+
 def atlas_step(graph: Graph, name: str, texture: Texture, frames: list[Picture | None], bake: Bake) -> Step:
     # Stages that share a flip-book may find its frames in different places, and each mix needs its own atlas.
     folders = dict.fromkeys([texture.folder, *(frame.folder if frame else "missing" for frame in frames)])

@@ -225,3 +225,13 @@ def test_merging_leaves_billboards_and_alpha_blends_and_keeps_waves():
     assert len(meshes(Material("glow", factors=("one", "one")))[1]) == 1
     plain, few = meshes(wave=Wave((0, 1, 0), 1, (0.5, 0.2, 0), 1))
     assert moved(few) == pytest.approx(moved(plain), abs=1e-3)
+
+
+def test_a_merged_prop_shows_its_parts_while_it_breaks(written):
+    states = {0: PropState(blocks=True, breaks=BREAKS)}
+    crate_in_unity = written([prop("Crate", 0, "crate")], [crate()], states, lambda it: merged(it, "1")).unity[
+        "Common/Crate"
+    ]
+    for clip, shown in (("clip1", ["Board0", "Board1", "Board2"]), ("clip0", ["Merged"])):
+        crate_in_unity.play(0, clip)
+        assert [part.name for part in crate_in_unity.having("MeshRenderer")] == shown

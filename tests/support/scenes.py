@@ -11,7 +11,8 @@ from pipeline.export.gltf.document import Document
 from pipeline.export.gltf.writer import write_level
 from pipeline.export.manifest import LevelFacts
 from pipeline.export.obj.writer import obj_files
-from pipeline.export.unity.writer import write_package
+from pipeline.export.unity.library import Library
+from pipeline.export.unity.writer import Package as PackageWriter
 from pipeline.render import drawing
 from pipeline.scene import geometry
 from pipeline.scene.asset import Asset
@@ -57,9 +58,9 @@ class Written:
         self.collision = as_gltf(folder, "collision", collision.write, started, 0.05)
         self.json = json.loads(msgspec.json.encode(data := described(scene)))
         facts = LevelFacts("test", Level("1", "One", "stage"), 0.05, 1.65, {}, {})
-        (folder / "level.unitypackage").write_bytes(
-            write_package(scene, data, options, [], options, facts, [], None, None)
-        )
+        writer = PackageWriter(Library("test", 0.05, 1.65, None), options.sun)
+        writer.add_level(scene, data, options, facts, [], None)
+        (folder / "level.unitypackage").write_bytes(writer.packed())
         self.package = Package(folder / "level.unitypackage")
         self.unity = self.package.prefab()
         self.drawing = drawing.of_scene(started, np.zeros(3), 1)

@@ -61,8 +61,7 @@ class Asset:
 
     @property
     def main(self):
-        (only,) = self.documents.values()
-        return only.fields
+        return self.documents[self.meta["NativeFormatImporter"]["mainObjectFileID"]].fields
 
     @cached_property
     def mesh(self):
@@ -99,6 +98,9 @@ def _decoded_mesh(fields):
         normals=np.array(handler.m_Normals),
         colours=np.array(handler.m_Colors),
         uvs=np.array(handler.m_UV0),
+        weights=np.array(handler.m_BoneWeights),
+        joints=np.array(handler.m_BoneIndices),
+        bind_poses=np.reshape([numbers(pose) for pose in fields["m_BindPose"]], (-1, 4, 4)),
         submeshes=list(map(np.array, handler.get_triangles())),
         centre=numbers(fields["m_LocalAABB"]["m_Center"]),
         extent=numbers(fields["m_LocalAABB"]["m_Extent"]),
@@ -145,6 +147,7 @@ class GameObject:
     values: dict
     """What clips can change: its pose, and properties such as material._Tint.x."""
     children: list = field(default_factory=list)
+    fields: dict = field(default_factory=dict)
 
     @classmethod
     def of(cls, package, found, transform, parent):
@@ -153,6 +156,7 @@ class GameObject:
         pose = {key: numbers(transform[f"m_Local{key}"]) for key in ("Position", "Rotation", "Scale")}
         components = {document.class_name: document.fields for document in listed}
         made = cls(package, own["m_Name"], own["m_IsActive"] == "1", components, parent, pose)
+        made.fields = own
         made.children = [
             cls.of(package, found, found[child["fileID"]].fields, made) for child in transform["m_Children"]
         ]
@@ -186,7 +190,26 @@ class GameObject:
 
     @property
     def materials(self):
-        return [self.package[reference] for reference in self.components["MeshRenderer"]["m_Materials"]]
+        (renderer,) = (fields for name, fields in self.components.items() if name.endswith("Renderer"))
+        return [self.package[reference] for reference in renderer["m_Materials"]]
+
+    def skinned_vertices(self):
+        """Returns the vertices of a SkinnedMeshRenderer as its bones now stand, in Unity's space."""
+        mesh, bones = self.mesh("SkinnedMeshRenderer"), self.bones("m_Bones")
+        moves = np.array([bone.matrix for bone in bones]) @ mesh.bind_poses
+        points = np.c_[mesh.positions, np.ones(len(mesh.positions))]
+        return np.einsum("vw,vwij,vj->vi", mesh.weights, moves[mesh.joints], points)[:, :3]
+
+    def bones(self, field):
+        by_id = {one.fields["m_Component"][0]["component"]["fileID"]: one for one in self.parent.walk()}
+        listed = self.components["SkinnedMeshRenderer"][field]
+        return [by_id[bone["fileID"]] for bone in (listed if isinstance(listed, list) else [listed])]
+
+    @property
+    def states(self):
+        """The clip of each state of the object's Animator, by the state's name."""
+        found = self.package[self.components["Animator"]["m_Controller"]].documents.values()
+        return {it.fields["m_Name"]: self.package[it.fields["m_Motion"]] for it in found if it.class_id == 1102}
 
     def mesh(self, component="MeshFilter"):
         return self.package[self.components[component]["m_Mesh"]].mesh
@@ -214,13 +237,27 @@ class GameObject:
             for curve in clip[f"m_{kind}Curves"]:
                 yield self[curve["path"]], curve.get("attribute", kind), curve["curve"]["m_Curve"]
 
-    def play(self, seconds):
-        if self.components.get("Animation", {}).get("m_PlayAutomatically") == "1":
-            clip = self.package[self.components["Animation"]["m_Animation"]].main
-            curves = list(self.curves(clip))
-            length = max(float(keys[-1]["time"]) for _, _, keys in curves)
-            for target, name, keys in curves:
-                target.values[name] = _value_at(keys, seconds % length if clip["m_WrapMode"] == _LOOP else seconds)
+    def play(self, seconds, name=None):
+        """Plays the clip or the state of that name, or else the clip that starts by itself."""
+        animation = self.components.get("Animation", {})
+        if "Animator" in self.components and name:
+            self._sample(self.states[name].main, seconds)
+        elif name:
+            clips = (self.package[reference].main for reference in animation["m_Animations"])
+            self._sample(next(clip for clip in clips if clip["m_Name"] == name), seconds)
+        elif animation.get("m_PlayAutomatically") == "1":
+            self._sample(self.package[animation["m_Animation"]].main, seconds)
+
+    def _sample(self, clip, seconds):
+        curves, settings = list(self.curves(clip)), clip["m_AnimationClipSettings"]
+        loops = clip["m_WrapMode"] == _LOOP if clip["m_Legacy"] == "1" else settings["m_LoopTime"] == "1"
+        length = max(float(keys[-1]["time"]) for _, _, keys in curves)
+        for target, name, keys in curves:
+            target.values[name] = value = _value_at(keys, seconds % length if loops else seconds)
+            if name == "m_IsActive":
+                target.active = bool(value[0])
+            elif name == "m_Enabled" and "MeshRenderer" in target.components:
+                target.components["MeshRenderer"] = target.components["MeshRenderer"] | {name: f"{value[0]:.0f}"}
 
 
 def _value_at(keys, time):
@@ -237,6 +274,6 @@ def _value_at(keys, time):
     return start + (end - start) * t * t * (3 - 2 * t) + span * t * (1 - t) * (leaving * (1 - t) - arriving * t)
 
 
-def package_of(project, level_id, **options):
-    project.result = project.must_build(f"unity:{level_id}", **options)
-    return Package(project.out / f"unity/{level_id}.unitypackage")
+def package_of(project, subject, **options):
+    project.result = project.must_build(f"unity:{subject}", **options)
+    return Package(project.out / f"unity/{str(subject).replace('/', 's/')}.unitypackage")

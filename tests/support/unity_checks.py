@@ -23,7 +23,9 @@ _SCALARS = {
     "Type*": r"\d+",
 }
 _COMPONENTS = {"Transform", "MeshFilter", "MeshRenderer", "MeshCollider", "BoxCollider", "Animation", "AudioSource"}
+_COMPONENTS |= {"SkinnedMeshRenderer", "Animator", "ParticleSystem", "ParticleSystemRenderer", "Rigidbody"}
 _SUBCLASSES = {"Component": _COMPONENTS, "Texture": {"Texture2D", "Cubemap"}}
+_SUBCLASSES |= {"Motion": {"AnimationClip"}, "RuntimeAnimatorController": {"AnimatorController"}}
 _IMPORTED = {"ShaderImporter": ("4800000", "Shader"), "AudioImporter": ("8300000", "AudioClip")}
 _TEXTURE_SHAPES = {"1": ("2800000", "Texture2D"), "2": ("8900000", "Cubemap")}
 
@@ -57,8 +59,8 @@ class Layout:
         elif item is not None and isinstance(value, str):
             is_right = not _node(item)[2] and len(value) % 2 == 0 and re.fullmatch("[0-9a-f]*", value)
         elif item is not None:
-            is_right = isinstance(value, list) or value == {}
-            for one in value:
+            is_right = isinstance(value, list) or (isinstance(value, dict) and _node(item)[0] == "pair")
+            for one in [{key: own} for key, own in value.items()] if isinstance(value, dict) else value:
                 is_pair = _node(item)[0] == "pair"
                 self._check(dict(zip(("first", "second"), *one.items(), strict=True)) if is_pair else one, item, place)
         elif is_right := isinstance(value, dict):
@@ -133,6 +135,8 @@ def _assert_tree(root, found, name):
             assert found[transform["m_Father"]["fileID"]].fields is one.components["Transform"]
         if "MeshRenderer" in one.components:
             assert len(one.materials) == len(one.mesh().submeshes)
+        for state in one.states.values() if "Animator" in one.components else ():
+            assert state.main["m_Legacy"] == "0" and list(one.curves(state.main))
         if animation := one.components.get("Animation"):
             assert animation["m_Animation"] in animation["m_Animations"]
             for reference in animation["m_Animations"]:

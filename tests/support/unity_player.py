@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import trimesh
@@ -18,18 +19,7 @@ from support.project import need
 from support.unity import TO_GLTF
 from support.unity_checks import shader_defaults
 
-# All that the shader may take from Unity. Without the structs, glslang succeeds and its output is invalid.
-_UNITY_CG = """
-float4x4 unity_ObjectToWorld, unity_WorldToObject, UNITY_MATRIX_VP, UNITY_MATRIX_V;
-float4 _Time;
-float3 _WorldSpaceCameraPos;
-struct Flat { Texture2D image; SamplerState filtering; };
-struct Cube { TextureCube image; SamplerState filtering; };
-#define sampler2D Flat
-#define samplerCUBE Cube
-float4 tex2Dgrad(Flat t, float2 uv, float2 x, float2 y) { return t.image.SampleGrad(t.filtering, uv, x, y); }
-float4 texCUBE(Cube t, float3 ray) { return t.image.Sample(t.filtering, ray); }
-"""
+_INCLUDES = Path(__file__).with_name("in_unity")
 _GL_FACTORS = [0, 1, 0x306, 0x300, 0x307, 0x302, 0x301, 0x304, 0x305, 0x308, 0x303]
 """In the order of Unity's BlendMode."""
 _GL_SRGB8_ALPHA8, _GL_SEAMLESS_CUBES = 0x8C43, 0x884F
@@ -38,7 +28,7 @@ _NEAR, _FAR = 0.05, 3000
 
 
 @cache
-def compiled(source, stage, *defines):
+def compiled(source, stage, entry, *defines):
     """GLSL, once the SPIR-V has been found valid."""
     need(all(map(shutil.which, ("glslangValidator", "spirv-val", "spirv-cross"))), "run .ci/tools/unity.sh")
     with tempfile.TemporaryDirectory() as folder:
@@ -48,14 +38,49 @@ def compiled(source, stage, *defines):
             assert done.returncode == 0, done.stdout + done.stderr
             return done.stdout
 
-        Path(folder, "UnityCG.cginc").write_text(_UNITY_CG)
         Path(folder, "s.hlsl").write_text(re.search(r"CGINCLUDE(.*?)ENDCG", source, re.DOTALL)[1])
-        flags = ["-S", stage, "-e", stage, "--amb", "--aml", *(f"-D{name}" for name in defines)]
+        flags = ["-S", stage, "-e", entry, f"-I{_INCLUDES}", "--amb", "--aml", *(f"-D{name}" for name in defines)]
         run("glslangValidator", "-D", "-V", *flags, "-o", "s.spv", "s.hlsl")
         run("spirv-val", "s.spv")
         glsl = run("spirv-cross", "s.spv", "--version", "430", "--glsl-emit-ubo-as-plain-uniforms")
-    block = re.search(r"uniform _Global (\w+);", glsl)[1]
-    return re.sub(rf"\b{block}\b", stage, glsl).replace("_Global", f"Global_{stage}")
+    for kind, block in re.findall(r"uniform (_Global|UnityPerMaterial) (\w+);", glsl):
+        glsl = re.sub(rf"\b{block}\b", f"{stage}{kind}", re.sub(rf"\b{kind}\b", f"Type{kind}{stage}", glsl))
+    return glsl
+
+
+@cache
+def passes_of(source):
+    """Returns the state, the functions and the pragmas of each pass, by its pipeline and its LightMode."""
+    found = {}
+    for subshader in source.split("SubShader")[1:]:
+        for head, program in re.findall(r"Pass\s*\{(.*?)CGPROGRAM(.*?)ENDCG", subshader, re.DOTALL):
+            lines = {line.split()[0]: line for line in head.strip().splitlines()}
+            mode = re.search(r'"LightMode" = "(\w+)"|$', head)[1]
+            found["URP" if "UniversalPipeline" in subshader else "Built-in", mode] = SimpleNamespace(
+                state={command: re.findall(r"\[(\w+)\]", line) for command, line in lines.items()},
+                pragmas=dict(re.findall(r"#pragma (\w+) ?(.*)", program)),
+            )
+    return found
+
+
+class _Program:
+    def __init__(self, gl, source, which, defines):
+        self.described = passes_of(source)[which]
+        entries = {"vert": self.described.pragmas["vertex"], "frag": self.described.pragmas["fragment"]}
+        vertex, fragment = (compiled(source, stage, entry, *defines) for stage, entry in entries.items())
+        self.program = gl.program(vertex_shader=vertex, fragment_shader=fragment)
+        self.inputs = re.findall(r"layout\(location = \d\) in \w+(\d) (\w+_(\w+));", vertex)
+        self.defaults, self._uniforms = shader_defaults(source) | {"_MainTex_ST": [1, 1, 0, 0]}, {}
+        for name in self.program:
+            if "." in name:
+                self._uniforms.setdefault(name.partition(".")[2], []).append(self.program[name])
+            elif "MainTex" in name or "Cubemap" in name:
+                self.program[name].value = int("Cubemap" in name)
+
+    def set(self, values):
+        for name, value in values.items():
+            for uniform in self._uniforms.get(name, ()):
+                uniform.write(np.asarray(value, "f4").tobytes())
 
 
 @contextmanager
@@ -73,19 +98,11 @@ def opengl():
 
 
 class Player:
-    def __init__(self, gl, package, linear=False):
-        self._gl, self._package, self._linear = gl, package, linear
-        source, defines = package.find(".shader").data.decode(), () if linear else ("UNITY_COLORSPACE_GAMMA",)
-        vertex, fragment = (compiled(source, stage, *defines) for stage in ("vert", "frag"))
-        self._program = gl.program(vertex_shader=vertex, fragment_shader=fragment)
-        self._inputs = re.findall(r"layout\(location = \d\) in \w+(\d) (\w+);", vertex)
-        self._defaults = shader_defaults(source) | {"_MainTex_ST": [1, 1, 0, 0]}
-        first_pass = re.search(r"Pass\s*\{(.*?)CGPROGRAM", source, re.DOTALL)[1]
-        self._state = {line.split()[0]: re.findall(r"\[(\w+)\]", line) for line in first_pass.strip().splitlines()}
-        self._uniforms = {name: self._program[name] for name in self._program}
-        for name, uniform in self._uniforms.items():
-            if "." not in name and ("MainTex" in name or "Cubemap" in name):
-                uniform.value = int("Cubemap" in name)
+    def __init__(self, gl, package, linear=False, which=("Built-in", "ForwardBase"), keywords=(), **scene):
+        """`scene` has the values that Unity's own scene would give to the shader, such as its fog."""
+        self._gl, self._package, self._linear, self._which, self._scene = gl, package, linear, which, scene
+        defines = (*keywords, *["UNITY_COLORSPACE_GAMMA"] * (not linear))
+        self._program = cache(lambda guid: _Program(gl, package.by_guid[guid].data.decode(), which, defines))
         self._texture, self._arrays = cache(self._texture), cache(self._arrays)
 
     def picture(self, root, eye, forward, up=(0, 1, 0), size=256, seconds=0):
@@ -97,10 +114,8 @@ class Player:
         view[:3, 3] = -view[:3, :3] @ eye
         lens = np.diag([1, 1, (_FAR + _NEAR) / (_FAR - _NEAR), 0])
         lens[2, 3], lens[3, 2] = -2 * _FAR * _NEAR / (_FAR - _NEAR), 1
-        self._set({"UNITY_MATRIX_V": np.diag([1, 1, -1, 1]) @ view})
-        self._set(
-            {"UNITY_MATRIX_VP": lens @ view, "_WorldSpaceCameraPos": eye, "_Time": np.array([0.05, 1, 2, 3]) * seconds}
-        )
+        self._scene |= {"UNITY_MATRIX_V": np.diag([1, 1, -1, 1]) @ view, "UNITY_MATRIX_VP": lens @ view}
+        self._scene |= {"_WorldSpaceCameraPos": eye, "_Time": np.array([0.05, 1, 2, 3]) * seconds}
 
         shape, kind = (size, size), "f2" if self._linear else "f1"
         frame = gl.framebuffer(gl.renderbuffer(shape, samples=4, dtype=kind), gl.depth_renderbuffer(shape, samples=4))
@@ -123,27 +138,33 @@ class Player:
             x, y, z = (seen := trimesh.transform_points(corners, view @ matrix)).T
             if any((side > z).all() for side in (x, -x, y, -y)) or not np.linalg.det(matrix):
                 continue
-            arrays = self._arrays(one.components["MeshFilter"]["m_Mesh"]["guid"])
-            for material, array in zip(one.materials, arrays, strict=True):
-                queue = int(material.main["m_CustomRenderQueue"])
-                order = queue, -np.linalg.norm(seen.mean(axis=0)) if queue > _LAST_OPAQUE_QUEUE else 0
-                yield order, matrix, self._values(one, material), array
+            for number, material in enumerate(one.materials):
+                if str(self._which[1]).lower() not in map(str.lower, material.main["disabledShaderPasses"]):
+                    queue, program = (
+                        int(material.main["m_CustomRenderQueue"]),
+                        self._program(material.main["m_Shader"]["guid"]),
+                    )
+                    order = queue, -np.linalg.norm(seen.mean(axis=0)) if queue > _LAST_OPAQUE_QUEUE else 0
+                    array = self._arrays(one.components["MeshFilter"]["m_Mesh"]["guid"], program)[number]
+                    yield order, program, matrix, self._values(one, program.defaults | material.properties), array
 
-    def _values(self, game_object, material):
-        values = self._defaults | material.properties
+    def _values(self, game_object, values):
         for attribute, value in game_object.values.items():
             if attribute.startswith("material."):
                 _, name, part = attribute.split(".")
                 values[name] = np.where(np.array(list("xyzw")) == part, value, values[name])
         return values
 
-    def _draw(self, frame, matrix, values, array):
+    def _draw(self, frame, program, matrix, values, array):
         gl, main, cube = self._gl, values.pop("_MainTex"), values.pop("_Cubemap")
-        self._set(values | {"unity_ObjectToWorld": matrix, "unity_WorldToObject": np.linalg.inv(matrix)})
+        program.set(
+            self._scene | values | {"unity_ObjectToWorld": matrix, "unity_WorldToObject": np.linalg.inv(matrix)}
+        )
         self._texture(main and main["guid"]).use(0)
         if cube:
             self._texture(cube["guid"]).use(1)
-        state = {command: [values[name][0] for name in names] for command, names in self._state.items()}
+        state = {"Blend": [1, 0, 1, 0], "Offset": [0, 0], "ZWrite": [1]}
+        state |= {command: [values[name][0] for name in names] for command, names in program.described.state.items()}
         gl.enable_only(gl.DEPTH_TEST | gl.BLEND | (gl.CULL_FACE if state["Cull"][0] else 0))
         gl.cull_face = "front" if state["Cull"][0] == 1 else "back"
         gl.front_face = "cw" if np.linalg.det(matrix) > 0 else "ccw"
@@ -152,22 +173,13 @@ class Player:
         frame.depth_mask = bool(state["ZWrite"][0])
         array.render()
 
-    def _set(self, values):
-        for name, value in values.items():
-            for stage in ("vert", "frag"):
-                if uniform := self._uniforms.get(f"{stage}.{name}"):
-                    uniform.write(np.asarray(value, "f4").tobytes())
-
-    def _arrays(self, guid):
+    def _arrays(self, guid, program):
         gl, mesh = self._gl, self._package.by_guid[guid].mesh
-        streams = np.c_[mesh.positions, np.ones(len(mesh.positions))], mesh.normals, mesh.colours, mesh.uvs
-        content = [
-            (gl.buffer(stream.astype("f4").tobytes()), f"{width}f", name)
-            for stream, (width, name) in zip(streams, self._inputs, strict=True)
-        ]
-        return [
-            gl.vertex_array(self._program, content, gl.buffer(one.astype("u4").tobytes())) for one in mesh.submeshes
-        ]
+        streams = {"vertex": np.c_[mesh.positions, np.ones(len(mesh.positions))], "normal": mesh.normals}
+        streams |= {"colour": mesh.colours, "uv": mesh.uvs}
+        content = [(gl.buffer(streams[key].astype("f4").tobytes()), f"{n}f", name) for n, name, key in program.inputs]
+        indices = (gl.buffer(one.astype("u4").tobytes()) for one in mesh.submeshes)
+        return [gl.vertex_array(program.program, content, one, skip_errors=True) for one in indices]
 
     def _texture(self, guid):
         if not guid:

@@ -2,13 +2,17 @@
 
 from functools import cache, partial
 
+from msgspec.structs import replace
+
 from pipeline import limits
 from pipeline.export.unity import clips, components, timelines
 from pipeline.export.unity.clips import Channel
-from pipeline.export.unity.components import Component
+from pipeline.export.unity.components import MESH_RENDERER, Component
+from pipeline.export.unity.curves import Curve
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.text import Reference
 from pipeline.scene.animation import Motion, Playing
+from pipeline.scene.particles import Particles
 from pipeline.scene.tree import Copy
 
 Paths = dict[int, str]
@@ -18,32 +22,42 @@ Paths = dict[int, str]
 class Animations:
     def __init__(self, library: Library, file: str) -> None:
         self._library, self._file, self._keys = library, file, 0
-        self._of_effects: dict[str, list[Component]] = {}
+        self._of_effects: dict[str, dict[bool, Reference]] = {}
 
     def of_model(self, copy: Copy, paths: Paths) -> Component:
-        """With all of its clips. One that starts in its middle is a clip of its own."""
-        model, playing = copy.asset, copy.playing
+        """Returns a component with all of a model's clips. A clip that starts in its middle is one more."""
+        model, playing, merged = copy.asset, copy.playing, copy.merged_asset
         assert model.animation
         motion = cache(partial(Motion, model.animation, model.nodes))
 
         def add(one: Playing) -> Reference:
             def channels() -> list[Channel]:
-                return self._counted(clips.channels_of(motion().tracks(one), paths))
+                shown = copy.shown_in(one.clip).items()
+                switches = [Channel(paths[n], "m_Enabled", Curve.of_switch({0: on}), MESH_RENDERER) for n, on in shown]
+                return self._counted(clips.channels_of(motion().tracks(one), paths) + switches)
 
-            return clips.add_clip(self._library.folder_of(model), _clip_name(one), channels, one.loops)
+            return clips.add_clip(self._library.folder_of(merged or model), _clip_name(one), channels, one.loops)
 
         self._count(len(model.animation.clips))  # Each copy lists them all.
         wholes = [add(clip.whole()) for clip in model.animation.clips]
         return components.animation(add(playing) if playing else wholes[0], wholes, plays=playing is not None)
 
-    def of_effect(self, copy: Copy, paths: Paths) -> list[Component]:
-        """Empty where nothing changes."""
-        if (effect := copy.asset).name not in self._of_effects:
-            self._of_effects[effect.name] = []
-            if channels := self._counted(timelines.channels(copy, paths)):
-                clip = clips.add_clip(self._library.folder_of(effect), "loop", lambda: channels, loops=True)
-                self._of_effects[effect.name].append(components.animation(clip))
-        return self._of_effects[effect.name]
+    def of_effect(self, copy: Copy, paths: Paths, systems: dict[str, Particles], repeats: bool) -> list[Component]:
+        """Returns nothing where nothing changes. `systems` are the effect's particles, by their paths."""
+        if (name := copy.asset.name) not in self._of_effects:
+            self._of_effects[name] = self._add_loop_and_once(copy, paths, systems) if copy.period else {}
+        both = self._of_effects[name]
+        return [components.animation(both[repeats], list(both.values()))] if repeats in both else []
+
+    def _add_loop_and_once(self, copy: Copy, paths: Paths, systems: dict[str, Particles]) -> dict[bool, Reference]:
+        common = [*timelines.of_shapes(copy, paths)]
+        common += (channel for path, system in systems.items() for channel in timelines.of_particles(system, path))
+        added = {}
+        for name, repeats in (("loop", True), ("once", False)):
+            channels = self._counted([*common, *timelines.of_sounds(copy, paths, repeats)])
+            if lasting := [replace(channel, curve=channel.curve.lasting(copy.period)) for channel in channels]:
+                added[repeats] = clips.add_clip(self._library.folder_of(copy.asset), name, lasting.copy, repeats)
+        return added
 
     def _counted(self, channels: list[Channel]) -> list[Channel]:
         self._count(sum(len(channel.curve.times) for channel in channels))

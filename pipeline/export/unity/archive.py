@@ -1,6 +1,7 @@
 """The .unitypackage: a gzipped tar, with a directory for each asset that is named by its GUID."""
 
 import struct
+import zlib
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
@@ -10,7 +11,7 @@ from pipeline.export.unity.folders import Entry
 
 # Unity imports nothing, and says nothing, if the gzip header holds any other name.
 _GZIP_HEADER = b"\x1f\x8b\x08\x08\0\0\0\0\0\xffarchtemp.tar\0"
-_DENSE = (".jpg", ".png", ".mp3", ".ogg")
+_DENSE = (".jpg", ".png", ".mp3", ".ogg", ".wav")
 _LONGEST_STORED = 0xFFFF
 _BLOCK = 512
 _FILE, _DIRECTORY = b"0", b"5"
@@ -19,12 +20,19 @@ _TIME = b"%011o" % 1_000_000_000
 
 
 def unitypackage(entries: Iterable[Entry]) -> bytes:
-    """Images and music come first, and are only stored. Trying to compress them again would double the time."""
+    """Images and sounds come first, and are only stored. Trying to compress them again would double the time."""
     ordered = sorted(entries, key=attrgetter("guid"))
     dense = b"".join(_members(entry for entry in ordered if entry.path.endswith(_DENSE)))
-    rest = b"".join([*_members(entry for entry in ordered if not entry.path.endswith(_DENSE)), bytes(2 * _BLOCK)])
-    ending = struct.pack("<II", deflate.crc32(rest, deflate.crc32(dense)), (len(dense) + len(rest)) % 2**32)
-    return b"".join([_GZIP_HEADER, *_stored_blocks(dense), deflate.deflate_compress(rest, 1), ending])
+    pieces, crc, size = [_GZIP_HEADER, *_stored_blocks(dense)], deflate.crc32(dense), len(dense)
+    # libdeflate is faster than zlib, but cannot take its input in pieces.
+    stream = zlib.compressobj(1, wbits=-zlib.MAX_WBITS)
+    for late in (b"".join(_members([entry])) for entry in ordered if callable(entry.data)):
+        crc, size = deflate.crc32(late, crc), size + len(late)
+        pieces.append(stream.compress(late))
+    others = (entry for entry in ordered if not (entry.path.endswith(_DENSE) or callable(entry.data)))
+    rest = b"".join([*_members(others), bytes(2 * _BLOCK)])
+    ending = struct.pack("<II", deflate.crc32(rest, crc), (size + len(rest)) % 2**32)
+    return b"".join([*pieces, stream.flush(zlib.Z_SYNC_FLUSH), deflate.deflate_compress(rest, 1), ending])
 
 
 def _stored_blocks(data: bytes) -> Iterator[bytes | memoryview]:
@@ -37,7 +45,8 @@ def _stored_blocks(data: bytes) -> Iterator[bytes | memoryview]:
 def _members(entries: Iterable[Entry]) -> Iterator[bytes]:
     for entry in entries:
         yield _header(f"{entry.guid}/", _DIRECTORY, 0)
-        for name, data in (("asset", entry.data), ("asset.meta", entry.meta), ("pathname", entry.path.encode())):
+        content = entry.data() if callable(entry.data) else entry.data
+        for name, data in (("asset", content), ("asset.meta", entry.meta), ("pathname", entry.path.encode())):
             if data is not None:
                 yield from (_header(f"{entry.guid}/{name}", _FILE, len(data)), data, bytes(-len(data) % _BLOCK))
 

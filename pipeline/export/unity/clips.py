@@ -1,16 +1,18 @@
-"""Legacy animation clips."""
+"""Animation clips."""
 
 from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 
 from pipeline.export.unity import importers, text
-from pipeline.export.unity.curves import Curve
+from pipeline.export.unity.curves import Curve, all_written
 from pipeline.export.unity.folders import Folder
 from pipeline.export.unity.text import Reference
 from pipeline.scene.animation import Track
+from pipeline.scene.takes import Take
 
-_LOOP, _HOLD_THE_END = 2, 8
+_ONCE, _LOOP = 1, 2
+"""A legacy clip that held its end would count as playing for ever, and Play would not start it again."""
 
 
 class Channel(Struct):
@@ -27,27 +29,42 @@ def channels_of(tracks: Iterable[Track], paths: Mapping[int, str]) -> list[Chann
 
 
 def add_clip(folder: Folder, name: str, channels: Callable[[], list[Channel]], loops: bool) -> Reference:
-    return (folder / "Clips").add(name, importers.CLIP, lambda stem: _write(stem, channels(), loops))
+    """Adds a clip for an Animation component."""
+    return (folder / "Clips").add(name, importers.CLIP, lambda stem: _write(stem, channels(), loops, is_legacy=True))
 
 
-def _written(channel: Channel) -> str:
-    curve, path = f"curve:{channel.curve.written('      ')}", f"path: {text.string(channel.path)}"
+def add_take(folder: Folder, name: str, take: Take, paths: Mapping[int, str]) -> Reference:
+    """Adds a clip for an Animator."""
+
+    def write(stem: str) -> bytes:
+        channels = [Channel(paths[it.entry], it.property, Curve.of_close_keys(it)) for it in take.tracks()]
+        return _write(stem, channels, take.loops, is_legacy=False)
+
+    return folder.add_later(name, importers.CLIP, write)
+
+
+def _listed(channels: list[Channel]) -> str:
+    return text.items(map(_written, channels, all_written([channel.curve for channel in channels], "      ")))
+
+
+def _written(channel: Channel, keys: str) -> str:
+    curve, path = f"curve:{keys}", f"path: {text.string(channel.path)}"
     if channel.class_id is None:
         return f"{curve}\n    {path}"
     fields = curve, f"attribute: {channel.attribute}", path, f"classID: {channel.class_id}", f"script: {text.NOTHING}"
     return "\n    ".join(fields)
 
 
-def _write(name: str, channels: list[Channel], loops: bool) -> bytes:
+def _write(name: str, channels: list[Channel], loops: bool, is_legacy: bool) -> bytes:
     def curves(attribute: str) -> str:
-        return text.items(_written(channel) for channel in channels if channel.attribute == attribute)
+        return _listed([channel for channel in channels if channel.attribute == attribute])
 
     return f"""\
 {importers.CLIP.start("AnimationClip")}
 {text.OBJECT_FIELDS}
   m_Name: {text.string(name)}
   serializedVersion: 6
-  m_Legacy: 1
+  m_Legacy: {is_legacy:d}
   m_Compressed: 0
   m_UseHighQualityCurve: 1
   m_RotationCurves:{curves("rotation")}
@@ -55,10 +72,10 @@ def _write(name: str, channels: list[Channel], loops: bool) -> bytes:
   m_EulerCurves: []
   m_PositionCurves:{curves("translation")}
   m_ScaleCurves:{curves("scale")}
-  m_FloatCurves:{text.items(_written(channel) for channel in channels if channel.class_id)}
+  m_FloatCurves:{_listed([channel for channel in channels if channel.class_id])}
   m_PPtrCurves: []
   m_SampleRate: 60
-  m_WrapMode: {_LOOP if loops else _HOLD_THE_END}
+  m_WrapMode: {(_LOOP if loops else _ONCE) * is_legacy}
   m_Bounds:
     m_Center: {{x: 0, y: 0, z: 0}}
     m_Extent: {{x: 0, y: 0, z: 0}}

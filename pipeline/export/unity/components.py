@@ -8,7 +8,7 @@ from pipeline.export.unity import space, text
 from pipeline.export.unity.text import Reference
 from pipeline.scene.nodes import Box
 
-MESH_RENDERER = 23
+GAME_OBJECT, MESH_RENDERER, PARTICLE_RENDERER = 1, 23, 199
 
 
 class Component(Struct, frozen=True):
@@ -16,6 +16,8 @@ class Component(Struct, frozen=True):
     class_name: str
     fields: str
     """Those that follow m_GameObject."""
+    first_version: int | None = None
+    """A few classes have their version before every other field."""
 
 
 def mesh_filter(mesh: Reference) -> Component:
@@ -23,11 +25,15 @@ def mesh_filter(mesh: Reference) -> Component:
 
 
 def mesh_renderer(materials: Sequence[Reference], enabled: bool = True) -> Component:
-    """The games' light is in the meshes, so it uses no shadows and no probes."""
-    fields = f"""\
+    return Component(MESH_RENDERER, "MeshRenderer", renderer_fields(materials, enabled))
+
+
+def renderer_fields(materials: Sequence[Reference], enabled: bool = True, casts_shadows: bool = False) -> str:
+    """The games' light is in the meshes, so a renderer uses no probes."""
+    return f"""\
   m_Enabled: {enabled:d}
-  m_CastShadows: 0
-  m_ReceiveShadows: 0
+  m_CastShadows: {casts_shadows:d}
+  m_ReceiveShadows: 1
   m_DynamicOccludee: 1
   m_MotionVectors: 1
   m_LightProbeUsage: 0
@@ -57,7 +63,6 @@ def mesh_renderer(materials: Sequence[Reference], enabled: bool = True) -> Compo
   m_SortingLayer: 0
   m_SortingOrder: 0
 """
-    return Component(MESH_RENDERER, "MeshRenderer", fields)
 
 
 def mesh_collider(mesh: Reference) -> Component:
@@ -85,6 +90,12 @@ def trigger(box: Box) -> Component:
   m_Center: {text.vector(centre)}
 """
     return Component(65, "BoxCollider", fields)
+
+
+def rigidbody(mass: float = 1, drag: tuple[float, float] = (0, 0), is_kinematic: bool = True) -> Component:
+    values = {"serializedVersion": 2, "m_Mass": mass, "m_Drag": drag[0], "m_AngularDrag": drag[1], "m_UseGravity": 0}
+    values |= {"m_IsKinematic": is_kinematic, "m_Interpolate": 0, "m_Constraints": 0, "m_CollisionDetection": 0}
+    return Component(54, "Rigidbody", text.fields(values))
 
 
 def animation(first: Reference, others: Sequence[Reference] = (), plays: bool = True) -> Component:

@@ -1,5 +1,6 @@
 """Unity's curves. Their keys are cubic, and the scene's tracks are straight lines."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -11,12 +12,27 @@ from pipeline.scene.animation import Track
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import ranges
 
-_SIGNS = {"translation": space.VECTOR_SIGNS, "rotation": space.QUATERNION_SIGNS, "scale": (1, 1, 1)}
+_SIGNS = {
+    "translation": np.array(space.VECTOR_SIGNS, float),
+    "rotation": np.array(space.QUATERNION_SIGNS, float),
+    "scale": np.ones(3),
+}
 _VALUES = {1: text.NUMBER, 3: text.VECTOR, 4: text.QUATERNION}
 _WIDEST_STEP = 0.15
 """Between two quaternions: about 17°. Unity blends their parts one by one, which is uneven over a wide turn."""
 _SHORTEST_STEP = 0.03
 """In seconds. Nobody sees how even a turn is within one frame."""
+_START, _END = "\nserializedVersion: 2\nm_Curve:", "\nm_PreInfinity: 2\nm_PostInfinity: 2\nm_RotationOrder: 4"
+_KEY = """
+- serializedVersion: 3
+  time: %s
+  value: {0}
+  inSlope: {0}
+  outSlope: {0}
+  tangentMode: 0
+  weightedMode: 0
+  inWeight: {1}
+  outWeight: {1}"""
 
 
 class Curve(Struct):
@@ -25,6 +41,16 @@ class Curve(Struct):
     """(keys, width), in Unity's space."""
     steps: bool = False
     """Each value holds until the next key."""
+
+    @classmethod
+    def of_close_keys(cls, track: Track) -> "Curve":
+        """Returns the curve of a track that never turns far from one key to the next."""
+        return cls(track.times, track.values * _SIGNS[track.property])
+
+    @classmethod
+    def of_switch(cls, keys: dict[float, bool]) -> "Curve":
+        times, values = np.array(sorted(keys.items()), float).T
+        return cls(times, values[:, None], steps=True)
 
     @classmethod
     def of_track(cls, track: Track) -> "Curve":
@@ -44,35 +70,33 @@ class Curve(Struct):
         return Curve(times, np.concatenate([self.values[:1], self.values, self.values[-1:]]), self.steps)
 
     def written(self, indent: str) -> str:
-        """To follow a key's colon."""
-        numbers = msgspec.json.encode(self._keys().ravel().tolist())[1:-1].decode()  # Faster than % formats them.
-        value, weight = (_VALUES[self.values.shape[1]].replace(text.NUMBER, number) for number in ("%s", "0"))
-        key = f"""
-- serializedVersion: 3
-  time: %s
-  value: {value}
-  inSlope: {value}
-  outSlope: {value}
-  tangentMode: 0
-  weightedMode: 0
-  inWeight: {weight}
-  outWeight: {weight}"""
-        start, end = "\nserializedVersion: 2\nm_Curve:", "\nm_PreInfinity: 2\nm_PostInfinity: 2\nm_RotationOrder: 4"
-        start, key, end = (part.replace("\n", f"\n{indent}") for part in (start, key, end))
-        fields = tuple(numbers.replace("null", "Infinity").split(","))
-        return start + key * (len(fields) // key.count("%s")) % fields + end
+        return all_written([self], indent)[0]
 
-    def _keys(self) -> Array:
-        """A row for each: its time, its value, and the slopes of the lines before and after it."""
-        _, distinct = np.unique(self.times.round(6).astype(np.float32), return_index=True)
-        times, values = self.times[distinct], self.values[distinct]
-        slopes = np.diff(values, axis=0) / np.diff(times)[:, None]
-        if self.steps:
-            slopes[:] = np.inf
-        level = np.zeros_like(values[:1], float)
-        before, after = np.concatenate([level, slopes]), np.concatenate([slopes, level])
-        needed: Array = np.logical_or(before.any(axis=1), after.any(axis=1))  # Not those in the middle of a pause.
-        needed[[0, -1]] = True
-        # Rounding hides the last bits, in which one system's sine differs from another's.
-        rows: Array = np.column_stack([times, values, before, after])[needed].round(6) + 0.0
-        return rows
+
+def all_written(curves: Sequence[Curve], indent: str) -> list[str]:
+    """Returns each curve's text, to follow a key's colon. The curves have one width, and go through numpy together."""
+    if not curves:
+        return []
+    rows, counts = _keys(curves)
+    value, weight = (_VALUES[curves[0].values.shape[1]].replace(text.NUMBER, number) for number in ("%s", "0"))
+    start, key, end = (part.replace("\n", f"\n{indent}") for part in (_START, _KEY.format(value, weight), _END))
+    numbers = msgspec.json.encode(rows.ravel().tolist())[1:-1].decode()  # This is faster than % formats them.
+    template = "\0".join(start + key * count + end for count in counts)
+    return (template % tuple(numbers.replace("null", "Infinity").split(","))).split("\0")
+
+
+def _keys(curves: Sequence[Curve]) -> tuple[Array, list[int]]:
+    """Returns the keys, and each curve's number of them. A row has a time, a value, and the slopes on both sides."""
+    owners = np.repeat(np.arange(len(curves)), [len(curve.times) for curve in curves])
+    times, values = np.concatenate([it.times for it in curves]), np.concatenate([it.values for it in curves])
+    is_new = np.append(True, (np.diff(times.round(6).astype(np.float32)) > 0) | (np.diff(owners) > 0))
+    owners, times, values = owners[is_new], times[is_new], values[is_new]
+    is_first, slopes = np.append(True, np.diff(owners) > 0), np.zeros((len(times) + 1, values.shape[1]))
+    inner = np.flatnonzero(~is_first)
+    slopes[inner] = (values[inner] - values[inner - 1]) / (times[inner] - times[inner - 1])[:, None]
+    slopes[inner[np.array([curve.steps for curve in curves])[owners[inner]]]] = np.inf
+    changes: Array = np.asarray(slopes.any(axis=1))
+    needed = changes[:-1] | changes[1:] | is_first | np.append(is_first[1:], True)  # The middle of a pause needs none.
+    # Rounding hides the last bits, in which one system's sine differs from another's.
+    rows = np.column_stack([times.round(6), values.round(6), slopes[:-1].round(5), slopes[1:].round(5)])[needed] + 0.0
+    return rows, np.bincount(owners[needed]).tolist()

@@ -7,6 +7,7 @@ references survive a rebuild, and the packages of two levels share what they hav
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec import Struct
 from xxhash import xxh3_128_hexdigest
@@ -27,8 +28,8 @@ class Entry(Struct):
     guid: str
     path: str
     meta: bytes
-    data: bytes | None
-    """None for a folder."""
+    data: bytes | Callable[[], bytes] | None
+    """A folder has no data."""
 
 
 class Folder:
@@ -52,7 +53,15 @@ class Folder:
 
         `identity` stands for the name and suffix in the GUID, where those may change.
         """
-        identity = identity or name + kind.suffix
+        return self._add(name, kind, write, identity or name + kind.suffix)
+
+    def add_later(self, name: str, kind: AssetType, write: Callable[[str], bytes]) -> Reference:
+        """Adds an asset that is written only as it is packed, since all of its kind would not fit in memory."""
+        return self._add(name, kind, lambda stem: partial(write, stem), name + kind.suffix)
+
+    def _add(
+        self, name: str, kind: AssetType, write: Callable[[str], bytes | Callable[[], bytes]], identity: str
+    ) -> Reference:
         guid = self._guid_of(identity)
         if guid not in self._files:
             stem = self._claim(_safe(name), kind.suffix, identity)

@@ -1,15 +1,17 @@
 """The types of asset, and the .meta files that tell Unity how to import them."""
 
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
-from pipeline.export.unity.text import HEADER, Reference
+from pipeline.export.unity.text import HEADER, Reference, fields
 from pipeline.limits import IMAGE_SIDE
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 _WRAP_MODES: dict[Wrap, int] = {"repeat": 0, "clamp": 1, "mirror": 2}
 _NATIVE, _IMPORTED = 2, 3
+_ASTC_6X6 = 50
 
 
 class AssetType(Struct, frozen=True):
@@ -40,6 +42,7 @@ FOLDER = AssetType("", "folderAsset: yes\nDefaultImporter:\n  externalObjects: {
 MATERIAL = _native(".mat", 2100000)
 MESH = _native(".asset", 4300000)
 CLIP = _native(".anim", 7400000)
+CONTROLLER = _native(".controller", 9100000)
 PREFAB = AssetType(".prefab", "PrefabImporter:\n  externalObjects: {}")
 SHADER = AssetType(
     ".shader", "ShaderImporter:\n  externalObjects: {}\n  defaultTextures: []\n  nonModifiableTextures: []", 4800000
@@ -80,8 +83,30 @@ def cube_strip() -> AssetType:
     return AssetType(".png", _texture_importer("clamp", is_cube=True), 8900000)
 
 
+def _platform(target: str, is_phone: bool) -> dict[str, object]:
+    return {
+        "serializedVersion": 3,
+        "buildTarget": target,
+        "maxTextureSize": IMAGE_SIDE,
+        "resizeAlgorithm": 0,
+        "textureFormat": _ASTC_6X6 if is_phone else -1,
+        "textureCompression": is_phone,
+        "compressionQuality": 50,
+        "crunchedCompression": 0,
+        "allowsAlphaSplitting": 0,
+        "overridden": is_phone,
+        "androidETC2FallbackOverride": 0,
+        "forceMaximumCompressionQuality_BC6H_BC7": 0,
+    }
+
+
+@cache
 def _texture_importer(wrap: Wrap, is_cube: bool) -> str:
-    """Trilinear and uncompressed. Only a cube is resized, as its faces must be a power of two wide."""
+    """An image is trilinear, and is compressed only for phones. Only a cube is resized, to a power of two."""
+    platforms = [
+        _platform("DefaultTexturePlatform", is_phone=False),
+        *(_platform(it, True) for it in ("Android", "iPhone")),
+    ]
     return f"""\
 TextureImporter:
   internalIDToNameTable: []
@@ -141,19 +166,7 @@ TextureImporter:
   compressionQualitySet: 0
   textureFormatSet: 0
   applyGammaDecoding: 0
-  platformSettings:
-  - serializedVersion: 3
-    buildTarget: DefaultTexturePlatform
-    maxTextureSize: {IMAGE_SIDE}
-    resizeAlgorithm: 0
-    textureFormat: -1
-    textureCompression: 0
-    compressionQuality: 50
-    crunchedCompression: 0
-    allowsAlphaSplitting: 0
-    overridden: 0
-    androidETC2FallbackOverride: 0
-    forceMaximumCompressionQuality_BC6H_BC7: 0
+{fields({"platformSettings": platforms})}\
   spriteSheet:
     serializedVersion: 2
     sprites: []

@@ -5,6 +5,8 @@ Stage        every mesh of the stage, with its collider
 Common       the placements and volumes that are the same in every mode
 Modes/NAME   those of one mode. Only the built mode is active
 Waypoints
+Effects      the effects of hits and breaking, switched off, for a game to copy
+Snow
 ```
 """
 
@@ -23,6 +25,8 @@ from pipeline.scene.tree import Instance, Modes, Scene, Trigger
 class LevelPrefab:
     def __init__(self, scene: Scene, objects: Objects, pickups: Pickups) -> None:
         self._scene, self._objects, self._pickups = scene, objects, pickups
+        self._placed: dict[int, list[tuple[GameObject, Instance]]] = {}
+        self._spares = {effect.asset.name for effect in scene.spare_effects}
         self.root = root = GameObject()
         self._stage, self._common = root.add("Stage"), root.add("Common")
         modes = root.add("Modes") if scene.modes else root
@@ -32,10 +36,19 @@ class LevelPrefab:
         stage = scene.root
         for instance in (instance for instance in stage.instances if not instance.is_removed):
             self._add(instance, stage.pose_of(instance))
+        for placed, instance in (pair for own in self._placed.values() for pair in own):
+            self._add_facts(placed, instance)
         if points := stage.asset.as_stage.waypoints:
             waypoints = root.add("Waypoints")
             for number, waypoint in enumerate(points):
                 waypoints.add(f"Waypoint {number}", Pose(waypoint.position))
+        if scene.spare_effects:
+            (spares := root.add("Effects")).active = False
+            for effect in scene.spare_effects:
+                objects.add_effect(spares.add(effect.asset.name), effect, repeats=False)
+        if scene.snow:
+            spawns = (stage.pose_of(it).position for it in stage.instances if it.node.role == "spawn")
+            objects.add_effect(root.add("Snow", Pose(next(spawns, Pose().position))), scene.snow)
 
     def _groups_of(self, modes: Modes) -> list[GameObject]:
         return [self._common] if modes is None else [self._groups[mode] for mode in modes]
@@ -44,15 +57,17 @@ class LevelPrefab:
         label = instance.node.label
         if instance.node.role != "static":
             for group in self._groups_of(instance.modes):
-                self._add_placement(group, instance, pose)
+                placed = self._add_placement(group, instance, pose)
+                self._placed.setdefault(instance.node.entry, []).append((placed, instance))
             return
         if instance.mesh or instance.collider:
-            self._stage.add(label, pose, *self._objects.components_of(instance))
+            added = self._stage.add(label, pose, *self._objects.components_of(instance))
+            added.is_static = not (instance.mesh and instance.mesh.look.needs_pivot)
         for trigger in instance.triggers:
             for group in self._groups_of(trigger.modes):
                 _add_volume(group, label, pose, trigger)
 
-    def _add_placement(self, group: GameObject, instance: Instance, pose: Pose) -> None:
+    def _add_placement(self, group: GameObject, instance: Instance, pose: Pose) -> GameObject:
         """A prop that is inactive is whole, so that ticking its box is enough."""
         label, state = instance.node.label, instance.state
         holder = placed = group.add(label, pose)
@@ -69,6 +84,30 @@ class LevelPrefab:
         if instance.effect:
             # The effect is beside a prop and not in it, since it plays even while the prop is switched off.
             self._objects.add_effect(group.add(f"{label} (effect)", pose) if state else placed, instance.effect)
+        return placed
+
+    def _add_facts(self, placed: GameObject, instance: Instance) -> None:
+        """Without a script, a prefab can hold facts only as the names and the places of objects."""
+        if instance.ground:
+            point = transforms.apply(np.linalg.pinv(transforms.matrix(placed.pose)), np.array(instance.ground))
+            placed.add("Ground", Pose(transforms.vector(point.round(5))))
+        if breaks := instance.breaks:
+            clips = instance.model.asset.clips if instance.model else []
+            loot = (own for entry in breaks.loot for own, _ in self._placed.get(entry, ()))
+            facts = {
+                "Health": [str(breaks.health)],
+                "Clip": [clip.name for number, clip in enumerate(clips) if number == breaks.break_clip],
+                "HitEffect": self._spares.intersection([breaks.hit_effect]),
+                "BreakEffect": self._spares.intersection([breaks.break_effect]),
+                "RandomLoot" if breaks.random_loot else "Loot": [
+                    it.path_from(self.root).replace("/", " > ") for it in loot
+                ],
+            }
+            holder = placed.add("Breaks")
+            for key in ("Health", "Clip", "HitEffect", "BreakEffect", "Loot", "RandomLoot"):
+                fact = holder.add(key)
+                for name in facts.get(key, ()):
+                    fact.add(name)
 
 
 def _add_volume(parent: GameObject, label: str, pose: Pose, trigger: Trigger) -> None:

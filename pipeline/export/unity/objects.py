@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from functools import cache
 
-from pipeline.export.unity import components, sounds
+from pipeline.export.unity import components, particles, sounds
 from pipeline.export.unity.animations import Animations
 from pipeline.export.unity.components import Component
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.materials import Materials
+from pipeline.export.unity.meshes import add_drawn
 from pipeline.export.unity.prefabs import GameObject
-from pipeline.scene.nodes import Volume
-from pipeline.scene.tree import Copy, Instance
+from pipeline.scene.nodes import Pose, Volume
+from pipeline.scene.particles import Particles, particles_of
+from pipeline.scene.tree import Copy, Instance, Trigger
 
 Parts = dict[int, GameObject]
 """The object of each entry."""
@@ -21,42 +23,51 @@ class Objects:
         """`file` is the source that a message about a limit names."""
         self._library, self._materials, self._animations = library, materials, Animations(library, file)
         self.components_of = cache(lambda instance: list(self._components(instance)))
+        self._particles_of = cache(lambda effect: list(self._particles(effect)))
 
     def _components(self, instance: Instance) -> Iterator[Component]:
         """The collider is on the same object as the picture, so that the two are dragged out together."""
-        if mesh := instance.mesh:
-            yield components.mesh_filter(self._library.meshes_of(mesh.asset).drawn(instance.node.label, mesh))
+        if (mesh := instance.mesh) and not mesh.look.is_skinned:
+            yield components.mesh_filter(add_drawn(self._library.folder_of(mesh.asset), instance.node.label, mesh))
             yield components.mesh_renderer(self._materials.of(instance.node.label, mesh), mesh.shown)
         if instance.collider and (shape := self._library.colliders.get(instance.collider)):
             yield components.mesh_collider(shape)
 
     def add_model(self, root: GameObject, model: Copy) -> None:
         """Adds a model's parts with their triggers, effects and clips."""
-        parts = self._add_parts(root, model)
+        parts = self.add_parts(root, model)
         for instance in model.instances:
-            for trigger in instance.triggers:
-                if trigger.volume and trigger.box:
-                    parts[instance.node.entry].add(name_of(trigger.volume)).components += [
-                        components.trigger(trigger.box)
-                    ]
+            part = parts[instance.node.entry]
+            for trigger in (trigger for trigger in instance.triggers if trigger.box):
+                part.add(name_of(trigger.volume) if trigger.volume else "reach", Pose(), *_trigger(trigger, model))
+            if instance.collider and model.playing:
+                part.components.append(components.rigidbody())
         for instance in model.instances:
             if effect := instance.effect:
                 self.add_effect(parts[instance.node.entry].add(effect.asset.name), effect)
         if model.asset.clips and parts:
-            root.components.append(self._animations.of_model(model, _paths(root, parts)))
+            root.components.append(self._animations.of_model(model, paths_from(root, parts)))
 
-    def add_effect(self, root: GameObject, effect: Copy) -> None:
-        """Adds an effect's shapes, models and sounds, looping. An emitter is an empty object."""
-        parts, timeline = self._add_parts(root, effect), effect.asset.timeline
+    def add_effect(self, root: GameObject, effect: Copy, repeats: bool = True) -> None:
+        """Adds an effect's shapes, models, sounds and particles."""
+        parts, systems = self.add_parts(root, effect), {}
         for instance in effect.instances:
             part, sound = parts[instance.node.entry], instance.node.in_effect.sound
             if model := instance.model:
-                self._add_parts(part.add(model.asset.name), model)
-            if timeline and sound and instance.sound_file:
-                part.components.append(sounds.placed(self._library, instance.sound_file, sound, timeline.duration))
-        root.components += self._animations.of_effect(effect, _paths(root, parts))
+                self.add_parts(part.add(model.asset.name), model)
+            if sound and instance.sound_file:
+                part.components.append(sounds.placed(self._library, instance.sound_file, sound, effect.period))
+        for system, own in self._particles_of(effect):
+            added = root.add(system.name, Pose(system.position), *own)
+            added.active, systems[added.name] = not (system.window and system.window[0] > 0), system
+        root.components += self._animations.of_effect(effect, paths_from(root, parts), systems, repeats)
 
-    def _add_parts(self, root: GameObject, copy: Copy) -> Parts:
+    def _particles(self, effect: Copy) -> Iterator[tuple[Particles, list[Component]]]:
+        for system in particles_of(effect):
+            material = self._materials.of_particles(effect.asset, system)
+            yield system, particles.components_of(self._library.folder_of(effect.asset), system, material)
+
+    def add_parts(self, root: GameObject, copy: Copy) -> Parts:
         parts: Parts = {}
         for instance in copy.parents_first():
             node = instance.node
@@ -65,8 +76,15 @@ class Objects:
         return parts
 
 
-def _paths(root: GameObject, parts: Parts) -> dict[int, str]:
+def paths_from(root: GameObject, parts: Parts) -> dict[int, str]:
     return {entry: part.path_from(root) for entry, part in parts.items()}
+
+
+def _trigger(trigger: Trigger, model: Copy) -> list[Component]:
+    """Unity reports a trigger that moves into a resting body only if that trigger has a Rigidbody."""
+    assert trigger.box
+    moves = model.asset.is_weapon or bool(model.asset.clips)
+    return [components.trigger(trigger.box), *[components.rigidbody()] * moves]
 
 
 def name_of(volume: Volume) -> str:

@@ -5,13 +5,14 @@ from functools import lru_cache
 from xxhash import xxh3_64_intdigest
 
 from pipeline.export.unity import importers, space, text
-from pipeline.export.unity.components import Component
+from pipeline.export.unity.components import GAME_OBJECT, Component
 from pipeline.export.unity.folders import Folder
 from pipeline.findings import BuildError
 from pipeline.names import UniqueNames
 from pipeline.scene.nodes import Pose
 
-_GAME_OBJECT, _TRANSFORM = 1, 4
+_TRANSFORM = 4
+_BATCHING_STATIC = 4
 _ORIGIN = Pose()
 _POSE = f"  m_LocalRotation: {text.QUATERNION}\n  m_LocalPosition: {text.VECTOR}\n  m_LocalScale: {text.VECTOR}"
 
@@ -20,7 +21,7 @@ class GameObject:
     def __init__(self, name: str = "", pose: Pose = _ORIGIN, parent: "GameObject | None" = None) -> None:
         """The pose is in the scene's space. A prefab's root gets its name from the file."""
         self.name, self.pose, self.parent = name, pose, parent
-        self.active = True
+        self.active, self.is_static = True, False
         self.components: list[Component] = []
         """At most one of each class."""
         self.children: list[GameObject] = []
@@ -58,10 +59,11 @@ def _write(name: str, root: GameObject) -> bytes:
     every_id: list[str] = []
     while waiting:
         game_object, order = waiting.pop()
-        own, ids = game_object.file_id(_GAME_OBJECT), [game_object.file_id(c.class_id) for c in game_object.components]
+        own, ids = game_object.file_id(GAME_OBJECT), [game_object.file_id(c.class_id) for c in game_object.components]
         pieces.append(_object_and_transform(game_object, own, ids, order))
         for file_id, component in zip(ids, game_object.components, strict=True):
-            start = f"--- !u!{component.class_id} &{file_id}\n{component.class_name}:\n{text.OBJECT_FIELDS}\n"
+            version = f"  serializedVersion: {component.first_version}\n" * bool(component.first_version)
+            start = f"--- !u!{component.class_id} &{file_id}\n{component.class_name}:\n{version}{text.OBJECT_FIELDS}\n"
             pieces += (start, f"  m_GameObject: {{fileID: {own}}}\n", component.fields)
         every_id += (own, game_object.transform_id, *ids)
         waiting += reversed([(child, place) for place, child in enumerate(game_object.children)])
@@ -71,10 +73,9 @@ def _write(name: str, root: GameObject) -> bytes:
 
 
 def _object_and_transform(game_object: GameObject, own: str, component_ids: list[str], order: int) -> str:
-    """Nothing is marked static, since batching would take away the pivots that billboards turn about."""
     parent, transform = game_object.parent, game_object.transform_id
     return f"""\
---- !u!{_GAME_OBJECT} &{own}
+--- !u!{GAME_OBJECT} &{own}
 GameObject:
 {text.OBJECT_FIELDS}
   serializedVersion: 6
@@ -84,7 +85,7 @@ GameObject:
   m_TagString: Untagged
   m_Icon: {{fileID: 0}}
   m_NavMeshLayer: 0
-  m_StaticEditorFlags: 0
+  m_StaticEditorFlags: {_BATCHING_STATIC * game_object.is_static}
   m_IsActive: {game_object.active:d}
 --- !u!{_TRANSFORM} &{transform}
 Transform:

@@ -25,6 +25,7 @@ BLEND_MODES = {
 }
 _BILLBOARDS = {None: 0, "free": 1, "upright": 2, "screen": 3}
 _CULL_OFF, _CULL_BACK = 0, 2
+_DEPTH_PASSES = ["SHADOWCASTER", "DepthOnly", "DepthNormalsOnly"]
 _OPAQUE_QUEUE, _MASK_QUEUE, _BLENDED_QUEUE = 2000, 2450, 3000
 
 
@@ -35,6 +36,10 @@ class Properties(Struct):
     textures: dict[str, Reference] = {}
     floats: dict[str, float] = {}
     vectors: dict[str, Sequence[float]] = {}
+    render_type: str = "Transparent"
+    """Unity's own shader for depth and normals draws only the types that it knows, in their own shape."""
+    has_depth: bool = False
+    is_instanced: bool = False
 
 
 def of_surface(surface: Surface, look: Look, sun: Sun | None) -> Properties:
@@ -73,7 +78,9 @@ def of_surface(surface: Surface, look: Look, sun: Sun | None) -> Properties:
         vectors["_WaveAmplitude"] = (*space.vector(wave.amplitude), wave.frequency)
         vectors["_WaveGradient"] = (*space.vector(wave.gradient), wave.phase)
     queue = _BLENDED_QUEUE if blends else _OPAQUE_QUEUE if material.cutoff is None else _MASK_QUEUE
-    return Properties(queue, {}, floats, vectors)
+    is_elsewhere = look.billboard or look.follows_camera or (material.cutoff is not None and (grid or look.scroll))
+    render_type = "Moving" if is_elsewhere else "Opaque" if material.cutoff is None else "TransparentCutout"
+    return Properties(queue, {}, floats, vectors, "Transparent" if blends else render_type, has_depth=not blends)
 
 
 def material_file(name: str, shader: Reference, properties: Properties) -> bytes:
@@ -83,6 +90,7 @@ def material_file(name: str, shader: Reference, properties: Properties) -> bytes
     )
     floats = (f"{key}: {text.NUMBER % value}" for key, value in sorted(properties.floats.items()))
     vectors = (f"{key}: {text.COLOUR % tuple(value)}" for key, value in sorted(properties.vectors.items()))
+    tags = ({} if properties.has_depth else {"IgnoreProjector": "True"}) | {"RenderType": properties.render_type}
     return f"""\
 {importers.MATERIAL.start("Material")}
   serializedVersion: 6
@@ -91,11 +99,10 @@ def material_file(name: str, shader: Reference, properties: Properties) -> bytes
   m_Shader: {shader}
   m_ShaderKeywords:\x20
   m_LightmapFlags: 4
-  m_EnableInstancingVariants: 0
+  m_EnableInstancingVariants: {properties.is_instanced:d}
   m_DoubleSidedGI: 0
   m_CustomRenderQueue: {properties.queue}
-  stringTagMap: {{}}
-  disabledShaderPasses: []
+{text.fields({"stringTagMap": tags, "disabledShaderPasses": [] if properties.has_depth else _DEPTH_PASSES})}\
   m_SavedProperties:
     serializedVersion: 3
     m_TexEnvs:{text.items(textures, "    ")}

@@ -1,6 +1,7 @@
 """Audio clips, and the AudioSources that play them."""
 
 import posixpath
+from functools import cache
 
 import numpy as np
 
@@ -27,18 +28,18 @@ def music(library: Library, path: str) -> Component:
 def placed(library: Library, path: str, sound: Sound, period: float) -> Component:
     switch = switching(sound, period)
     clip, enabled = _add_clip(library, path, streams=False), switch is None or bool(switch.values[0, 0])
-    return _audio_source(clip, sound.loops or switch is None, 1, library.eye_height, enabled)
+    return _audio_source(clip, sound.loops, 1, library.eye_height, enabled)
 
 
-def switching(sound: Sound, period: float) -> Curve | None:
-    """When a source is enabled in each turn of its effect: it plays from its start each time. None is always."""
+def switching(sound: Sound, period: float, repeats: bool = True) -> Curve | None:
+    """Returns when a source is enabled in its effect's turn, or None for always. It starts again each time."""
+    if not repeats:
+        return Curve.of_switch({0.0: False, sound.start: True} | ({sound.end: False} if sound.loops else {}))
     if period < 2 * _PAUSE or (sound.loops and sound.end - sound.start > period - _PAUSE):
         return None
     # It ends with its turn. If it were still enabled as the next one begins, it would also play as the level begins.
     end = min(sound.end if sound.loops else period, period, sound.start + period - _PAUSE)
-    keys = {0.0: False, end: False, sound.start: True}
-    times, values = np.array(sorted(keys.items()), float).T
-    return Curve(times, values[:, None], steps=True)
+    return Curve.of_switch({0.0: False, end: False, sound.start: True})
 
 
 def _add_clip(library: Library, path: str, streams: bool) -> Reference:
@@ -49,10 +50,12 @@ def _add_clip(library: Library, path: str, streams: bool) -> Reference:
     return folder.add(stem, importers.audio(suffix, streams), lambda _: library.read(path))
 
 
-def _audio_source(clip: Reference, loops: bool, spatial: int, eye_height: float, enabled: bool = True) -> Component:
-    def curve(*values: float) -> str:
-        return Curve(np.arange(len(values), dtype=float), np.array(values, float)[:, None]).written("    ")
+@cache
+def _curve(*values: float) -> str:
+    return Curve(np.arange(len(values), dtype=float), np.array(values, float)[:, None]).written("    ")
 
+
+def _audio_source(clip: Reference, loops: bool, spatial: int, eye_height: float, enabled: bool = True) -> Component:
     fields = f"""\
   m_Enabled: {enabled:d}
   serializedVersion: 4
@@ -74,9 +77,9 @@ def _audio_source(clip: Reference, loops: bool, spatial: int, eye_height: float,
   BypassEffects: 0
   BypassListenerEffects: 0
   BypassReverbZones: 0
-  rolloffCustomCurve:{curve(1, 0)}
-  panLevelCustomCurve:{curve(spatial)}
-  spreadCustomCurve:{curve(0)}
-  reverbZoneMixCustomCurve:{curve(1)}
+  rolloffCustomCurve:{_curve(1, 0)}
+  panLevelCustomCurve:{_curve(spatial)}
+  spreadCustomCurve:{_curve(0)}
+  reverbZoneMixCustomCurve:{_curve(1)}
 """
     return Component(AUDIO_SOURCE, "AudioSource", fields)

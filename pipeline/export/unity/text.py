@@ -1,7 +1,7 @@
 """The pieces of Unity's YAML that all of its files share."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NewType
 
 Reference = NewType("Reference", str)
@@ -40,3 +40,22 @@ def vector(values: Sequence[float]) -> str:
 def items(values: Iterable[str], indent: str = "  ") -> str:
     """A list, to follow its key's colon. The dashes are level with the key."""
     return f"\n{indent}- ".join(["", *values]) or " []"
+
+
+def fields(values: Mapping[str, object], indent: str = "  ") -> str:
+    """Returns a line for each field. A string is taken as finished text, and a tuple as a vector."""
+    return "".join(f"{indent}{key}:{_value(value, indent)}\n" for key, value in values.items())
+
+
+def _value(value: object, indent: str) -> str:
+    match value:
+        case str():
+            return value if value.startswith("\n") else f" {value}"
+        case tuple():
+            return " {" + ", ".join(f"{axis}: {NUMBER % part}" for axis, part in zip("xyzw", value, strict=False)) + "}"
+        case dict():
+            return "\n" + fields(value, indent + "  ")[:-1]
+        case list():
+            return items((_value(item, indent).lstrip() for item in value), indent)
+        case _:
+            return " " + NUMBER % value

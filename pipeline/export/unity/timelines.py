@@ -1,33 +1,44 @@
-"""All that changes in one turn of an effect: its nodes' poses, its shapes' colours, and which sounds are on."""
+"""All that changes in one turn of an effect: its nodes' poses, its colours, and which sounds and particles are on."""
 
 from collections.abc import Iterator, Mapping
 
 import numpy as np
-from msgspec.structs import replace
 
 from pipeline.export.unity import sounds
 from pipeline.export.unity.clips import Channel, channels_of
-from pipeline.export.unity.components import MESH_RENDERER
+from pipeline.export.unity.components import GAME_OBJECT, MESH_RENDERER, PARTICLE_RENDERER
 from pipeline.export.unity.curves import Curve
 from pipeline.scene.materials import Material
+from pipeline.scene.particles import Particles
 from pipeline.scene.tree import Copy
 
 
-def channels(effect: Copy, paths: Mapping[int, str]) -> list[Channel]:
-    if not (timeline := effect.asset.timeline) or not timeline.duration:
-        return []
-    found = channels_of(timeline.tracks, paths)
+def of_shapes(effect: Copy, paths: Mapping[int, str]) -> Iterator[Channel]:
+    yield from channels_of(effect.asset.timeline.tracks if effect.asset.timeline else (), paths)
     for instance in effect.instances:
-        path, sound = paths[instance.node.entry], instance.node.in_effect.sound
         if mesh := instance.mesh:  # A curve sets all of a renderer's materials, and a shape has only one.
-            found += _colours(path, effect.asset.materials[mesh.primitives[0].material])
-        if sound and instance.sound_file and (on := sounds.switching(sound, timeline.duration)):
-            found.append(Channel(path, "m_Enabled", on, sounds.AUDIO_SOURCE))
-    return [replace(channel, curve=channel.curve.lasting(timeline.duration)) for channel in found]
+            material = effect.asset.materials[mesh.primitives[0].material]
+            yield from _colours(paths[instance.node.entry], material, MESH_RENDERER)
 
 
-def _colours(path: str, material: Material) -> Iterator[Channel]:
+def of_sounds(effect: Copy, paths: Mapping[int, str], repeats: bool) -> Iterator[Channel]:
+    for instance in (instance for instance in effect.instances if instance.sound_file):
+        if (sound := instance.node.in_effect.sound) and (on := sounds.switching(sound, effect.period, repeats)):
+            yield Channel(paths[instance.node.entry], "m_Enabled", on, sounds.AUDIO_SOURCE)
+
+
+def of_particles(system: Particles, path: str) -> Iterator[Channel]:
+    """A system starts whenever its object is switched on, and its particles vanish when that is switched off."""
+    yield from _colours(path, system.surface.material, PARTICLE_RENDERER)
+    if system.motion:
+        yield from channels_of([system.motion], {system.motion.entry: path})
+    if system.window:
+        start, end = system.window
+        yield Channel(path, "m_IsActive", Curve.of_switch({0.0: False, start: True, end: False}), GAME_OBJECT)
+
+
+def _colours(path: str, material: Material, renderer: int) -> Iterator[Channel]:
     if len({key[1:] for key in material.colour_keys}) > 1:
         times, *parts = np.array(material.colour_keys).T
         for name, values in zip("xyzw", parts, strict=True):
-            yield Channel(path, f"material._Tint.{name}", Curve(times, values[:, None]), MESH_RENDERER)
+            yield Channel(path, f"material._Tint.{name}", Curve(times, values[:, None]), renderer)

@@ -250,3 +250,45 @@ def test_a_hidden_prop_stays_hidden_when_it_is_switched_on(project):
 
     assert drawn_parts("{}")
     assert not drawn_parts("{hide: [D_wpBBox01]}")
+
+
+def test_a_crate_is_broken_as_the_manual_says(sample):
+    root = sample.prefab()
+    crate = root["Common/D_BBox01"]
+    facts = {fact.name: fact.names for fact in crate["Breaks"].children}
+    assert facts == {
+        "Health": ["100"],
+        "Clip": ["clip1"],
+        "HitEffect": ["boxhit"],
+        "BreakEffect": ["boxbrk"],
+        "Loot": ["Common > D_wpBBox01"],
+        "RandomLoot": [],
+    }
+    assert not root[facts["Loot"][0].replace(" > ", "/")].active
+    effect = root[f"Effects/{facts['BreakEffect'][0]}"]
+    assert effect.having("ParticleSystemRenderer") and not effect.parent.active
+    for clip in (effect.components["Animation"]["m_Animation"], crate.components["Animation"]["m_Animations"][1]):
+        assert root.package[clip].main["m_WrapMode"] == "1", "only a clip that stops at its end can be played again"
+    crate.play(1, "clip1")
+    assert place(crate["Lid"]) - place(crate) == pytest.approx([1.467, 0.05, -0.312], abs=0.01)
+
+
+def test_a_spawn_has_its_ground_and_a_moving_trigger_a_rigidbody(sample, built):
+    root, spawn = sample.prefab(), built.json("levels/15/level.json")["spawns"][1]
+    assert place(root[f"Modes/story/{spawn['name']}/Ground"]) == pytest.approx(spawn["ground"], abs=1e-4)
+    (trigger,) = root["Common/D_Trap01"].having("BoxCollider")
+    assert trigger.components["Rigidbody"]["m_IsKinematic"] == "1"
+
+
+def test_no_collider_has_an_edge_of_which_unity_warns(tmp_path):
+    studio = stages.unlit()
+    studio.add("Sea", (0, 0, 0), [(sheet((0, 0, 0), (30_000, 0, 0), (0, 20_000, 0)), Paint(None))])
+    triangles = package_of(stages.game(tmp_path, studio), "sn99").prefab()["Stage/Sea"].triangles("MeshCollider")
+    edges = triangles - np.roll(triangles, 1, axis=1)
+    assert np.linalg.norm(edges, axis=2).max() < 500
+    assert np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1).sum() / 4 == pytest.approx(1500 * 1000)
+
+
+def test_the_sky_does_not_make_the_prefab_open_far_away(ballance):
+    sky = package_of(ballance, 1).prefab()["Sky"]
+    assert sky.mesh().extent * sky.values["Scale"] == pytest.approx([200] * 3, abs=1)

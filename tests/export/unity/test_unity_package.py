@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import tarfile
 from copy import deepcopy
 
@@ -61,15 +62,36 @@ def test_the_layout_check_passes_unity_s_own_files_and_fails_changed_ones(unity_
         ("/stone.jpg.mat", "Icosphere.mat"),
         ("/trap01/Clips/clip0.anim", "Clip_0.anim"),
         ("/level-15.prefab", "Plane.prefab"),
-        (".shader", "EffectGrayDepth.shader"),
+        ("/Surface.shader", "EffectGrayDepth.shader"),
         ("/Levels", "OopsAllBalls"),
     ],
 )
 def test_a_meta_has_the_keys_of_one_that_unity_wrote(project, unity_s_own, ours, theirs):
     def keys(meta):
-        return [line.partition(b":")[0] for line in meta.splitlines()]
+        """Each platform repeats the same keys."""
+        return [
+            line.partition(b":")[0]
+            for line in re.sub(
+                rb"(?s)  - serializedVersion: 3\n    buildTarget: [Ai].*?(?=  spriteSheet)", b"", meta
+            ).splitlines()
+        ]
 
     assert keys(package_of(project, 15).find(ours).meta_text) == keys((unity_s_own / f"{theirs}.meta").read_bytes())
+
+
+def test_only_phones_get_compressed_textures_and_only_physics_gets_readable_meshes(project):
+    package = package_of(project, 15)
+    platforms = package.find("/stone.jpg").meta["TextureImporter"]["platformSettings"]
+    assert [
+        (it["buildTarget"], it["textureFormat"], it["textureCompression"], it["overridden"]) for it in platforms
+    ] == [
+        ("DefaultTexturePlatform", "-1", "0", "0"),
+        ("Android", "50", "1", "1"),
+        ("iPhone", "50", "1", "1"),
+    ]
+    for path, mesh in ((path, asset) for path, asset in package.by_path.items() if path.endswith(".asset")):
+        assert (mesh.main["m_IsReadable"] == "1") == ("/Colliders/" in path or path.endswith(" particles.asset")), path
+    assert package.prefab()["Common/D_BBox01/Lid"].materials[0].main["m_EnableInstancingVariants"] == "1"
 
 
 def test_the_archive_is_as_tarfile_writes_it_under_the_name_that_unity_needs(project):

@@ -8,7 +8,7 @@ from support import stages
 from support.browser import THREE, chromium, page_at, picture, shown
 from support.project import Project, image, pixels
 from support.unity import package_of
-from support.unity_player import Player, compiled, difference, opengl
+from support.unity_player import Player, difference, opengl
 
 from pipeline.export.unity import properties
 from pipeline.games.meteor.formats import ef
@@ -40,7 +40,7 @@ def browser():
 
 @pytest.fixture
 def project(project):
-    """Without its effect, whose sparks are not exported."""
+    """Without its effect, since only Unity itself can play particles."""
     (project.raw / "SFX/Embers.ef").unlink()
     return project
 
@@ -51,12 +51,15 @@ def is_close(one, other):
     return mean < MOST_MEAN and worst < MOST_IN_A_TILE
 
 
-def probe_and_package(gl, project, level_id, linear=False, place=""):
+def probe_and_package(gl, project, level_id, linear=False, place="", merge=""):
     """The six faces of a probe side by side, as the rasteriser and as the package draw them."""
     project.settings.write_text(f"levels: {{{level_id}: {{probes: {{centre: {{size: {SIZE}, {place}}}}}}}}}")
     project.must_build(f"probe:{level_id}")
-    package = package_of(project, level_id)
-    eye, root = json.loads(package.find(".json").data)["probes"][0]["position"], package.prefab(seconds=0)
+    package = package_of(project, level_id, merge=merge)
+    eye, root = (
+        json.loads(package.find(f"/level-{level_id}.json").data)["probes"][0]["position"],
+        package.prefab(seconds=0),
+    )
     player = Player(gl, package, linear)
     # A cube's face is the mirror image of what a camera sees.
     ours = [player.picture(root, eye, forward, -down, SIZE)[:, ::-1] for _, down, forward in cube.AXES]
@@ -87,15 +90,9 @@ def assert_moves_as_in_the_viewer(*arguments):
     assert not is_close(later, our_start), "this view shows too little motion"
 
 
-@pytest.mark.parametrize("defines", [[], ["UNITY_COLORSPACE_GAMMA"], ["UNITY_REVERSED_Z"]])
-def test_the_shader_compiles(project, defines):
-    source = package_of(project, 2).find(".shader").data.decode()
-    assert "gl_Position" in compiled(source, "vert", *defines)
-    assert "discard" in compiled(source, "frag", *defines)
-
-
-def test_the_sample_looks_as_in_the_rasteriser(gl, project):
-    assert is_close(*probe_and_package(gl, project, 15))
+@pytest.mark.parametrize("merge", ["", 1])
+def test_the_sample_looks_as_in_the_rasteriser(gl, project, merge):
+    assert is_close(*probe_and_package(gl, project, 15, merge=merge))
 
 
 def test_ballance_s_light_sky_and_rails_look_as_in_the_rasteriser(gl, ballance):
@@ -107,6 +104,10 @@ def test_ballance_s_light_sky_and_rails_look_as_in_the_rasteriser(gl, ballance):
 )
 def test_a_real_level_looks_as_in_the_rasteriser(gl, tmp_path, data, game, level_id):
     assert is_close(*probe_and_package(gl, Project(tmp_path, raw=data / game), level_id))
+
+
+def test_a_merged_real_level_looks_as_in_the_rasteriser(gl, tmp_path, data):
+    assert is_close(*probe_and_package(gl, Project(tmp_path, raw=data / "meteor"), 15, merge=1))
 
 
 def test_a_linear_project_comes_close(gl, project):

@@ -25,6 +25,12 @@ def test_every_level_is_sound_has_its_triangles_and_shares_its_assets(tmp_path, 
             assert seen.setdefault(path.lower(), content) == content, path
 
 
+@pytest.mark.parametrize(("merge", "most"), [("", 90), (1, 55)])
+def test_level_15_has_few_colliders(tmp_path, data, merge, most):
+    root = package_of(Project(tmp_path, raw=data / "meteor"), 15, merge=merge).prefab()
+    assert 0 < len(root.having("MeshCollider", inactive=True)) <= most
+
+
 def test_the_three_knives_of_sn02_swing_apart_and_hurt(tmp_path, data):
     package = package_of(Project(tmp_path, raw=data / "meteor"), 3)
     knives = [one for one in package.prefab().walk() if one.name.lower().startswith("d_knife")]
