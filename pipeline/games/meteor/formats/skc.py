@@ -69,10 +69,11 @@ def read(text: str, file: str, bones: int) -> Skin:
 def _add_vertex(skin: Skin, words: list[str], bones: int, file: str, line: int) -> None:
     try:
         values = [float(word) for word in (*words[:3], words[4], words[5])]
-        pairs = [(int(words[8 + 2 * n]), float(words[9 + 2 * n])) for n in range(int(words[7]))]
+        # Fans' exporters write bones such as 11.199948. The remake cuts them to whole numbers.
+        pairs = [(int(float(words[8 + 2 * n])), float(words[9 + 2 * n])) for n in range(int(float(words[7])))]
         if not sum(map(abs, (*values, *(weight for _, weight in pairs)))) <= limits.COORDINATE:
             raise ValueError
-    except (ValueError, IndexError):
+    except (ValueError, IndexError, OverflowError):
         raise BuildError(f'Expected "{_VERTEX_FORM}", not "v {" ".join(words)[:80]}".', file, line) from None
     weights: dict[int, float] = {}
     for bone, weight in pairs:
