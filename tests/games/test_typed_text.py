@@ -3,7 +3,7 @@
 import pytest
 
 from pipeline.findings import BuildError
-from pipeline.games.meteor.formats import skc
+from pipeline.games.meteor.formats import bnc, des, fmc, gmc, pos, pose_list, skc, syntax, wp
 
 
 def skin(bones="1 0 1"):
@@ -22,3 +22,93 @@ def test_a_bone_with_a_fraction_is_cut_to_a_whole_number(bones, weights):
 def test_a_bone_that_does_not_exist_is_refused(bones):
     with pytest.raises(BuildError, match="s:3: "):
         skc.read(skin(bones), "s", 12)
+
+
+def skin_values(content):
+    found = skc.read(content, "f", 1)
+    return found.materials, found.weights, found.faces
+
+
+# For each format: its lines, a line that would change the result, a reader, and the result.
+# A "|" marks the end of a number.
+FORMATS = {
+    "des": (
+        "SceneObjects 1 DummeyObjects 0|\nObject b#2\n{\nPosition: 1 2 3|\n}",
+        "Position: 9 9 9 }",
+        lambda content: [(entry.name, entry.position) for entry in des.read(content, "f").entries],
+        [("b#2", [1, 2, 3])],
+    ),
+    "gmc": (
+        "Textures 0\n{\n}\nSceneObjects 1 DummeyObjects 0\nObject b#2\n{\nVertices 1 Faces 1|\n"
+        "v 1 2 3 n 0 0 1 c 9 9 9 9 t 0 0.5|\nf 7 0 0 0|\n}",
+        "f 9 0 0 0 }",
+        lambda content: [
+            (mesh.name, mesh.vertices["uv"].tolist(), mesh.faces["shader"].tolist())
+            for mesh in gmc.read(content, "f").objects
+        ],
+        [("b#2", [[0, 0.5]], [7])],
+    ),
+    "fmc": (
+        "SceneObjects 1 DummeyObjects 0|\nFPS 30 Frames 1|\nframe 0\n{\nt 1 2 3 q 1 0 0 0|\n}",
+        "{ t 9 9 9 q 1 0 0 0",
+        lambda content: fmc.read(content, "f").poses.tolist(),
+        [[[1, 2, 3, 1, 0, 0, 0]]],
+    ),
+    "wp": (
+        "WayPoints 1|\nPos 1 2 3|\nSize 4|\nLink 0|",
+        "Size 9",
+        lambda content: wp.read(content, "f"),
+        [wp.Point([1, 2, 3], 4)],
+    ),
+    "model's pos": (
+        "pose\n{\nstart 1|\nend 72|\n}",
+        "end 10 }",
+        lambda content: [(span.start, span.end) for span in pos.read(content, "f")],
+        [(1, 72)],
+    ),
+    "fighter's pos": (
+        'Pose 5|\n{\nStart 1|\nEnd 72|\nEffectID fx#2\nAttack {\nbone = "a ;b", "#c"\nStart 2|\n}\n}',
+        "End 10 }",
+        lambda content: [
+            [pose.values[key] for key in ("start", "end", "effectid")] + [block.values for block in pose.blocks]
+            for pose in pose_list.read(content, "f").values()
+        ],
+        [[["1"], ["72"], ["fx#2"], {"bone": ["a ;b", "#c"], "start": ["2"]}]],
+    ),
+    "bnc": (
+        "Bones: 1 Dummey: 1|\nbone b#2\n{\npivot 1 2 3|\n}\nDummey d\n{\nparent b#2\n}",
+        "pivot 9 9 9",
+        lambda content: [(joint.name, joint.parent, joint.position) for joint in bnc.read(content, "f").joints],
+        [("b#2", "NULL", [1, 2, 3]), ("d", "b#2", [0, 0, 0])],
+    ),
+    "skc": (
+        "Material\nTexture body#2.jpg\nTwoSide 1|\nVertices: 1|\nv 0 0 0 vt 0 0 Bones 1 0 1.0|\nf 3 0 0 0 0|",
+        "Texture old.jpg",
+        skin_values,
+        ([skc.Material("body#2.jpg", two_sided=True)], [{0: 1}], [(0, 0, 0, 0)]),
+    ),
+}
+
+
+@pytest.mark.parametrize("sign", ["#", "# ", ";", "; ", "//"])
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_has_one_rule_for_comments(name, sign):
+    content, harmful, read, wanted = FORMATS[name]
+    rows, comment = content.replace("|", "").split("\n"), sign + harmful
+    assert read("".join(f"{comment}\n{row}\n" for row in rows)) == wanted
+    assert read("".join(f"{row} {comment}\n" for row in rows)) == wanted
+
+
+@pytest.mark.parametrize("ending", ["#old 10", "//old 10", ";"])
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_comment_may_follow_a_number_without_a_space(name, ending):
+    content, _, read, wanted = FORMATS[name]
+    assert read(content.replace("|", ending)) == wanted
+
+
+@pytest.mark.parametrize("encoding", ["big5", "gbk", "utf-8"])
+def test_a_name_whose_bytes_end_like_a_brace_or_a_space_keeps_its_sign(encoding):
+    """In Big5, 開 ends in the byte of "}". In UTF-8, 加 ends in the byte of a no-break space."""
+    data = 'bone 開#2 # 打開\rbone 加#2\rbone "a"#b'.encode(encoding)
+    joints = bnc.read(syntax.fighter_text(data, "f", encoding), "f").joints
+    assert [(joint.name, joint.line) for joint in joints] == [("開#2", 1), ("加#2", 2), ("a", 3)]

@@ -53,7 +53,8 @@ def read(text: str, file: str) -> Skeleton:
         keyword, rest, *_ = *statement.replace(":", " ").split(None, 1), "", ""
         keyword = keyword.lower()
         if keyword == "bones":
-            announced = sum(syntax.whole(word, "bones", file, line, limits.JOINTS) for word in rest.split()[::2])
+            counts = syntax.without_remark(rest).split()[::2]
+            announced = sum(syntax.whole(count, "bones", file, line, limits.JOINTS) for count in counts)
         elif keyword in ("bone", "dummey", "dummy"):
             joint = Joint(rest.strip().strip('"'), line)
             (skeleton.bones if keyword == "bone" else skeleton.dummies).append(joint)

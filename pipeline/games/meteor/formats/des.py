@@ -40,7 +40,7 @@ class Description:
 
 
 def read(text: str, file: str) -> Description:
-    statements = syntax.statements(syntax.without_comments(text))
+    statements = syntax.statements(text)
     line, first = next(statements, (1, ""))
     counts = _COUNTS.match(first)
     if not counts:

@@ -10,7 +10,7 @@ from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import require_finite
 
 _HEADER = re.compile(
-    r"\s*sceneobjects\s+(\S+)\s+dumme?yobjects\s+(\S+)\s+fps\s+(\S+)\s+frames\s+(\S+)",
+    r"\s*sceneobjects\s+(\S+)\s+dumme?yobjects\s+([^\s#]+)(?:#.*)?\s+fps\s+(\S+)\s+frames\s+(\S+)",
     re.IGNORECASE,
 )
 _POSE_LINE = re.compile(r"[\n{][ \t]*([tT][ \t][^\n}]*)")

@@ -1,13 +1,10 @@
 """POS: the clips cut from an FMC's frames."""
 
-import re
 from dataclasses import dataclass
 
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
-
-_WORD = re.compile(r"[^\s:=]+")
 
 
 @dataclass
@@ -21,8 +18,7 @@ class Span:
 def read(text: str, file: str) -> list[Span]:
     spans: list[Span] = []
     given: set[str] = set()
-    statements = syntax.statements(syntax.without_comments(text).lower())
-    words = ((line, word) for line, statement in statements for word in _WORD.findall(statement))
+    words = syntax.words(text.lower().replace(":", " "))
     for line, word in words:
         if word.rstrip("0123456789") == "pose":
             given.clear()

@@ -1,14 +1,11 @@
 """A fighter's POS: its poses, each with its frames, their speed, and when it hurts. A model's POS is simpler."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
-
-_WORD = re.compile(r'"[^"]*"|[{}]|[^\s{}=,"]+')
 
 
 @dataclass(slots=True)
@@ -33,21 +30,20 @@ def read(text: str, file: str) -> dict[int, Block]:
     poses: dict[int, Block] = {}
     opened: list[Block] = []
     key, after = "", list[str]()
-    for line, row in enumerate(text.split("\n"), 1):
-        for word in _WORD.findall(row):
-            if word == "{":
-                opened.append(_open(key, after, opened, poses, file, line))
-            elif word == "}":
-                if not opened:
-                    raise BuildError('This "}" closes nothing.', file, line)
-                opened.pop()
-                key, after = "", []
-            elif word[0].isalpha() and not (key == "effectid" and not after):
-                key, after = word.lower(), []
-                if opened:
-                    opened[-1].values[key] = after
-            else:
-                after.append(word.strip('"'))
+    for line, word in syntax.words(text):
+        if word == "{":
+            opened.append(_open(key, after, opened, poses, file, line))
+        elif word == "}":
+            if not opened:
+                raise BuildError('This "}" closes nothing.', file, line)
+            opened.pop()
+            key, after = "", []
+        elif word[0].isalpha() and not (key == "effectid" and not after):
+            key, after = word.lower(), []
+            if opened:
+                opened[-1].values[key] = after
+        else:
+            after.append(word.strip('"'))
     if opened:
         raise BuildError('This block is never closed: a "}" is missing.', file, opened[0].line)
     if not poses:

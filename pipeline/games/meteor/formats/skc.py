@@ -34,7 +34,7 @@ def read(text: str, file: str, bones: int) -> Skin:
     announced = {"vertices": 0, "triangles": 0}
     line = 1
     for line, statement in syntax.statements(text):
-        keyword, *words = statement.replace(":", " ", 1).split() or [""]
+        keyword, *words = syntax.without_remark(statement).replace(":", " ", 1).split() or [""]
         keyword = keyword.lower()
         if keyword == "v":
             _add_vertex(skin, words, bones, file, line)
@@ -49,7 +49,7 @@ def read(text: str, file: str, bones: int) -> Skin:
             )
         elif keyword in ("static", "dynamic") and words and words[0].lower() == "skin":
             skin.name, first_material, first_vertex = (
-                skin.name or " ".join(words[1:]),
+                skin.name or " ".join(statement.split()[2:]),
                 len(skin.materials),
                 len(skin.vertices),
             )
@@ -58,8 +58,12 @@ def read(text: str, file: str, bones: int) -> Skin:
         elif keyword == "material":
             skin.materials.append(Material())
             limits.require(len(skin.materials), limits.OBJECTS, "materials", file, line)
+        elif skin.materials and keyword == "texture":
+            value = statement[len(keyword) :].lstrip(" \t:")
+            name, _ = syntax.image_line(value) or (value.strip('";'), "")
+            skin.materials[-1].texture = "" if name.upper() == "NULL" else name
         elif skin.materials and words:
-            _set(skin.materials[-1], keyword, statement[len(keyword) :].strip(' \t:"'))
+            _set(skin.materials[-1], keyword, words[0].strip('"'))
     if not skin.faces or len(skin.vertices) < announced["vertices"] or len(skin.faces) < announced["triangles"]:
         counts = f"{announced['vertices']} vertices and {announced['triangles']} triangles"
         raise BuildError(f"It announces {counts}, but has {len(skin.vertices)} and {len(skin.faces)}.", file, line)
@@ -88,9 +92,7 @@ def _add_vertex(skin: Skin, words: list[str], bones: int, file: str, line: int) 
 
 
 def _set(material: Material, keyword: str, value: str) -> None:
-    if keyword == "texture":
-        material.texture = "" if value.upper() == "NULL" else value
-    elif keyword == "option":
+    if keyword == "option":
         material.has_alpha = value.upper() == "ALPHA"
     elif keyword == "twoside":
         material.two_sided = value.upper() in ("TRUE", "1")

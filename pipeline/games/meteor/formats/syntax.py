@@ -1,8 +1,13 @@
-"""What the game's text formats share: comments, braces and numbers, as people type them."""
+"""The tokeniser of the game's text formats: comments, braces, words and numbers, as people type them.
+
+A comment runs to the end of its line. It begins at "//", or at a "#" or ";" that begins a word, but never within
+quotes. So the "#" in Box#2 is part of the name. A number cannot hold a "#", so a comment may follow it without a space.
+"""
 
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pipeline import limits
@@ -12,10 +17,21 @@ from pipeline.io.text import decode
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# A quoted text, or a comment. A sign inside a word, as in "Box#2", starts none.
-# It begins with a plain set of characters, for which the regex engine can scan quickly.
-_COMMENT = re.compile(r'["#;/](?:(?<=")[^"\n]*"|(?:(?<=[#;])(?<![^\s{}].)|(?<=/)/).*)')
+# This begins with a plain set of characters, for which the regex engine can scan quickly.
+_QUOTE_OR_COMMENT = re.compile(
+    r"""["\#;/] (?:
+        (?<=") [^"\r\n]* "
+        | (?:
+            (?<=/) /
+            | (?<="\#)
+            | (?<=[\#;]) (?<![^\s{}].)
+              (?<![\x80-\xff][{}\x85\xa0].)  # Before decoding, these bytes may end a Chinese character.
+        ) [^\r\n]*
+    )""",
+    re.VERBOSE,
+)
 _REMARK = re.compile(r"(?<!1\.)#.*|;.*")
+_WORD = re.compile(r'[\n{}]|"[^"\n]*"|#.*|[-\d.]++(?=#)|[^\s{}=,;"]+')
 _BRACE = re.compile(r'("[^"]*")|([{}])')
 _NUMBER_SEPARATOR = re.compile(r"[\s,]+")
 _IMAGE_LINE = re.compile(r'\s*(?!;|//|#\s)"?([^\s"].*?\.[A-Za-z]{3,4})"?(?:\s+(\d+))?\s*(?:(?:;|#|//).*)?')
@@ -23,20 +39,35 @@ _NOT_A_NUMBER = re.compile(r"-?1\.#[A-Za-z]+\d*|-?nan\(ind\)")
 
 
 def without_comments(text: str) -> str:
-    """Line numbers stay as they were."""
-    return _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else "", text)
+    """Returns the text without its comments. Line numbers stay as they were."""
+    return _QUOTE_OR_COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else "", text)
+
+
+def without_remark(values: str) -> str:
+    """Returns values that hold no name, such as numbers, without a comment that follows them directly."""
+    return _REMARK.sub("", values) if "#" in values or ";" in values else values
 
 
 def fighter_text(data: bytes, file: str, encoding: str | None) -> str:
-    """Without its comments. They go before decoding, since theirs may be in another code page than its names."""
+    """Decodes a fighter's file. Its comments go first, since the game's are in Big5 whatever a fan's names are in."""
     if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return decode(re.sub(rb"(?:#|//)[^\r\n]*", b"", data), file, encoding)
-    return re.sub(r"(?:#|//).*", "", decode(data, file, encoding))
+        data = without_comments(data.decode("latin-1")).encode("latin-1")
+    return decode(data, file, encoding)
 
 
-def statements(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
-    """Each line that says something, with its number. A brace is a statement of its own, wherever it stands."""
-    for number, line in enumerate(text.split("\n"), first_line):
+def words(text: str) -> Iterator[tuple[int, str]]:
+    """Yields each word, brace and quoted text with its line. The signs "=", "," and ";" only separate words."""
+    line = 1
+    for match in _WORD.finditer(without_comments(text)):
+        if (word := match[0]) == "\n":
+            line += 1
+        elif word[0] != "#":
+            yield line, word
+
+
+def statements(text: str) -> Iterator[tuple[int, str]]:
+    """Yields each line that says something, with its number. A brace is a statement of its own, wherever it stands."""
+    for number, line in enumerate(without_comments(text).split("\n"), 1):
         line = line.strip()
         if len(line) > 1 and ("{" in line or "}" in line):
             spread = _BRACE.sub(lambda match: match[1] or f"\n{match[2]}\n", line)
@@ -52,7 +83,7 @@ def image_line(line: str) -> tuple[str, str] | None:
 
 
 def numbers(words: str, count: int, what: str, file: str, line: int) -> list[float]:
-    words = _REMARK.sub("", words) if "#" in words or ";" in words else words
+    words = without_remark(words)
     try:
         values = [
             float(word) for word in (_NUMBER_SEPARATOR.split(words.strip(" ,")) if "," in words else words.split())
@@ -67,7 +98,7 @@ def numbers(words: str, count: int, what: str, file: str, line: int) -> list[flo
 
 
 def whole(word: str, what: str, file: str, line: int, limit: int = limits.OBJECTS) -> int:
-    word = _REMARK.sub("", word)
+    word = without_remark(word)
     if not (word.isascii() and word.isdigit() and len(word) < 20):
         raise BuildError(f'The number of {what} must be a whole number, not "{word[:60]}".', file, line)
     limits.require(int(word), limit, what, file, line)
@@ -87,12 +118,14 @@ def table(
     def parse(rows: list[str]) -> "NDArray[Any]":
         return np.loadtxt(rows, usecols=tuple(columns), ndmin=2, comments=None)
 
-    # Microsoft's printf spells NaN in its own ways.
-    rows = [_NOT_A_NUMBER.sub("nan", row) if "#" in row or "(" in row else row for row in pattern.findall(text, *span)]
-    try:
+    rows = pattern.findall(text, *span)
+    with suppress(ValueError):
         return parse(rows) if rows else np.empty((0, len(columns)))
-    except ValueError:
-        low, high = 0, len(rows)
+    # Few files need this. Microsoft's printf spells NaN in its own ways.
+    rows = [without_remark(_NOT_A_NUMBER.sub("nan", row)) for row in rows]
+    with suppress(ValueError):
+        return parse(rows)
+    low, high = 0, len(rows)
     while high - low > 1:
         middle = (low + high) // 2
         try:

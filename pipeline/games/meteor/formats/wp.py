@@ -25,7 +25,7 @@ class Point:
 def read(text: str, file: str) -> list[Point]:
     points: list[Point] = []
     announced = links_due = line = 0
-    for line, statement in syntax.statements(syntax.without_comments(text)):
+    for line, statement in syntax.statements(text):
         keyword, rest, *_ = *statement.replace(":", " ").lower().split(None, 1), "", ""
         if keyword == "waypoints":
             announced = syntax.whole(rest, "waypoints", file, line)
