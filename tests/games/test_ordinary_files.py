@@ -251,9 +251,9 @@ def test_keys_as_modders_type_them(typed, keys):
 
 
 def test_a_mistyped_pose_does_not_overwrite_the_clip_before():
-    assert [span.end for span in pos.read("pose { start 0; end 1; }\npose1 { start 2 edn 3 }", "p")] == [1, None]
+    assert [span.end for span in pos.read("pose { start 0; end 1; }\npose1 { start 2 edn 3 }", "p", [])] == [1, None]
     with pytest.raises(BuildError, match="p:2: This clip has"):
-        pos.read("pose { start 0 end 0 }\npsoe { start 1 end 20 }", "p")
+        pos.read("pose { start 0 end 0 }\npsoe { start 1 end 20 }", "p", [])
 
 
 def test_a_table_row_that_slipped_is_named(project):

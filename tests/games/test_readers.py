@@ -94,7 +94,7 @@ def test_a_des_returns_what_was_written(rows):
 )
 def test_fmc_and_pos_return_what_was_written(poses, clips):
     assert (fmc.read(as_text(writers.write_fmc(poses)), "f").poses == poses).all()
-    assert [(span.start, span.end) for span in pos.read(as_text(writers.write_pos(*clips)), "f")] == clips
+    assert [(span.start, span.end) for span in pos.read(as_text(writers.write_pos(*clips)), "f", [])] == clips
 
 
 @given(

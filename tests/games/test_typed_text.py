@@ -1,5 +1,7 @@
 """The text formats as people and their exporters write them: comments, numbers and typing mistakes."""
 
+import re
+
 import pytest
 
 from pipeline.findings import BuildError
@@ -63,7 +65,7 @@ FORMATS = {
     "model's pos": (
         "pose\n{\nstart 1|\nend 72|\n}",
         "end 10 }",
-        lambda content: [(span.start, span.end) for span in pos.read(content, "f")],
+        lambda content: [(span.start, span.end) for span in pos.read(content, "f", [])],
         [(1, 72)],
     ),
     "fighter's pos": (
@@ -71,7 +73,7 @@ FORMATS = {
         "End 10 }",
         lambda content: [
             [pose.values[key] for key in ("start", "end", "effectid")] + [block.values for block in pose.blocks]
-            for pose in pose_list.read(content, "f").values()
+            for pose in pose_list.read(content, "f", []).values()
         ],
         [[["1"], ["72"], ["fx#2"], {"bone": ["a ;b", "#c"], "start": ["2"]}]],
     ),
@@ -112,3 +114,61 @@ def test_a_name_whose_bytes_end_like_a_brace_or_a_space_keeps_its_sign(encoding)
     data = 'bone 開#2 # 打開\rbone 加#2\rbone "a"#b'.encode(encoding)
     joints = bnc.read(syntax.fighter_text(data, "f", encoding), "f").joints
     assert [(joint.name, joint.line) for joint in joints] == [("開#2", 1), ("加#2", 2), ("a", 3)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("Start 42", "Strat 42", 7, 'no key "Strat" here. .* Did you mean "Start"'),
+        ("Start 42", "Start: 42", 7, 'no key "Start:" here. .* Did you mean "Start"'),
+        ("End 72", "End72", 7, 'no key "End72" here. .* Did you mean "End"'),
+        ("End 72", "End l2", 7, 'End needs one number, not "l2"'),
+        ("End 72", "End 7l", 7, 'End needs one number, not "7l"'),
+        ("End 72", "End 7 2", 7, 'End needs one number, not "7 2"'),
+        ("End 72", "End", 7, 'End needs one number, not ""'),
+        ("End 72", "End 72 End 50", 7, "has End twice"),
+        ("Start 42", "", 5, "an End but no Start"),
+        ("link 0", "lnik 0", 11, 'Did you mean "link"'),
+        ("source 1   Start 42", "1 source 1 Start 42", 7, '"1" belongs to no key'),
+        ("Speed 2", "Sped 2", 12, 'Did you mean "Speed"'),
+        ("Attack {", "Atack {", 13, 'no block "Atack" here. .* Did you mean "Attack"'),
+        ("Pose 140", "End 10\nPose 140", 5, '"End 10" belongs to no pose'),
+        ("Pose 140", "Pose 200", 9, "Pose 200 is on line 5 too"),
+    ],
+)
+def test_a_mistake_in_a_fighter_s_poses_is_one_warning_with_its_line(project, old, new, line, words):
+    project.replace("pmodel/P0.POS", old, new)
+    (warning,) = project.must_build("fighter:p0").warnings
+    assert (warning.code, warning.file, warning.line) == ("pose-mistake", "pmodel/P0.POS", line)
+    assert re.search(words, str(warning))
+
+
+def test_an_empty_pose_may_be_filled_in_further_down():
+    findings = []
+    assert pose_list.read("Pose 7 {}\nPose 7 { Start 3 }", "f", findings)[7].values == {"start": ["3"]}
+    assert findings == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        ("end 20", "edn 20", [9]),
+        ("end 20", "end20", [9]),
+        ("start 0\r\n\tend 20", "strat 5\r\n\tend 20", [8]),
+        ("end 0", "edn 0", []),
+        ("end 20", "end 20 speed 2", []),
+    ],
+)
+def test_a_mistake_in_a_model_s_poses_is_a_warning_if_it_changes_a_clip(project, old, new, lines):
+    project.replace("cmodel/BBox01.pos", old, new)
+    found = [(warning.code, warning.file, warning.line) for warning in project.must_build("model:bbox01").warnings]
+    assert found == [("pose-mistake", "cmodel/BBox01.pos", line) for line in lines]
+
+
+def test_the_game_s_own_poses_have_no_mistake(data):
+    paths, findings = [path for path in (data / "meteor").rglob("*") if path.suffix.lower() == ".pos"], []
+    for path in paths:
+        read = pose_list.read if path.parent.name == "pmodel" else pos.read
+        assert read(syntax.fighter_text(path.read_bytes(), path.name, None), path.name, findings)
+    assert len(paths) > 50
+    assert findings == []

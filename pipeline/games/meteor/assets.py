@@ -152,7 +152,7 @@ def _animation(
         warn("fmc-mismatch", "fmc", 1, message, "It is ignored, as in the game.", "Export both from one scene.")
         return None
     last = len(frames.poses) - 1
-    spans = pos.read(*parts.text("pos")) if has_clips else []
+    spans = pos.read(*parts.text("pos"), findings) if has_clips else []
     if not spans:
         warn("missing-pos", "fmc", 1, "No POS lists its clips.", "All its frames become one clip.", "Add a POS.")
         spans = [pos.Span(1, 0, last)]

@@ -38,7 +38,7 @@ def read_fighter(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     asset = Asset("fighter", files.name, [*joints, body], list(map(_material, skin.materials)), built, files.main.label)
     asset.skin = Skin([joint.entry for joint in joints])
     if "pos" in files.parts:
-        _add_clips(asset, files, skeleton, pose_list.read(*text("pos")), read, options.scale)
+        _add_clips(asset, files, skeleton, pose_list.read(*text("pos"), asset.findings), read, options.scale)
     else:
         words = f"There is no {files.name}.pos.", "It has no clips.", "Copy one from another fighter."
         asset.findings.append(Finding("warning", "missing-pos", files.main.label, None, *words))

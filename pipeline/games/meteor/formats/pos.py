@@ -1,9 +1,10 @@
 """POS: the clips cut from an FMC's frames."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pipeline import limits
-from pipeline.findings import BuildError
+from pipeline.findings import BuildError, Finding
 from pipeline.games.meteor.formats import syntax
 
 
@@ -15,19 +16,36 @@ class Span:
     """Inclusive. None is a still pose."""
 
 
-def read(text: str, file: str) -> list[Span]:
-    spans: list[Span] = []
-    given: set[str] = set()
-    words = syntax.words(text.lower().replace(":", " "))
-    for line, word in words:
+def read(text: str, file: str, findings: list[Finding]) -> list[Span]:
+    """Returns the clips, and adds a warning to `findings` for each clip that a typing mistake has changed."""
+    clips: list[tuple[int, list[tuple[int, str]]]] = []
+    for line, word in syntax.words(text.lower().replace(":", " ")):
         if word.rstrip("0123456789") == "pose":
-            given.clear()
-            spans.append(Span(line))
-            limits.require(len(spans), limits.OBJECTS, "clips", file, line)
-        elif spans and word in ("start", "end"):
-            if word in given:
-                raise BuildError(f'This clip has a "{word}" already. Begin the next one with "pose".', file, line)
-            given.add(word)
-            frame = syntax.whole(next(words, (line, ""))[1], f'frames after "{word}"', file, line)
-            setattr(spans[-1], word, frame)
-    return spans
+            clips.append((line, []))
+            limits.require(len(clips), limits.OBJECTS, "clips", file, line)
+        elif clips and word not in ("{", "}"):
+            clips[-1][1].append((line, word))
+    return [_read_clip(line, iter(words), file, findings) for line, words in clips]
+
+
+def _read_clip(first_line: int, words: Iterator[tuple[int, str]], file: str, findings: list[Finding]) -> Span:
+    frames: dict[str, int] = {}
+    others: list[tuple[int, str]] = []
+    for line, word in words:
+        if word in frames:
+            raise BuildError(f'This clip has a "{word}" already. Begin the next one with "pose".', file, line)
+        if word in ("start", "end"):
+            frames[word] = syntax.whole(next(words, (line, ""))[1], f'frames after "{word}"', file, line)
+        else:
+            others.append((line, word))
+    span = Span(first_line, frames.get("start", 0), frames.get("end"))
+    unknown = [(line, word) for line, word in others if not word.isdecimal()]
+    # The game's own sn03Door.pos has "start 0 edn 0". That mistake changes nothing, since the frame is the default.
+    is_harmless = [word for _, word in others[1:]] == [str(span.start)]
+    if unknown and len(frames) < 2 and not is_harmless:
+        (line, word), lacking = unknown[0], "end" if "start" in frames else "start"
+        message = f'This clip has no "{lacking}", and the game does not know "{word[:40]}".'
+        consequence = "The clip is one frame long." if lacking == "end" else "The clip begins at frame 0."
+        remedy = f'Write "{lacking}", a space and the number of the frame.'
+        findings.append(Finding("warning", "pose-mistake", file, line, message, consequence, remedy))
+    return span

@@ -1,11 +1,28 @@
 """A fighter's POS: its poses, each with its frames, their speed, and when it hurts. A model's POS is simpler."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pipeline import limits
-from pipeline.findings import BuildError
+from pipeline.findings import BuildError, Finding, did_you_mean, listed
 from pipeline.games.meteor.formats import syntax
+
+_SPELLINGS = {
+    "pose": "source Start End LoopStart LoopEnd EffectType EffectID link",
+    "blend": "Start End Speed",
+    "action": "Start End Speed",
+    "attack": "bone Start End AttackType CheckFriend DefenseValue DefenseMove TargetValue TargetMove "
+    "TargetPose TargetPoseFront TargetPoseBack TargetPoseLeft TargetPoseRight",
+    "drag": "Start End Time Color",
+    "nextpose": "Start End Time",
+}
+"""The keys of each kind of block."""
+_KEYS = {name: frozenset(keys.lower().split()) for name, keys in _SPELLINGS.items()}
+_INNER_BLOCKS = ("Blend", "Action", "Attack", "Drag", "NextPose")
+_EVERY_WORD = frozenset(_KEYS).union(*_KEYS.values())
+_NOT_ONE_NUMBER = ("effectid", "bone", "color")
+_NO_EFFECT = "It has no effect, so the clip may be wrong or missing."
+_MOST_WARNINGS = 50
 
 
 @dataclass(slots=True)
@@ -19,46 +36,113 @@ class Block:
     def number(self, key: str, file: str) -> float | None:
         if not (words := self.values.get(key)):
             return None
-        with suppress(ValueError):
-            if abs(value := float(words[0])) <= limits.COORDINATE:
-                return value
-        raise BuildError(f'In this block, {key} needs a number, not "{words[0][:40]}".', file, self.line)
+        if not _is_number(words[0]):
+            raise BuildError(f'In this block, {key} needs a number, not "{words[0][:40]}".', file, self.line)
+        return float(words[0])
 
 
-def read(text: str, file: str) -> dict[int, Block]:
-    """By number. Where a number repeats, the later pose counts."""
-    poses: dict[int, Block] = {}
-    opened: list[Block] = []
-    key, after = "", list[str]()
-    for line, word in syntax.words(text):
-        if word == "{":
-            opened.append(_open(key, after, opened, poses, file, line))
-        elif word == "}":
-            if not opened:
-                raise BuildError('This "}" closes nothing.', file, line)
-            opened.pop()
-            key, after = "", []
-        elif word[0].isalpha() and not (key == "effectid" and not after):
-            key, after = word.lower(), []
-            if opened:
-                opened[-1].values[key] = after
-        else:
-            after.append(word.strip('"'))
-    if opened:
-        raise BuildError('This block is never closed: a "}" is missing.', file, opened[0].line)
-    if not poses:
+def read(text: str, file: str, findings: list[Finding]) -> dict[int, Block]:
+    """Returns the poses by number, and adds a warning to `findings` for each typing mistake."""
+    parser = _Parser(file)
+    for line, word, values, end in _phrases(text):
+        if end == "{":
+            parser.open(line, word, values)
+        elif word or values:
+            parser.set(line, word, values)
+        if end == "}":
+            parser.close(line)
+    if parser.opened:
+        raise BuildError('This block is never closed: a "}" is missing.', file, parser.opened[0].line)
+    if not parser.poses:
         raise BuildError('A fighter\'s POS lists blocks such as "Pose 0 { source 1 Start 1 End 65 }".', file, 1)
-    return poses
+    findings += parser.warnings
+    return parser.poses
 
 
-def _open(name: str, after: list[str], opened: list[Block], poses: dict[int, Block], file: str, line: int) -> Block:
-    block = Block(name, line)
-    if name != "pose" and len(opened) == 1:
-        opened[0].blocks.append(block)
-    elif opened:
-        raise BuildError('This block is never closed: a "}" is missing.', file, opened[-1].line)
-    elif name == "pose" and after:
-        poses[syntax.whole(after[0], "the pose", file, line)] = block
-    else:
-        raise BuildError('Expected "Pose" and its number before this "{".', file, line)
-    return block
+def _phrases(text: str) -> Iterator[tuple[int, str, list[str], str]]:
+    """Yields each word with its line, the values that follow it, and the brace that follows those, if there is one."""
+    first_line, key, values = 1, "", list[str]()
+    for line, word in syntax.words(text):
+        if word in ("{", "}"):
+            yield first_line if key or values else line, key, values, word
+            key, values = "", []
+        elif word[0].isalpha() and (values or not key or not _is_value(word, key, line == first_line)):
+            if key or values:
+                yield first_line, key, values, ""
+            first_line, key, values = line, word, []
+        else:
+            first_line = first_line if key or values else line
+            values.append(word.strip('"'))
+    yield first_line, key, values, ""
+
+
+def _is_value(word: str, key: str, on_its_line: bool) -> bool:
+    """Says whether a word belongs to the key just before it, as in "EffectID Pos260" or the mistyped "End l2"."""
+    return key.lower() == "effectid" or (on_its_line and word.lower() not in _EVERY_WORD)
+
+
+def _is_number(word: str) -> bool:
+    try:  # This runs for every line, and suppress() would take a quarter of the reader's time.
+        return abs(float(word)) <= limits.COORDINATE
+    except ValueError:
+        return False
+
+
+class _Parser:
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self.poses: dict[int, Block] = {}
+        self.opened: list[Block] = []
+        self.warnings: list[Finding] = []
+
+    def open(self, line: int, word: str, values: list[str]) -> None:
+        block = Block(word.lower(), line)
+        if block.name != "pose" and len(self.opened) == 1:
+            self.opened[0].blocks.append(block)
+            if block.name not in _KEYS:
+                self._warn_of_unknown(line, word, "block", _INNER_BLOCKS)
+        elif self.opened:
+            raise BuildError('This block is never closed: a "}" is missing.', self._file, self.opened[-1].line)
+        elif block.name == "pose" and values:
+            number = syntax.whole(values[0], "the pose", self._file, line)
+            if (earlier := self.poses.get(number)) and earlier.values:
+                words = f"Pose {number} is on line {earlier.line} too.", "Only this later one counts."
+                self._warn(line, *words, "Give each pose its own number.")
+            self.poses[number] = block
+        else:
+            raise BuildError('Expected "Pose" and its number before this "{".', self._file, line)
+        self.opened.append(block)
+
+    def set(self, line: int, word: str, values: list[str]) -> None:
+        if not (self.opened and word):
+            message = f'"{" ".join([word, *values]).strip()[:40]}" belongs to no {"key" if self.opened else "pose"}.'
+            self._warn(line, message, _NO_EFFECT, "Check the braces and the words around it.")
+            return
+        block, key = self.opened[-1], word.lower()
+        if block.name in _KEYS and key not in _KEYS[block.name]:
+            self._warn_of_unknown(line, word, "key", _SPELLINGS[block.name].split())
+        elif key not in _NOT_ONE_NUMBER and not (len(values) == 1 and _is_number(values[0])):
+            message = f'{word[:40]} needs one number, not "{" ".join(values)[:40]}".'
+            self._warn(line, message, _NO_EFFECT, "Correct the number.")
+            return
+        elif key in block.values:
+            self._warn(line, f"This block has {word[:40]} twice.", "Only this later one counts.", "Remove one of them.")
+        block.values[key] = values
+
+    def close(self, line: int) -> None:
+        if not self.opened:
+            raise BuildError('This "}" closes nothing.', self._file, line)
+        block = self.opened.pop()
+        is_explained = self.warnings and (self.warnings[-1].line or 0) >= block.line
+        if "end" in block.values and "start" not in block.values and not is_explained:
+            self._warn(block.line, "This block has an End but no Start.", _NO_EFFECT, "Add its Start.")
+
+    def _warn_of_unknown(self, line: int, word: str, what: str, known: Sequence[str]) -> None:
+        if len(self.warnings) < _MOST_WARNINGS:  # The search for a near word is slow.
+            nearest = did_you_mean(word.rstrip("0123456789:："), known)
+            remedy = nearest or f"Choose from {listed(known, 20)}."
+            self._warn(line, f'The game has no {what} "{word[:40]}" here.', _NO_EFFECT, remedy)
+
+    def _warn(self, line: int, *words: str) -> None:
+        if len(self.warnings) < _MOST_WARNINGS:
+            self.warnings.append(Finding("warning", "pose-mistake", self._file, line, *words))

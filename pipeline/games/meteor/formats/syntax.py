@@ -8,6 +8,7 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pipeline import limits
@@ -31,7 +32,7 @@ _QUOTE_OR_COMMENT = re.compile(
     re.VERBOSE,
 )
 _REMARK = re.compile(r"(?<!1\.)#.*|;.*")
-_WORD = re.compile(r'[\n{}]|"[^"\n]*"|#.*|[-\d.]++(?=#)|[^\s{}=,;"]+')
+_WORD = re.compile(r'#.*|([{}]|"[^"]*"|[-\d.]++(?=#)|[^\s{}=,;"]+)')
 _BRACE = re.compile(r'("[^"]*")|([{}])')
 _NUMBER_SEPARATOR = re.compile(r"[\s,]+")
 _IMAGE_LINE = re.compile(r'\s*(?!;|//|#\s)"?([^\s"].*?\.[A-Za-z]{3,4})"?(?:\s+(\d+))?\s*(?:(?:;|#|//).*)?')
@@ -57,12 +58,14 @@ def fighter_text(data: bytes, file: str, encoding: str | None) -> str:
 
 def words(text: str) -> Iterator[tuple[int, str]]:
     """Yields each word, brace and quoted text with its line. The signs "=", "," and ";" only separate words."""
-    line = 1
-    for match in _WORD.finditer(without_comments(text)):
-        if (word := match[0]) == "\n":
-            line += 1
-        elif word[0] != "#":
+    for line, row in enumerate(without_comments(text).split("\n"), 1):
+        for word in _words_in(row):
             yield line, word
+
+
+@lru_cache(maxsize=8192)  # A fighter's POS has 18,000 lines, most of them the same as others.
+def _words_in(row: str) -> tuple[str, ...]:
+    return tuple(filter(None, _WORD.findall(row)))
 
 
 def statements(text: str) -> Iterator[tuple[int, str]]:
