@@ -46,6 +46,11 @@ class BuildError(Exception):
         return str(self.finding)
 
 
+def zeroed(part: str, file: str, line: int | None = None) -> BuildError:
+    """Returns the error for a part of a file that an interrupted download or copy has left as zeros."""
+    return BuildError(f"{part} holds only zero bytes. The file is damaged. Copy or download it again.", file, line)
+
+
 def said_once(findings: Iterable[Finding]) -> list[Finding]:
     """One finding per fault, errors first. It names the other files that met the same fault."""
     faults: dict[object, list[Finding]] = {}

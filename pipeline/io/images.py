@@ -20,7 +20,7 @@ from PIL import (
 )
 
 from pipeline import limits
-from pipeline.findings import BuildError
+from pipeline.findings import BuildError, zeroed
 
 _READABLE = ("JPEG", "BMP", "TGA", "PNG", "GIF", "PCX", "DDS")
 _USUAL: list[tuple[re.Pattern[bytes], type[ImageFile.ImageFile]]] = [
@@ -49,6 +49,10 @@ def _kind(data: bytes) -> type[ImageFile.ImageFile]:
 
 @contextmanager
 def _opened(data: bytes, file: str) -> Iterator[ImageFile.ImageFile]:
+    if not data:
+        raise BuildError("This image file is empty. Copy or save it again.", file)
+    if not any(data):
+        raise zeroed("This image", file)
     name = ""
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -41,6 +41,8 @@ class Stream:
         return Stream(self.take(size), self.file, self.encoding, start)
 
     def expect(self, magic: bytes, kind: str) -> None:
+        if not self._data:
+            raise BuildError(f"The file is empty, but should be {kind}. Copy or export it again.", self.file)
         if self._data[self.position : self.position + len(magic)] != magic:
             raise self.error(f"this is not {kind}, which begins with {magic.rstrip(bytes(1)).decode()!r}.")
         self.position += len(magic)

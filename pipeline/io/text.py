@@ -5,12 +5,21 @@ import codecs
 import msgspec
 
 from pipeline import limits
+from pipeline.findings import zeroed
 
 _USUAL_CODE_PAGE = "gb18030"
+_ZEROS = bytes(16)
 
 
 def code_page(stated: str | None) -> str:
     return stated or _USUAL_CODE_PAGE
+
+
+def require_text(data: bytes, file: str) -> None:
+    """Refuses a file that is too large for text, or that has a run of zero bytes, as no text does."""
+    limits.require(len(data), limits.TEXT_BYTES, "bytes of text", file)
+    if b"\0" in data and (start := data.find(_ZEROS)) >= 0:
+        raise zeroed("A part of this line", file, data.count(b"\n", 0, start) + 1)
 
 
 def decode(data: bytes, file: str, stated: str | None) -> str:
@@ -18,7 +27,7 @@ def decode(data: bytes, file: str, stated: str | None) -> str:
 
     Short GBK text is often valid UTF-8 too. It is then read as UTF-8, unless the user has stated an encoding.
     """
-    limits.require(len(data), limits.TEXT_BYTES, "bytes of text", file)
+    require_text(data, file)
     if data.startswith(codecs.BOM_UTF8):
         encoding = "utf-8-sig"
     elif stated and data.decode(stated, "ignore").encode(stated, "ignore") == data:

@@ -154,7 +154,11 @@ def _animation(
     last = len(frames.poses) - 1
     spans = pos.read(*parts.text("pos"), findings) if has_clips else []
     if not spans:
-        warn("missing-pos", "fmc", 1, "No POS lists its clips.", "All its frames become one clip.", "Add a POS.")
+        if has_clips:
+            remedy = 'Write clips as "pose { start 0 end 60 }".'
+            warn("missing-pos", "pos", 1, "This POS is empty.", "All the frames become one clip.", remedy)
+        else:
+            warn("missing-pos", "fmc", 1, "No POS lists its clips.", "All its frames become one clip.", "Add a POS.")
         spans = [pos.Span(1, 0, last)]
     clips = []
     for number, span in enumerate(spans):

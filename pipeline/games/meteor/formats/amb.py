@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pipeline import limits
+from pipeline.findings import zeroed
 from pipeline.io.stream import Stream
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import require_finite
@@ -43,4 +44,6 @@ def read(data: bytes, file: str) -> Frames:
         frames["dummies"]["rotation"],
     ):
         require_finite(values, "A pose", file)
+    if not (is_posed := frames["rotations"].any(axis=(1, 2))).all():
+        raise zeroed(f"Frame {is_posed.argmin()}", file)
     return Frames(bones, dummies, fps, frames)

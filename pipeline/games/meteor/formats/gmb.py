@@ -1,6 +1,7 @@
 """GMB: meshes in binary."""
 
 from pipeline import limits
+from pipeline.findings import zeroed
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
 from pipeline.io.stream import Stream
 from pipeline.io.text import code_page
@@ -15,7 +16,11 @@ def read(data: bytes, file: str, encoding: str | None) -> MeshFile:
     shaders = [_read_shader(stream) for _ in range(stream.count("shaders"))]
     object_count = stream.count("objects")
     stream.take(12)  # Dummies and totals, which exporters get wrong.
-    return MeshFile(textures, shaders, [_read_object(stream) for _ in range(object_count)])
+    objects = [_read_object(stream) for _ in range(object_count)]
+    # Zeros read as objects that have no name and no vertices, and they end before the file does.
+    if objects and not (objects[-1].name or len(objects[-1].vertices)) and stream.remaining:
+        raise zeroed("The last object", file)
+    return MeshFile(textures, shaders, objects)
 
 
 def _read_shader(stream: Stream) -> Shader:

@@ -1,11 +1,15 @@
 """POS: the clips cut from an FMC's frames."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pipeline import limits
 from pipeline.findings import BuildError, Finding
 from pipeline.games.meteor.formats import syntax
+
+# Not Ctrl-Z or NUL, with which old programs end a text.
+_CONTROL = re.compile(r"[\x01-\x19\x1b-\x1f]")
 
 
 @dataclass
@@ -20,11 +24,16 @@ def read(text: str, file: str, findings: list[Finding]) -> list[Span]:
     """Returns the clips, and adds a warning to `findings` for each clip that a typing mistake has changed."""
     clips: list[tuple[int, list[tuple[int, str]]]] = []
     for line, word in syntax.words(text.lower().replace(":", " ")):
+        if _CONTROL.search(word):
+            raise BuildError("This line is not text. The file is damaged. Copy it again.", file, line)
         if word.rstrip("0123456789") == "pose":
             clips.append((line, []))
             limits.require(len(clips), limits.OBJECTS, "clips", file, line)
         elif clips and word not in ("{", "}"):
             clips[-1][1].append((line, word))
+    if not clips and (first := next(syntax.words(text), None)):
+        message = 'It lists no clip, so it is damaged or is not a POS. Write clips as "pose { start 0 end 60 }".'
+        raise BuildError(message, file, first[0])
     return [_read_clip(line, iter(words), file, findings) for line, words in clips]
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline import limits
 from pipeline.findings import BuildError
-from pipeline.io.text import decode
+from pipeline.io.text import decode, require_text
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -51,6 +51,7 @@ def without_remark(values: str) -> str:
 
 def fighter_text(data: bytes, file: str, encoding: str | None) -> str:
     """Decodes a fighter's file. Its comments go first, since the game's are in Big5 whatever a fan's names are in."""
+    require_text(data, file)
     if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = without_comments(data.decode("latin-1")).encode("latin-1")
     return decode(data, file, encoding)
