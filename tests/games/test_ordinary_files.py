@@ -13,8 +13,8 @@ from support.gltf import Gltf, assert_valid
 from support.project import Project, differing, image, tree
 
 from pipeline.findings import BuildError
-from pipeline.games.meteor.formats import des, gmc, pos, table
-from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.formats import des, ef, gmc, pos, table
+from pipeline.games.meteor.sample import effects, writers
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.io import images, text
 
@@ -165,6 +165,22 @@ def test_texture_names(tmp_path, name, as_text):
     project = Project(tmp_path, studio.files("sn99/sn99", as_text) | {"sn99.pak": pak})
     assert stages.level(project).base_file("地 面").read_bytes() == picture
     assert_valid(project.out)
+
+
+@pytest.mark.parametrize("name", ["NONE", "None", "NULL"])
+def test_the_texture_none_is_no_texture(project, name):
+    studio = stages.unlit()
+    studio.add("Square", (0, 0, 0), [(stages.square(), Paint(name))])
+    plane = ef.Element("PLANE", "Plane", effects.keys([0, 1]), texture=name, size={"width": 1, "height": 1})
+    files = studio.files("cmodel/binary") | studio.files("cmodel/text", True) | {"SFX/x.ef": writers.write_ef([plane])}
+    for path, data in files.items():
+        project.write(path, data)
+    for old in ("figureb01.jpg", "figuref01.jpg"):
+        project.replace("pmodel/p0.skc", old, name)
+    assert project.must_build("model:binary", "model:text", "effect:x", "fighter:p0").warnings == []
+    for path in ("models/binary", "models/text", "effects/x", "fighters/p0"):
+        content = project.json(f"{path}.gltf")
+        assert content["meshes"] and "images" not in content
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8"])

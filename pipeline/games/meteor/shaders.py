@@ -17,8 +17,14 @@ _FACTORS = {
 }
 
 
+def texture_name(written: str) -> str:
+    """Returns the name to look a texture up by, or nothing where an exporter has written that there is none."""
+    name = base_name(written)
+    return "" if name in ("none", "null") else name
+
+
 def material(shader: Shader, textures: list[str]) -> Material:
-    texture = base_name(textures[shader.texture]) if 0 <= shader.texture < len(textures) else ""
+    texture = texture_name(textures[shader.texture]) if 0 <= shader.texture < len(textures) else ""
     switch, source, destination, *_ = *shader.blend.lower().split(), "", "", ""
     blends = switch in ("enable", "enabled")
     return Material(

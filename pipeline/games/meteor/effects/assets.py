@@ -11,6 +11,7 @@ from pipeline.games.meteor import axes
 from pipeline.games.meteor.effects.motion import Rig, is_drawn, key_times
 from pipeline.games.meteor.effects.shapes import shape_of
 from pipeline.games.meteor.formats import ef
+from pipeline.games.meteor.shaders import texture_name
 from pipeline.games.shapes import joined
 from pipeline.io.sources import Read
 from pipeline.names import base_name
@@ -107,7 +108,7 @@ def _material(element: ef.Element, name: str) -> Material:
     keys = tuple(map(tuple, (rows.astype(float).round(6) + 0.0).tolist()))
     return Material(
         name,
-        texture=base_name(element.texture) or None,
+        texture=texture_name(element.texture) or None,
         two_sided=element.two_sided,
         factors=(source, destination) if kind == _BY_FACTORS else _BLENDS.get(kind),
         colour=keys[0][1:],

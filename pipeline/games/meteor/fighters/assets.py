@@ -9,8 +9,8 @@ from pipeline.games.meteor import axes
 from pipeline.games.meteor.fighters.clips import clip_of, span_of
 from pipeline.games.meteor.fighters.frames import Reparented, animation_of, require_no_cycle
 from pipeline.games.meteor.formats import amb, bnc, pose_list, skc, syntax
+from pipeline.games.meteor.shaders import texture_name
 from pipeline.io.sources import Read, Source
-from pipeline.names import base_name
 from pipeline.scene import geometry, transforms
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.asset import Asset, Skin
@@ -93,7 +93,7 @@ def _geometry(skin: skc.Skin, scale: float) -> tuple[Geometry, list[Primitive]]:
 
 
 def _material(source: skc.Material) -> Material:
-    texture = base_name(source.texture)
+    texture = texture_name(source.texture)
     return Material(texture or "plain", texture or None, source.two_sided, cutoff=0.5 if source.has_alpha else None)
 
 

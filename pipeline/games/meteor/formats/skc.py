@@ -60,8 +60,7 @@ def read(text: str, file: str, bones: int) -> Skin:
             limits.require(len(skin.materials), limits.OBJECTS, "materials", file, line)
         elif skin.materials and keyword == "texture":
             value = statement[len(keyword) :].lstrip(" \t:")
-            name, _ = syntax.image_line(value) or (value.strip('";'), "")
-            skin.materials[-1].texture = "" if name.upper() == "NULL" else name
+            skin.materials[-1].texture, _ = syntax.image_line(value) or (value.strip('";'), "")
         elif skin.materials and words:
             _set(skin.materials[-1], keyword, words[0].strip('"'))
     if not skin.faces or len(skin.vertices) < announced["vertices"] or len(skin.faces) < announced["triangles"]:
