@@ -4,15 +4,20 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
 from typing import Literal
 
 from pipeline import limits
 from pipeline.findings import BuildError
+from pipeline.names import base_name
 
 Root = Literal["raw", "map", "table", "build"]
 Roots = dict[Root, str]
 _PAK_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 _ENCRYPTED = 1
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2)
+_OTHER_ARCHIVES = {b"Rar!\x1a\x07": "RAR", b"7z\xbc\xaf\x27\x1c": "7z"}
 
 
 class Source:
@@ -74,7 +79,11 @@ class Reader:
                 self._entries[path] = {entry.orig_filename: entry for entry in self._paks[path].infolist()}
             except _PAK_ERRORS as error:
                 self.has_failed = True
-                raise BuildError(f"A pak is a ZIP file, and this one cannot be opened: {error}.", source.path) from None
+                if kind := _other_archive(path):
+                    message = f"A pak is a ZIP file, but this is a {kind} archive. {_how_to_unpack(source)}"
+                else:
+                    message = f"A pak is a ZIP file, and this one cannot be opened: {error}. Copy or download it again."
+                raise BuildError(message, source.path) from None
         return self._paks[path]
 
     def _read_entry(self, source: Source) -> bytes:
@@ -82,10 +91,18 @@ class Reader:
         try:
             entry = self._entries[self.locate(source)][source.entry]
             limits.require(max(entry.file_size, entry.compress_size), limits.FILE_BYTES, "bytes", source.label)
-            if entry.flag_bits & _ENCRYPTED or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise BuildError("It has a password, or is not packed with ZIP's usual Deflate.", source.label)
+            if entry.flag_bits & _ENCRYPTED:
+                raise BuildError(f"The pak has a password. {_how_to_unpack(source)}", source.label)
+            if entry.compress_type not in _METHODS:
+                message = f"The pak is packed with a method other than Deflate or BZip2. {_how_to_unpack(source)}"
+                raise BuildError(message, source.label)
+            if entry.compress_type == zipfile.ZIP_BZIP2:
+                return _read_bzip2(pak, entry)
             with pak.open(entry) as file:
                 return file.read(entry.file_size + 1)  # With a size, no more than that is ever unpacked.
+        except ImportError:
+            self.has_failed = True
+            raise BuildError(f"This Python cannot read BZip2. {_how_to_unpack(source)}", source.label) from None
         except _PAK_ERRORS as error:
             self.has_failed = True
             raise BuildError(f"Cannot unpack it: {error}. The pak is damaged.", source.label) from None
@@ -93,3 +110,28 @@ class Reader:
     def close(self) -> None:
         while self._paks:
             self._paks.popitem()[1].close()
+
+
+def _read_bzip2(pak: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """Unpacks no more than an entry's stated size. zipfile would unpack all of a BZip2 stream, however large it is."""
+    import bz2  # Python can be built without it.
+
+    packed = copy(entry)
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, entry.compress_size
+    del packed.CRC  # It is that of the unpacked bytes.
+    with pak.open(packed) as stream, bz2.open(stream) as file:
+        data = file.read(entry.file_size)
+    if zlib.crc32(data) != entry.CRC:
+        raise zipfile.BadZipFile("its checksum does not match")
+    return data
+
+
+def _other_archive(path: str) -> str | None:
+    with suppress(OSError), open(path, "rb") as file:
+        return _OTHER_ARCHIVES.get(file.read(6))
+    return None
+
+
+def _how_to_unpack(pak: Source) -> str:
+    folder = base_name(pak.path).removesuffix(".bytes").removesuffix(".pak")
+    return f"Unpack it with 7-Zip or WinRAR into a folder called {folder}, and move the pak out of the game's folder."

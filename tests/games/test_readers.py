@@ -3,8 +3,10 @@
 FUZZ_EXAMPLES=20000 turns these into a long fuzzing run with a new seed.
 """
 
+import io
 import json
 import struct
+import zipfile
 import zlib
 from functools import cache
 
@@ -207,6 +209,13 @@ def read_pak(data, folder):
         reader.close()
 
 
+def bzip2_pak():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as pak:
+        pak.writestr(zipfile.ZipInfo("a.jpg"), bytes(99), zipfile.ZIP_BZIP2)
+    return buffer.getvalue()
+
+
 def read_settings(data, folder):
     (folder / "f.yaml").write_bytes(data)
     loading.load({"config": str(folder / "f.yaml")})
@@ -275,6 +284,7 @@ def subjects():
             for kind in ("JPEG", "BMP", "TGA", "PNG")
         },
         "pak": (writers.write_pak("f", {"a.jpg": bytes(99), "b.ifl": b"a.jpg"}), read_pak),
+        "bzip2 pak": (bzip2_pak(), read_pak),
         "settings": (Project.SAMPLE_SETTINGS.encode(), read_settings),
     }
 
