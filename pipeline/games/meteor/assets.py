@@ -62,7 +62,9 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
 
     materials = [shaders.material(shader, meshes.textures) for shader in meshes.shaders]
     asset = Asset(files.kind, files.name, nodes, materials, built, parts.label("des"), findings)
+    findings += lint.of_names((*(entry.name for entry in plain), *meshes.textures), files.main.label, options.encoding)
     if "des" in files.parts:
+        findings += lint.of_names((entry.name for entry in described.entries), parts.label("des"), options.encoding)
         asset.lint = lint.of_des(files, described, [mesh.name for mesh in meshes.objects])
     if files.kind == "stage":  # A stage whose pivots are scrambled must not build in silence.
         findings += [replace(found, severity="warning") for found in asset.lint if found.code == "des-mismatch"]

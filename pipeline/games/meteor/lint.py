@@ -1,19 +1,22 @@
-"""What is odd in a DES, but does not stop a build."""
+"""What is odd in an asset's files, but does not stop a build."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 
-from pipeline.findings import Finding, did_you_mean
+from pipeline.findings import Finding, did_you_mean, misread
 from pipeline.games.base import AssetFiles
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import des
+from pipeline.io import text
 
 _KEYS = (
     *("name", "model", "effect", "ticket", "visible", "block", "blockplayer", "collision", "objecttype", "billboard"),
     *("animation", "deformsize", "deformfreq", "deformrange", "deformref", "motionanimation"),
 )
 _SPAWN_DUMMY = re.compile(r"d_((?:user|team[ab])\d+)", re.IGNORECASE)
+_FIRST_RARE_BIG5 = b"\xc7"
 
 
 def of_des(files: AssetFiles, described: des.Description, objects: list[str]) -> list[Finding]:
@@ -29,6 +32,36 @@ def of_des(files: AssetFiles, described: des.Description, objects: list[str]) ->
         words = message, "Other programs, and the game, ignore the last ones.", f"Write DummeyObjects {dummies}."
         findings.append(Finding("warning", "des-count", file, described.line, *words))
     return findings + (list(_nameless_spawns(described, file)) if files.kind == "stage" else [])
+
+
+def of_names(names: Iterable[str], file: str, encoding: str | None) -> list[Finding]:
+    """Returns a warning if no encoding is stated, and the default one seems to have garbled a file's names."""
+    foreign = [] if encoding else [name for name in dict.fromkeys(names) if not name.isascii()][:1000]
+    if not foreign:
+        return []
+    if _look_like_big5(" ".join(foreign)):
+        meant = foreign[0].encode(text.code_page(None)).decode("cp950")
+        subject, remedy = "big5", f'If "{meant}" is meant, the file is in Big5. Set encoding=big5.'
+    else:
+        subject, remedy = "gbk", misread(foreign[0]) if all(map(misread, foreign)) else ""
+    message = f'The name "{foreign[0]}" looks garbled.'
+    return [Finding("warning", "encoding", file, None, message, "", remedy, subject)] if remedy else []
+
+
+def _look_like_big5(names: str) -> bool:
+    """Says whether names that were read as GBK are Big5. A few names are too little for chardet to judge alone."""
+    with suppress(UnicodeError):
+        names.encode("gb2312")
+        return False  # They are everyday Simplified Chinese.
+    with suppress(UnicodeError):
+        data = names.encode(text.code_page(None))
+        codes = [character.encode("cp950") for character in data.decode("cp950") if not character.isascii()]
+        if sum(code >= _FIRST_RARE_BIG5 for code in codes) <= len(codes) // 10:
+            # Much of Big5 falls where GBK has no characters.
+            return not names.isprintable() or text.encoding_of(data, "big5", text.code_page(None)).lower().startswith(
+                "big5"
+            )
+    return False
 
 
 def _mistyped_keys(described: des.Description, file: str) -> Iterator[Finding]:

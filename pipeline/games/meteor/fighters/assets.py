@@ -5,7 +5,7 @@ import numpy as np
 from pipeline import limits
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import AssetFiles, ReadOptions
-from pipeline.games.meteor import axes
+from pipeline.games.meteor import axes, lint
 from pipeline.games.meteor.fighters.clips import clip_of, span_of
 from pipeline.games.meteor.fighters.frames import Reparented, animation_of, require_no_cycle
 from pipeline.games.meteor.formats import amb, bnc, pose_list, skc, syntax
@@ -37,6 +37,8 @@ def read_fighter(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     body = Node(files.name, len(joints), "static", Pose(), primitives=primitives, look=Look(is_skinned=True))
     asset = Asset("fighter", files.name, [*joints, body], list(map(_material, skin.materials)), built, files.main.label)
     asset.skin = Skin([joint.entry for joint in joints])
+    asset.findings += lint.of_names((joint.name for joint in joints), files.parts["bnc"].label, options.encoding)
+    asset.findings += lint.of_names((own.texture for own in skin.materials), files.main.label, options.encoding)
     if "pos" in files.parts:
         _add_clips(asset, files, skeleton, pose_list.read(*text("pos"), asset.findings), read, options.scale)
     else:
