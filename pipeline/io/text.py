@@ -30,11 +30,15 @@ def decode(data: bytes, file: str, stated: str | None) -> str:
     require_text(data, file)
     if data.startswith(codecs.BOM_UTF8):
         encoding = "utf-8-sig"
-    elif stated and data.decode(stated, "ignore").encode(stated, "ignore") == data:
+    elif stated and is_valid_in(data, stated):
         encoding = stated
     else:
         encoding = encoding_of(data, "utf-8", "utf-16", code_page(stated))
     return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_valid_in(data: bytes, encoding: str) -> bool:
+    return data.decode(encoding, "ignore").encode(encoding, "ignore") == data
 
 
 def readable_json(content: object) -> bytes:

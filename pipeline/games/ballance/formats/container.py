@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pipeline import limits
 from pipeline.findings import BuildError
+from pipeline.games.ballance.formats.identifiers import Texture
 from pipeline.io import text
 from pipeline.io.stream import Stream
 
@@ -41,7 +42,6 @@ class Object(Struct):
 
 
 def read(data: bytes, file: str, stated: str | None) -> list[Object]:
-    code_page = text.code_page(stated)
     stream = Stream(data, file)
     stream.expect(MAGIC, "an NMO")
     checksum, version, mode, table_stored, data_stored, data_size, managers, count, table_size = stream.unpack(
@@ -60,18 +60,33 @@ def read(data: bytes, file: str, stated: str | None) -> list[Object]:
 
     table_stream = Stream(_unpacked(table, table_size, file) if table_size != table_stored else table, file, start=64)
     entries = [(table_stream.unpack("4xI4x")[0], table_stream.sized()) for _ in range(count)]
-    # Retail names are Western, fans' names Chinese, and scripts' names sometimes junk.
-    foreign = b" ".join(name for kind, name in entries if kind in _NAMED and not name.isascii())
-    encoding = text.encoding_of(foreign, "cp1252", code_page) if foreign else code_page
-
-    unpacked = _unpacked(body, data_size, file) if mode & _COMPRESSED else body
-    chunks = Stream(unpacked, file, encoding, start=64 + table_size)
+    chunks = Stream(_unpacked(body, data_size, file) if mode & _COMPRESSED else body, file, start=64 + table_size)
     for _ in range(managers):
         chunks.take(chunks.unpack("8xI")[0])
-    return [
-        Object(index, kind, name.decode(encoding, "replace"), chunks.part(chunks.u32()))
+    objects = [
+        Object(index, kind, name.decode("ascii", "replace"), chunks.part(chunks.u32()))
         for index, (kind, name) in enumerate(entries)
     ]
+
+    # Scripts' names are sometimes junk, so they have no say in the encoding.
+    names = [name for kind, name in entries if kind in _NAMED]
+    encoding = _encoding_of(names + [texture_file(item.sections()) for item in objects if item.kind == TEXTURE], stated)
+    for item, (_, name) in zip(objects, entries, strict=True):
+        item.name, item.chunk.encoding = name.decode(encoding, "replace"), encoding
+    return objects
+
+
+def _encoding_of(names: list[bytes], stated: str | None) -> str:
+    """Retail names are Western. Fans' names are in UTF-8 or a code page, and a stated one wins over UTF-8."""
+    foreign = b" ".join(name for name in names if not name.isascii())
+    unicode = () if stated and text.is_valid_in(foreign, stated) else ("utf-8",)
+    return text.encoding_of(foreign, *unicode, "cp1252", text.code_page(stated)) if foreign else text.code_page(stated)
+
+
+def texture_file(sections: dict[int, Stream]) -> bytes:
+    """Returns the name of a texture's image file, not yet decoded."""
+    names = sections.get(Texture.FILE_NAMES)
+    return blob(names).partition(b"\0")[0] if names and names.u32() else b""
 
 
 def _unpacked(block: memoryview, size: int, file: str) -> bytes:

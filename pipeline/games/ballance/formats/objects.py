@@ -146,8 +146,7 @@ def _read_material(item: Object) -> Material:
 
 def _read_texture(item: Object) -> Texture:
     sections = item.sections()
-    names = sections.get(ids.Texture.FILE_NAMES)
-    file = container.string(names) if names and names.u32() else ""
+    file = container.texture_file(sections).decode(item.chunk.encoding, "replace")
     options = sections.get(ids.Texture.OPTIONS) or sections.get(ids.Texture.LATER_OPTIONS)
     keyed = bool(options and options.remaining >= 8 and options.unpack("xB")[0] & ids.Texture.KEYED)
     planes, whole = sections.get(ids.Texture.PLANES), sections.get(ids.Texture.IMAGE_FILE)

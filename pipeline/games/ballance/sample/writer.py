@@ -20,16 +20,15 @@ def _blob(data: bytes) -> bytes:
     return struct.pack("<I", len(data)) + data + bytes(-len(data) % 4)
 
 
-def _string(text: str) -> bytes:
-    return _blob(text.encode() + b"\0")
-
-
 class Nmo:
     """Each method adds one object, and returns the number by which others refer to it."""
 
     def __init__(self, encoding: str = "gb18030") -> None:
         self._encoding = encoding
         self._objects: list[tuple[int, str, dict[int, bytes]]] = []
+
+    def _string(self, text: str) -> bytes:
+        return _blob(text.encode(self._encoding) + b"\0")
 
     def add(self, kind: int, name: str, sections: dict[int, bytes]) -> int:
         self._objects.append((kind, name, sections))
@@ -39,9 +38,9 @@ class Nmo:
         listed = struct.pack(f"<I{len(members)}i", len(members), *members)
         return self.add(container.GROUP, name, {ids.Group.MEMBERS: listed} if members else {})
 
-    def texture(self, file: str, embedded: Image.Image | None = None, keyed: bool = False) -> int:
+    def texture(self, file: str, embedded: Image.Image | None = None, keyed: bool = False, name: str = "") -> int:
         sections = {
-            ids.Texture.FILE_NAMES: struct.pack("<I", 1) + _string(file),
+            ids.Texture.FILE_NAMES: struct.pack("<I", 1) + self._string(file),
             ids.Texture.OPTIONS: struct.pack(
                 "<4B2I", 0, ids.Texture.HAS_FORMAT | ids.Texture.KEYED * keyed, 0, 0, 0, 1
             ),
@@ -50,7 +49,7 @@ class Nmo:
             red, green, blue, alpha = embedded.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM).split()
             planes = b"".join(_blob(plane.tobytes()) for plane in (blue, green, red, alpha))
             sections[ids.Texture.PLANES] = struct.pack("<4I16xI", 1, 32, *embedded.size, 0) + planes
-        return self.add(container.TEXTURE, file, sections)
+        return self.add(container.TEXTURE, name or file, sections)
 
     def material(self, name: str, texture: int, diffuse: int = 0xFFB0B0B0, switches: int = OPAQUE) -> int:
         values = struct.pack("<4IfiIII", diffuse, 0, 0, 0xFF484848, 0, texture, 0, _REPEATING_ALPHA_BLEND, switches)
@@ -84,11 +83,13 @@ class Nmo:
 
     def array(self, name: str, rows: list[dict[str, int | str]]) -> int:
         columns = b"".join(
-            _string(key) + struct.pack("<I", ids.Table.STRING if isinstance(cell, str) else ids.Table.INTEGER)
+            self._string(key) + struct.pack("<I", ids.Table.STRING if isinstance(cell, str) else ids.Table.INTEGER)
             for key, cell in rows[0].items()
         )
         cells = b"".join(
-            _string(cell) if isinstance(cell, str) else struct.pack("<i", cell) for row in rows for cell in row.values()
+            self._string(cell) if isinstance(cell, str) else struct.pack("<i", cell)
+            for row in rows
+            for cell in row.values()
         )
         sections = {
             ids.Table.COLUMNS: struct.pack("<I", len(rows[0])) + columns,
