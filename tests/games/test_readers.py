@@ -16,6 +16,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from PIL import Image
 from support import stages
 from support.project import Project, image
 
@@ -186,7 +187,8 @@ def convert(game, kind, parts):
 
 def resummed(data):
     """Or nearly every change would stop at the checksum."""
-    return data[:8] + struct.pack("<I", zlib.adler32(data[:8] + bytes(4) + data[12:], 0)) + data[12:]
+    end = 64 + int.from_bytes(data[28:32], "little") + int.from_bytes(data[32:36], "little")
+    return data[:8] + struct.pack("<I", zlib.adler32(data[:8] + bytes(4) + data[12:end], 0)) + data[12:]
 
 
 def read_nmo(data):
@@ -238,7 +240,9 @@ def subjects():
     stage = {path[2:]: data for path, data in (studio.files("f") | studio.files("f", as_text=True)).items()}
     crate = {path[-3:]: data for path, data in props.models().items() if "BBox01" in path}
     figure = {"shared" if "Common" in path else path[-3:].lower(): data for path, data in fighter.files().items()}
-    table = Nmo()
+    textured, table = Nmo(), Nmo()
+    textured.bitmap_texture("a.bmp", Image.frombytes("RGBA", (2, 2), bytes(range(16))))
+    textured.included_texture("b.png", b"image")
     table.array("AllLevel", [{"Levelfile": "a.nmo", "Sky": "Sky_A", "Music": 1}])
 
     def run(data):
@@ -275,6 +279,7 @@ def subjects():
         "level.json": (b'{"LevelData": {"1": {"Id": 1, "sceneItems": "sn01"}}}', lambda data, _: listing(rows=data)),
         "pst": (b"\n".join(scripts.files("f", True).values()).replace(b"#include", b"//"), lambda data, _: run(data)),
         "nmo": (ballance.Map().save(), lambda data, _: read_nmo(data)),
+        "nmo's textures": (textured.save(False), lambda data, _: objects.read(resummed(data), "f", None)),
         "levelinit": (
             table.save(False),
             lambda data, _: ballance_levels.read_levels(Job({source.key: resummed(data)}), source, "gbk"),

@@ -1,6 +1,7 @@
 """NMO: a Virtools file, as a table of objects that each hold numbered sections."""
 
 import zlib
+from collections.abc import Collection
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from pipeline.findings import BuildError
 from pipeline.games.ballance.formats.identifiers import Texture
 from pipeline.io import text
 from pipeline.io.stream import Stream
+from pipeline.names import base_name
 
 MAGIC = b"Nemo Fi\0"
 VERSION = 8
@@ -87,6 +89,24 @@ def texture_file(sections: dict[int, Stream]) -> bytes:
     """Returns the name of a texture's image file, not yet decoded."""
     names = sections.get(Texture.FILE_NAMES)
     return blob(names).partition(b"\0")[0] if names and names.u32() else b""
+
+
+def included_files(data: bytes, file: str, encoding: str, wanted: Collection[str]) -> dict[str, bytes]:
+    """Returns those of the files after the two blocks whose base names are wanted.
+
+    Nothing announces or sums these files, so bytes that are not such a file only end the list.
+    """
+    stream, found = Stream(data, file, encoding), dict[str, bytes]()
+    stream.take(sum(stream.unpack("28x2I28x")))
+    for _ in range(limits.OBJECTS):
+        try:
+            name, size = base_name(stream.string()), stream.u32()
+        except BuildError:
+            break
+        content = stream.take(size if name in wanted else min(size, stream.remaining))
+        if name in wanted:
+            found.setdefault(name, bytes(content))
+    return found
 
 
 def _unpacked(block: memoryview, size: int, file: str) -> bytes:

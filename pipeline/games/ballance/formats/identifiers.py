@@ -29,6 +29,8 @@ class Texture:
     """Flags of OPTIONS."""
     COMPRESSION_BITS = 0xF
     """Of PLANES."""
+    ALPHA_FOLLOWS = 2
+    """A kind of IMAGE_FILE."""
 
 
 class Table:

@@ -12,6 +12,7 @@ from pipeline.games.ballance.formats import identifiers as ids
 from pipeline.games.ballance.formats.container import Object
 from pipeline.io import images
 from pipeline.io.stream import Stream
+from pipeline.names import base_name
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import require_finite
 
@@ -79,7 +80,8 @@ class Contents:
 
 def read(data: bytes, file: str, code_page: str | None) -> Contents:
     contents = Contents(file)
-    for item in container.read(data, file, code_page):
+    items = container.read(data, file, code_page)
+    for item in items:
         if item.kind == container.GROUP:
             members = item.sections().get(ids.Group.MEMBERS)
             contents.groups.setdefault(item.name, container.refs(members) if members else [])
@@ -91,6 +93,11 @@ def read(data: bytes, file: str, code_page: str | None) -> Contents:
             contents.materials[item.index] = _read_material(item)
         elif item.kind == container.TEXTURE:
             contents.textures[item.index] = _read_texture(item)
+    if by_name := [texture for texture in contents.textures.values() if texture.file and not texture.embedded]:
+        wanted = {base_name(texture.file) for texture in by_name}
+        included = container.included_files(data, file, items[0].chunk.encoding, wanted)
+        for texture in by_name:
+            texture.embedded = included.get(base_name(texture.file)) or None
     return contents
 
 
@@ -150,7 +157,8 @@ def _read_texture(item: Object) -> Texture:
     options = sections.get(ids.Texture.OPTIONS) or sections.get(ids.Texture.LATER_OPTIONS)
     keyed = bool(options and options.remaining >= 8 and options.unpack("xB")[0] & ids.Texture.KEYED)
     planes, whole = sections.get(ids.Texture.PLANES), sections.get(ids.Texture.IMAGE_FILE)
-    embedded = (_read_planes(planes, item.name) if planes else None) or (_read_image_file(whole) if whole else None)
+    embedded = _read_planes(planes, item.name) if planes else None
+    embedded = embedded or (_read_image_file(whole, item.name) if whole else None)
     return Texture(file or (item.name if embedded else ""), keyed, embedded)
 
 
@@ -169,8 +177,18 @@ def _read_planes(stream: Stream, name: str) -> bytes | None:
     return images.png(image.transpose(Image.Transpose.FLIP_TOP_BOTTOM))
 
 
-def _read_image_file(stream: Stream) -> bytes | None:
-    if not stream.unpack("I12x")[0] or not stream.u32():
+def _read_image_file(stream: Stream, name: str) -> bytes | None:
+    if not stream.unpack("I12x")[0] or not (kind := stream.u32()):
         return None
     stream.take(12)  # Its extension, and the plug-in that reads it.
-    return container.blob(stream) or None
+    data = container.blob(stream)
+    if not data or kind != ids.Texture.ALPHA_FOLLOWS:
+        return data or None
+    image = images.decode(data, stream.file)
+    if stream.u32() == 1:  # The number of different values.
+        image.putalpha(stream.u32() & 0xFF)
+    elif len(alpha := container.blob(stream)) == image.width * image.height:
+        image.putalpha(Image.frombytes("L", image.size, alpha))  # Unlike in the planes, the top row comes first.
+    else:
+        raise stream.error(f'the alpha of the texture "{name}" does not fill its {image.width} × {image.height}.')
+    return images.png(image)

@@ -9,6 +9,7 @@ from PIL import Image
 from pipeline.games.ballance.formats import container
 from pipeline.games.ballance.formats import identifiers as ids
 from pipeline.games.ballance.formats.objects import NONE
+from pipeline.io import images
 from pipeline.scene.arrays import Array
 
 OPAQUE = 0x06
@@ -26,6 +27,7 @@ class Nmo:
     def __init__(self, encoding: str = "gb18030") -> None:
         self._encoding = encoding
         self._objects: list[tuple[int, str, dict[int, bytes]]] = []
+        self._included = b""
 
     def _string(self, text: str) -> bytes:
         return _blob(text.encode(self._encoding) + b"\0")
@@ -50,6 +52,22 @@ class Nmo:
             planes = b"".join(_blob(plane.tobytes()) for plane in (blue, green, red, alpha))
             sections[ids.Texture.PLANES] = struct.pack("<4I16xI", 1, 32, *embedded.size, 0) + planes
         return self.add(container.TEXTURE, name or file, sections)
+
+    def included_texture(self, file: str, data: bytes) -> int:
+        """Adds a texture that was saved as "include original file"."""
+        name = file.encode(self._encoding)
+        self._included += struct.pack("<I", len(name)) + name + struct.pack("<I", len(data)) + data
+        return self.texture(file)
+
+    def bitmap_texture(self, file: str, image: Image.Image) -> int:
+        """Adds a texture that was saved as "image format": a BMP, and then its alpha."""
+        alpha = image.getchannel("A").tobytes()
+        values = len(set(alpha))
+        stored = struct.pack("<5I4s8x", 1, *image.size, 32, ids.Texture.ALPHA_FOLLOWS, b"bmp")
+        stored += _blob(images.encode(image.convert("RGB"), "BMP")) + struct.pack("<I", values)
+        stored += struct.pack("<I", alpha[0]) if values == 1 else _blob(alpha)
+        names = struct.pack("<I", 1) + self._string(file)
+        return self.add(container.TEXTURE, file, {ids.Texture.IMAGE_FILE: stored, ids.Texture.FILE_NAMES: names})
 
     def material(self, name: str, texture: int, diffuse: int = 0xFFB0B0B0, switches: int = OPAQUE) -> int:
         values = struct.pack("<4IfiIII", diffuse, 0, 0, 0xFF484848, 0, texture, 0, _REPEATING_ALPHA_BLEND, switches)
@@ -111,4 +129,5 @@ class Nmo:
         stored = zlib.compress(data) if compressed else bytes(data)
         counts = (table_size, len(stored), len(data), 0, len(names), len(names), 0, 0, table_size)
         rest = struct.pack("<13I", _ENGINE_DATE, container.VERSION, 0, 8 * compressed, *counts) + table + stored
-        return container.MAGIC + struct.pack("<I", zlib.adler32(container.MAGIC + bytes(4) + rest, 0)) + rest
+        checksum = zlib.adler32(container.MAGIC + bytes(4) + rest, 0)
+        return container.MAGIC + struct.pack("<I", checksum) + rest + self._included
