@@ -30,6 +30,8 @@ def decode(data: bytes, file: str, stated: str | None) -> str:
     require_text(data, file)
     if data.startswith(codecs.BOM_UTF8):
         encoding = "utf-8-sig"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
     elif stated and is_valid_in(data, stated):
         encoding = stated
     else:
