@@ -71,8 +71,14 @@ def test_an_image_that_holds_nothing(tmp_path, name, data, words):
 
 
 @pytest.mark.parametrize(
-    ("path", "task"), [("pmodel/p0.amb", "fighter"), ("cmodel/BBox01.gmb", "model"), ("SFX/Embers.ef", "effect")]
+    ("path", "task"),
+    [
+        *((f"pmodel/p0.{suffix}", "fighter") for suffix in ("amb", "bnc", "skc")),
+        ("cmodel/BBox01.gmb", "model"),
+        ("SFX/Embers.ef", "effect"),
+    ],
 )
-def test_an_empty_binary_file(project, path, task):
+def test_an_empty_file(project, path, task):
     project.write(path, b"")
-    assert project.errors(task).startswith(f"{path}: The file is empty")
+    message = project.errors(task)
+    assert message.startswith(path) and "The file is empty" in message

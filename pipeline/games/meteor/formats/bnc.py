@@ -67,6 +67,8 @@ def read(text: str, file: str) -> Skeleton:
             joint.rotation = syntax.numbers(rest, 4, "quaternion", file, line)
         elif keyword not in ("{", "}", "children"):
             raise BuildError(f'Expected bone, Dummey, parent, pivot or quaternion, not "{statement[:60]}".', file, line)
-    if not skeleton.bones or len(skeleton.joints) < announced:
+    if not skeleton.bones:
+        raise BuildError("It has no bones. The file is empty or cut short. Copy or export it again.", file, 1)
+    if len(skeleton.joints) < announced:
         raise BuildError(f"It announces {announced} bones and dummies, but has {len(skeleton.joints)}.", file, 1)
     return skeleton

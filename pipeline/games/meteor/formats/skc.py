@@ -63,7 +63,9 @@ def read(text: str, file: str, bones: int) -> Skin:
             skin.materials[-1].texture, _ = syntax.image_line(value) or (value.strip('";'), "")
         elif skin.materials and words:
             _set(skin.materials[-1], keyword, words[0].strip('"'))
-    if not skin.faces or len(skin.vertices) < announced["vertices"] or len(skin.faces) < announced["triangles"]:
+    if not skin.faces:
+        raise BuildError("It has no triangles. The file is empty or cut short. Copy or export it again.", file, line)
+    if len(skin.vertices) < announced["vertices"] or len(skin.faces) < announced["triangles"]:
         counts = f"{announced['vertices']} vertices and {announced['triangles']} triangles"
         raise BuildError(f"It announces {counts}, but has {len(skin.vertices)} and {len(skin.faces)}.", file, line)
     return skin
