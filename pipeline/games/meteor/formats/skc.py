@@ -32,6 +32,7 @@ def read(text: str, file: str, bones: int) -> Skin:
     """Several skins become one."""
     skin, first_material, first_vertex = Skin(), 0, 0
     announced = {"vertices": 0, "triangles": 0}
+    materials: dict[str, int] = {}  # Thousands of faces name the same few.
     line = 1
     for line, statement in syntax.statements(text):
         keyword, *words = syntax.without_remark(statement).replace(":", " ", 1).split() or [""]
@@ -39,14 +40,14 @@ def read(text: str, file: str, bones: int) -> Skin:
         if keyword == "v":
             _add_vertex(skin, words, bones, file, line)
         elif keyword == "f":
-            if len(words) < 5 or not all(word.isdecimal() and len(word) < 10 for word in words[2:5]):
+            if len(words) < 5 or not (digits := "".join(words[2:5])).isdecimal() or len(digits) > 27:
                 raise BuildError(f'Expected "{_FACE_FORM}", not "{statement[:80]}".', file, line)
-            corners = [int(word) + first_vertex for word in words[2:5]]
+            corners = int(words[2]) + first_vertex, int(words[3]) + first_vertex, int(words[4]) + first_vertex
             if max(corners) >= len(skin.vertices):
                 raise BuildError("This face names a vertex which the skin lacks. Export it again.", file, line)
-            skin.faces.append(
-                (int(syntax.numbers(words[1], 1, "A material", file, line)[0]) + first_material, *corners)
-            )
+            if words[1] not in materials:
+                materials[words[1]] = int(syntax.numbers(words[1], 1, "A material", file, line)[0])
+            skin.faces.append((materials[words[1]] + first_material, *corners))
         elif keyword in ("static", "dynamic") and words and words[0].lower() == "skin":
             skin.name, first_material, first_vertex = (
                 skin.name or " ".join(statement.split()[2:]),
@@ -73,7 +74,7 @@ def read(text: str, file: str, bones: int) -> Skin:
 
 def _add_vertex(skin: Skin, words: list[str], bones: int, file: str, line: int) -> None:
     try:
-        values = [float(word) for word in (*words[:3], words[4], words[5])]
+        values = [float(words[0]), float(words[1]), float(words[2]), float(words[4]), float(words[5])]
         # Fans' exporters write bones such as 11.199948. The remake cuts them to whole numbers.
         pairs = [(int(float(words[8 + 2 * n])), float(words[9 + 2 * n])) for n in range(int(float(words[7])))]
         if not sum(map(abs, (*values, *(weight for _, weight in pairs)))) <= limits.COORDINATE:
