@@ -116,6 +116,22 @@ def test_a_name_whose_bytes_end_like_a_brace_or_a_space_keeps_its_sign(encoding)
     assert [(joint.name, joint.line) for joint in joints] == [("開#2", 1), ("加#2", 2), ("a", 3)]
 
 
+POSES = """Pose 0
+{
+  source 1   Start 1   End 41
+}
+Pose 140
+{
+  source 1   Start 42   End 72
+}
+Pose 200
+{
+  source 0   Start 1   End 21   link 0
+  Action { Start 8 End 14 Speed 2 }
+  Attack { bone = "weapon" Start 10 End 14 }
+}"""
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [
@@ -137,7 +153,7 @@ def test_a_name_whose_bytes_end_like_a_brace_or_a_space_keeps_its_sign(encoding)
     ],
 )
 def test_a_mistake_in_a_fighter_s_poses_is_one_warning_with_its_line(project, old, new, line, words):
-    project.replace("pmodel/P0.POS", old, new)
+    project.write("pmodel/P0.POS", POSES.replace(old, new))
     (warning,) = project.must_build("fighter:p0").warnings
     assert (warning.code, warning.file, warning.line) == ("pose-mistake", "pmodel/P0.POS", line)
     assert re.search(words, str(warning))
