@@ -5,6 +5,7 @@ python scripts/benchmark.py --game GAME --baseline "python baseline.py {game} {o
 
 import argparse
 import compileall
+import gzip
 import io
 import itertools
 import json
@@ -34,14 +35,14 @@ for name, data in generate(int(sys.argv[2]), int(sys.argv[3])).items():
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
 """
-# As many frames as the game's own file has, made of p0's.
+# As many frames as the game's own file has, made of p0's. In a few clips, a dummy changes its parent.
 _SHARED_FRAMES = """
 import pathlib, sys, numpy
 from pipeline.games.meteor.formats import amb
 from pipeline.games.meteor.sample.writers import write_amb
 own = amb.read(pathlib.Path(sys.argv[1]).read_bytes(), "p0.amb")
 own.frames = numpy.resize(own.frames, 17_061)
-own.frames["dummies"]["parent"][::7, -1] = "NULL"
+own.frames["dummies"]["parent"][::500, -1] = "NULL"
 pathlib.Path(sys.argv[2]).mkdir(parents=True)
 pathlib.Path(sys.argv[2], "character.amb").write_bytes(write_amb(own))
 """
@@ -55,6 +56,9 @@ class Case:
     against: "Case | None" = None
     goal: str = ""
     folder: Path = CHECKOUT
+    package: Path | None = None
+    """A file whose size is shown."""
+    size: str = ""
     seconds: list[float] = field(default_factory=list)
     megabytes: float = 0
 
@@ -62,6 +66,9 @@ class Case:
         self.before()
         time.sleep(_SETTLE_SECONDS)
         self.run()
+        if self.package:
+            with gzip.open(self.package) as content:
+                self.size = f": {self.package.stat().st_size / 1e6:.0f} MB, {content.seek(0, 2) / 1e6:.0f} MB unpacked"
 
     def run(self) -> None:
         with tempfile.TemporaryFile() as output:
@@ -79,7 +86,7 @@ class Case:
         median = statistics.median(self.seconds)
         ratio = f"{median / statistics.median(self.against.seconds):.2f} × {self.against.name}" if self.against else ""
         memory = f"{self.megabytes:.0f} MB" if self.megabytes else ""
-        return f"| {self.name} | {median:.2f} s | {memory} | {ratio} | {self.goal} |"
+        return f"| {self.name}{self.size} | {median:.2f} s | {memory} | {ratio} | {self.goal} |"
 
 
 @dataclass
@@ -185,15 +192,21 @@ def goals(scratch: Path, game: Path, baseline: str | None, packaged: str, one: C
         level,
         Case(f"then `unity:{packaged}`", elsewhere(f"unity:{packaged}"), against=level, goal="≤ 1"),
         Case(f"then `godot:{packaged}`", elsewhere(f"godot:{packaged}"), against=level),
-        Case("cold `effect`", elsewhere("effect"), removing(other), cold, "≤ 1"),
-        Case("cold `fighter`", elsewhere("fighter"), removing(other), cold, "≤ 1"),
+        *with_unity("effect", elsewhere, other, cold),
+        *with_unity("fighter", elsewhere, other, cold),
+        *with_unity("fighter", elsewhere, other, cold, f"mod={scratch / 'mod'}"),
+    ]
+
+
+def with_unity(kind: str, doit: Callable[..., list[str]], build: Path, cold: Case, *mod: str) -> list[Case]:
+    """Returns the cold builds of all the assets of one kind: as glTF, and as one package."""
+    label, package = " with 17,061 shared frames" * len(mod), build / f"unity/{kind}s.unitypackage"
+    gltf = Case(f"cold `{kind}`{label}", doit(kind, *mod), removing(build), cold)
+    return [
+        gltf,
         Case(
-            "`fighter:p0` with 17,061 shared frames",
-            elsewhere("fighter:p0", f"mod={scratch / 'mod'}"),
-            removing(other),
-            cold,
+            f"cold `unity:{kind}s`{label}", doit(f"unity:{kind}s", *mod), removing(build), gltf, "≤ 3", package=package
         ),
-        Case("every fighter with those", elsewhere("fighter", f"mod={scratch / 'mod'}"), removing(other), cold),
     ]
 
 

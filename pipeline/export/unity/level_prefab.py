@@ -60,7 +60,7 @@ class LevelPrefab:
                 placed = self._add_placement(group, instance, pose)
                 self._placed.setdefault(instance.node.entry, []).append((placed, instance))
             return
-        if instance.mesh or instance.collider:
+        if instance.mesh or instance.node.rules.blocks or instance.collider:
             added = self._stage.add(label, pose, *self._objects.components_of(instance))
             added.is_static = not (instance.mesh and instance.mesh.look.needs_pivot)
         for trigger in instance.triggers:
