@@ -79,6 +79,11 @@ def state(path: str) -> str:
     return f"{STATE}/{path}"
 
 
+def is_handed_over(path: str) -> bool:
+    """Such an output is written only where there is none. Once an engine has changed it, it is that engine's file."""
+    return path.startswith(("textures/", "levels/", "godot/")) and path.endswith((".png.import", ".jpg.import"))
+
+
 def is_state(path: str) -> bool:
     """Such an output is only for later steps to read, and is never published."""
     return path.startswith(f"{STATE}/")

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from doit.reporter import ConsoleReporter
 
 
+_MOST_FILES_POINTED_OUT = 30
 _MOST_RESCUES_LISTED = 8
 _WORKERS_NEED = ("pipeline.steps.levels", "pipeline.export.gltf.writer", "pipeline.export.textures.pixels")
 
@@ -156,10 +157,17 @@ def _reasons(update: Update, outcome: Outcome) -> list[str]:
 
 
 def _files_to_open(update: Update, outcome: Outcome, inputs: Inputs) -> Iterator[str]:
+    found: dict[str, dict[str, str]] = {}
     for request in update.asked.requests:
         endings, built = KINDS[request.kind].file_to_open, outcome.accepted.get(request.name)
-        if built and (path := next((path for path in built.digests if path.endswith(endings)), None)):
-            yield f"{request.name} is in {os.path.normpath(f'{inputs.settings.build}/{path}')}."
+        if built and (paths := [path for path in built.digests if path.endswith(endings)]):
+            path = os.path.normpath(f"{inputs.settings.build}/{min(paths, key=len)}")
+            found.setdefault(request.kind, {})[request.name] = path
+    for kind, files in found.items():
+        if len(files) > _MOST_FILES_POINTED_OUT:
+            yield f"{len(files):,} outputs of {kind} are in {os.path.commonpath(list(files.values()))}."
+        else:
+            yield from (f"{name} is in {path}." for name, path in files.items())
 
 
 def rescue_notes(build: Build, config: Config) -> list[str]:

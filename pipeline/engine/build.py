@@ -70,7 +70,7 @@ class Build:
         """Yields the deleted and damaged outputs. Adds the place of each whole but unpublished one to `stored`."""
         for path, output in record.outputs.items():
             published = MISSING if layout.is_state(path) else self.digests.of(Source("build", path))
-            if published == output.digest:
+            if published == output.digest or (published != MISSING and layout.is_handed_over(path)):
                 continue
             if self.digests.of(_in_store(output.file)) == output.digest:
                 stored[path] = f"{self.setup.store}/{output.file}"

@@ -80,6 +80,8 @@ class Publisher:
             if found and old.owned.get(path) in (found, ANY_BYTES):
                 self._move(f"{self._folder}/{path}", f"{self._store}/old-{os.urandom(8).hex()}")
                 self.removed += [] if file else [path]
+            elif found and layout.is_handed_over(path):
+                continue
             elif found:
                 self._rescue(path)
             if file:

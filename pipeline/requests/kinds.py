@@ -114,7 +114,13 @@ _TABLE = (
         file_to_open=(".unitypackage",),
     ),
     TaskKind(
-        "godot", "A level as a Godot scene.", LEVELS, godot.step, "godot/{}", ENGINE_CHOICES, file_to_open=(".tscn",)
+        "godot",
+        "A level, model/NAME, effect/NAME or fighter/NAME as a Godot scene.",
+        PACKABLE,
+        godot.step,
+        "godot/{}",
+        (*ENGINE_CHOICES, *FIGHTER_CHOICES),
+        file_to_open=(".tscn",),
     ),
     TaskKind(
         "blender",

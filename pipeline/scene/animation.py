@@ -88,6 +88,12 @@ class Playing(Struct):
     frame: int
     loops: bool
 
+    @property
+    def name(self) -> str:
+        """The clip's name, with whatever makes this differ from the whole clip."""
+        name = self.clip.name + f" from {self.frame}" * (self.frame != self.clip.first_frame)
+        return name if self.loops == self.clip.loops else f"{name} {'loop' if self.loops else 'once'}"
+
 
 class Track(Struct):
     """One property of one node. It changes evenly between the keys."""

@@ -70,6 +70,10 @@ class Material(Struct, frozen=True, omit_defaults=True):
                 return "alpha"
 
     @property
+    def changes_colour(self) -> bool:
+        return len({key[1:] for key in self.colour_keys}) > 1
+
+    @property
     def needs_alpha(self) -> bool:
         return self.cutoff is not None or any("src-alpha" in factor for factor in self.factors or ())
 

@@ -3,6 +3,7 @@
 A writer walks this tree and translates it. `compose` makes it, and the functions in `passes/` change it.
 """
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -36,6 +37,19 @@ class Mesh(Struct, eq=False):
 
     def surface_of(self, primitive: Primitive) -> Surface:
         return self.asset.surfaces[self.look.surface_key(primitive)]
+
+    def reach(self, primitive: Primitive) -> Box:
+        """Returns wherever a shader may put the vertices. An engine does not draw what is out of sight."""
+        (x0, y0, z0), (x1, y1, z1), look = primitive.low, primitive.high, self.look
+        if look.wave:
+            x, y, z = map(abs, look.wave.amplitude)
+            x0, y0, z0, x1, y1, z1 = x0 - x, y0 - y, z0 - z, x1 + x, y1 + y, z1 + z
+        if not (look.follows_camera or look.billboard):
+            return (x0, y0, z0), (x1, y1, z1)
+        radius = math.hypot(max(-x0, x1), max(-y0, y1), max(-z0, z1))
+        if look.follows_camera:  # The camera may be anywhere in the stage.
+            radius += 2 * max((math.hypot(*node.pose.position) for node in self.asset.nodes), default=0)
+        return (-radius, -radius, -radius), (radius, radius, radius)
 
 
 class Collider(Struct, eq=False):
@@ -81,6 +95,11 @@ class Instance(Struct, eq=False):
     @property
     def breaks(self) -> Breaking | None:
         return self.state.breaks if self.state else None
+
+    @property
+    def break_clip(self) -> str | None:
+        number = self.breaks.break_clip if self.breaks else None
+        return self.model.asset.clips[number].name if self.model and number is not None else None
 
     @property
     def ground(self) -> Vector | None:
@@ -145,6 +164,10 @@ class Copy(Struct, eq=False, dict=True):
         """Returns an instance's pose in the copy's space, for a writer that keeps no parents."""
         node = instance.node
         return node.pose if node.parent is None else transforms.nearest_pose(self.matrices[node.entry])
+
+    def ground_in_own_space(self, spawn: Instance) -> Vector:
+        to_spawn = np.linalg.pinv(self.matrices[spawn.node.entry])
+        return transforms.vector(transforms.apply(to_spawn, np.array(spawn.ground)).round(5))
 
     def parents_first(self) -> list[Instance]:
         order = {node.entry: place for place, node in enumerate(hierarchy.parents_first(self.nodes))}

@@ -1,43 +1,71 @@
-"""godot: a level as a Godot scene that holds all of its modes."""
+"""godot: a level with all of its modes, a model, an effect or a fighter, as a Godot scene."""
 
+from __future__ import annotations
+
+import re
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from pipeline import layout
 from pipeline.engine.inventory import Request
-from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
-from pipeline.export import godot
-from pipeline.export.textures.variants import Variant
+from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.export.textures.variants import in_sequence
+from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
-from pipeline.names import file_name
-from pipeline.scene.materials import Material
 from pipeline.steps import probes
 from pipeline.steps.graph import Graph
-from pipeline.steps.level_plan import LevelPlan, plan_level
-from pipeline.steps.scene_plan import StoredScene, Textured
+from pipeline.steps.level_plan import plan_level
+from pipeline.steps.playable import PlayableAsset, SharedAnimations, plan_playable
+from pipeline.steps.scene_plan import StoredScene
 
-_SCRIPT, _SHADER = "level.gd", "surface.gdshader"
+if TYPE_CHECKING:
+    from pipeline.export.godot.parts import Parts
+    from pipeline.scene.tree import Scene
+
+_UID = re.compile(rb'\[gd_scene [^\]]*uid="(uid://[a-z0-9]+)"')
 
 
-class Media(Struct):
-    """The files that a scene refers to, by path."""
+class Common(Struct):
+    """What every scene needs, whatever is in it."""
 
-    images: list[str]
+    stem: str
+    scale: float
+    eye_height: float
     sounds: dict[str, Source]
-    """With the music."""
-    music: str | None
-    panorama: str | None
+    uids: dict[str, str]
+    """The UIDs that the editor has given to the scene's files, by path. Other scenes refer to those."""
+
+    def parts(self, job: Job, scene: Scene) -> Parts:
+        from pipeline.export.godot.output import Output
+        from pipeline.export.godot.parts import Parts
+        from pipeline.export.godot.sounds import refusal
+
+        refusals = {path: refusal(path, job.read(source)) for path, source in self.sounds.items()}
+        job.findings += filter(None, refusals.values())
+        output = Output(self.stem, self.uids, {path for path, refused in refusals.items() if not refused}, job.outputs)
+        return Parts(output, self.scale, self.eye_height, scene.sun)
 
 
-def untouched(material: Material, in_one_repeat: bool) -> Variant:
-    """The shader has the true blends, and needs no bake or atlas."""
-    return Variant()
+def write_level(job: Job, common: Common, level: StoredScene, panorama: str | None, music: str | None) -> None:
+    from pipeline.export.godot.levels import add_level
+    from pipeline.scene.passes.billboards import with_one_pivot
+
+    scene = with_one_pivot(level.merged(level.compose(job)), common.stem.rpartition("/")[2])
+    add_level(common.parts(job, scene), scene, panorama, music)
 
 
-def write_script(job: Job) -> None:
-    for name in (_SCRIPT, _SHADER):
-        job.write(f"godot/{name}", Path(godot.__file__).with_name(name).read_text("utf-8").encode())
+def write_asset(job: Job, common: Common, asset: PlayableAsset) -> None:
+    from pipeline.export.godot.assets import AssetScenes
+    from pipeline.export.godot.fighters import add_fighter
+
+    scene, takes = asset.load(job, SharedAnimations(job))
+    if scene.root.asset.skin:
+        add_fighter(common.parts(job, scene), scene.root, takes)
+    else:
+        AssetScenes(common.parts(job, scene)).add(scene.root)
 
 
 def write_panorama(job: Job, faces: list[Source], path: str) -> None:
@@ -50,65 +78,40 @@ def write_panorama(job: Job, faces: list[Source], path: str) -> None:
     job.write(path, images.png(cubemap.panorama(np.stack(pixels))))
 
 
-def write_scene(job: Job, stored: StoredScene, media: Media, scale: float, eye_height: float, stem: str) -> None:
-    from pipeline.export.gltf.document import Document
-    from pipeline.export.godot import parts, scene, sounds
-    from pipeline.scene.passes.start import at_start
-
-    stage, objects = Document(f"{stem}/stage.gltf"), {}
-    level = stored.merged(stored.compose(job))
-    for name in level.modes or [""]:
-        document = Document(f"{stem}/{file_name(name or 'objects')}.gltf")
-        parts.write_objects(document, at_start(replace(level, mode=name)), scale)
-        job.outputs |= document.as_gltf("Objects")
-        objects[name] = document.path
-    parts.write_stage(stage, at_start(level), scale)
-    job.outputs |= stage.as_gltf("Stage")
-
-    refusals = {path: sounds.refusal(path, job.read(source)) for path, source in media.sounds.items()}
-    job.findings += filter(None, refusals.values())
-    playable = [path for path, refusal in refusals.items() if not refusal]
-    content = scene.Scene(
-        script=f"godot/{_SCRIPT}",
-        shader=f"godot/{_SHADER}",
-        stage=stage.path,
-        modes=objects,
-        mode=level.mode or "",
-        files=[*media.images, *playable],
-        music=media.music if media.music in playable else None,
-        panorama=media.panorama,
-        sun=level.sun,
-        eye_height=eye_height,
-    )
-    job.write(f"{stem}.tscn", scene.text(content, f"{stem}.tscn"))
+def _common(graph: Graph, request: Request, sounds: dict[str, Source]) -> Common:
+    stem, build, uids = f"godot/{layout.name_of_subject(request.subject)}", graph.inputs.build, dict[str, str]()
+    earlier = build.inventory.products.get(request.name)
+    for path in (path for path in (earlier.files if earlier else ()) if path.endswith(".tscn")):
+        with suppress(OSError), Path(build.folder, path).open("rb") as file:
+            uids |= {path: match[1].decode()} if (match := _UID.match(file.readline(200))) else {}
+    return Common(stem, graph.game.options.scale, graph.game.eye_metres, sounds, uids)
 
 
-def _media(graph: Graph, planned: LevelPlan, textured: Textured, stem: str) -> Waiting[Media]:
+def _of_level(graph: Graph, request: Request) -> Plan:
+    level = graph.inputs.levels.present[request.subject]
+    planned = yield from (yield from plan_level(graph, level, request.choices)).playable()
+    textured = yield from planned.for_an_engine(in_sequence, request.choices)
     # The level's own files refer to the same probes, so those keep its choices.
-    faces = yield from probes.mirror_faces(graph, (yield from plan_level(graph, planned.level)))
-    sounds, sky = (yield from planned.scene.sound_files()), (yield from planned.sky_faces())
-    music, panorama = (yield from planned.music_file()), f"{stem}/sky.png"
-    if sky:
-        yield [graph.step(f"panorama:{planned.level.id}", lambda: Work(write_panorama, faces=sky, path=panorama))]
-    images = [*textured.images, *faces]
-    return Media(images, sounds | music, next(iter(music), None), panorama if sky else None)
+    yield from probes.mirror_faces(graph, (yield from plan_level(graph, level)))
+    sky, music = (yield from planned.sky_faces()), (yield from planned.music_file())
+    common = _common(graph, request, (yield from planned.scene.sound_files()) | music)
+    panorama = f"{common.stem}/sky.png" if sky else None
+    if panorama:
+        yield [graph.step(f"panorama:{level.id}", lambda: Work(write_panorama, faces=sky, path=panorama))]
+    return Work(write_level, common=common, level=textured.scene, panorama=panorama, music=next(iter(music), None))
+
+
+def _of_asset(graph: Graph, request: Request, files: AssetFiles) -> Plan:
+    asset, used = yield from plan_playable(
+        graph, graph.game.with_choices(files, request.choices, []), in_sequence
+    ).wait()
+    sounds = {path: used[path] for path in asset.scene.sounds.values()}
+    return Work(write_asset, common=_common(graph, request, sounds), asset=asset)
 
 
 def step(graph: Graph, request: Request) -> Step:
-    level = graph.inputs.levels.present[request.subject]
-    stem = f"godot/{file_name(level.id)}"
-
     def plan() -> Plan:
-        yield [graph.step("script:godot", lambda: Work(write_script))]
-        planned = yield from plan_level(graph, level, request.choices)
-        textured = yield from planned.for_an_engine(untouched, request.choices)
-        return Work(
-            write_scene,
-            stored=textured.scene,
-            media=(yield from _media(graph, planned, textured, stem)),
-            scale=graph.game.options.scale,
-            eye_height=graph.game.eye_metres,
-            stem=stem,
-        )
+        assets = graph.inputs.assets_at(request.subject)
+        return (yield from _of_asset(graph, request, assets[0]) if assets else _of_level(graph, request))
 
     return graph.step(request.name, plan)

@@ -1,15 +1,20 @@
+import re
 import shutil
+from collections import Counter
 
 import pytest
-from support import stages, views
-from support.gltf import Gltf, assert_valid
+from support import posing, stages, views
+from support.gltf import Gltf
 from support.godot import GodotProject
 from support.project import Project, differing, image, tree
 
+from pipeline.games.meteor.formats import ef
+from pipeline.games.meteor.sample import effects, writers
 from pipeline.games.meteor.sample.studio import Paint
 
 SAMPLE_FOLDER = "maps/流星 #1"
 SAMPLE = f"{SAMPLE_FOLDER}/godot/15.tscn"
+ALL_OF_THE_SAMPLE = ("godot:15", "godot:fighters", "godot:models", "godot:effects")
 MODES = ["free-for-all", "team-deathmatch", "story"]
 REAL = {"meteor": ["15", "3", "23"], "ballance": ["1"]}
 LIMITS = {"forward_plus": {"mean": 2.5, "patch": 18}, "gl_compatibility": {"mean": 1.2, "patch": 5}}
@@ -25,8 +30,11 @@ def sample(tmp_path_factory, sample_files):
     in_free_for_all = 'if (GameCallBack("mod", 0) == 1) SetSceneItem("D_Item01", "attribute", "active", 0);'
     game.replace("sn14/sn14.pst", "CloseCrates();", f"CloseCrates(); {in_free_for_all}")
     game.write("music/s1.mp3", SILENT_MP3_FRAME * 400)
-    game.must_build("godot:15")
-    game.godot = GodotProject(game.root / "project", {SAMPLE_FOLDER: game.out})
+    game.must_build(*ALL_OF_THE_SAMPLE)
+    game.must_build(*ALL_OF_THE_SAMPLE, merge=1, build=game.root / "merged")
+    game.godot = GodotProject(
+        game.root / "project", {SAMPLE_FOLDER: game.out, "meteor": game.root / "merged"}, example=True
+    )
     return game
 
 
@@ -34,8 +42,9 @@ def sample(tmp_path_factory, sample_files):
 def real(tmp_path_factory, data):
     root = tmp_path_factory.mktemp("real")
     for name, levels in REAL.items():
-        Project(root / name, raw=data / name).must_build(*(f"godot:{level}" for level in levels), workers=2)
-    return GodotProject(root / "project", {name: root / name / "build" for name in REAL})
+        assets = ALL_OF_THE_SAMPLE[1:] if name == "meteor" else ["godot:models"]
+        Project(root / name, raw=data / name).must_build(*(f"godot:{level}" for level in levels), *assets, workers=2)
+    return GodotProject(root / "project", {name: root / name / "build" for name in REAL}, example=True)
 
 
 def photograph(godot, scene, seen, folder, renderer, *arguments, **options):
@@ -49,6 +58,111 @@ def photograph(godot, scene, seen, folder, renderer, *arguments, **options):
 def test_the_sample_looks_as_in_the_viewer(sample, sample_in_viewer, tmp_path, renderer):
     pictures = photograph(sample.godot, SAMPLE, views.OF_THE_SAMPLE, tmp_path, renderer)
     views.assert_alike(pictures, sample_in_viewer, views.OF_THE_SAMPLE, mean=0.6, patch=8)
+
+
+@slow
+def test_it_looks_the_same_when_merged(sample, sample_in_viewer, tmp_path):
+    pictures = photograph(sample.godot, "meteor/godot/15.tscn", views.OF_THE_SAMPLE, tmp_path, "gl_compatibility")
+    views.assert_alike(pictures, sample_in_viewer, views.OF_THE_SAMPLE, mean=0.6, patch=8)
+
+
+@slow
+@pytest.mark.parametrize(("kind", "name"), [("model", "bbox01"), ("fighter", "p0"), ("effect", "embers")])
+def test_an_asset_looks_as_in_the_viewer(browser, sample, tmp_path, kind, name):
+    sample.must_build(f"{kind}:{name}", build=tmp_path)
+    seen = {name: views.View((0.9, 1.5, 2), (0, 0.8, 0))}
+    expected = views.alone_in_viewer(browser, tmp_path, f"{kind}={name}", seen)
+    clip = {"clip": "idle"} if kind == "fighter" else {}
+    pictures = photograph(sample.godot, f"meteor/godot/{kind}s/{name}.tscn", seen, tmp_path, "gl_compatibility", **clip)
+    assert expected.mean() > 1
+    views.assert_alike(pictures, expected, seen, **LIMITS["gl_compatibility"])
+
+
+@slow
+@pytest.mark.parametrize("folder", [SAMPLE_FOLDER, "meteor"], ids=["plain", "merged"])
+def test_a_game_can_use_it_as_the_manual_says(sample, folder, tmp_path):
+    found = sample.godot.run("use", {"folder": folder}, "--headless")
+    assert found["bodies_before_ready"] > 2
+    # Whether the crate is seen and blocks, and whether its loot is seen and is a pickup.
+    assert [found[key] for key in ("whole", "breaking", "broken")] == [[1, 1, 0, 0], [1, 0, 1, 1], [0, 0, 1, 1]]
+    assert found["hits"] == [False, 40, True, False]
+    assert found["splinters"] and found["parts_shown"] and found["lid"] > 0.2
+    assert not found["wall_after_free"] and found["blocks_from_below"]
+    assert all(original == copy for original, copy in found["nodes_in_copies"])
+    assert (found["path"], found["jumps"], found["ground"]) == ([0, 1, 2], [True, False], pytest.approx([0.2, 0.2]))
+    assert [found[key] for key in ("first_clip", "still_running", "sword_bodies")] == ["idle", True, 0]
+    assert found["attacks"] == [False, True, False]
+    sample.must_build("fighter:p0", build=tmp_path)
+    gltf = Gltf(tmp_path / "fighters/p0.gltf")
+    hand = posing.by_name(gltf, posing.posed(gltf, posing.pose_clip(gltf, 262), 0.3))["d_wpnR"][:3, 3]
+    assert found["hand"] == pytest.approx(hand, abs=0.002)
+
+
+def assert_the_example_is_won(godot, start_near):
+    found = godot.run("fight_example", {"start_near": start_near}, "--headless")
+    assert found["armed"] == 1 and "run" in found["clips"] and found["loot"] in found["taken"]
+    assert found["guard_walked"] > 0.5
+    return found
+
+
+@slow
+def test_the_example_on_the_sample(sample):
+    assert "sword-attack-1" in assert_the_example_is_won(sample.godot, start_near=False)["clips"]
+    assert len((sample.godot.root / "fight.gd").read_text("utf-8").splitlines()) < 150
+
+
+def test_the_example_on_a_real_level(real):
+    assert_the_example_is_won(real, start_near=True)
+
+
+def test_every_real_asset_loads_and_plays_without_a_complaint(real):
+    scenes = [path.relative_to(real.root).as_posix() for path in real.root.glob("*/godot/*s/*.tscn")]
+    found = real.run("describe", {"scenes": scenes}, "--headless")
+    with_particles = [path for path, nodes in found.items() if any(kind == "CPUParticles3D" for _, kind in nodes)]
+    assert len(found) > 970 and sum("meteor/godot/effects/" in path for path in with_particles) == 274
+
+
+@slow
+def test_godots_own_files_stay_and_a_saved_scene_keeps_its_uid(project):
+    project.out = project.root / "project/meteor"
+    project.must_build("godot:2")
+    godot = GodotProject(project.root / "project", {}, settings='[importer_defaults]\ntexture={"compress/mode": 2}\n')
+    settings = (project.out / "textures/sn01/stone.jpg.import").read_text()
+    assert "compress/mode=2" in settings and "mipmaps/generate=true" in settings
+    assert project.ran("godot:2") == set()
+    assert godot.run("save", {}, "--headless", "--editor", "meteor/godot/2.tscn")
+    uid = re.search(r'uid="[^"]+"', (project.out / "godot/2.tscn").read_text("utf-8"))[0]
+    project.replace("sn01/sn01.des", "D_Lookout", "D_Lookin")
+    project.must_build("godot:2")
+    assert uid in (project.out / "godot/2.tscn").read_text("utf-8").splitlines()[0]
+    assert project.ran("godot:2") == set()
+    assert list(tree(project.out / ".rescued")) == ["godot/2.tscn"]
+    assert (project.out / "textures/sn01/stone.jpg.import").read_text() == settings
+    nodes = godot.run("describe", {"scenes": ["meteor/godot/2.tscn"]}, "--headless")["meteor/godot/2.tscn"]
+    assert ["D_Lookin", "Node3D"] in nodes and ["Flakes particles", "CPUParticles3D"] in nodes
+
+
+def test_clean_removes_only_the_import_settings_that_are_still_ours(project):
+    project.must_build("godot:2")
+    (project.out / "textures/sn01/stone.jpg.import").write_text("[remap]")
+    project.cli("clean")
+    assert [name for name in tree(project.out, hidden=True) if ".import" in name] == ["textures/sn01/stone.jpg.import"]
+
+
+@slow
+def test_plain_gltf_keeps_its_objects_and_imports_without_a_complaint(project):
+    studio, names = stages.unlit(), ["d_noimp.01", "a$noimp", "c_wheel.001", "b-col:2", "e_rigid 1"]
+    for name in names:
+        studio.add(name, (0, 0, 0), [(stages.square(), Paint(None))])
+    studio.dummy("D_Late", (0, 0, 0), effect="Late")
+    late = ef.Element("PLANE", "Card", effects.keys([1, 2]), size=dict.fromkeys(ef.SIZES["PLANE"], 9.0))
+    sparks = ef.Element("PARTICLE", "Sparks", effects.keys([0, 3], opacity=[1, 0]), particles=effects.sparks(""))
+    for path, data in (studio.files("sn99/sn99") | {"SFX/Late.ef": writers.write_ef([late, sparks])}).items():
+        project.write(path, data)
+    project.must_build("level:sn99")
+    godot = GodotProject(project.root / "project", {"plain": project.out})
+    (nodes,) = godot.run("describe", {"scenes": ["plain/levels/sn99/level.gltf"]}, "--headless").values()
+    assert Counter(kind for _, kind in nodes) == {"MeshInstance3D": len(names) + 1, "Node3D": 2, "AnimationPlayer": 1}
 
 
 @slow
@@ -75,7 +189,7 @@ def assert_plays_as_described(found, game, level, folder):
     def entries(key, wanted=lambda item: True):
         return {item["entry"] for item in manifest[key] if manifest["mode"] in (None, *item["modes"]) and wanted(item)}
 
-    assert sorted(found["bodies"]) == sorted(node["extras"]["entry"] for node in Gltf(collision).nodes)
+    assert set(found["bodies"]) == {node["extras"]["entry"] for node in Gltf(collision).nodes}
     assert set(found["spawns"]) == entries("spawns")
     assert set(found["pickups"]) == entries("placements", lambda p: p.get("pickup") and p["active"] and p["box"])
     fixed = entries("volumes") - entries("placements", lambda item: "model" in item)
@@ -135,12 +249,6 @@ def test_odd_names_stay_text(tmp_path):
     assert pictures[0, 0, 90, 160].tolist() == pytest.approx([200, 100, 0], abs=3)
 
 
-@slow
-def test_its_gltf_files_are_valid(project):
-    project.must_build("godot:15")
-    assert_valid(project.out / "godot")
-
-
 def test_the_mode_that_is_typed_is_the_first_one(project):
     project.must_build("godot:15", mode="team-deathmatch")
     assert '\nmode = "team-deathmatch"\n' in (project.out / "godot/15.tscn").read_text("utf-8")
@@ -150,7 +258,7 @@ def test_a_sound_that_godot_cannot_import_is_left_out(project):
     wav, adpcm = project.unpak("Waves")["crackle.wav"], b"\x02\x00"
     project.repak("Waves", {"crackle.wav": wav[:20] + adpcm + wav[22:]})
     assert [warning.code for warning in project.must_build("godot:15").warnings] == ["unplayable-sound"]
-    assert "crackle.wav" not in (project.out / "godot/15.tscn").read_text("utf-8")
+    assert "crackle.wav" not in "".join(path.read_text("utf-8") for path in project.out.rglob("*.tscn"))
 
 
 @slow
@@ -178,6 +286,6 @@ def test_it_is_refreshed_after_the_state_is_lost(project):
 def test_a_prop_hurts_only_with_its_parts_and_by_what_the_script_says(project):
     project.replace("sn14/sn14.pst", "CloseCrates();", 'SetSceneItem("D_Trap01", "attribute", "damagevalue", 70);')
     project.must_build("godot:15")
-    extras = [node.get("extras", {}) for node in project.json("godot/15/story.gltf")["nodes"]]
-    volumes = [own["volume"] for own in extras if {"volume", "bounds"} <= own.keys()]
-    assert [volume["damage"] for volume in volumes if volume["kind"] == "damage"] == [70]
+    assert set(
+        re.findall(r'"kind": "damage", "damage": ([\d.]+)', (project.out / "godot/15/common.tscn").read_text("utf-8"))
+    ) == {"70.0"}

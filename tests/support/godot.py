@@ -7,18 +7,22 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from support.project import need
+from support.project import CHECKOUT, need
 
 # These come from the virtual screen, and from a script that ends the program abruptly.
 _HARMLESS = re.compile("V-Sync|current_window|leaked|never freed|at exit")
 
 
 class GodotProject:
-    def __init__(self, root, builds):
+    def __init__(self, root, builds, example=False, settings=""):
         """`builds` maps a folder of the project to the build directory that is copied there."""
         need(shutil.which("godot") and shutil.which("xvfb-run"), "godot and xvfb-run are not both on PATH")
         self.root = root
-        shutil.copytree(Path(__file__).with_name("in_godot"), root)
+        shutil.copytree(Path(__file__).with_name("in_godot"), root, dirs_exist_ok=True)
+        if example:
+            shutil.copytree(CHECKOUT / "examples/godot", root, dirs_exist_ok=True)
+        with open(root / "project.godot", "a") as file:
+            file.write(settings)
         for folder, build in builds.items():
             shutil.copytree(build, root / folder)
         self.godot("--headless", "--import")

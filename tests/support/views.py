@@ -10,6 +10,10 @@ from support.project import pixels
 SIZE = (320, 180)
 MOMENTS = (0, 2.875)
 """Seconds, each a whole frame in Blender. By the later one, clips have looped and nothing is as it began."""
+_BARE = """{
+    viewer.level.scene.background.set(0);
+    viewer.level.scene.traverse((node) => node.layers.mask *= !(node.isLine || node.userData.isParticles));
+}"""
 _BLUR, _PATCH = 4, 5
 """Pixels, and blurred pixels."""
 
@@ -61,8 +65,18 @@ def taken(done):
 
 def in_viewer(browser, build, level_id, views, mode=""):
     """(views, moments, height, width, 3)."""
+    return _pictures(browser, build, f"level={level_id}&mode={mode}", views, "")
+
+
+def alone_in_viewer(browser, build, subject, views):
+    """Returns the pictures of an asset on black, without the floor's grid and without particles."""
+    return _pictures(browser, build, subject, views, _BARE)
+
+
+def _pictures(browser, build, subject, views, preparation):
     pictures = []
-    with viewing(browser, build, f"still&level={level_id}&mode={mode}", size=SIZE) as page:
+    with viewing(browser, build, f"still&{subject}", size=SIZE) as page:
+        page.evaluate(preparation or "0")
         for elapsed in np.diff(MOMENTS, prepend=0).tolist():
             picture(page, elapsed)
             pictures.append([])

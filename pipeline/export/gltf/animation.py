@@ -4,7 +4,7 @@ from math import gcd, lcm
 
 import numpy as np
 
-from pipeline.export.gltf.document import Document, Json
+from pipeline.export.gltf.document import Document, Json, inert_clip
 from pipeline.export.gltf.materials import Materials, Scroll
 from pipeline.export.textures.atlas import Grid
 from pipeline.scene.animation import Timeline, Track
@@ -23,7 +23,11 @@ class _Animation:
     def __init__(self, document: Document, name: str, extras: Json) -> None:
         self._document = document
         self._keys = KeyStore(document)
-        self._json: Json = {"name": document.names["animations"].claim(name), "channels": [], "samplers": []}
+        self._json: Json = {
+            "name": document.names["animations"].claim(inert_clip(name)),
+            "channels": [],
+            "samplers": [],
+        }
         document.add("animations", self._json | {"extras": extras})
 
     def add(self, target: Json, keys: Keys, interpolation: str = "LINEAR") -> None:

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from pipeline.export.gltf.document import COMPONENT_TYPES, INDICES, VERTICES, Document
-from pipeline.export.gltf.nodes import numbered
+from pipeline.export.extras import numbered
+from pipeline.export.gltf.document import COMPONENT_TYPES, INDICES, VERTICES, Document, inert
 from pipeline.scene import transforms
 from pipeline.scene.tree import Collider, Copy, Scene
 from pipeline.scene.welding import Welded, welded
@@ -26,7 +26,7 @@ def write(document: Document, scene: Scene, scale: float) -> None:
     for node, pose, collider in nodes:
         if meshes[collider] is not None:
             extras = numbered("entry", node) | {"name": node.name, "role": node.role}
-            index, json = document.add_node(f"{node.label}-colonly", pose, extras)
+            index, json = document.add_node(f"{node.label.replace('$', '_')}-colonly", pose, extras)
             json["mesh"] = meshes[collider]
             document.attach(index)
 
@@ -63,6 +63,6 @@ def _add_meshes(document: Document, welded: Welded, names: list[str]) -> list[in
         position = document.add("accessors", points | {"byteOffset": offset, "count": count, "min": low, "max": high})
         index = document.add("accessors", faces | {"byteOffset": index_offset, "count": index_count})
         primitive = {"attributes": {"POSITION": position}, "indices": index, "material": material}
-        name = document.names["meshes"].claim(names[shape])
+        name = document.names["meshes"].claim(inert(names[shape]))
         made[shape] = document.add("meshes", {"name": name, "primitives": [primitive]})
     return made

@@ -23,9 +23,15 @@ _WRAPS = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
 _LINEAR, _TRILINEAR = 9729, 9987
 _AT_REST = Pose()
 # Godot would turn a node called "cart_wheel" into a VehicleWheel3D, and drop one called "x_noimp".
-_GODOT_HINT = re.compile(
-    r"[-_](col|convcol|colonly|convcolonly|occ|occonly|navmesh|vehicle|wheel|rigid|noimp)[\d_ ]*$", re.I
+_GODOT_HINTS = (
+    "col|convcol|colonly|convcolonly|occ|occonly|navmesh|vehicle|wheel|rigid|noimp|alpha|vcol|loop|loop_mode|cycle"
 )
+# Godot reads each of .:@/"% as _, and then skips digits, spaces and _ at a name's end.
+_HINT_AT_THE_END = re.compile(rf'[-_.:@/"%]({_GODOT_HINTS})[\d\0- _.:@/"%]*$', re.IGNORECASE)
+_HINT_ANYWHERE = re.compile(rf"\$(?={_GODOT_HINTS})", re.IGNORECASE)
+_LOOPS_BY_NAME = re.compile(r"^(?=loop|cycle)|(?:(?<=loop)|(?<=cycle))$", re.IGNORECASE)
+_SMALLEST_SCALE = 1e-6
+"""An importer that keeps a node as a matrix cannot find a rotation in one whose scale is 0."""
 
 
 class Document:
@@ -54,7 +60,7 @@ class Document:
         if pose.rotation != _AT_REST.rotation:
             node["rotation"] = pose.rotation
         if pose.scale != _AT_REST.scale:
-            node["scale"] = pose.scale
+            node["scale"] = [part or _SMALLEST_SCALE for part in pose.scale]
         node["extras"] = extras
         return self.add("nodes", node), node
 
@@ -162,5 +168,11 @@ class Document:
 
 
 def inert(name: str) -> str:
-    """`name` such that no importer takes it for an instruction."""
-    return f"{name}#1" if _GODOT_HINT.search(name[-40:]) else name
+    """Returns a name that no importer takes for an instruction."""
+    name = _HINT_ANYWHERE.sub("$ ", name)
+    return f"{name}#1" if _HINT_AT_THE_END.search(name[-100:]) else name
+
+
+def inert_clip(name: str) -> str:
+    """Only our own ending, -loop, may make Godot loop a clip."""
+    return name if name.endswith("-loop") else _LOOPS_BY_NAME.sub("#", inert(name))

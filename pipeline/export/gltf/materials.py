@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pipeline.export.gltf import colour
-from pipeline.export.gltf.document import Document, Json
+from pipeline.export.gltf.document import Document, Json, inert
 from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import Grid
 from pipeline.scene.arrays import Array
@@ -39,7 +39,7 @@ class Materials:
         blend = material.blend
         pbr: Json = {"metallicFactor": 0}
         extras = self._extras(surface)
-        json: Json = {"name": document.names["materials"].claim(material.name), "pbrMetallicRoughness": pbr}
+        json: Json = {"name": document.names["materials"].claim(inert(material.name)), "pbrMetallicRoughness": pbr}
         index = document.add("materials", json)
         if material.colour_keys:
             keys = np.array(material.colour_keys)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.buffers import GeometryViews
-from pipeline.export.gltf.document import VERTICES, Document, Json
+from pipeline.export.gltf.document import VERTICES, Document, Json, inert
 from pipeline.export.gltf.materials import Materials, Scroll
 from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.export.gltf.stand_ins import bake_of
@@ -61,7 +61,7 @@ class Meshes:
         )
 
     def _add(self, name: str, primitives: list[Json]) -> int:
-        name = self._document.names["meshes"].claim(name)
+        name = self._document.names["meshes"].claim(inert(name))
         return self._document.add("meshes", {"name": name, "primitives": primitives})
 
     def _primitive(self, mesh: Mesh, primitive: Primitive) -> Json:

@@ -6,6 +6,7 @@ from functools import cache, partial
 import msgspec
 
 from pipeline import limits
+from pipeline.export.extras import anywhere, numbered
 from pipeline.export.gltf import animation
 from pipeline.export.gltf.document import Document, Json, inert
 from pipeline.export.gltf.materials import Materials
@@ -14,16 +15,10 @@ from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.names import UniqueNames
 from pipeline.scene.animation import Motion, Playing, Track
 from pipeline.scene.asset import Asset
-from pipeline.scene.nodes import Node
 from pipeline.scene.tree import Copy, Instance, Scene
 
 Targets = dict[int, int]
 """The document's node for each entry of an asset."""
-
-
-def numbered(key: str, node: Node) -> Json:
-    """A node that a pass has made has no number in any source."""
-    return {key: node.entry} if node.entry >= 0 else {}
 
 
 class NodeWriter:
@@ -77,7 +72,9 @@ class NodeWriter:
 
     def add_timeline(self, effect: Asset, name: str, copies: list[Targets]) -> None:
         assert effect.timeline
-        colouring, own = self._materials.colouring, self.meshes(effect).material_indices
+        # An importer warns of an animated material that no mesh has. An emitter's colours are in its extras.
+        drawn = {primitive["material"] for mesh in self._document.lists["meshes"] for primitive in mesh["primitives"]}
+        colouring, own = self._materials.colouring, [n for n in self.meshes(effect).material_indices if n in drawn]
         animation.add_timeline(
             self._document, name, effect.timeline, copies, {n: colouring[n] for n in own if n in colouring}
         )
@@ -125,26 +122,11 @@ class NodeWriter:
         return index
 
     def _described(self, instance: Instance, asset: Asset) -> Json:
-        node, volumes = instance.node, instance.volumes
-        places, look, part = node.places, node.look, node.in_effect
-        extras: Json = {
-            "model": places.model,
-            "container": places.container,
-            "effect": places.effect,
-            "team": node.rules.team,
-            "volume": volumes[0].volume if volumes else None,
-            "billboard": "free" if look.billboard == "screen" else look.billboard,
-            "faces_screen": look.billboard == "screen" or None,
-            "wave": look.wave,
-            "element": part.element,
-        }
+        extras, part = anywhere(instance), instance.node.in_effect
         if part.emitter:
             material = self.meshes(asset).material((part.emitter.material, False))
             extras["emitter"] = msgspec.structs.replace(part.emitter, material=material)
         if part.sound:
             file = self._document.file_reference(instance.sound_file) if instance.sound_file else {}
             extras["sound"] = msgspec.structs.asdict(part.sound) | file
-        if instance.effect and (timeline := instance.effect.asset.timeline):
-            extras["effect_duration"] = timeline.duration
-        extras |= {"follows_camera": look.follows_camera or None, "properties": node.origin.properties or None}
-        return {key: value for key, value in extras.items() if value is not None}
+        return extras

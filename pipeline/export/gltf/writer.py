@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import asdict
-
+from pipeline.export.extras import in_a_level
 from pipeline.export.gltf import skins
 from pipeline.export.gltf.document import Document, Json
 from pipeline.export.gltf.nodes import NodeWriter
@@ -53,13 +52,7 @@ def write_level(document: Document, scene: Scene, buffers: Mapping[str, SharedFi
     writer, targets = NodeWriter(document, scene, buffers), {}
     root = scene.root.keeping([it for it in scene.root.instances if it.node.role != "static" or it.mesh])
     for instance in root.instances:
-        node, state = instance.node, instance.state
-        extras: Json = {"role": node.role} | ({"hidden": True} if node.rules.hidden else {})
-        if state and state.pickup:
-            extras["pickup"] = state.pickup
-        extras |= asdict(instance.breaks) if instance.breaks else {}
-        extras |= {"ground": instance.ground} if instance.grounds else {}
-        targets[node.entry] = writer.add_entry(instance, extras)
-        writer.add_placed(targets[node.entry], instance)
+        targets[instance.node.entry] = writer.add_entry(instance, in_a_level(instance))
+        writer.add_placed(targets[instance.node.entry], instance)
     writer.link(root, targets)
     writer.finish()

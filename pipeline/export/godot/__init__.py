@@ -1,1 +1,1 @@
-"""A level as a Godot scene, with the script and the shader that bring it to life."""
+"""Scenes as Godot's own resources. Nodes and materials are text. Meshes, shapes and clips are binary, for speed."""

@@ -1,103 +1,97 @@
-"""The glTF files that a Godot scene places: one for the stage, and one for the objects of each mode.
+"""The nodes that any object can have: its mesh, its body and its areas."""
 
-Each holds its own collision and triggers, so that level.gd changes the mode by swapping one node.
-"""
+import json
+from collections.abc import Iterable
 
-from msgspec.structs import replace
+import msgspec
+import numpy as np
 
-from pipeline.export.gltf import animation, collision
-from pipeline.export.gltf.document import Document, Json, inert
-from pipeline.export.gltf.writer import write_level
-from pipeline.scene.animation import Motion
-from pipeline.scene.tree import Copy, Instance, Scene
+from pipeline.export.extras import Json
+from pipeline.export.godot import meshes
+from pipeline.export.godot.materials import Materials
+from pipeline.export.godot.nodes import Node
+from pipeline.export.godot.output import Output
+from pipeline.export.godot.values import File, Resource
+from pipeline.scene import transforms
+from pipeline.scene.materials import Sun
+from pipeline.scene.nodes import Box, Pose
+from pipeline.scene.tree import Collider, Copy, Instance, Mesh
+from pipeline.scene.welding import welded
 
-_WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
-
-
-def write_stage(document: Document, level: Scene, scale: float) -> None:
-    _write(document, level, [it for it in level.root.instances if it.node.role == "static"], scale)
-
-
-def write_objects(document: Document, level: Scene, scale: float) -> None:
-    stage = level.root
-    placed = _write(document, level, [it for it in stage.instances if it.node.role != "static"], scale)
-    for instance in stage.instances:
-        node = instance.node
-        for trigger in (trigger for trigger in instance.triggers if trigger.box):
-            if trigger.volume:
-                extras = {"entry": node.entry, "name": node.name, "volume": trigger.volume, "bounds": trigger.box}
-                document.attach(document.add_node(f"{node.label}-volume", stage.pose_of(instance), extras)[0])
-            else:
-                document.lists["nodes"][placed[node.entry]]["extras"]["bounds"] = trigger.box
-        if instance.model:
-            _add_triggers(document, node.label, instance.model, placed[node.entry])
+EXTRAS = "metadata/extras"
+_THINNEST = 0.01
+"""In metres. Physics engines need some depth in a box."""
 
 
-def _write(document: Document, level: Scene, instances: list[Instance], scale: float) -> dict[int, int]:
-    """Returns the document's node for each entry."""
-    part = replace(level, root=level.root.keeping(instances))
-    write_level(document, part, buffers={})
-    extras = (node.get("extras", {}) for node in document.lists["nodes"])
-    placed = {own["entry"]: index for index, own in enumerate(extras) if "role" in own and "entry" in own}
-    _keep_only_nodes_animated(document)
-    for material in document.lists["materials"]:
-        _move_texture_to_extras(document, material)
-    for primitive in (primitive for mesh in document.lists["meshes"] for primitive in mesh["primitives"]):
-        primitive["attributes"] = _with_colours_as_uvs(document, primitive["attributes"])
-    first_body = len(document.lists["nodes"])
-    collision.write(document, part, scale)
-    for body in document.lists["nodes"][first_body:]:  # Godot takes the suffix off, and the object has that name.
-        body["name"] = body["name"].removesuffix("-colonly") + "-body-colonly"
-    return placed
+class Parts:
+    """The meshes and shapes of one output. Each is written once, however many nodes have it."""
 
+    def __init__(self, output: Output, scale: float, eye_height: float, sun: Sun | None) -> None:
+        self.output, self._scale, self.eye_height, self.sun = output, scale, eye_height, sun
+        self._meshes: dict[object, File] = {}
+        self._shapes: dict[tuple[str, str], File | None] = {}
 
-def _keep_only_nodes_animated(document: Document) -> None:
-    """level.gd changes the materials by their extras."""
-    lists = document.lists
-    for clip in lists["animations"]:
-        clip["channels"] = [channel for channel in clip["channels"] if "node" in channel["target"]]
-        for target in (channel["target"] for channel in clip["channels"]):
-            if target["path"] == "scale":  # Godot keeps a matrix, in which a scale of 0 would destroy the rotation.
-                lists["nodes"][target["node"]].pop("scale", None)
-    lists["animations"] = [clip for clip in lists["animations"] if clip["channels"]]
-    document.extensions -= {"KHR_animation_pointer", "KHR_texture_transform"}
+    def add_copy(self, root: Node, copy: Copy, materials: Materials) -> dict[int, Node]:
+        """Adds a node for each of a copy's instances, and returns them by entry."""
+        nodes: dict[int, Node] = {}
+        self.prepare_shapes(copy.instances)
+        for instance in copy.parents_first():
+            parent = root if instance.node.parent is None else nodes[instance.node.parent]
+            nodes[instance.node.entry] = self.add(parent, instance, instance.node.pose, materials)
+        return nodes
 
+    def add(self, parent: Node, instance: Instance, pose: Pose, materials: Materials) -> Node:
+        label, mesh = instance.node.label, instance.mesh
+        if not mesh:
+            return parent.add(label, "Node3D", pose)
+        node = parent.add(label, "MeshInstance3D", pose, mesh=self._mesh(label, mesh))
+        for number, primitive in enumerate(mesh.primitives):
+            material = materials.of(mesh.surface_of(primitive), mesh.look, mesh.mirror)
+            node.properties[f"surface_material_override/{number}"] = material
+        node.properties |= {} if mesh.shown else {"visible": False}
+        return node
 
-def _move_texture_to_extras(document: Document, material: Json) -> None:
-    """The editor would compress an image that one of its own materials uses, and lose some of its quality."""
-    material.pop("emissiveTexture", None)
-    if info := material["pbrMetallicRoughness"].pop("baseColorTexture", None):
-        texture = document.lists["textures"][info["index"]]
-        material["extras"] |= {
-            "texture": {"index": info["index"], "uri": document.lists["images"][texture["source"]]["uri"]},
-            "wrap": _WRAPS[document.lists["samplers"][texture["sampler"]]["wrapS"]],
+    def prepare_shapes(self, instances: Iterable[Instance]) -> None:
+        """Many colliders are welded much faster together than one by one."""
+        new = {
+            _key(it.collider): it.collider for it in instances if it.collider and _key(it.collider) not in self._shapes
         }
+        shapes = welded(list(new.values()), self._scale).shapes() if new else []
+        for (key, collider), (positions, triangles) in zip(new.items(), shapes, strict=True):
+            shape = meshes.concave_shape(positions, triangles)
+            self._shapes[key] = self.output.add_binary(f"shape {collider.name}", shape) if len(triangles) else None
+
+    def add_body(self, parent: Node, collider: Collider | None, moves: bool) -> Node | None:
+        if not (collider and (shape := self._shapes[_key(collider)])):
+            return None
+        body = (
+            parent.add("Body", "AnimatableBody3D", sync_to_physics=False)
+            if moves
+            else parent.add("Body", "StaticBody3D")
+        )
+        body.add("Shape", "CollisionShape3D", shape=shape)
+        return body
+
+    def _mesh(self, label: str, mesh: Mesh) -> File:
+        if (key := (mesh.asset.key, mesh.look, *mesh.primitives)) not in self._meshes:
+            self._meshes[key] = self.output.add_binary(f"mesh {label}", meshes.array_mesh(mesh))
+        return self._meshes[key]
 
 
-def _with_colours_as_uvs(document: Document, attributes: Json) -> Json:
-    """Godot drops COLOR_1, and cuts COLOR_0 to 8 bits, which band in the dark. These two UV sets become CUSTOM0."""
-    colours = document.lists["accessors"][attributes["COLOR_1" if "COLOR_1" in attributes else "COLOR_0"]]
-    red_green, blue_alpha = (
-        document.add("accessors", replace(colours, type="VEC2", byte_offset=colours.byte_offset + skipped))
-        for skipped in (0, 4)
-    )
-    # glTF allows no gap in the numbers.
-    return attributes | {"TEXCOORD_1": attributes["TEXCOORD_0"], "TEXCOORD_2": red_green, "TEXCOORD_3": blue_alpha}
+def _key(collider: Collider) -> tuple[str, str]:
+    return collider.asset.key, collider.name
 
 
-def _add_triggers(document: Document, prop: str, model: Copy, index: int) -> None:
-    """A part that hurts, drawn or not, has a box which moves with that part."""
-    model, targets = model.keeping([it for it in model.instances if it.triggers]), {}
-    for instance in model.instances:
-        part = instance.node
-        extras: Json = {"part": part.entry, "name": part.name}
-        for trigger in instance.triggers:
-            extras |= {"volume": trigger.volume, "bounds": trigger.box}
-        name = document.names["volumes"].claim(f"{prop}-{part.label}-volume")
-        targets[part.entry], _ = document.add_node(inert(name), part.pose, extras)
-    for part in model.nodes:
-        document.attach(targets[part.entry], index if part.parent is None else targets[part.parent])
-    if model.asset.animation and (playing := model.playing) and targets:
-        store, motion = animation.KeyStore(document), Motion(model.asset.animation, model.nodes)
-        tracks = [(track, store.add(track.times, track.values)) for track in motion.tracks(playing)]
-        animation.add_clip(document, f"{prop}-volumes{'-loop' * playing.loops}", tracks, targets, {})
+def add_area(parent: Node, name: str, box: Box, pose: Pose, extras: Json) -> Node:
+    """Physics engines cannot scale a shape unevenly, so the box takes the pose's scale."""
+    low, high = np.multiply(box, pose.scale)
+    area = parent.add(name, "Area3D", Pose(pose.position, pose.rotation))
+    shape = Resource("BoxShape3D", {"size": transforms.vector(np.abs(high - low).clip(_THINNEST))})
+    area.add("Shape", "CollisionShape3D", Pose(transforms.vector((low + high) / 2)), shape=shape)
+    set_extras(area, extras | {"bounds": box})
+    return area
+
+
+def set_extras(node: Node, extras: Json) -> None:
+    """Every number is a float, as it is in the extras of a glTF that Godot imports."""
+    node.properties[EXTRAS] = json.loads(msgspec.json.encode(extras), parse_int=float)

@@ -36,7 +36,7 @@ class Animations:
                 switches = [Channel(paths[n], "m_Enabled", Curve.of_switch({0: on}), MESH_RENDERER) for n, on in shown]
                 return self._counted(clips.channels_of(motion().tracks(one), paths) + switches)
 
-            return clips.add_clip(self._library.folder_of(merged or model), _clip_name(one), channels, one.loops)
+            return clips.add_clip(self._library.folder_of(merged or model), one.name, channels, one.loops)
 
         self._count(len(model.animation.clips))  # Each copy lists them all.
         wholes = [add(clip.whole()) for clip in model.animation.clips]
@@ -66,12 +66,3 @@ class Animations:
     def _count(self, keys: int) -> None:
         self._keys += keys
         limits.require(self._keys, limits.UNITY_KEYS, "keys in its Unity clips", self._file)
-
-
-def _clip_name(playing: Playing) -> str:
-    name = playing.clip.name
-    if playing.frame != playing.clip.first_frame:
-        name += f" from {playing.frame}"
-    if playing.loops != playing.clip.loops:
-        name += " loop" if playing.loops else " once"
-    return name

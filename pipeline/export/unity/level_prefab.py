@@ -89,14 +89,12 @@ class LevelPrefab:
     def _add_facts(self, placed: GameObject, instance: Instance) -> None:
         """Without a script, a prefab can hold facts only as the names and the places of objects."""
         if instance.ground:
-            point = transforms.apply(np.linalg.pinv(transforms.matrix(placed.pose)), np.array(instance.ground))
-            placed.add("Ground", Pose(transforms.vector(point.round(5))))
+            placed.add("Ground", Pose(self._scene.root.ground_in_own_space(instance)))
         if breaks := instance.breaks:
-            clips = instance.model.asset.clips if instance.model else []
             loot = (own for entry in breaks.loot for own, _ in self._placed.get(entry, ()))
             facts = {
                 "Health": [str(breaks.health)],
-                "Clip": [clip.name for number, clip in enumerate(clips) if number == breaks.break_clip],
+                "Clip": list(filter(None, [instance.break_clip])),
                 "HitEffect": self._spares.intersection([breaks.hit_effect]),
                 "BreakEffect": self._spares.intersection([breaks.break_effect]),
                 "RandomLoot" if breaks.random_loot else "Loot": [

@@ -1,7 +1,5 @@
 """Mesh assets. A drawn one lies about its object's pivot, and has a submesh for each material."""
 
-import math
-
 import numpy as np
 
 from pipeline.export.unity import importers, space
@@ -10,7 +8,6 @@ from pipeline.export.unity.mesh_files import COLOUR, NORMAL, POSITION, UV, Strea
 from pipeline.export.unity.text import Reference
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
-from pipeline.scene.nodes import Box, Primitive
 from pipeline.scene.tree import Mesh
 
 _LONGEST_EDGE, _MOST_CUT_TRIANGLES = 450, 100_000
@@ -41,21 +38,7 @@ def channels_of(mesh: Mesh) -> Stream:
 
 def submeshes_of(mesh: Mesh) -> list[Submesh]:
     triangles = mesh.asset.geometry.triangles
-    return [Submesh(triangles[it.triangles, (0, 2, 1)], it.vertex_count, _reach(mesh, it)) for it in mesh.primitives]
-
-
-def _reach(mesh: Mesh, primitive: Primitive) -> Box:
-    """Returns wherever the shader may put the vertices. Unity does not draw a mesh whose bounds are out of sight."""
-    (x0, y0, z0), (x1, y1, z1), look = primitive.low, primitive.high, mesh.look
-    if look.wave:
-        x, y, z = map(abs, look.wave.amplitude)
-        x0, y0, z0, x1, y1, z1 = x0 - x, y0 - y, z0 - z, x1 + x, y1 + y, z1 + z
-    if not (look.follows_camera or look.billboard):
-        return (x0, y0, z0), (x1, y1, z1)
-    radius = math.hypot(max(-x0, x1), max(-y0, y1), max(-z0, z1))
-    if look.follows_camera:  # The camera may be anywhere in the stage.
-        radius += 2 * max((math.hypot(*node.pose.position) for node in mesh.asset.nodes), default=0)
-    return (-radius, -radius, -radius), (radius, radius, radius)
+    return [Submesh(triangles[it.triangles, (0, 2, 1)], it.vertex_count, mesh.reach(it)) for it in mesh.primitives]
 
 
 def collider_file(name: str, positions: Array, triangles: Array) -> bytes:

@@ -38,7 +38,7 @@ def of_particles(system: Particles, path: str) -> Iterator[Channel]:
 
 
 def _colours(path: str, material: Material, renderer: int) -> Iterator[Channel]:
-    if len({key[1:] for key in material.colour_keys}) > 1:
+    if material.changes_colour:
         times, *parts = np.array(material.colour_keys).T
         for name, values in zip("xyzw", parts, strict=True):
             yield Channel(path, f"material._Tint.{name}", Curve(times, values[:, None]), renderer)

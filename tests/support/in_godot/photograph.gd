@@ -8,6 +8,7 @@ func run() -> String:
 	viewport.msaa_3d = Viewport.MSAA_4X
 	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	root.add_child(viewport)
+	RenderingServer.set_default_clear_color(Color.BLACK)
 	var cameras: Array[Camera3D] = [Camera3D.new()]
 	cameras[0].fov = 60
 	viewport.add_child(cameras[0])
@@ -22,11 +23,16 @@ func run() -> String:
 		viewport.add_child(level)
 	if job.has("mode"):
 		level.mode = job.mode
+	for particles: CPUParticles3D in level.find_children("*", "CPUParticles3D", true, false):
+		particles.layers = 0  # They are random, so no two pictures of them are alike.
 	Engine.time_scale = 0
 	for shot: Dictionary in job.shots:
 		for camera in cameras:
 			camera.look_at_from_position(point(shot.eye), point(shot.at))
-		level.seconds = shot.seconds
+		level.set("seconds", shot.seconds)
+		if job.has("clip"):
+			level.play(job.clip, 0)
+			level.get_node("AnimationPlayer").seek(shot.seconds, true)
 		await process_frame
 		await process_frame
 		RenderingServer.force_draw()

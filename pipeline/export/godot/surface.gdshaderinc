@@ -1,6 +1,5 @@
-// What a material's extras describe. level.gd puts the #defines for each variant in front of this text.
+// Draws any surface. Each .gdshader beside this file has the #defines of one variant, and includes it.
 // The games multiply and blend in gamma space, so colours stay there until they are handed to Godot.
-shader_type spatial;
 
 #ifdef TWO_SIDED
 render_mode cull_disabled;
@@ -12,12 +11,12 @@ render_mode ambient_light_disabled, specular_disabled;
 render_mode unshaded;
 #endif
 
-#ifdef REPEATS
+#ifndef CLAMPED
 uniform sampler2D map : hint_default_white, filter_linear_mipmap, repeat_enable;
 #else
 uniform sampler2D map : hint_default_white, filter_linear_mipmap, repeat_disable;
 #endif
-uniform float seconds;
+uniform float seconds = -1.0; // Until a script sets this, the engine's own time serves.
 uniform vec4 colour = vec4(1.0);
 uniform vec3 emissive;
 uniform vec2 scroll;
@@ -26,8 +25,13 @@ uniform float strength = 1.0;
 uniform vec4 wave_amplitude; // w is the frequency.
 uniform vec4 wave_gradient; // w is the phase.
 
+#ifdef FLIP_BOOK
+uniform vec4 flip_book; // Columns, rows, cells, and cells in a second.
+uniform float margin;
+#endif
+
 #ifdef MIRROR
-uniform samplerCube probe : filter_linear_mipmap;
+uniform sampler2D probe : filter_linear_mipmap, repeat_enable;
 uniform vec4 tint; // a is the amount.
 #endif
 
@@ -89,12 +93,63 @@ float least(vec3 v) {
 	return min(v.x, min(v.y, v.z));
 }
 
+vec3 unit_or(vec3 direction, vec3 otherwise) {
+	return dot(direction, direction) > 1e-20 ? normalize(direction) : otherwise;
+}
+
+// A billboard turns its own +Y to the eye, or stands parallel to the screen. A particle is a square in its own XY.
+mat4 placed(mat4 model, mat4 camera, float turn) {
+	mat3 axes = mat3(model);
+	vec3 origin = model[3].xyz;
+#if defined(FACES_FREE) || defined(FACES_UPRIGHT)
+	vec3 y = camera[3].xyz - origin;
+#ifdef FACES_UPRIGHT
+	y.y = 0.0;
+#endif
+	y = unit_or(y, vec3(0.0, 0.0, 1.0));
+	vec3 x = unit_or(cross(vec3(0.0, 1.0, 0.0), y), vec3(1.0, 0.0, 0.0));
+	axes = mat3(x * length(axes[0]), y * length(axes[1]), cross(x, y) * length(axes[2]));
+#elif defined(FACES_SCREEN)
+	axes = mat3(camera[0].xyz * length(axes[0]), camera[2].xyz * length(axes[1]), -camera[1].xyz * length(axes[2]));
+#elif defined(PARTICLES)
+	axes = mat3(camera) * mat3(vec3(cos(turn), sin(turn), 0.0), vec3(-sin(turn), cos(turn), 0.0), vec3(0.0, 0.0, 1.0)) * length(axes[0]);
+#endif
+#ifdef AT_CAMERA
+	origin = camera[3].xyz;
+#endif
+	return mat4(vec4(axes[0], 0.0), vec4(axes[1], 0.0), vec4(axes[2], 0.0), vec4(origin, 1.0));
+}
+
+float now(float engine_time) {
+	return seconds < 0.0 ? engine_time : seconds;
+}
+
+#ifdef FLIP_BOOK
+// The UVs wrap inside their cell, so they may tile.
+vec4 in_flip_book(vec2 uv, vec2 across, vec2 down, float time) {
+	float cell = floor(mod(floor(time * flip_book.w) + 0.5, flip_book.z));
+	float row = floor((cell + 0.5) / flip_book.x);
+	vec2 size = 1.0 / (flip_book.xy * (1.0 + 2.0 * margin));
+	// A mipmap whose texels are much wider than the margin would show the next cell.
+	float limit = min(2.0 * margin / max(max(length(across), length(down)), 1e-6), 1.0);
+	vec2 start = vec2(cell - row * flip_book.x, row) / flip_book.xy;
+	return textureGrad(map, start + (fract(uv) + margin) * size, across * size * limit, down * size * limit);
+}
+#endif
+
 void vertex() {
-	float angle = TAU * fract(wave_amplitude.w * seconds) + dot(wave_gradient.xyz, VERTEX) + wave_gradient.w;
+	float angle = TAU * fract(wave_amplitude.w * now(TIME)) + dot(wave_gradient.xyz, VERTEX) + wave_gradient.w;
 	VERTEX += wave_amplitude.xyz * sin(angle);
-	UV += fract(scroll * seconds);
-	paint = vec4(to_gamma(CUSTOM0.rgb), CUSTOM0.a) * colour;
+	UV += fract(scroll * now(TIME));
+	paint = COLOR * colour;
+#if defined(FACES_FREE) || defined(FACES_UPRIGHT) || defined(FACES_SCREEN) || defined(PARTICLES) || defined(AT_CAMERA)
+	mat4 model = placed(MODEL_MATRIX, INV_VIEW_MATRIX, INSTANCE_CUSTOM.x);
+	MODELVIEW_MATRIX = VIEW_MATRIX * model;
+	MODELVIEW_NORMAL_MATRIX = mat3(MODELVIEW_MATRIX);
+	vec3 normal = normalize(mat3(model) * NORMAL);
+#else
 	vec3 normal = normalize(MODEL_NORMAL_MATRIX * NORMAL);
+#endif
 #if defined(LIT) && defined(BLENDED)
 	paint.rgb = lit(paint.rgb, dot(normal, to_sun));
 #endif
@@ -110,7 +165,9 @@ void vertex() {
 }
 
 void fragment() {
-#ifdef MIRRORED
+#if defined(FLIP_BOOK)
+	vec4 sampled = in_flip_book(UV, dFdx(UV), dFdy(UV), now(TIME)) * strength;
+#elif defined(MIRRORED)
 	vec4 sampled = texture(map, 1.0 - abs(mod(UV, 2.0) - 1.0)) * strength;
 #else
 	vec4 sampled = texture(map, UV) * strength;
@@ -126,7 +183,10 @@ void fragment() {
 	source.rgb = texel * lit(paint.rgb, 0.0);
 #endif
 #ifdef MIRROR
-	vec3 seen = texture(probe, mat3(INV_VIEW_MATRIX) * reflect(-VIEW, NORMAL)).rgb;
+	// The mipmap follows from the ray, since the panorama's own coordinates jump at its seam.
+	vec3 ray = normalize(mat3(INV_VIEW_MATRIX) * reflect(-VIEW, NORMAL));
+	float texels = max(length(dFdx(ray)), length(dFdy(ray))) * float(textureSize(probe, 0).y) / PI;
+	vec3 seen = textureLod(probe, vec2(atan(ray.z, ray.x) / TAU + 0.5, acos(ray.y) / PI), log2(max(texels, 1.0))).rgb;
 	source.rgb = mix(source.rgb, tint.rgb * seen, tint.a);
 #ifdef TAKES_LIGHT
 	texel *= 1.0 - tint.a;

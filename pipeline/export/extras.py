@@ -1,0 +1,42 @@
+"""What the scene says of an object, as the data that goes with its node. schemas/extras.schema.json describes it."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from pipeline.scene.nodes import Node
+from pipeline.scene.tree import Instance
+
+Json = dict[str, Any]
+
+
+def numbered(key: str, node: Node) -> Json:
+    """A node that a pass has made has no number in any source."""
+    return {key: node.entry} if node.entry >= 0 else {}
+
+
+def in_a_level(instance: Instance) -> Json:
+    node, state = instance.node, instance.state
+    extras: Json = {"role": node.role} | ({"hidden": True} if node.rules.hidden else {})
+    extras |= {"pickup": state.pickup} if state and state.pickup else {}
+    extras |= asdict(instance.breaks) if instance.breaks else {}
+    return extras | ({"ground": instance.ground} if instance.grounds else {})
+
+
+def anywhere(instance: Instance) -> Json:
+    node, volumes = instance.node, instance.volumes
+    extras: Json = {
+        "model": node.places.model,
+        "container": node.places.container,
+        "effect": node.places.effect,
+        "team": node.rules.team,
+        "volume": volumes[0].volume if volumes else None,
+        "billboard": "free" if node.look.billboard == "screen" else node.look.billboard,
+        "faces_screen": node.look.billboard == "screen" or None,
+        "wave": node.look.wave,
+        "element": node.in_effect.element,
+        "effect_duration": instance.effect.period if instance.effect else None,
+        "follows_camera": node.look.follows_camera or None,
+        "properties": node.origin.properties or None,
+    }
+    return {key: value for key, value in extras.items() if value is not None}

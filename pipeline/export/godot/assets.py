@@ -1,0 +1,99 @@
+"""The scene of a model or an effect. A level has one for each different copy that it places."""
+
+from functools import cache
+
+import numpy as np
+from msgspec import Struct
+
+from pipeline.export.extras import numbered
+from pipeline.export.godot import clips, particles
+from pipeline.export.godot.materials import Materials
+from pipeline.export.godot.nodes import Node, safe_name
+from pipeline.export.godot.parts import Parts, add_area, set_extras
+from pipeline.export.godot.values import File, Resource
+from pipeline.scene.animation import Motion, Playing
+from pipeline.scene.materials import Material
+from pipeline.scene.nodes import Look, Pose
+from pipeline.scene.particles import particles_of
+from pipeline.scene.tree import Copy
+
+_FULL_VOLUME = 4
+"""Within this many heights of the eye, a sound is at its full volume."""
+
+
+class AssetScene(Struct):
+    file: File
+    root: Node
+
+
+class AssetScenes:
+    def __init__(self, parts: Parts) -> None:
+        self._parts, self._output = parts, parts.output
+        self.placed = cache(lambda copy: self.add(copy, copy.asset.name))
+        """Returns the scene of a copy that another scene places."""
+
+    def add(self, copy: Copy, name: str | None = None) -> AssetScene:
+        root, materials = Node(safe_name(copy.asset.name), "Node3D"), Materials(self._output, self._parts.sun)
+        nodes = self._parts.add_copy(root, copy, materials)
+        for instance in copy.instances:
+            for inner in filter(None, (instance.model, instance.effect)):
+                nodes[instance.node.entry].add(inner.asset.name, self.placed(inner).file)
+        if copy.asset.kind == "effect":
+            root.properties |= {"script": self._output.script("effect")} | self._as_effect(root, copy, nodes, materials)
+        elif self._as_model(root, copy, nodes) or materials.timed:
+            root.properties |= {"script": self._output.script("model"), "start_clip": _name(copy.playing)}
+        root.properties |= {"timed_materials": materials.timed} if materials.timed else {}
+        return AssetScene(self._output.add_scene(root, name), root)
+
+    def _as_model(self, root: Node, model: Copy, nodes: dict[int, Node]) -> bool:
+        """Adds the bodies, areas and clips. Returns whether a clip plays from the start."""
+        for instance in model.instances:
+            node, part = nodes[instance.node.entry], numbered("part", instance.node) | {"name": instance.node.name}
+            self._parts.add_body(node, instance.collider, moves=model.playing is not None)
+            for volume, box in ((trigger.volume, trigger.box) for trigger in instance.triggers if trigger.box):
+                area = add_area(
+                    node, "Volume" if volume else "Reach", box, Pose(), part | ({"volume": volume} if volume else {})
+                )
+                area.groups = ["volumes"] if volume else []
+            set_extras(node, part)
+        if model.asset.animation and model.asset.clips and nodes:
+            motion, paths = Motion(model.asset.animation, model.asset.nodes), {n: it.path for n, it in nodes.items()}
+            played = {_name(it): it for it in (*(clip.whole() for clip in model.asset.clips), model.playing) if it}
+            clips.add_player(root, {name: self._clip(model, name, it, motion, paths) for name, it in played.items()})
+        return model.playing is not None
+
+    def _clip(self, model: Copy, name: str, playing: Playing, motion: Motion, paths: dict[int, str]) -> File:
+        tracks = motion.tracks(playing)
+        switches = [clips.visibility(paths[entry], shown) for entry, shown in model.shown_in(playing.clip).items()]
+        animation = clips.animation(clips.of_tracks(tracks, paths) + switches, tracks[0].times[-1], playing.loops)
+        return self._output.add_binary(f"clip {model.asset.name} {name}", animation)
+
+    def _as_effect(self, root: Node, effect: Copy, nodes: dict[int, Node], materials: Materials) -> dict[str, object]:
+        """Adds the sounds, the particles and the clip. Returns the script's properties."""
+        timeline, paths = effect.asset.timeline, {entry: node.path for entry, node in nodes.items()}
+        channels, colours = clips.of_tracks(timeline.tracks if timeline else (), paths), dict[Resource, Material]()
+        speakers, windows = dict[str, object](), dict[str, object]()
+        for instance in effect.instances:
+            node, sound, mesh = nodes[instance.node.entry], instance.node.in_effect.sound, instance.mesh
+            if sound and (stream := self._output.sound(instance.sound_file)):
+                near = _FULL_VOLUME * self._parts.eye_height
+                speaker = node.add("Sound", "AudioStreamPlayer3D", stream=stream, unit_size=near, max_db=0.0)
+                speaker.groups, speakers[speaker.path] = ["sounds"], [sound.start, sound.end, sound.loops]
+                set_extras(speaker, {"name": instance.node.name, "sound": sound})
+            for surface in map(mesh.surface_of, mesh.primitives) if mesh else ():
+                colours[materials.of(surface, instance.node.look)] = surface.material
+        for system in particles_of(effect):
+            colours[material := materials.of(system.surface, Look(), of_particles=True)] = system.surface.material
+            node = particles.add_system(root, system, material)
+            channels += clips.of_tracks([system.motion], {0: node.path}) if system.motion else []
+            windows |= {node.path: system.window} if system.window else {}
+        if channels:
+            clip = self._output.add_binary(f"clip {effect.asset.name}", clips.animation(channels, effect.period, True))
+            clips.add_player(root, {"turn": clip})
+        changing = {material: np.ravel(own.colour_keys) for material, own in colours.items() if own.changes_colour}
+        timing = {"period": float(effect.period), "speakers": speakers, "windows": windows}
+        return timing | {"coloured": list(changing), "colour_keys": list(changing.values())}
+
+
+def _name(playing: Playing | None) -> str:
+    return playing.name if playing else ""

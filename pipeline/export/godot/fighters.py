@@ -1,0 +1,61 @@
+"""A fighter's scene: its skeleton with the mesh and the sockets, and all of its takes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import astuple
+
+from pipeline.export.godot import clips
+from pipeline.export.godot.assets import AssetScenes
+from pipeline.export.godot.materials import Materials
+from pipeline.export.godot.nodes import Node, safe_name
+from pipeline.export.godot.parts import Parts
+from pipeline.export.godot.values import NodePath, Numbers, Resource, transform
+from pipeline.names import UniqueNames
+from pipeline.scene import transforms
+from pipeline.scene.nodes import Pose
+from pipeline.scene.takes import Take
+from pipeline.scene.tree import Copy
+
+
+def add_fighter(parts: Parts, fighter: Copy, takes: Sequence[Take]) -> None:
+    assert fighter.asset.skin
+    output, joints, unique = parts.output, fighter.asset.skin.joints, UniqueNames()
+    instances = {instance.node.entry: instance for instance in fighter.instances}
+    names = {entry: unique.claim(safe_name(instances[entry].node.label)) for entry in joints}
+    described = {take.name: take.described() for take in takes}
+    root = Node(safe_name(fighter.asset.name), "Node3D", script=output.script("fighter"), clips=described)
+    skeleton, binds = root.add("Skeleton", "Skeleton3D"), dict[str, object]()
+    for number, entry in enumerate(joints):
+        node = instances[entry].node
+        position, rotation, scale = astuple(node.pose)
+        bone = {"name": names[entry], "parent": joints.index(node.parent) if node.parent in names else -1}
+        pose = {"position": position, "rotation": Numbers("Quaternion", list(rotation)), "scale": scale}
+        for key, value in (bone | {"rest": transform(transforms.matrix(node.pose))} | pose).items():
+            skeleton.properties[f"bones/{number}/{key}"] = value
+        binds |= {
+            f"bind/{number}/bone": number,
+            f"bind/{number}/pose": transform(np.linalg.inv(fighter.matrices[entry])),
+        }
+    skin, materials = Resource("Skin", {"bind_count": len(joints), **binds}), Materials(output, parts.sun)
+    for instance in (instance for instance in fighter.instances if instance.mesh):
+        parts.add(skeleton, instance, Pose(), materials).properties |= {"skin": skin, "skeleton": NodePath("..")}
+    scenes = AssetScenes(parts)
+    for entry in _sockets(fighter, joints):
+        socket = skeleton.add(names[entry], "BoneAttachment3D", bone_name=names[entry], bone_idx=joints.index(entry))
+        if weapon := instances[entry].model:
+            socket.add(weapon.asset.name, scenes.placed(weapon).file)
+    paths, files = {entry: f"{skeleton.path}:{name}" for entry, name in names.items()}, {}
+    for take in takes:
+        animation = clips.animation(clips.of_tracks(take.tracks(), paths), take.times[-1], take.loops)
+        files[take.name] = output.add_binary(f"clip {take.shared_as or take.name}", animation, bool(take.shared_as))
+    clips.add_player(root, files, autoplay=next(iter(files), ""))
+    output.add_scene(root)
+
+
+def _sockets(fighter: Copy, joints: list[int]) -> list[int]:
+    """A socket is a joint that moves no vertex."""
+    attributes = fighter.asset.geometry.attributes
+    moving = set(attributes["joints"][attributes["weights"] > 0].tolist())
+    holding = {instance.node.entry for instance in fighter.instances if instance.model}
+    return [entry for number, entry in enumerate(joints) if number not in moving or entry in holding]

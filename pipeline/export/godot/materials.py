@@ -1,0 +1,93 @@
+"""The shader and the values that draw a surface as the game does."""
+
+import posixpath
+
+import numpy as np
+
+from pipeline.export.godot.output import Output
+from pipeline.export.godot.values import Resource
+from pipeline.export.textures.atlas import MARGIN, Grid
+from pipeline.scene.materials import Sun
+from pipeline.scene.nodes import Look
+from pipeline.scene.options import Mirror
+from pipeline.scene.textures import Surface
+
+_ONE = 1, 0, 0, 0
+_FACTORS = {"zero": (0, 0, 0, 0), "one": _ONE, "src-color": (0, 1, 0, 0), "src-alpha": (0, 0, 1, 0)}
+_FACTORS |= {"dst-color": (0, 0, 0, 1), "dst-alpha": _ONE}
+"""The weights that the shader gives to 1, the source's colour and alpha, and the destination's colour."""
+
+
+class Materials:
+    """The materials of one scene file."""
+
+    def __init__(self, output: Output, sun: Sun | None) -> None:
+        self._output, self._sun = output, sun
+        self._made: dict[object, Resource] = {}
+        self.timed: list[Resource] = []
+        """The materials that change with the time."""
+
+    def of(self, surface: Surface, look: Look, mirror: Mirror | None = None, of_particles: bool = False) -> Resource:
+        if (key := (surface, look, mirror, of_particles)) not in self._made:
+            values = self._values(surface, look, mirror)
+            switches = [*_switches(surface, look), *["MIRROR"] * bool(mirror), *["PARTICLES"] * of_particles]
+            properties = {"resource_name": surface.material.name, "shader": self._output.shader(switches)}
+            self._made[key] = made = Resource(
+                "ShaderMaterial", properties | {f"shader_parameter/{k}": v for k, v in values.items()}
+            )
+            if surface.material.changes_colour:  # Each copy of an effect is at its own moment.
+                made.properties["resource_local_to_scene"] = True
+            self.timed += [made] * bool(look.scroll or look.wave or "flip_book" in values)
+        return self._made[key]
+
+    def _values(self, surface: Surface, look: Look, mirror: Mirror | None) -> dict[str, object]:
+        material, texture = surface.material, surface.texture
+        values: dict[str, object] = {"colour": material.colour, "strength": float(surface.strength)}
+        if texture and (path := texture.atlas or texture.frames[0]):
+            values["map"] = self._output.texture(path)
+        if texture and texture.atlas:
+            grid = Grid(texture.cell_count)
+            values |= {"flip_book": (grid.columns, grid.rows, grid.cells, texture.fps), "margin": MARGIN}
+        if material.cutoff is not None:
+            values["cutoff"] = float(material.cutoff)
+        if material.factors:
+            values["source_factor"], values["destination_factor"] = map(_weights, material.factors)
+        if material.emissive is not None and (sun := self._sun):
+            values |= {"emissive": material.emissive, "to_sun": sun.direction, "sunlight": (*sun.light, sun.ambient)}
+        if look.scroll:
+            values["scroll"] = look.scroll
+        if wave := look.wave:
+            values |= {
+                "wave_amplitude": (*wave.amplitude, wave.frequency),
+                "wave_gradient": (*wave.gradient, wave.phase),
+            }
+        if mirror:
+            values |= {"probe": self._output.texture(panorama_of(mirror)), "tint": (*mirror.tint, mirror.amount)}
+        return values
+
+
+def panorama_of(mirror: Mirror) -> str:
+    return f"{posixpath.dirname(mirror.faces[0])}/panorama.png"
+
+
+def _switches(surface: Surface, look: Look) -> list[str]:
+    material, is_flip_book = surface.material, bool(surface.texture and surface.texture.atlas)
+    switches = {
+        "TWO_SIDED": material.two_sided,
+        "FLIP_BOOK": is_flip_book,
+        "CLAMPED": material.wrap != "repeat" or is_flip_book,
+        "MIRRORED": material.wrap == "mirror",
+        "MASKED": material.cutoff is not None,
+        "BLENDED": material.factors,
+        "DEPTH_WRITE": material.depth_write,
+        "LIT": material.emissive is not None,
+        "SPHERE_MAPPED": material.sphere_mapped,
+        "AT_CAMERA": look.follows_camera,
+        f"FACES_{look.billboard}".upper(): look.billboard,
+    }
+    return [name for name, is_on in switches.items() if is_on]
+
+
+def _weights(factor: str) -> tuple[int, ...]:
+    plain = factor.removeprefix("one-minus-")
+    return _FACTORS[factor] if plain == factor else tuple(np.subtract(_ONE, _FACTORS[plain]).tolist())

@@ -1,0 +1,68 @@
+"""The nodes of a level's props, spawns, effects and markers."""
+
+import numpy as np
+
+from pipeline.export.extras import Json, anywhere, in_a_level, numbered
+from pipeline.export.godot.assets import AssetScenes
+from pipeline.export.godot.nodes import Node
+from pipeline.export.godot.parts import EXTRAS, Parts, add_area, set_extras
+from pipeline.scene.nodes import Pose
+from pipeline.scene.tree import Copy, Instance, Scene
+
+_DISABLED = 4
+"""A node with this process mode has no body in the physics, and plays nothing."""
+_WITH_EXTRAS = ("StaticBody3D", "AnimatableBody3D", "Area3D", "AudioStreamPlayer3D")
+
+
+def extras_of(scene: Scene, instance: Instance) -> Json:
+    return numbered("entry", instance.node) | scene.naming(instance.node) | in_a_level(instance) | anywhere(instance)
+
+
+class Placements:
+    def __init__(self, scene: Scene, parts: Parts, scenes: AssetScenes) -> None:
+        self._scene, self._output, self._scenes = scene, parts.output, scenes
+        self._spares = {effect.asset.name: effect for effect in scene.spare_effects}
+
+    def add(self, group: Node, instance: Instance, pose: Pose) -> None:
+        """A prop that is inactive is whole, so that setting its `active` is enough."""
+        label, extras, is_spawn = instance.node.label, extras_of(self._scene, instance), instance.node.role == "spawn"
+        placed = group.add(label, "Marker3D" if is_spawn else "Node3D", pose)
+        placed.groups = ["spawns"] * is_spawn
+        set_extras(placed, extras)
+        if instance.ground:
+            placed.add("Ground", "Marker3D", Pose(self._scene.root.ground_in_own_space(instance)))
+        for volume, box in ((trigger.volume, trigger.box) for trigger in instance.triggers if trigger.box):
+            area = add_area(
+                placed, "Volume" if volume else "Pickup", box, Pose(), extras | ({"volume": volume} if volume else {})
+            )
+            area.groups = ["volumes" if volume else "pickups"]
+        if instance.model:
+            self._place(placed, "Model", instance.model, extras)
+        if instance.state:
+            placed.properties |= {"script": self._output.script("prop"), **self._as_prop(instance)}
+            placed.groups += ["breakables"] * bool(instance.breaks)
+        if instance.effect:  # A prop's effect is beside it, since that plays even while the prop is inactive.
+            holder = group.add(f"{label} effect", "Node3D", pose) if instance.state else placed
+            set_extras(holder, extras)
+            self._place(holder, "Effect", instance.effect, extras)
+
+    def _place(self, parent: Node, name: str, copy: Copy, extras: Json) -> None:
+        """The bodies, areas and sounds inside the copy say which placement they belong to."""
+        scene = self._scenes.placed(copy)
+        added, own = parent.add(name, scene.file), {key: extras[key] for key in ("entry", "name", "role")}
+        for node in (node for node in scene.root.walk() if node.kind in _WITH_EXTRAS):
+            inner = node.properties.get(EXTRAS, {})
+            assert isinstance(inner, dict)
+            set_extras(added.inside(node.path), inner | own)
+
+    def _as_prop(self, instance: Instance) -> Json:
+        assert instance.state
+        values: Json = {} if instance.is_active else {"active": False, "visible": False, "process_mode": _DISABLED}
+        if pickup := instance.state.pickup:
+            values["motion"] = (pickup.spin, pickup.lift, pickup.bob, pickup.bob_rate)
+        if breaks := instance.breaks:
+            values |= {"health": breaks.health, "loot": np.array(breaks.loot, int), "random_loot": breaks.random_loot}
+            values["break_clip"] = instance.break_clip or ""
+            for key, name in (("hit_effect", breaks.hit_effect), ("break_effect", breaks.break_effect)):
+                values |= {key: self._scenes.placed(self._spares[name]).file} if name in self._spares else {}
+        return values
