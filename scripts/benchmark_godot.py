@@ -38,7 +38,9 @@ def main() -> None:
     parser.add_argument("--level", default="14")
     parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
-    cases = {"earlier": (arguments.earlier, [], "")} if arguments.earlier else {}
+    cases: dict[str, tuple[Path, list[str], str]] = (
+        {"earlier": (arguments.earlier, [], "")} if arguments.earlier else {}
+    )
     cases |= {"plain": (CHECKOUT, [], ""), "merged, compressed": (CHECKOUT, ["merge=1"], _COMPRESSED)}
     with tempfile.TemporaryDirectory() as scratch:
         projects, level = {name: Path(scratch, name) for name in cases}, arguments.level

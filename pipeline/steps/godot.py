@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -12,6 +9,7 @@ from msgspec import Struct
 from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Work
+from pipeline.export.godot.place import Place, place_of
 from pipeline.export.textures.variants import in_sequence
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
@@ -25,18 +23,14 @@ if TYPE_CHECKING:
     from pipeline.export.godot.parts import Parts
     from pipeline.scene.tree import Scene
 
-_UID = re.compile(rb'\[gd_scene [^\]]*uid="(uid://[a-z0-9]+)"')
-
 
 class Common(Struct):
     """What every scene needs, whatever is in it."""
 
-    stem: str
+    place: Place
     scale: float
     eye_height: float
     sounds: dict[str, Source]
-    uids: dict[str, str]
-    """The UIDs that the editor has given to the scene's files, by path. Other scenes refer to those."""
 
     def parts(self, job: Job, scene: Scene) -> Parts:
         from pipeline.export.godot.output import Output
@@ -45,7 +39,7 @@ class Common(Struct):
 
         refusals = {path: refusal(path, job.read(source)) for path, source in self.sounds.items()}
         job.findings += filter(None, refusals.values())
-        output = Output(self.stem, self.uids, {path for path, refused in refusals.items() if not refused}, job.outputs)
+        output = Output(self.place, {path for path, refused in refusals.items() if not refused}, job.outputs)
         return Parts(output, self.scale, self.eye_height, scene.sun)
 
 
@@ -53,19 +47,20 @@ def write_level(job: Job, common: Common, level: StoredScene, panorama: str | No
     from pipeline.export.godot.levels import add_level
     from pipeline.scene.passes.billboards import with_one_pivot
 
-    scene = with_one_pivot(level.merged(level.compose(job)), common.stem.rpartition("/")[2])
+    scene = with_one_pivot(level.merged(level.compose(job)), common.place.stem.rpartition("/")[2])
     add_level(common.parts(job, scene), scene, panorama, music)
 
 
 def write_asset(job: Job, common: Common, asset: PlayableAsset) -> None:
     from pipeline.export.godot.assets import AssetScenes
-    from pipeline.export.godot.fighters import add_fighter
+    from pipeline.export.godot.fighters import fighter_tree
 
     scene, takes = asset.load(job, SharedAnimations(job))
-    if scene.root.asset.skin:
-        add_fighter(common.parts(job, scene), scene.root, takes)
-    else:
-        AssetScenes(common.parts(job, scene)).add(scene.root)
+    parts = common.parts(job, scene)
+    is_fighter = scene.root.asset.skin is not None
+    parts.output.add_main_scene(
+        fighter_tree(parts, scene.root, takes) if is_fighter else AssetScenes(parts).tree(scene.root)
+    )
 
 
 def write_panorama(job: Job, faces: list[Source], path: str) -> None:
@@ -78,13 +73,9 @@ def write_panorama(job: Job, faces: list[Source], path: str) -> None:
     job.write(path, images.png(cubemap.panorama(np.stack(pixels))))
 
 
-def _common(graph: Graph, request: Request, sounds: dict[str, Source]) -> Common:
-    stem, build, uids = f"godot/{layout.name_of_subject(request.subject)}", graph.inputs.build, dict[str, str]()
-    earlier = build.inventory.products.get(request.name)
-    for path in (path for path in (earlier.files if earlier else ()) if path.endswith(".tscn")):
-        with suppress(OSError), Path(build.folder, path).open("rb") as file:
-            uids |= {path: match[1].decode()} if (match := _UID.match(file.readline(200))) else {}
-    return Common(stem, graph.game.options.scale, graph.game.eye_metres, sounds, uids)
+def _common(graph: Graph, request: Request, images: dict[str, Source], sounds: dict[str, Source]) -> Common:
+    place = place_of(graph.inputs.build.folder, f"godot/{layout.name_of_subject(request.subject)}", images)
+    return Common(place, graph.game.options.scale, graph.game.eye_metres, sounds)
 
 
 def _of_level(graph: Graph, request: Request) -> Plan:
@@ -94,8 +85,8 @@ def _of_level(graph: Graph, request: Request) -> Plan:
     # The level's own files refer to the same probes, so those keep its choices.
     yield from probes.mirror_faces(graph, (yield from plan_level(graph, level)))
     sky, music = (yield from planned.sky_faces()), (yield from planned.music_file())
-    common = _common(graph, request, (yield from planned.scene.sound_files()) | music)
-    panorama = f"{common.stem}/sky.png" if sky else None
+    common = _common(graph, request, textured.images, (yield from planned.scene.sound_files()) | music)
+    panorama = f"{common.place.stem}/sky.png" if sky else None
     if panorama:
         yield [graph.step(f"panorama:{level.id}", lambda: Work(write_panorama, faces=sky, path=panorama))]
     return Work(write_level, common=common, level=textured.scene, panorama=panorama, music=next(iter(music), None))
@@ -106,7 +97,7 @@ def _of_asset(graph: Graph, request: Request, files: AssetFiles) -> Plan:
         graph, graph.game.with_choices(files, request.choices, []), in_sequence
     ).wait()
     sounds = {path: used[path] for path in asset.scene.sounds.values()}
-    return Work(write_asset, common=_common(graph, request, sounds), asset=asset)
+    return Work(write_asset, common=_common(graph, request, {}, sounds), asset=asset)
 
 
 def step(graph: Graph, request: Request) -> Step:

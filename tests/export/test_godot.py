@@ -249,6 +249,19 @@ def test_odd_names_stay_text(tmp_path):
     assert pictures[0, 0, 90, 160].tolist() == pytest.approx([200, 100, 0], abs=3)
 
 
+def test_a_prop_hurts_only_with_its_parts_and_by_what_the_script_says(project):
+    project.replace("sn14/sn14.pst", "CloseCrates();", 'SetSceneItem("D_Trap01", "attribute", "damagevalue", 70);')
+    project.must_build("godot:15")
+    scenes = "".join(path.read_text("utf-8") for path in project.out.glob("godot/15/*.tscn"))
+    assert set(re.findall(r'"kind": "damage", "damage": ([\d.]+)', scenes)) == {"70.0"}
+
+
+def test_two_images_with_the_same_bytes_are_loaded_once(project):
+    project.repak("ctexture", {"wood.jpg": project.unpak("sn14")["wood.jpg"]})
+    project.must_build("godot:15")
+    assert [path.parent.name for path in project.out.glob("textures/*/wood.jpg.import")] == ["sn14"]
+
+
 def test_the_mode_that_is_typed_is_the_first_one(project):
     project.must_build("godot:15", mode="team-deathmatch")
     assert '\nmode = "team-deathmatch"\n' in (project.out / "godot/15.tscn").read_text("utf-8")
@@ -258,7 +271,7 @@ def test_a_sound_that_godot_cannot_import_is_left_out(project):
     wav, adpcm = project.unpak("Waves")["crackle.wav"], b"\x02\x00"
     project.repak("Waves", {"crackle.wav": wav[:20] + adpcm + wav[22:]})
     assert [warning.code for warning in project.must_build("godot:15").warnings] == ["unplayable-sound"]
-    assert "crackle.wav" not in "".join(path.read_text("utf-8") for path in project.out.rglob("*.tscn"))
+    assert "crackle.wav" not in b"".join(tree(project.out / "godot").values()).decode("latin-1")
 
 
 @slow
@@ -281,11 +294,3 @@ def test_it_is_refreshed_after_the_state_is_lost(project):
     project.replace("sn14/sn14.des", "D_Lookout", "D_Lookin")
     project.must_build()
     assert differing(tree(project.out), project.clean_tree("level", "godot:15", "blender")) == []
-
-
-def test_a_prop_hurts_only_with_its_parts_and_by_what_the_script_says(project):
-    project.replace("sn14/sn14.pst", "CloseCrates();", 'SetSceneItem("D_Trap01", "attribute", "damagevalue", 70);')
-    project.must_build("godot:15")
-    assert set(
-        re.findall(r'"kind": "damage", "damage": ([\d.]+)', (project.out / "godot/15/common.tscn").read_text("utf-8"))
-    ) == {"70.0"}

@@ -1,7 +1,5 @@
 """The scene of a model or an effect. A level has one for each different copy that it places."""
 
-from functools import cache
-
 import numpy as np
 from msgspec import Struct
 
@@ -29,10 +27,16 @@ class AssetScene(Struct):
 class AssetScenes:
     def __init__(self, parts: Parts) -> None:
         self._parts, self._output = parts, parts.output
-        self.placed = cache(lambda copy: self.add(copy, copy.asset.name))
-        """Returns the scene of a copy that another scene places."""
+        self._placed: dict[Copy, AssetScene] = {}
 
-    def add(self, copy: Copy, name: str | None = None) -> AssetScene:
+    def placed(self, copy: Copy) -> AssetScene:
+        """Returns the scene of a copy that another scene places."""
+        if copy not in self._placed:
+            root = self.tree(copy)
+            self._placed[copy] = AssetScene(self._output.add_part(root, copy.asset.name), root)
+        return self._placed[copy]
+
+    def tree(self, copy: Copy) -> Node:
         root, materials = Node(safe_name(copy.asset.name), "Node3D"), Materials(self._output, self._parts.sun)
         nodes = self._parts.add_copy(root, copy, materials)
         for instance in copy.instances:
@@ -43,7 +47,7 @@ class AssetScenes:
         elif self._as_model(root, copy, nodes) or materials.timed:
             root.properties |= {"script": self._output.script("model"), "start_clip": _name(copy.playing)}
         root.properties |= {"timed_materials": materials.timed} if materials.timed else {}
-        return AssetScene(self._output.add_scene(root, name), root)
+        return root
 
     def _as_model(self, root: Node, model: Copy, nodes: dict[int, Node]) -> bool:
         """Adds the bodies, areas and clips. Returns whether a clip plays from the start."""
@@ -62,11 +66,10 @@ class AssetScenes:
             clips.add_player(root, {name: self._clip(model, name, it, motion, paths) for name, it in played.items()})
         return model.playing is not None
 
-    def _clip(self, model: Copy, name: str, playing: Playing, motion: Motion, paths: dict[int, str]) -> File:
+    def _clip(self, model: Copy, name: str, playing: Playing, motion: Motion, paths: dict[int, str]) -> Resource:
         tracks = motion.tracks(playing)
         switches = [clips.visibility(paths[entry], shown) for entry, shown in model.shown_in(playing.clip).items()]
-        animation = clips.animation(clips.of_tracks(tracks, paths) + switches, tracks[0].times[-1], playing.loops)
-        return self._output.add_binary(f"clip {model.asset.name} {name}", animation)
+        return clips.animation(name, clips.of_tracks(tracks, paths) + switches, tracks[0].times[-1], playing.loops)
 
     def _as_effect(self, root: Node, effect: Copy, nodes: dict[int, Node], materials: Materials) -> dict[str, object]:
         """Adds the sounds, the particles and the clip. Returns the script's properties."""
@@ -88,8 +91,7 @@ class AssetScenes:
             channels += clips.of_tracks([system.motion], {0: node.path}) if system.motion else []
             windows |= {node.path: system.window} if system.window else {}
         if channels:
-            clip = self._output.add_binary(f"clip {effect.asset.name}", clips.animation(channels, effect.period, True))
-            clips.add_player(root, {"turn": clip})
+            clips.add_player(root, {"turn": clips.animation("turn", channels, effect.period, loops=True)})
         changing = {material: np.ravel(own.colour_keys) for material, own in colours.items() if own.changes_colour}
         timing = {"period": float(effect.period), "speakers": speakers, "windows": windows}
         return timing | {"coloured": list(changing), "colour_keys": list(changing.values())}

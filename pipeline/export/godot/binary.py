@@ -1,4 +1,4 @@
-"""A .res file, which holds one resource that refers to no other."""
+"""A .res file, which holds one resource. It refers to no other, since Godot misreads relative paths in this form."""
 
 import struct
 

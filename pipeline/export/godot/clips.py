@@ -32,16 +32,16 @@ def visibility(path: str, is_shown: bool) -> Channel:
     return {"type": "value", "path": NodePath(f"{path}:visible"), "keys": keys}
 
 
-def animation(channels: list[Channel], length: float, loops: bool) -> Resource:
+def animation(name: str, channels: list[Channel], length: float, loops: bool) -> Resource:
     """After its last key a track holds its value, and does not move back towards its first."""
     tracks = {
         f"tracks/{number}/{key}": value
         for number, channel in enumerate(channels)
         for key, value in (channel | {"loop_wrap": False}).items()
     }
-    return Resource("Animation", {"length": float(length), "loop_mode": int(loops), **tracks})
+    return Resource("Animation", {"length": float(length), "loop_mode": int(loops), **tracks}, f"clip {name}")
 
 
-def add_player(root: Node, clips: Mapping[str, File], **properties: object) -> None:
+def add_player(root: Node, clips: Mapping[str, File | Resource], **properties: object) -> None:
     library = Resource("AnimationLibrary", {"_data": dict(clips)})
     root.add("AnimationPlayer", "AnimationPlayer", libraries={"": library}, **properties)

@@ -10,7 +10,7 @@ from pipeline.export.godot.assets import AssetScenes
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node, safe_name
 from pipeline.export.godot.parts import Parts
-from pipeline.export.godot.values import NodePath, Numbers, Resource, transform
+from pipeline.export.godot.values import File, NodePath, Numbers, Resource, transform
 from pipeline.names import UniqueNames
 from pipeline.scene import transforms
 from pipeline.scene.nodes import Pose
@@ -18,7 +18,7 @@ from pipeline.scene.takes import Take
 from pipeline.scene.tree import Copy
 
 
-def add_fighter(parts: Parts, fighter: Copy, takes: Sequence[Take]) -> None:
+def fighter_tree(parts: Parts, fighter: Copy, takes: Sequence[Take]) -> Node:
     assert fighter.asset.skin
     output, joints, unique = parts.output, fighter.asset.skin.joints, UniqueNames()
     instances = {instance.node.entry: instance for instance in fighter.instances}
@@ -45,12 +45,14 @@ def add_fighter(parts: Parts, fighter: Copy, takes: Sequence[Take]) -> None:
         socket = skeleton.add(names[entry], "BoneAttachment3D", bone_name=names[entry], bone_idx=joints.index(entry))
         if weapon := instances[entry].model:
             socket.add(weapon.asset.name, scenes.placed(weapon).file)
-    paths, files = {entry: f"{skeleton.path}:{name}" for entry, name in names.items()}, {}
+    paths, files = {entry: f"{skeleton.path}:{name}" for entry, name in names.items()}, dict[str, File | Resource]()
     for take in takes:
-        animation = clips.animation(clips.of_tracks(take.tracks(), paths), take.times[-1], take.loops)
-        files[take.name] = output.add_binary(f"clip {take.shared_as or take.name}", animation, bool(take.shared_as))
+        animation = clips.animation(
+            take.shared_as or take.name, clips.of_tracks(take.tracks(), paths), take.times[-1], take.loops
+        )
+        files[take.name] = output.add_shared(animation) if take.shared_as else animation
     clips.add_player(root, files, autoplay=next(iter(files), ""))
-    output.add_scene(root)
+    return root
 
 
 def _sockets(fighter: Copy, joints: list[int]) -> list[int]:

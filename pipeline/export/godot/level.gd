@@ -7,9 +7,7 @@ signal pickup_touched(pickup: Node3D, body: Node3D)
 ## A body has entered a volume. [param volume] has its "kind", "damage" and "team".
 signal volume_entered(volume: Dictionary, body: Node3D)
 
-## The scene of the objects that every mode has.
-@export_storage var common: PackedScene
-## The scene of each mode's own objects, by the mode's name.
+## The scenes of each mode's objects, by the mode's name.
 @export_storage var modes: Dictionary
 @export_storage var waypoint_positions: PackedVector3Array
 ## Each link is three numbers: where it starts, where it ends, and whether it is a jump.
@@ -36,7 +34,7 @@ var _jumps := {}
 
 
 func _ready() -> void:
-	if has_run or not has_node("Mode") or $Mode.scene_file_path != modes[mode].resource_path:
+	if has_run or _groups().map(func(group: Node) -> String: return group.scene_file_path) != _paths(modes[mode]):
 		_start_again()
 	else:
 		_listen()
@@ -60,7 +58,7 @@ func is_jump(from: int, to: int) -> bool:
 ## Returns the props of the mode that have those entries.
 func props(entries: PackedInt32Array) -> Array:
 	var is_wanted := func(node: Node) -> bool: return "active" in node and int(node.get_meta("extras").entry) in entries
-	return ($Common.get_children() + $Mode.get_children()).filter(is_wanted)
+	return _groups().reduce(func(found: Array, group: Node) -> Array: return found + group.get_children(), []).filter(is_wanted)
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -81,19 +79,29 @@ func _move() -> void:
 
 ## The new nodes have no owner, so the editor shows them but never saves them.
 func _start_again() -> void:
-	var paths: Array = ([common] + modes.values()).map(func(scene: PackedScene) -> String: return scene.resource_path)
-	for child in get_children().filter(func(child: Node) -> bool: return child.scene_file_path in paths):
-		remove_child(child)
-		child.queue_free()
+	for group: Node in _groups():
+		remove_child(group)
+		group.queue_free()
 	seconds = 0.0
-	add_child(common.instantiate())
-	add_child(modes[mode].instantiate())
+	for scene: PackedScene in modes[mode]:
+		add_child(scene.instantiate())
 	_listen()
 
 
+## Returns the children that hold the objects.
+func _groups() -> Array:
+	var paths := _paths(modes.values().reduce(func(all: Array, own: Array) -> Array: return all + own, []))
+	return get_children().filter(func(child: Node) -> bool: return child.scene_file_path in paths)
+
+
+func _paths(scenes: Array) -> Array:
+	return scenes.map(func(scene: PackedScene) -> String: return scene.resource_path)
+
+
 func _listen() -> void:
-	for area: Area3D in $Common.find_children("*", "Area3D", true, false) + $Mode.find_children("*", "Area3D", true, false):
-		area.body_entered.connect(_on_body_entered.bind(area))
+	for group: Node in _groups():
+		for area: Area3D in group.find_children("*", "Area3D", true, false):
+			area.body_entered.connect(_on_body_entered.bind(area))
 
 
 func _on_body_entered(body: Node3D, area: Area3D) -> void:

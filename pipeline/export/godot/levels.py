@@ -1,11 +1,4 @@
-"""A level's scene. The stage is in the main file, and level.gd starts a mode by making the two others again.
-
-```
-Stage    every mesh of the stage, with its body
-Common   the placements and volumes that are the same in every mode
-Mode     those of the mode that is on
-```
-"""
+"""A level's scene. Its placements are in one more scene for each set of modes, which level.gd makes again to start."""
 
 import numpy as np
 
@@ -14,7 +7,7 @@ from pipeline.export.godot.assets import AssetScenes
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node
 from pipeline.export.godot.parts import Parts, add_area, set_extras
-from pipeline.export.godot.placements import Placements, extras_of
+from pipeline.export.godot.placements import Placements, extras_of, identity_in
 from pipeline.scene.catalogue import Waypoint
 from pipeline.scene.tree import Modes, Scene
 
@@ -25,33 +18,37 @@ def add_level(parts: Parts, scene: Scene, panorama: str | None, music: str | Non
     surroundings.add(root, output, scene.sun, panorama, music)
     if scene.snow:
         root.add("Snow", scenes.placed(scene.snow).file)
-    houses, common, placements = root.add("Stage", "Node3D"), Node("Common", "Node3D"), Placements(scene, parts, scenes)
-    groups = {mode: Node("Mode", "Node3D") for mode in scene.modes or [""]}
+    houses, placements = root.add("Stage", "Node3D"), Placements(scene, parts, scenes)
+    groups: dict[Modes, Node] = {}
 
-    def groups_of(modes: Modes) -> list[Node]:
-        return [common] if modes is None else [groups[mode] for mode in modes]
+    def group_of(modes: Modes) -> Node:
+        return groups.setdefault(
+            modes, Node("Objects" if modes is None else f"Objects in {', '.join(modes)}", "Node3D")
+        )
 
     parts.prepare_shapes(stage.instances)
     for instance in (instance for instance in stage.instances if not instance.is_removed):
         pose, extras = stage.pose_of(instance), extras_of(scene, instance)
         if instance.node.role != "static":
-            for group in groups_of(instance.modes):
-                placements.add(group, instance, pose)
+            placements.add(group_of(instance.modes), instance, pose)
             continue
         if instance.mesh or instance.collider:
-            house = parts.add(houses, instance, pose, materials)
-            for node in filter(None, (house, parts.add_body(house, instance.collider, moves=False))):
-                set_extras(node, extras)
+            set_extras(house := parts.add(houses, instance, pose, materials), extras)
+            if body := parts.add_body(house, instance.collider, moves=False):
+                set_extras(body, identity_in(extras))
         for trigger, box in ((trigger, trigger.box) for trigger in instance.triggers if trigger.box):
-            for group in groups_of(trigger.modes):
-                area = add_area(group, instance.node.label, box, pose, extras | {"volume": trigger.volume})
-                area.groups = ["volumes"]
-    modes = {mode: output.add_scene(group, f"mode {mode}".strip()) for mode, group in groups.items()}
-    shared, first = output.add_scene(common, "common"), scene.mode or ""
-    root.add("Common", shared).is_editable = root.add("Mode", modes[first]).is_editable = True
-    root.properties |= {"timed_materials": materials.timed, "common": shared, "modes": modes, "mode": first}
+            area = add_area(
+                group_of(trigger.modes), instance.node.label, box, pose, extras | {"volume": trigger.volume}
+            )
+            area.groups = ["volumes"]
+    files = {modes: output.add_part(group, "objects") for modes, group in groups.items() if modes != ()}
+    by_mode = {mode: [modes for modes in files if modes is None or mode in modes] for mode in scene.modes or [""]}
+    for modes in by_mode[scene.mode or ""]:
+        root.add(groups[modes].name, files[modes]).is_editable = True
+    root.properties["modes"] = {mode: [files[modes] for modes in own] for mode, own in by_mode.items()}
+    root.properties |= {"mode": scene.mode or "", "timed_materials": materials.timed}
     root.properties |= _waypoints(stage.asset.as_stage.waypoints)
-    output.add_scene(root)
+    output.add_main_scene(root)
 
 
 def _waypoints(points: list[Waypoint]) -> dict[str, object]:

@@ -42,7 +42,9 @@ class Materials:
 
     def _values(self, surface: Surface, look: Look, mirror: Mirror | None) -> dict[str, object]:
         material, texture = surface.material, surface.texture
-        values: dict[str, object] = {"colour": material.colour, "strength": float(surface.strength)}
+        values: dict[str, object] = {} if material.colour == (1, 1, 1, 1) else {"colour": material.colour}
+        if surface.strength != 1:
+            values["strength"] = float(surface.strength)
         if texture and (path := texture.atlas or texture.frames[0]):
             values["map"] = self._output.texture(path)
         if texture and texture.atlas:

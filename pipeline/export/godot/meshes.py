@@ -14,15 +14,16 @@ _ANY_TANGENT = 65535, 49151
 _NO_BOX = (0, 0, 0), (-1, -1, -1)
 
 
-def array_mesh(mesh: Mesh) -> Resource:
+def array_mesh(mesh: Mesh, name: str) -> Resource:
     """The mesh has no materials, since its node gives it those."""
-    return Resource("ArrayMesh", {"_surfaces": [_surface(mesh, primitive) for primitive in mesh.primitives]})
-
-
-def concave_shape(positions: Array, triangles: Array) -> Resource:
     return Resource(
-        "ConcavePolygonShape3D", {"data": positions[triangles[:, ::-1].ravel()], "backface_collision": True}
+        "ArrayMesh", {"_surfaces": [_surface(mesh, primitive) for primitive in mesh.primitives]}, f"mesh {name}"
     )
+
+
+def concave_shape(positions: Array, triangles: Array, name: str) -> Resource:
+    properties = {"backface_collision": True, "data": positions[triangles[:, ::-1].ravel()]}
+    return Resource("ConcavePolygonShape3D", properties, f"shape {name}")
 
 
 def _surface(mesh: Mesh, primitive: Primitive) -> dict[str, object]:

@@ -1,11 +1,13 @@
 """The files of one scene. Its own parts are in a folder of its name, and what scenes share is in godot/shared/."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import cache
 from importlib import resources
 
 from pipeline.export.godot.binary import binary_file
-from pipeline.export.godot.nodes import Node, scene_file
+from pipeline.export.godot.nodes import Node
+from pipeline.export.godot.place import Place
+from pipeline.export.godot.text import scene_file
 from pipeline.export.godot.values import File, Resource
 from pipeline.names import UniqueNames, file_name
 
@@ -23,26 +25,39 @@ detect_3d/compress_to=0
 
 
 class Output:
-    def __init__(self, stem: str, uids: Mapping[str, str], playable: Collection[str], files: dict[str, bytes]) -> None:
-        """`uids` are those that Godot has given to our files, and `playable` are the sounds that it can import."""
-        self._stem, self._uids, self._playable, self._names = stem, uids, playable, UniqueNames()
-        self.files = files
+    def __init__(self, place: Place, playable: Collection[str], files: dict[str, bytes]) -> None:
+        """`playable` are the sounds that Godot can import. The files are added to `files`."""
+        self._stem, self._uid, self._twins = place.stem, place.uid, place.twins
+        self._playable, self.files = playable, files
+        self._names, self._added = UniqueNames(), dict[Resource, File]()
 
-    def add_binary(self, name: str, resource: Resource, shared: bool = False) -> File:
-        path = f"{SHARED}/{file_name(name)}.res" if shared else self._path_for(name, ".res")
+    def add_main_scene(self, root: Node) -> None:
+        # An export finds what scripts and shaders include only if a scene names it.
+        root.properties["metadata/_included"] = [self.script("timed"), File("ShaderInclude", _SURFACE)]
+        self.files[_SURFACE] = _source("surface.gdshaderinc")
+        path = f"{self._stem}.tscn"
+        self.files[path] = scene_file(root, path, self._uid, self._add_resource)
+
+    def add_part(self, root: Node, name: str) -> File:
+        """Adds a scene that the main one refers to."""
+        path = self._path_for(name, ".tscn")
+        self.files[path] = scene_file(root, path, None, self._add_resource)
+        return File("PackedScene", path)
+
+    def add_shared(self, resource: Resource) -> File:
+        return self._add(f"{SHARED}/{file_name(resource.bulk_name)}.res", resource)
+
+    def _add_resource(self, resource: Resource) -> File:
+        if resource not in self._added:
+            self._added[resource] = self._add(self._path_for(resource.bulk_name, ".res"), resource)
+        return self._added[resource]
+
+    def _add(self, path: str, resource: Resource) -> File:
         self.files[path] = binary_file(resource)
         return File(resource.kind, path)
 
-    def add_scene(self, root: Node, name: str | None = None) -> File:
-        """The scene without a name is the main one."""
-        path = f"{self._stem}.tscn" if name is None else self._path_for(name, ".tscn")
-        if name is None:  # An export finds what scripts and shaders include only if a scene names it.
-            root.properties["metadata/_included"] = [self.script("timed"), File("ShaderInclude", _SURFACE)]
-            self.files[_SURFACE] = _source("surface.gdshaderinc")
-        self.files[path] = scene_file(root, path, self._uids.get(path))
-        return File("PackedScene", path)
-
     def texture(self, path: str) -> File:
+        path = self._twins.get(path, path)
         self.files[f"{path}.import"] = _IMPORT_SETTINGS
         return File("Texture2D", path)
 

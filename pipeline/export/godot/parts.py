@@ -11,7 +11,7 @@ from pipeline.export.godot import meshes
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node
 from pipeline.export.godot.output import Output
-from pipeline.export.godot.values import File, Resource
+from pipeline.export.godot.values import Resource
 from pipeline.scene import transforms
 from pipeline.scene.materials import Sun
 from pipeline.scene.nodes import Box, Pose
@@ -24,12 +24,12 @@ _THINNEST = 0.01
 
 
 class Parts:
-    """The meshes and shapes of one output. Each is written once, however many nodes have it."""
+    """The meshes and shapes of one output. Each is made once, however many nodes have it."""
 
     def __init__(self, output: Output, scale: float, eye_height: float, sun: Sun | None) -> None:
         self.output, self._scale, self.eye_height, self.sun = output, scale, eye_height, sun
-        self._meshes: dict[object, File] = {}
-        self._shapes: dict[tuple[str, str], File | None] = {}
+        self._meshes: dict[object, Resource] = {}
+        self._shapes: dict[tuple[str, str], Resource | None] = {}
 
     def add_copy(self, root: Node, copy: Copy, materials: Materials) -> dict[int, Node]:
         """Adds a node for each of a copy's instances, and returns them by entry."""
@@ -58,8 +58,7 @@ class Parts:
         }
         shapes = welded(list(new.values()), self._scale).shapes() if new else []
         for (key, collider), (positions, triangles) in zip(new.items(), shapes, strict=True):
-            shape = meshes.concave_shape(positions, triangles)
-            self._shapes[key] = self.output.add_binary(f"shape {collider.name}", shape) if len(triangles) else None
+            self._shapes[key] = meshes.concave_shape(positions, triangles, collider.name) if len(triangles) else None
 
     def add_body(self, parent: Node, collider: Collider | None, moves: bool) -> Node | None:
         if not (collider and (shape := self._shapes[_key(collider)])):
@@ -72,9 +71,9 @@ class Parts:
         body.add("Shape", "CollisionShape3D", shape=shape)
         return body
 
-    def _mesh(self, label: str, mesh: Mesh) -> File:
+    def _mesh(self, label: str, mesh: Mesh) -> Resource:
         if (key := (mesh.asset.key, mesh.look, *mesh.primitives)) not in self._meshes:
-            self._meshes[key] = self.output.add_binary(f"mesh {label}", meshes.array_mesh(mesh))
+            self._meshes[key] = meshes.array_mesh(mesh, label)
         return self._meshes[key]
 
 

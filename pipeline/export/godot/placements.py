@@ -18,6 +18,10 @@ def extras_of(scene: Scene, instance: Instance) -> Json:
     return numbered("entry", instance.node) | scene.naming(instance.node) | in_a_level(instance) | anywhere(instance)
 
 
+def identity_in(extras: Json) -> Json:
+    return {key: extras[key] for key in ("entry", "name", "role") if key in extras}
+
+
 class Placements:
     def __init__(self, scene: Scene, parts: Parts, scenes: AssetScenes) -> None:
         self._scene, self._output, self._scenes = scene, parts.output, scenes
@@ -49,7 +53,7 @@ class Placements:
     def _place(self, parent: Node, name: str, copy: Copy, extras: Json) -> None:
         """The bodies, areas and sounds inside the copy say which placement they belong to."""
         scene = self._scenes.placed(copy)
-        added, own = parent.add(name, scene.file), {key: extras[key] for key in ("entry", "name", "role")}
+        added, own = parent.add(name, scene.file), identity_in(extras)
         for node in (node for node in scene.root.walk() if node.kind in _WITH_EXTRAS):
             inner = node.properties.get(EXTRAS, {})
             assert isinstance(inner, dict)
@@ -61,8 +65,9 @@ class Placements:
         if pickup := instance.state.pickup:
             values["motion"] = (pickup.spin, pickup.lift, pickup.bob, pickup.bob_rate)
         if breaks := instance.breaks:
-            values |= {"health": breaks.health, "loot": np.array(breaks.loot, int), "random_loot": breaks.random_loot}
-            values["break_clip"] = instance.break_clip or ""
+            facts = {"health": breaks.health, "break_clip": instance.break_clip, "random_loot": breaks.random_loot}
+            values |= {key: value for key, value in facts.items() if value}
+            values |= {"loot": np.array(breaks.loot, int)} if breaks.loot else {}
             for key, name in (("hit_effect", breaks.hit_effect), ("break_effect", breaks.break_effect)):
                 values |= {key: self._scenes.placed(self._spares[name]).file} if name in self._spares else {}
         return values

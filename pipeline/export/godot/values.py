@@ -27,6 +27,8 @@ class File(Struct, frozen=True):
 class Resource(Struct, eq=False):
     kind: str
     properties: dict[str, object] = {}
+    bulk_name: str = ""
+    """A resource with this name is too large for text. A text scene refers to it as a binary file of that name."""
 
 
 def transform(matrix: Array) -> Numbers:
