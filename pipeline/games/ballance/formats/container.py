@@ -15,6 +15,9 @@ from pipeline.names import base_name
 MAGIC = b"Nemo Fi\0"
 VERSION = 8
 GROUP, MATERIAL, TEXTURE, MESH, FRAME, OBJECT, ARRAY = 23, 30, 31, 32, 33, 41, 52
+INPUT, VALUE, LINK, BLOCK, SOUND, SPRITE, LIGHT, LOCAL_VALUE = 2, 3, 6, 8, 25, 37, 39, 45
+MANAGER = -1
+"""A manager is no object of the table. It follows those, and has its GUID as its name."""
 _NAMED = (GROUP, MATERIAL, TEXTURE, MESH, FRAME, OBJECT, ARRAY)
 _COMPRESSED = 8 | 1
 _CHECKSUM = slice(8, 12)
@@ -63,8 +66,7 @@ def read(data: bytes, file: str, stated: str | None) -> list[Object]:
     table_stream = Stream(_unpacked(table, table_size, file) if table_size != table_stored else table, file, start=64)
     entries = [(table_stream.unpack("4xI4x")[0], table_stream.sized()) for _ in range(count)]
     chunks = Stream(_unpacked(body, data_size, file) if mode & _COMPRESSED else body, file, start=64 + table_size)
-    for _ in range(managers):
-        chunks.take(chunks.unpack("8xI")[0])
+    managed = [Object(-1, MANAGER, guid(chunks), chunks.part(chunks.u32())) for _ in range(managers)]
     objects = [
         Object(index, kind, name.decode("ascii", "replace"), chunks.part(chunks.u32()))
         for index, (kind, name) in enumerate(entries)
@@ -75,7 +77,7 @@ def read(data: bytes, file: str, stated: str | None) -> list[Object]:
     encoding = _encoding_of(names + [texture_file(item.sections()) for item in objects if item.kind == TEXTURE], stated)
     for item, (_, name) in zip(objects, entries, strict=True):
         item.name, item.chunk.encoding = name.decode(encoding, "replace"), encoding
-    return objects
+    return objects + managed
 
 
 def _encoding_of(names: list[bytes], stated: str | None) -> str:
@@ -118,6 +120,10 @@ def _unpacked(block: memoryview, size: int, file: str) -> bytes:
     if len(data) != size:
         raise BuildError(f"A compressed block does not unpack to the {size:,} bytes that the header states.", file)
     return data
+
+
+def guid(stream: Stream) -> str:
+    return "{:08x} {:08x}".format(*stream.unpack("2I"))
 
 
 def refs(stream: Stream) -> list[int]:

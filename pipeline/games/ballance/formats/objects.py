@@ -1,8 +1,8 @@
 """The objects of an NMO that make a level or a model, in the game's own axes and units."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import DTypeLike
 from PIL import Image
 
@@ -10,19 +10,19 @@ from pipeline import limits
 from pipeline.games.ballance.formats import container
 from pipeline.games.ballance.formats import identifiers as ids
 from pipeline.games.ballance.formats.container import Object
+from pipeline.games.ballance.formats.scripts import NONE as NONE
+from pipeline.games.ballance.formats.scripts import Scripts
 from pipeline.io import images
 from pipeline.io.stream import Stream
 from pipeline.names import base_name
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import require_finite
 
-NONE = -1
 _VECTOR, _UV = np.dtype(("<f4", 3)), np.dtype(("<f4", 2))
 _COLOUR, _FACE = np.dtype(("u1", 4)), np.dtype(("<u2", 4))
 
 
-@dataclass
-class Entity:
+class Entity(Struct):
     index: int
     name: str
     matrix: Array
@@ -30,10 +30,11 @@ class Entity:
     mesh: int
     parent: int
     hidden: bool
+    is_sprite: bool = False
+    """A sprite faces the camera. Its mesh has the same number as itself."""
 
 
-@dataclass
-class Mesh:
+class Mesh(Struct):
     unlit: bool
     materials: list[int]
     positions: Array
@@ -43,50 +44,57 @@ class Mesh:
     uvs: Array
     faces: Array
     """(f, 4): three vertices and a slot of `materials`."""
+    passes: list[tuple[int, int, int]] = []
+    """The faces are drawn again with each of these materials, and its two blend factors."""
 
 
-@dataclass
-class Material:
+class Material(Struct):
     name: str
     diffuse: int = 0xFFFFFFFF
     emissive: int = 0
     texture: int = NONE
     modes: int = 0
     switches: int = 0
+    reflects: bool = False
 
 
-@dataclass
-class Texture:
+class Texture(Struct):
     file: str
     keyed: bool
     embedded: bytes | None
     """An image file."""
 
 
-@dataclass
-class Contents:
+class Contents(Struct):
     """Each kind of object, by its position in the table."""
 
     file: str
-    groups: dict[str, list[int]] = field(default_factory=dict)
-    entities: dict[int, Entity] = field(default_factory=dict)
-    meshes: dict[int, Mesh] = field(default_factory=dict)
-    materials: dict[int, Material] = field(default_factory=dict)
-    textures: dict[int, Texture] = field(default_factory=dict)
+    object_count: int
+    scripts: Scripts
+    groups: dict[str, list[int]] = {}
+    entities: dict[int, Entity] = {}
+    meshes: dict[int, Mesh] = {}
+    materials: dict[int, Material] = {}
+    textures: dict[int, Texture] = {}
 
     def members(self, group: str) -> list[Entity]:
         return [self.entities[index] for index in dict.fromkeys(self.groups.get(group, ())) if index in self.entities]
 
 
 def read(data: bytes, file: str, code_page: str | None) -> Contents:
-    contents = Contents(file)
     items = container.read(data, file, code_page)
+    contents = Contents(file, len(items), Scripts(items, file))
     for item in items:
         if item.kind == container.GROUP:
             members = item.sections().get(ids.Group.MEMBERS)
             contents.groups.setdefault(item.name, container.refs(members) if members else [])
         elif item.kind in (container.FRAME, container.OBJECT):
             contents.entities[item.index] = _read_entity(item, file)
+        elif item.kind == container.SPRITE and (stream := item.sections().get(ids.Entity.SPRITE)):
+            place = _read_entity(item, file)
+            matrix = np.vstack([np.eye(3) * np.linalg.norm(place.matrix[0]), place.matrix[3]])
+            contents.entities[item.index] = replace(place, matrix=matrix, mesh=item.index, is_sprite=True)
+            contents.meshes[item.index] = _read_sprite(stream, item.name)
         elif item.kind == container.MESH:
             contents.meshes[item.index] = _read_mesh(item, file)
         elif item.kind == container.MATERIAL:
@@ -137,7 +145,22 @@ def _read_mesh(item: Object, file: str) -> Mesh:
         mesh.faces = stream.array(_FACE, stream.count("faces", limits.ELEMENTS)).astype(int)
         if (mesh.faces[:, :3] >= len(mesh.positions)).any():
             raise stream.error(f'a face of "{item.name}" names a vertex which it lacks. Export it again.')
+    if stream := sections.get(ids.Mesh.MORE_PASSES):
+        for _ in range(stream.count("passes", limits.MATERIAL_PASSES)):
+            material, flags, source, destination = stream.unpack("i3I")
+            stream.take(_UV.itemsize * stream.count("vertices", limits.ELEMENTS))
+            mesh.passes += [(material, source, destination)] * bool(flags & ids.Mesh.PASS_IS_ON)
     return mesh
+
+
+def _read_sprite(stream: Stream, name: str) -> Mesh:
+    """Returns a square that faces +Y, as the scene's billboards do."""
+    half_width, half_height, left, top, right, bottom, material = stream.unpack("4x2f8x4fi")
+    require_finite(np.array([half_width, half_height]), f'The size of "{name}"', stream.file)
+    positions = np.array([(-1, 0, 1), (1, 0, 1), (1, 0, -1), (-1, 0, -1)]) * (half_width, 0, half_height)
+    uvs = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+    white, up = np.full((4, 4), 255, np.uint8), np.tile((0.0, 1.0, 0.0), (4, 1))
+    return Mesh(True, [material], positions, white, up, uvs, np.array([(0, 1, 2, 0), (0, 2, 3, 0)]))
 
 
 def _per_vertex(stream: Stream, dtype: DTypeLike, count: int, one_for_all: int) -> Array:
@@ -146,9 +169,11 @@ def _per_vertex(stream: Stream, dtype: DTypeLike, count: int, one_for_all: int) 
 
 
 def _read_material(item: Object) -> Material:
-    stream = item.sections().get(ids.Material.VALUES)
+    sections = item.sections()
+    stream, reflects = sections.get(ids.Material.VALUES), ids.Material.EFFECT in sections
     # Ambient, specular, its power and the border colour are passed over.
-    return Material(item.name, *stream.unpack("I8xI4xi4xII")) if stream else Material(item.name)
+    material = Material(item.name, *stream.unpack("I8xI4xi4xII")) if stream else Material(item.name)
+    return replace(material, reflects=reflects)
 
 
 def _read_texture(item: Object) -> Texture:
