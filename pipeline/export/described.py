@@ -10,6 +10,7 @@ from pipeline.export.manifest import Json
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Box
+from pipeline.scene.pieces import UNMOVED
 from pipeline.scene.tree import Instance, Modes, Scene, Trigger
 
 
@@ -29,6 +30,9 @@ def described(scene: Scene) -> Json:
         "placements": [_placement(scene, *own) for own in placed if own[0].node.role != "static"],
         "spawns": [_spawn(scene, it) for it in root.instances if it.node.role == "spawn"],
         "volumes": [_volume(scene, it, trigger) for it in root.instances for trigger in it.volumes],
+        "floors": [_floor(scene, it) for it in root.instances if it.collider and it.collider.floor],
+        "triggers": [trigger for it in root.instances for trigger in _triggers(scene, it)],
+        "players": [{"model": it.asset.name, **asdict(it.asset.player)} for it in scene.players if it.asset.player],
         "waypoints": stage.waypoints,
         "load": replace(stage.load, pools=dict(copies)) if stage.load.pools is None else stage.load,
         "effects": sorted({it.effect.asset.name for it in root.instances if it.effect and it.effect.instances}),
@@ -94,6 +98,30 @@ def _volume(scene: Scene, instance: Instance, trigger: Trigger) -> Json:
         )
         data["parts"] = [{"part": it.node.entry, "box": _box(own.box)} for it, own in parts]
     return data
+
+
+def _floor(scene: Scene, instance: Instance) -> Json:
+    assert instance.node.physics.floor
+    return {"entry": instance.node.entry, **scene.naming(instance.node), **asdict(instance.node.physics.floor)}
+
+
+def _triggers(scene: Scene, instance: Instance) -> Iterator[Json]:
+    """A switch is left out, since it concerns only its own model."""
+    node, model = instance.node, instance.model if instance.is_active else None
+    parts = [(part, model.matrices[part.entry]) for part in model.nodes] if model else [(node, UNMOVED)]
+    for part, to_model in parts:
+        if (sensor := part.physics.sensor) and sensor.kind != "switch":
+            matrix = scene.root.matrices[node.entry] @ to_model
+            yield {
+                "kind": sensor.kind,
+                "entry": node.entry,
+                **scene.naming(node),
+                "sector": node.rules.sector,
+                "position": transforms.vector(matrix[:3, 3]),
+                "radius": sensor.radius,
+                "bounds": _box(transforms.moved_box(matrix, sensor.box)),
+                "changes_to": sensor.changes_to,
+            }
 
 
 def _sounds(scene: Scene, instance: Instance) -> Iterator[Json]:

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from pipeline.scene.nodes import Node
+from pipeline.scene.physics import Physics
 from pipeline.scene.tree import Instance
 
 Json = dict[str, Any]
@@ -23,6 +24,11 @@ def in_a_level(instance: Instance) -> Json:
     return extras | ({"ground": instance.ground} if instance.grounds else {})
 
 
+def of_physics(physics: Physics) -> Json:
+    parts = ((name, getattr(physics, name)) for name in physics.__struct_fields__)
+    return {"trigger" if name == "sensor" else name: part for name, part in parts if part}
+
+
 def anywhere(instance: Instance) -> Json:
     node, volumes = instance.node, instance.volumes
     extras: Json = {
@@ -38,5 +44,7 @@ def anywhere(instance: Instance) -> Json:
         "effect_duration": instance.effect.period if instance.effect else None,
         "follows_camera": node.look.follows_camera or None,
         "properties": node.origin.properties or None,
+        "sector": node.rules.sector,
+        **of_physics(node.physics),
     }
     return {key: value for key, value in extras.items() if value is not None}

@@ -53,6 +53,7 @@ def without_files(described: Json, facts: LevelFacts) -> Json:
         "eye_height": round(facts.eye_height, 6),
         "music": level.music,
         "sky": {"name": level.sky.name} if level.sky else None,
+        "audio": level.audio,
         **level.data,
         **{key: value for key, value in described.items() if key not in ("load", "effects")},
         "placements": [placement | title for placement, title in zip(described["placements"], titles, strict=True)],
@@ -73,6 +74,9 @@ def manifest(described: Json, facts: LevelFacts, contents: Contents) -> Json:
             own |= {"effect_uri": effects.get((own["effect"] or "").lower())} if "effect" in own else {}
     for sound in data["sounds"]:
         sound["uri"] = linked(layout.sound(sound["sound"]))
+    for player in data["players"]:
+        player["uri"] = models[player["model"]]
+    data["sound_uris"] = {path.rpartition("/")[2]: linked(path) for path in contents.held["sounds"]}
     for probe in data["probes"]:
         probe["folder"] = linked(layout.probe(facts.level.id, probe["name"]))
     if data["sky"]:

@@ -30,6 +30,7 @@ def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[str], list[Finding]]
             f"Level {level.id} is {level.name} ({listed(filter(None, [level.stage, settings.options.mode]))})."
         )
     are_many = len(alone) < len(levels) and not (asked.words.implied and not asked.words.named)
+    notes += inputs.game.catalogue.notes if levels else []
     notes += _on_many_levels(inputs, levels) if are_many else []
     for request in (request for request in asked.requests if type_of(request) == "fighter"):
         with suppress(BuildError):  # The fighter's own step fails with the same error.

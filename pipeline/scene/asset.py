@@ -13,6 +13,7 @@ from pipeline.scene.catalogue import Kind, LoadPlan, Waypoint
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Node
+from pipeline.scene.physics import Player
 from pipeline.scene.summary import Placement, Size, Summary, total_size
 from pipeline.scene.textures import Surface, SurfaceKey
 
@@ -29,6 +30,7 @@ class StageData(Struct, frozen=True):
     load: LoadPlan = LoadPlan()
     data: dict[str, Any] = {}
     """The game's own keys for level.json."""
+    sectors: int = 0
 
 
 class Asset(Struct):
@@ -59,6 +61,10 @@ class Asset(Struct):
     def clips(self) -> list[Clip]:
         return [*(self.animation.clips if self.animation else ()), *(self.skin.borrowed if self.skin else ())]
 
+    @property
+    def player(self) -> Player | None:
+        return next((body.player for node in self.nodes[:1] if (body := node.physics.body)), None)
+
     def summary(self) -> Summary:
         nodes, size = self.nodes, total_size(map(_size, self.nodes), self.placed_in)
         scrolls = {(primitive.material, n.look.scroll) for n in nodes if n.look.scroll for primitive in n.drawn}
@@ -75,7 +81,10 @@ class Asset(Struct):
             self.placed_in,
             self.lint,
             [_placement(node, effect.lower(), effect) for node in nodes if (effect := node.places.effect)],
-            sorted({sound.name for node in nodes if (sound := node.in_effect.sound)}),
+            sorted(
+                {sound.name for node in nodes if (sound := node.in_effect.sound)}
+                | set(self.player.sounds if self.player else ())
+            ),
         )
 
 
@@ -84,7 +93,7 @@ def _placement(node: Node, asset: str, as_written: str) -> Placement:
 
 
 def _size(node: Node) -> Size:
-    vertices = triangles = 0
+    vertices, triangles = sum(map(len, node.physics.body.hulls)) if node.physics.body else 0, 0
     for primitive in node.primitives:
         vertices, triangles = vertices + primitive.vertex_count, triangles + primitive.triangle_count
     return Size(max(len(node.primitives), 1), vertices, triangles)

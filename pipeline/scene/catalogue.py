@@ -33,6 +33,10 @@ class Level(Struct, omit_defaults=True):
     sky: Sky | None = None
     data: dict[str, Any] = {}
     """The game's own keys for level.json."""
+    audio: dict[str, list[str]] = {}
+    """The names of the sound files that the level plays, by their occasion."""
+    players: list[str] = []
+    """The models that the player can be. The level starts with the first."""
 
 
 class Catalogue(Struct):
@@ -41,11 +45,13 @@ class Catalogue(Struct):
     """For each level's stage that is not there, sentences on the files that it needs."""
     findings: list[Finding] = []
     """About files that seem meant as a level, and cannot be one."""
+    notes: list[str] = []
+    """About what all levels lack."""
 
 
 class LoadStep(Struct):
     name: str
-    holds: list[Literal["level", "textures", "collision", "surroundings", "effects", "sounds"]] = []
+    holds: list[Literal["level", "textures", "collision", "surroundings", "effects", "players", "sounds"]] = []
     models: list[str] = []
 
 

@@ -9,6 +9,7 @@ from pipeline.scene.animation import Clip, Playing
 from pipeline.scene.asset import Asset
 from pipeline.scene.nodes import Box, Node, Volume
 from pipeline.scene.options import ByObject, Mirror, SceneOptions
+from pipeline.scene.physics import NO_PHYSICS
 from pipeline.scene.pieces import Piece, positions_of
 from pipeline.scene.snow import snow
 from pipeline.scene.start import PropState, Starts, state_in
@@ -54,13 +55,15 @@ def compose(assets: Assets, options: SceneOptions | None = None, starts: Starts 
         scene.snow = compose(Assets(snow(weather, options.eye_height, assets.flake))).root
     names = {name for it in root.instances if it.breaks for name in (it.breaks.hit_effect, it.breaks.break_effect)}
     scene.spare_effects = list(filter(None, map(composer.effect, sorted(filter(None, names)))))
+    players = (assets.models[name] for name in options.players if name in assets.models)
+    scene.players = [compose(Assets(model), options).root for model in players if model.player]
     return scene
 
 
 def each_alone(assets: Assets, options: SceneOptions) -> list[Scene]:
-    """Returns a scene for each model that the root places, and for each effect."""
+    """Returns a scene for each model that the root places or the player can be, and for each effect."""
     placed = {node.places.model for node in assets.root.nodes}
-    models = [replace(assets, root=model) for name, model in assets.models.items() if name in placed]
+    models = [replace(assets, root=model) for name, model in assets.models.items() if name in placed or model.player]
     effects = [replace(assets, root=effect, effects={}) for effect in assets.effects.values()]
     return [compose(own, options) for own in (*models, *effects)]
 
@@ -101,7 +104,8 @@ class _Composer:
         is_removed = self._remove.get(node.label)
         if is_removed or self._hide.get(node.label):
             rules = replace(node.rules, blocks=False, volume=None) if is_removed else node.rules
-            return replace(node, rules=replace(rules, hidden=True), places=replace(node.places, effect=None))
+            physics, places = NO_PHYSICS if is_removed else node.physics, replace(node.places, effect=None)
+            return replace(node, rules=replace(rules, hidden=True), places=places, physics=physics)
         return node
 
     def _offered(self, node: Node) -> Modes:
@@ -113,8 +117,8 @@ class _Composer:
         instance = self._part(self._root, node, _Use(mirror=self._mirrors.get(node.label)))
         instance.is_removed, is_static = bool(self._remove.get(node.label)), node.role == "static"
         instance.modes = None if is_static else self._offered(node)
-        if node.rules.blocks and node.primitives:
-            instance.collider = Collider(self._root, [Piece(node.primitives)], node.label)
+        if (node.rules.blocks or node.physics.floor) and node.primitives:
+            instance.collider = Collider(self._root, [Piece(node.primitives)], node.label, node.physics.floor)
         if node.rules.volume:
             instance.triggers = (Trigger(node.rules.volume, instance.box, self._offered(node) if is_static else None),)
         return instance
@@ -130,8 +134,10 @@ class _Composer:
         return [(state, tuple(own)) for state, own in sorted(by_state.items(), key=lambda it: self._mode not in it[1])]
 
     def _state(self, node: Node, mode: str | None) -> PropState:
+        model = self._models.get(node.places.model or "")
+        loops = bool(model and model.clips and model.clips[0].loops)
         state = state_in(self._starts, mode, node.entry) or PropState(
-            blocks=node.rules.blocks, loops=False, volume=node.rules.volume, effect=node.places.effect
+            blocks=node.rules.blocks, loops=loops, volume=node.rules.volume, effect=node.places.effect
         )
         if (clip := self._clips.get(node.label)) is not None:
             state = replace(state, clip=clip, loops=True, frame=state.frame if clip == state.clip else None)
@@ -230,7 +236,8 @@ def _volumes(nodes: list[Node], damage: int | None) -> list[tuple[Node, Volume]]
 def _add_colliders(model: Asset, instances: dict[int, Instance], clips: list[Clip]) -> None:
     """The parts that never move apart in those clips share one collider, which the first of them carries."""
     nodes = model.animation.posed(model.nodes, clips[0].first_frame) if model.animation and clips else model.nodes
-    blocking, matrices = [node for node in nodes if node.rules.blocks and node.primitives], hierarchy.matrices(nodes)
+    blocking = [node for node in nodes if node.rules.blocks and node.primitives and not node.physics.body]
+    matrices = hierarchy.matrices(nodes)
     for first, *others in rigid.groups(nodes, blocking, model.animation, clips):
         to_first = np.linalg.pinv(matrices[first.entry])
         pieces = [Piece(first.primitives), *(Piece(n.primitives, to_first @ matrices[n.entry]) for n in others)]

@@ -74,6 +74,10 @@ class Emitter(Struct, frozen=True, kw_only=True):
     tumble: Range | None = None
     """Radians a second about a random axis. Without it, a particle faces the screen."""
     triangle: bool = False
+    by_age: list[tuple[float, float, float]] = []
+    """Shares of a life, each with the factors on a particle's size and on its opacity."""
+    staggered: bool = False
+    """The particles are of all ages from the start, and go on from one turn to the next."""
 
 
 class EffectPart(Struct, frozen=True, omit_defaults=True):

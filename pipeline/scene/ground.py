@@ -34,7 +34,7 @@ def add_grounds(stage: Copy, options: SceneOptions) -> None:
 
 def _faces_near(stage: Copy, points: Array) -> Iterator[tuple[Modes, Array]]:
     """Yields the faces of the colliders that may lie over or under a point, with the modes that they are in."""
-    solid = [it for it in stage.instances if it.collider or (it.model and it.node.rules.blocks)]
+    solid = [it for it in stage.instances if (it.collider or it.model) and it.node.rules.blocks]
     if not (solid and len(points)):
         return
     matrices = np.array([stage.matrices[it.node.entry] for it in solid])

@@ -53,6 +53,8 @@ class Material(Struct, frozen=True, omit_defaults=True):
     """Black in its texture is transparent."""
     colour_keys: tuple[tuple[float, float, float, float, float], ...] = ()
     """In an effect: times, each with a colour. `colour` is the first, and it changes evenly between them."""
+    named_like: "Material | None" = None
+    """Users' projects know it by the name that a writer derives from this other material."""
 
     @property
     def blend(self) -> Blend:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline.names import UniqueNames
 from pipeline.scene.effects import EffectPart
+from pipeline.scene.physics import NO_PHYSICS, Physics
 from pipeline.scene.textures import SurfaceKey
 
 Vector = tuple[float, float, float]
@@ -104,6 +105,13 @@ class Rules(Struct, frozen=True, omit_defaults=True):
     volume: Volume | None = None
     team: str | None = None
     is_bounds: bool = False
+    sector: int | None = None
+    is_switched: bool = False
+    """The node is there only while its sector is on."""
+
+    @property
+    def switched_with(self) -> int | None:
+        return self.sector if self.is_switched else None
 
     def is_for(self, mode: str | None) -> bool:
         """None is any mode."""
@@ -136,6 +144,7 @@ class Node(Struct, omit_defaults=True):
     places: Places = Places()
     rules: Rules = Rules()
     in_effect: EffectPart = EffectPart()
+    physics: Physics = NO_PHYSICS
     origin: Origin = Origin()
 
     @property

@@ -23,6 +23,7 @@ class SceneOptions(Struct):
     modes: tuple[str, ...] = ()
     sun: Sun | None = None
     eye_height: float = 0.0
+    players: list[str] = []
     hide: list[str] = []
     shadow_strength: float = 1.0
     remove: list[str] = []

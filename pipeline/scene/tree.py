@@ -18,6 +18,7 @@ from pipeline.scene.asset import Asset
 from pipeline.scene.materials import Sun
 from pipeline.scene.nodes import Box, Look, Node, Pose, Primitive, Vector, Volume
 from pipeline.scene.options import Mirror
+from pipeline.scene.physics import Solid
 from pipeline.scene.pieces import UNMOVED, Piece, positions_of
 from pipeline.scene.start import Breaking, PropState, Weather
 from pipeline.scene.textures import Surface
@@ -59,6 +60,11 @@ class Collider(Struct, eq=False):
     pieces: list[Piece]
     name: str
     """The name is the same for the same faces of that asset, in any level."""
+    floor: Solid | None = None
+
+    @property
+    def stops_player(self) -> bool:
+        return self.floor is None or self.floor.stops_player
 
 
 class Trigger(Struct, frozen=True):
@@ -153,6 +159,11 @@ class Copy(Struct, eq=False, dict=True):
     def merged_asset(self) -> Asset | None:
         return next((it.mesh.asset for it in self.instances if it.mesh and it.node.entry < 0), None)
 
+    @cached_property
+    def waiting(self) -> set[int]:
+        """The entries that are off until a sensor switches them on."""
+        return {entry for node in self.nodes if node.physics.sensor for entry in node.physics.sensor.switches_on}
+
     def shown_in(self, clip: Clip) -> dict[int, bool]:
         """Returns the meshes that a clip switches on or off. A merged mesh serves only for the first clip."""
         merged = [it for it in self.instances if it.node.entry < 0]
@@ -191,7 +202,7 @@ class Copy(Struct, eq=False, dict=True):
         found = [np.zeros((0, 3, 3), np.float32)]
         by_asset: dict[str, tuple[Asset, list[Piece]]] = {}
         for instance, matrix in self.walk(outer):
-            if collider := instance.collider:
+            if (collider := instance.collider) and collider.stops_player:
                 pieces = by_asset.setdefault(collider.asset.key, (collider.asset, []))[1]
                 pieces += (piece.moved(matrix) for piece in collider.pieces)
         for asset, pieces in by_asset.values():
@@ -213,6 +224,8 @@ class Scene(Struct, eq=False, dict=True):
     """The weather as an effect, which belongs at the camera."""
     spare_effects: list[Copy] = []
     """The effects that a game plays when a prop is hit or breaks."""
+    players: list[Copy] = []
+    """The models that the player can be. They are not placed."""
 
     def with_instances(self, instances: list[Instance]) -> "Scene":
         return replace(self, root=replace(self.root, instances=instances))

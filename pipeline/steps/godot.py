@@ -13,6 +13,7 @@ from pipeline.export.godot.place import Place, place_of
 from pipeline.export.textures.variants import in_sequence
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
+from pipeline.scene.catalogue import Level
 from pipeline.steps import probes
 from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import plan_level
@@ -43,12 +44,14 @@ class Common(Struct):
         return Parts(output, self.scale, self.eye_height, scene.sun)
 
 
-def write_level(job: Job, common: Common, level: StoredScene, panorama: str | None, music: str | None) -> None:
+def write_level(
+    job: Job, common: Common, level: StoredScene, listed: Level, panorama: str | None, music: str | None
+) -> None:
     from pipeline.export.godot.levels import add_level
     from pipeline.scene.passes.billboards import with_one_pivot
 
     scene = with_one_pivot(level.merged(level.compose(job)), common.place.stem.rpartition("/")[2])
-    add_level(common.parts(job, scene), scene, panorama, music)
+    add_level(common.parts(job, scene), scene, listed, panorama, music)
 
 
 def write_asset(job: Job, common: Common, asset: PlayableAsset) -> None:
@@ -89,7 +92,9 @@ def _of_level(graph: Graph, request: Request) -> Plan:
     panorama = f"{common.place.stem}/sky.png" if sky else None
     if panorama:
         yield [graph.step(f"panorama:{level.id}", lambda: Work(write_panorama, faces=sky, path=panorama))]
-    return Work(write_level, common=common, level=textured.scene, panorama=panorama, music=next(iter(music), None))
+    return Work(
+        write_level, common=common, level=textured.scene, listed=level, panorama=panorama, music=next(iter(music), None)
+    )
 
 
 def _of_asset(graph: Graph, request: Request, files: AssetFiles) -> Plan:

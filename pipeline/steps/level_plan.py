@@ -1,5 +1,6 @@
 """A level's scene with its settings, start, sky and music: what all of its steps start from."""
 
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -32,7 +33,7 @@ class LevelPlan(Struct, frozen=True):
     def playable(self) -> Waiting["LevelPlan"]:
         """Returns the plan with what only an engine can show: the effects of breaking, and snow."""
         known = (name for name in self.named.of_breaking if name in self.scene.graph.game.assets("effect"))
-        scene = yield from self.scene.with_effects([Placement(-1, "", name, name, None) for name in known])
+        scene = yield from self.scene.with_more(effects=list(map(_unplaced, known)))
         flake = (yield from wait(flake_step(scene.graph))).only_source if self.named.has_snow else None
         return replace(self, scene=replace(scene, flake=flake))
 
@@ -57,6 +58,10 @@ class LevelPlan(Struct, frozen=True):
         return list((yield from wait(self.sky)).sources.values()) if self.sky else []
 
 
+def _unplaced(name: str) -> Placement:
+    return Placement(-1, "", name, name, None)
+
+
 def plan_level(graph: Graph, level: Level, choices: Choices | None = None) -> Waiting[LevelPlan]:
     """Without `choices`, the level has those of its own files."""
     choices = graph.level_choices.get(level.id, {}) if choices is None else choices
@@ -77,7 +82,9 @@ def _plan(graph: Graph, level: Level, choices: Choices) -> Waiting[LevelPlan]:
     level_settings.require_objects(inputs, level, stage)
     level_settings.require_clips_and_materials(inputs, level, stage, models)
     source, named = yield from starts.starts_file(graph, level, scene.root, scene.models)
-    scene = yield from scene.with_effects(named.placed)
+    scene = yield from scene.with_more(
+        named.placed, list(map(_unplaced, level.players)), list(chain(*level.audio.values()))
+    )
     if settings.options.frames:
         start = starts.load(inputs.build.worker.reader.read(source)) if source else {}
         level_settings.require_frames(inputs, level, stage, models, start, settings.options)

@@ -102,12 +102,14 @@ def _contents(graph: Graph, planned: LevelPlan, written: Done, baked: dict[str, 
     buffer = buffer_in(own_files[scene.root.files.key])
     placed = (placement.asset for effect in scene.effects.values() for placement in effect.summary.placements)
     of_effects = [*scene.effects.values(), *(scene.models[name] for name in placed if name in scene.models)]
+    players = [scene.models[name] for name in level.players]
     held = {
         "level": _named("level.", written) | ({buffer.path: buffer.size} if buffer else {}),
         "textures": surfaces[scene.root.files.key].sizes,
         "collision": _named("collision.", written),
         "surroundings": sky | faces,
         "effects": dict(pair for asset in of_effects for pair in with_images(asset).items()),
+        "players": dict(pair for asset in players for pair in with_images(asset).items()),
         "sounds": (yield from sizes([*scene.sounds.values(), planned.music])),
     }
     models = {name: with_images(asset) for name, asset in scene.models.items()}

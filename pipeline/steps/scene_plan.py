@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -112,13 +112,16 @@ class ScenePlan(Struct, frozen=True):
             self._stored(lambda asset: StoredAsset(asset.source, surfaces[asset.files.key].by_key)), surfaces
         )
 
-    def with_effects(self, placed: list[Placement]) -> Waiting[ScenePlan]:
-        """Returns the plan with more effects, which are placed in its root."""
-        more = replace(self.root.summary, effects=self.root.summary.effects + placed)
-        return (yield from _with_parts(self, more)) if placed else self
+    def with_more(
+        self, effects: Sequence[Placement] = (), models: Sequence[Placement] = (), sounds: Sequence[str] = ()
+    ) -> Waiting[ScenePlan]:
+        """Returns the plan with more than its root's source names."""
+        own = self.root.summary
+        more = replace(own, effects=[*own.effects, *effects], placements=[*own.placements, *models], sounds=[*sounds])
+        return (yield from _with_parts(self, more)) if effects or models or sounds else self
 
     def sound_files(self) -> Waiting[dict[str, Source]]:
-        """Returns the sounds of the scene's effects, by path."""
+        """Returns the scene's sounds, by path."""
         results = yield from wait_for_all(list(self.sounds.values()))
         return {path: source for done in results for path, source in done.sources.items()}
 

@@ -16,7 +16,8 @@ def write(document: Document, scene: Scene, scale: float) -> None:
     nodes, of_model = [], cache(_joined)
     for instance in sorted(scene.root.instances, key=lambda instance: instance.collider is None):
         node, pose = instance.node, instance.node.pose
-        if collider := instance.collider or (of_model(instance.model) if instance.model else None):
+        collider = instance.collider or (of_model(instance.model) if instance.model else None)
+        if collider and collider.stops_player:
             if node.parent is not None:
                 pose, shear = transforms.as_pose(scene.root.matrices[node.entry])
                 collider = Collider(collider.asset, [piece.moved(shear) for piece in collider.pieces], collider.name)

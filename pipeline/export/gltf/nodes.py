@@ -15,10 +15,15 @@ from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.names import UniqueNames
 from pipeline.scene.animation import Motion, Playing, Track
 from pipeline.scene.asset import Asset
+from pipeline.scene.physics import NO_PHYSICS
 from pipeline.scene.tree import Copy, Instance, Scene
 
 Targets = dict[int, int]
 """The document's node for each entry of an asset."""
+
+
+def _is_needed(part: Instance) -> bool:
+    return bool(part.mesh or part.effect) or part.node.physics != NO_PHYSICS
 
 
 class NodeWriter:
@@ -30,7 +35,7 @@ class NodeWriter:
         self._meshes: dict[str, Meshes] = {}
         self._keys = 0
         self._tracks: dict[object, list[tuple[Track, animation.Keys]]] = {}
-        self._seen_parts = cache(lambda model: model.keeping([it for it in model.instances if it.mesh or it.effect]))
+        self._seen_parts = cache(lambda model: model.keeping(list(filter(_is_needed, model.instances))))
         # Entries are named first, so that their names do not change with the mode or with the models in them.
         self._names = UniqueNames(node.label for node in (*scene.root.asset.nodes, *scene.root.nodes))
         document.scene_extras |= {"sun": scene.sun} if scene.sun else {}

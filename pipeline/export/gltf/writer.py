@@ -42,7 +42,7 @@ def _own_extras(writer: NodeWriter, asset: Asset, node: Node) -> Json:
         return {"role": node.role} if asset.kind == "stage" else {}
     rules, box = node.rules, transforms.local_box(node.primitives)
     extras: Json = {"blocks": rules.blocks, "bounds": box} if box else {}
-    if (rules.blocks or rules.volume) and len(node.drawn) < len(node.primitives):
+    if (rules.blocks or rules.volume or node.physics.body) and len(node.drawn) < len(node.primitives):
         extras["collider_mesh"] = writer.meshes(asset).whole(node)
     return extras
 

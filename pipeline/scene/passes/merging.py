@@ -1,5 +1,6 @@
 """Drawing a level in as few calls as its look allows."""
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import cache
 
@@ -14,6 +15,7 @@ from pipeline.scene.asset import Asset
 from pipeline.scene.geometry import Geometry
 from pipeline.scene.nodes import Look, Node, Pose, Primitive, Wave
 from pipeline.scene.options import Mirror
+from pipeline.scene.physics import Physics, Solid
 from pipeline.scene.pieces import Piece, joined
 from pipeline.scene.textures import Surface
 from pipeline.scene.tree import Collider, Copy, Instance, Mesh, Scene
@@ -73,6 +75,8 @@ def _merged_stage(stage: Copy, name: str) -> Copy:
 
 def _merged_model(model: Copy, name: str) -> Copy:
     """The parts that move as one at the start get one mesh. They stay, not shown, if another clip may part them."""
+    if any(node.physics.moves for node in model.nodes):
+        return model
     parts = {it.node.entry: it for it in model.instances if _may_merge(it) and it.mesh and not it.mesh.look.wave}
     clips, nodes = [model.playing.clip] if model.playing else [], [it.node for it in parts.values()]
     batches: dict[Hashable, _Batch] = {}
@@ -137,18 +141,22 @@ def _moved(wave: Wave | None, matrix: Array) -> Wave | None:
 
 
 def _with_few_colliders(stage: Copy, level_id: str) -> Copy:
-    groups: list[list[Piece]] = []
-    room = 0
-    for instance in stage.instances:
-        for piece in instance.collider.pieces if instance.collider else ():
-            if room <= 0:
-                groups, room = [*groups, []], _MOST_TRIANGLES_IN_A_COLLIDER
-            groups[-1].append(piece.moved(stage.matrices[instance.node.entry]))
-            room -= sum(primitive.triangle_count for primitive in piece.primitives)
+    """Only faces that feel and sound the same share a collider."""
+    groups: list[tuple[Solid | None, list[Piece]]] = []
+    last: dict[Solid | None, list[Piece]] = {}
+    room: Counter[Solid | None] = Counter()
+    for entry, own in ((it.node.entry, it.collider) for it in stage.instances if it.collider):
+        for piece in own.pieces:
+            if room[own.floor] <= 0:
+                last[own.floor], room[own.floor] = [], _MOST_TRIANGLES_IN_A_COLLIDER
+                groups.append((own.floor, last[own.floor]))
+            last[own.floor].append(piece.moved(stage.matrices[entry]))
+            room[own.floor] -= sum(primitive.triangle_count for primitive in piece.primitives)
     instances = [replace(instance, collider=None) for instance in stage.instances]
     lowest, labels = min([0, *(node.entry for node in stage.nodes)]), UniqueNames(node.label for node in stage.nodes)
-    for number, pieces in enumerate(groups, 1):
+    for number, (floor, pieces) in enumerate(groups, 1):
         label = labels.claim("Collision")
-        collider = Collider(stage.asset, pieces, f"{label} of level {level_id}")
-        instances.append(Instance(Node(label, lowest - number, "static", Pose(), label=label), collider=collider))
+        collider = Collider(stage.asset, pieces, f"{label} of level {level_id}", floor)
+        node = Node(label, lowest - number, "static", Pose(), label=label, physics=Physics(floor))
+        instances.append(Instance(node, collider=collider))
     return replace(stage, instances=instances)

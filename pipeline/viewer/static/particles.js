@@ -52,9 +52,11 @@ export class Emitter {
   }
 
   #advance(turn, time) {
+    if (this.#rules.staggered && this.#turn !== null && turn !== this.#turn) [this.#turn, this.#time] = [turn, time];
     if (turn !== this.#turn || time < this.#time) {
       this.#particles = Array.from({ length: this.#rules.count }, () => this.#born());
       [this.#turn, this.#time] = [turn, this.#rules.start];
+      for (const particle of this.#rules.staggered ? this.#particles : []) this.#move(particle, between(0, particle.life), particle.position);
     }
     const steps = Math.ceil((time - this.#time) / SECONDS_A_STEP), seconds = (time - this.#time) / steps;
     const goal = this.#target.middle();
@@ -99,7 +101,8 @@ export class Emitter {
     const opacity = Math.min(1, until ? share / until : 1, from === null ? 1 : (1 - share) / (1 - from));
     const { position, size, spin, age } = particle;
     const turn = spin ? new THREE.Quaternion().setFromAxisAngle(spin.axis, spin.rate * age) : camera.quaternion;
-    return { position, size: size * scale, turn, opacity };
+    const [growth, left] = this.#rules.by_age?.length ? valuesAt(this.#rules.by_age, share) : [1, 1];
+    return { position, size: size * scale * growth, turn, opacity: opacity * left };
   }
 }
 

@@ -1,0 +1,123 @@
+"""Bodies, and what holds and moves them, in metres, kilograms and real seconds.
+
+Joints, forces and sensors are nodes of their own. They name other nodes of their asset by entry.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+_Vector = tuple[float, float, float]
+SensorKind = Literal["checkpoint", "transformer", "extra_life", "extra_point", "fall", "finish", "wind", "switch"]
+
+
+class Solid(Struct, frozen=True, kw_only=True):
+    """In a contact, the two frictions are multiplied, and so are the two bounces."""
+
+    friction: float
+    bounce: float
+    group: str
+    """Two solids of one group pass through each other, unless that group is empty."""
+    stops_player: bool
+    hit_surface: str | None = None
+    roll_surface: str | None = None
+
+
+class Player(Struct, frozen=True):
+    """A body that the player steers. Its sounds are the names of files, by the surface that it touches."""
+
+    kind: str
+    push: float
+    roll_sounds: dict[str, str]
+    hit_sounds: dict[str, str]
+
+    @property
+    def sounds(self) -> list[str]:
+        return [*self.roll_sounds.values(), *self.hit_sounds.values()]
+
+
+class Body(Solid, frozen=True, kw_only=True):
+    """The shape is a sphere, or convex hulls. All points are in the space of the body's node."""
+
+    fixed: bool
+    mass: float
+    collides: bool
+    frozen: bool
+    """The body starts at rest, until it is touched or switched on."""
+    gravity: float
+    linear_damping: float
+    angular_damping: float
+    mass_centre: _Vector
+    radius: float | None
+    hulls: list[list[_Vector]]
+    player: Player | None = None
+
+
+class Spring(Struct, frozen=True):
+    """A spring runs from its node, which is on the body, to `end`, which is on the other body."""
+
+    end: _Vector
+    """The end is in the asset's space."""
+    length: float
+    stiffness: float
+    damping: float
+    drag: float
+    """The drag slows any movement of one end against the other, where the damping acts only along the spring."""
+
+
+class Joint(Struct, frozen=True):
+    """A hinge turns about its node's +Z, and a slider runs along it."""
+
+    kind: Literal["hinge", "ball", "slider", "spring"]
+    body: int
+    other: int | None
+    """None is the world."""
+    limits: tuple[float, float] | None = None
+    """How far the body may turn or slide from its start."""
+    spring: Spring | None = None
+
+
+class Force(Struct, frozen=True):
+    """A force acts where its node starts. That point moves with the body, and the direction stays."""
+
+    body: int
+    newtons: _Vector
+    """The direction is in the asset's space."""
+    cycle: tuple[float, float, float] | None = None
+    """The start and the end of the force in each period, and the length of that period. None is always."""
+
+
+class Sensor(Struct, frozen=True, omit_defaults=True):
+    """A sensor notices the player within `radius` of its node, or touching `box`."""
+
+    kind: SensorKind
+    radius: float | None = None
+    """The radius is measured to the player's middle."""
+    touch_radius: float | None = None
+    """A sphere of this radius is touched by the player at about that distance."""
+    any_height: bool = False
+    box: tuple[_Vector, _Vector] | None = None
+    only_for: str | None = None
+    """The one kind of player that it notices."""
+    changes_to: str | None = None
+    newtons: _Vector | None = None
+    """The wind that acts on the player while inside, in the asset's space."""
+    switches_on: tuple[int, ...] = ()
+    """These bodies, forces and effects are off until the sensor first notices the player."""
+    switches_off: tuple[int, ...] = ()
+
+
+class Physics(Struct, frozen=True, omit_defaults=True):
+    floor: Solid | None = None
+    """A stage's mesh never moves, and its own triangles are its shape."""
+    body: Body | None = None
+    joint: Joint | None = None
+    force: Force | None = None
+    sensor: Sensor | None = None
+
+    @property
+    def moves(self) -> bool:
+        return self.body is not None and not self.body.fixed
+
+
+NO_PHYSICS = Physics()
