@@ -1,5 +1,7 @@
 """Shapes and paint for the sample games. Z is up."""
 
+import io
+import wave
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +10,8 @@ from PIL import Image
 
 from pipeline.games.shapes import Shape, Triple, grid
 from pipeline.scene.arrays import Array
+
+SAMPLE_RATE = 8000
 
 
 def lathe(profile: Sequence[tuple[float, float]] | Array, sides: int, repeats: tuple[float, float] = (1, 1)) -> Shape:
@@ -49,3 +53,11 @@ def ramp(values: Array, *colours: Triple) -> Array:
 
 def picture(values: Array) -> Image.Image:
     return Image.fromarray(values.clip(0, 255).round().astype(np.uint8))
+
+
+def wav(samples: Array) -> bytes:
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as sound:
+        sound.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        sound.writeframes(samples.round().astype("<i2").tobytes())
+    return buffer.getvalue()

@@ -8,7 +8,8 @@ from support.project import tree
 
 from pipeline.games.ballance import groups
 from pipeline.games.ballance.formats.objects import NONE
-from pipeline.games.ballance.sample.game import Map, add_mesh, at
+from pipeline.games.ballance.sample.game import Map
+from pipeline.games.ballance.sample.models import add_mesh, at
 from pipeline.games.shapes import box
 
 LEVEL = "3D Entities/Level/Level_01.NMO"
@@ -17,7 +18,7 @@ LEVEL = "3D Entities/Level/Level_01.NMO"
 @pytest.mark.slow
 def test_every_command_works(ballance):
     ballance.must_build("level", "pack:1", "probe:1", "report", "texture")
-    assert assert_valid(ballance.out) == 9
+    assert assert_valid(ballance.out) == 14
     assert "level_01" in ballance.cli("levels")
     assert "up to date" in ballance.cli("why", "level:1")
     assert "[1] [2] [3] [4] [5] [6] [7] [8]  loads" in ballance.cli("check")
@@ -31,7 +32,6 @@ def test_the_level(ballance):
     floor = level.triangles(level.node("A01_Floor"))
     assert np.einsum("ij,ij", floor[:, 0], np.cross(floor[:, 1], floor[:, 2])) / 6 == pytest.approx(7 * 3 * 1)
     assert "extensions" not in level.materials("A01_Floor")[0]
-    assert level.materials("A01_Rails")[0]["extras"]["sphere_mapped"]
     assert level.base_pixels("Sign")[0, -1, 1] > level.base_pixels("Sign")[-1, -1, 1]
     assert {node["name"] for node in Gltf(ballance.out / "levels/1/collision.gltf").nodes} == {
         *("A01_Floor-colonly", "A02_Floor-colonly", "A01_Rails-colonly")
@@ -41,13 +41,14 @@ def test_the_level(ballance):
     assert manifest["load"]["pools"] == {
         "p_ball_stone": 1,
         "p_box": 2,
+        "p_modul_19": 1,
         "pc_twoflames": 1,
         "pe_balloon": 1,
         "ps_fourflames": 1,
     }
     assert [step["models"] for step in manifest["load"]["steps"]][1:4] == [
         [],
-        ["p_ball_stone", "p_box"],
+        ["p_ball_stone", "p_box", "p_modul_19"],
         ["pc_twoflames"],
     ]
 

@@ -8,7 +8,7 @@ import json
 import struct
 import zipfile
 import zlib
-from functools import cache
+from functools import cache, partial
 
 import msgspec
 import numpy as np
@@ -25,10 +25,11 @@ from pipeline.export.gltf import collision, writer
 from pipeline.export.gltf.document import Document
 from pipeline.findings import BuildError
 from pipeline.games import GAMES
-from pipeline.games.ballance import levels as ballance_levels
-from pipeline.games.ballance import rules
+from pipeline.games.ballance import rules, tables
 from pipeline.games.ballance.formats import objects
 from pipeline.games.ballance.sample import game as ballance
+from pipeline.games.ballance.sample.models import models as ballance_models
+from pipeline.games.ballance.sample.tables import table_files
 from pipeline.games.ballance.sample.writer import Nmo
 from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import levels, waypoints
@@ -171,9 +172,9 @@ def test_a_fighter_s_files_return_what_was_written(rows, frames):
     assert (amb.read(writers.write_amb(written), "f").frames == written.frames).all()
 
 
-def convert(game, kind, parts):
+def convert(game, kind, parts, name="f", **arguments):
     """Through to glTF, so that what a reader lets pass cannot break a writer either."""
-    files = AssetFiles(kind, "f", {part: Source("raw", part) for part in parts}, {"max_sectors": 8})
+    files = AssetFiles(kind, name, {part: Source("raw", part) for part in parts}, arguments)
     asset = loads(dumps(GAMES[game].read_asset(files, lambda source: parts[source.path], OPTIONS)))
     asset.surfaces = {key: Surface(material, None) for key, material in asset.summary().surfaces}
     drawn, solid = Document("f.gltf"), Document("c.gltf")
@@ -191,8 +192,15 @@ def resummed(data):
     return data[:8] + struct.pack("<I", zlib.adler32(data[:8] + bytes(4) + data[12:end], 0)) + data[12:]
 
 
-def read_nmo(data):
-    convert("ballance", "stage", {"nmo": resummed(data)})
+def read_nmo(data, kind="stage", name="f"):
+    given = {
+        "world": tables.World(),
+        "floors": tables.RETAIL_FLOORS,
+        "sky_scroll": (0, 0),
+        "loose": None,
+        "effects": [],
+    }
+    convert("ballance", kind, {"nmo": resummed(data)}, name, max_sectors=8, **given)
     rules.judge(objects.read(resummed(data), "f", "gb18030"), 8)
 
 
@@ -240,14 +248,19 @@ def subjects():
     stage = {path[2:]: data for path, data in (studio.files("f") | studio.files("f", as_text=True)).items()}
     crate = {path[-3:]: data for path, data in props.models().items() if "BBox01" in path}
     figure = {"shared" if "Common" in path else path[-3:].lower(): data for path, data in fighter.files().items()}
-    textured, table = Nmo(), Nmo()
+    textured, ballance_tables = Nmo(), table_files(compressed=False)
+    balls = {model.name: model.save(False) for model in ballance_models()}
     textured.bitmap_texture("a.bmp", Image.frombytes("RGBA", (2, 2), bytes(range(16))))
     textured.included_texture("b.png", b"image")
-    table.array("AllLevel", [{"Levelfile": "a.nmo", "Sky": "Sky_A", "Music": 1}])
 
     def run(data):
         items = [Item(Node("D_BBox01", 0, "prop", Pose()), 2)]
         weather(script.run({"f": (text.decode(data, "f", None), "f")}, items, 1, []), 1)
+
+    def read_table(name, data, _):
+        files = ballance_tables | {name: resummed(data)}
+        sources = {name: Source("raw", name) for name in files}
+        tables.read_tables(Job({sources[name].key: data for name, data in files.items()}), sources, "gbk")
 
     def listing(resources=None, rows=None):
         levels.read_listing(Job({source.key: resources or rows}), resources and source, rows and source, "gb18030")
@@ -280,10 +293,9 @@ def subjects():
         "pst": (b"\n".join(scripts.files("f", True).values()).replace(b"#include", b"//"), lambda data, _: run(data)),
         "nmo": (ballance.Map().save(), lambda data, _: read_nmo(data)),
         "nmo's textures": (textured.save(False), lambda data, _: objects.read(resummed(data), "f", None)),
-        "levelinit": (
-            table.save(False),
-            lambda data, _: ballance_levels.read_levels(Job({source.key: resummed(data)}), source, "gbk"),
-        ),
+        "nmo's scripts": (balls["P_Modul_19"], lambda data, _: read_nmo(data, "model", "p_modul_19")),
+        "nmo's flames": (balls["PC_TwoFlames"], lambda data, _: read_nmo(data, "effect", "next_flame")),
+        **{name: (data, partial(read_table, name)) for name, data in ballance_tables.items()},
         **{
             kind: (image((9, 99, 199), kind), lambda data, _: read_image(data))
             for kind in ("JPEG", "BMP", "TGA", "PNG")

@@ -1,9 +1,9 @@
-"""Ballance's files as levels, stages and models."""
+"""Ballance's files as levels, stages, models and effects."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from posixpath import splitext
 from typing import TYPE_CHECKING
@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pipeline.engine.steps import Work
-from pipeline.findings import Finding
-from pipeline.games.ballance import levels
+from pipeline.findings import Finding, listed
+from pipeline.games.ballance import facts, levels, tables
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, Verdict, missing_image
 from pipeline.io.files import Files
 from pipeline.io.sources import Read, Source
@@ -24,9 +24,10 @@ if TYPE_CHECKING:
     from pipeline.scene.asset import Asset
 
 _TEXTURES = "textures"
-_FOLDERS = {"stage": "level", "model": "ph"}
 _RETAIL_LEVEL = re.compile(r"level_(0[1-9]|1[0-3])")
 _SUFFIXES = (".nmo", ".cmo")
+_Found = Iterator[tuple[str, Source, dict[str, object]]]
+"""Each asset has its name, its file, and what the tables say of it."""
 
 
 class Ballance(Game):
@@ -43,36 +44,83 @@ class Ballance(Game):
         return files.find("levelinit.nmo") is not None
 
     @cached_property
+    def _table_files(self) -> dict[str, Source]:
+        return {name: source for name in tables.FILES if (source := self.files.find(name.lower()))}
+
+    @cached_property
+    def _tables(self) -> tables.Tables:
+        work = Work(tables.read_tables, sources=self._table_files, encoding=self.options.encoding)
+        return self.compute("listing", work, tables.Tables)
+
+    def _row_of(self, stage: str | None) -> tables.LevelRow | None:
+        rows = self._tables.levels
+        return next((row for row in rows if row.stage == stage), rows[0] if rows and stage else None)
+
+    @cached_property
     def catalogue(self) -> Catalogue:
-        source = self.files.find("levelinit.nmo")
-        assert source
-        listed = self.compute(
-            "listing", Work(levels.read_levels, source=source, encoding=self.options.encoding), list[Level]
-        )
+        retail = [levels.level_of(row, self._tables, self.find_sound) for row in self._tables.levels]
         # A fan map is played in place of level 1, so it gets that level's sky, ball and music.
-        first = listed[0] if listed else Level("", "", "")
-        taken = {name for level in listed for name in (level.stage, level.id)}
+        first = retail[0] if retail else Level("", "", "")
+        taken = {name for level in retail for name in (level.stage, level.id)}
         titles = {name: splitext(stage.main.label.rpartition("/")[2])[0] for name, stage in self.stages.items()}
         fans = [replace(first, id=name, name=title, stage=name) for name, title in titles.items() if name not in taken]
         missing = {
             level.stage: f"It needs 3D Entities/Level/{level.stage}.nmo."
-            for level in listed
+            for level in retail
             if level.stage not in titles
         }
         words = "A map builds under its file's name, and this is a level's id.", "It is left out.", "Rename it."
         misnamed = [
             Finding("warning", "map-name", self.stages[level.id].main.label, None, *words)
-            for level in listed
+            for level in retail
             if level.id in titles and level.id != level.stage
         ]
-        return Catalogue(listed + fans, missing=missing, findings=misnamed)
+        return Catalogue(retail + fans, missing, misnamed, self._notes())
+
+    def _notes(self) -> list[str]:
+        if not (absent := [name for name in tables.FILES if name not in self._table_files]):
+            return []
+        lacking = "Levels are built without the balls, their sounds or the changes to physics that those files hold."
+        return [f"The game's folder 3D Entities lacks {listed(absent)}. {lacking}"]
 
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
-        files = sorted(self.files.in_folder(_FOLDERS.get(kind, "")).items())
-        sources = {name[:-4]: source for name, source in files if name.endswith(_SUFFIXES)}
-        sources |= self.maps if kind == "stage" else {}
-        arguments = {"max_sectors": self.settings.max_sectors} if kind == "stage" else {}
-        return {name: AssetFiles(kind, name, {"nmo": source}, arguments) for name, source in sources.items()}
+        finders = {"stage": self._stages, "model": self._models, "effect": self._effects}
+        return {
+            name: AssetFiles(kind, name, {"nmo": source}, {"world": self._tables.world, **arguments})
+            for name, source, arguments in (finders[kind]() if kind in finders else ())
+        }
+
+    def _in(self, folder: str) -> dict[str, Source]:
+        files = sorted(self.files.in_folder(folder).items())
+        return {name[:-4]: source for name, source in files if name.endswith(_SUFFIXES)}
+
+    def _stages(self) -> _Found:
+        shared = {"max_sectors": self.settings.max_sectors, "floors": self._tables.floors}
+        for name, source in (self._in("level") | self.maps).items():
+            yield name, source, shared | {"sky_scroll": row.sky_scroll if (row := self._row_of(name)) else (0, 0)}
+
+    def _models(self) -> _Found:
+        for name, source in self._in("ph").items():
+            effects = [effect for effect in self.assets("effect") if facts.EFFECTS[effect][0] == name]
+            yield name, source, {"loose": self._tables.loose.get(name), "effects": effects}
+        for name, ball in self._tables.balls.items():
+            roll, hit = (
+                {surface: file for surface, file in own.items() if self.find_sound(file)}
+                for own in (ball.roll_sounds, ball.hit_sounds)
+            )
+            yield name, self._table_files[tables.BALLS], {"ball": replace(ball, roll_sounds=roll, hit_sounds=hit)}
+
+    def _effects(self) -> _Found:
+        models = self._in("ph")
+        for name, (model, _) in facts.EFFECTS.items():
+            if model in models and (name != facts.FAN_HUM or self.find_sound(facts.FAN_SOUND)):
+                yield name, models[model], {}
+
+    def find_sound(self, name: str) -> Source | None:
+        return self.files.in_folder("sounds").get(name)
+
+    def music_file(self, level: Level) -> str | None:
+        return next(iter(level.audio.get("theme", ())), None)
 
     def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
         name = material.texture or ""
@@ -82,13 +130,14 @@ class Ballance(Game):
         held = self.files.in_folder(_TEXTURES)
         if source := next(filter(None, map(held.get, (name, *(name + suffix for suffix in IMAGE_SUFFIXES)))), None):
             return Texture([Picture(_TEXTURES, name, source, alpha)])
-        is_retail = asset.main.root == "raw" and (asset.kind == "model" or _RETAIL_LEVEL.fullmatch(asset.name))
+        is_retail = asset.main.root == "raw" and (asset.kind != "stage" or _RETAIL_LEVEL.fullmatch(asset.name))
         remedy = "Copy it from the game into Textures." if is_retail else "Embed it in the map."
         where = "Textures, and is not embedded"
         return Texture([None], [missing_image("texture", name, asset.main, where, "It is missing in play.", remedy)])
 
     def sun(self, level: Level | None) -> Sun:
-        return Sun((0.36, 0.8, 0.48))
+        (x, y, z), row = self._tables.world.light, self._row_of(level.stage if level else None)
+        return Sun((-x, -y, z), row.light if row else (1, 1, 1))
 
     def images(self) -> dict[str, Callable[[bool], Texture]]:
         def find(name: str, source: Source, alpha: bool) -> Texture:

@@ -10,8 +10,8 @@ import numpy as np
 
 from pipeline.findings import Finding, listed
 from pipeline.games.ballance import groups
-from pipeline.games.ballance.assets import BARS
 from pipeline.games.ballance.formats.objects import Contents, Entity
+from pipeline.games.ballance.stages import BARS
 from pipeline.games.base import Progress, Verdict
 
 _HANGS = "The loader hangs at bar {}."

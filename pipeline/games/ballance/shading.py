@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from pipeline.games.ballance.formats import objects
 from pipeline.names import base_name
 from pipeline.scene.materials import FACTORS, Material
@@ -24,11 +26,11 @@ def texture_names(contents: objects.Contents) -> dict[int, str]:
     return {index: name for index, name in names.items() if name}
 
 
-def material(source: objects.Material, texture: str | None, keyed: bool, unlit: bool, sphere_mapped: bool) -> Material:
+def material(source: objects.Material, texture: str | None, keyed: bool, unlit: bool) -> Material:
     switches, modes = source.switches, source.modes
     tested = switches & _ALPHA_TEST and switches >> _ALPHA_FUNCTION & 0xFF != _ALWAYS
     blended = bool(switches & _BLEND)
-    return Material(
+    plain = Material(
         name=source.name,
         texture=texture,
         two_sided=bool(switches & _TWO_SIDED),
@@ -38,17 +40,26 @@ def material(source: objects.Material, texture: str | None, keyed: bool, unlit: 
         else 0.5
         if keyed and not blended
         else None,
-        factors=(_factor(modes >> _SOURCE_FACTOR), _factor(modes >> _DESTINATION_FACTOR)) if blended else None,
+        factors=(factor(modes >> _SOURCE_FACTOR), factor(modes >> _DESTINATION_FACTOR)) if blended else None,
         colour=(1.0, 1.0, 1.0, 1.0) if unlit else _colour(source.diffuse),
         emissive=None if unlit else _colour(source.emissive)[:3],
         wrap=_WRAPS.get(modes >> _WRAP, "repeat"),
-        sphere_mapped=sphere_mapped,
         depth_write=blended and bool(switches & _DEPTH_WRITE),
         keyed=keyed,
     )
+    return replace(plain, sphere_mapped=True, named_like=plain) if source.reflects else plain
 
 
-def _factor(bits: int) -> str:
+def as_glow(material: Material) -> Material:
+    return replace(material, factors=("one", "one"), cutoff=None, depth_write=False, named_like=material)
+
+
+def as_rail(material: Material) -> Material:
+    """A rail has its reflection in its UVs."""
+    return replace(material, sphere_mapped=False, named_like=replace(material, sphere_mapped=True, named_like=None))
+
+
+def factor(bits: int) -> str:
     number = bits & 0xF
     return FACTORS[number - 1] if 1 <= number <= len(FACTORS) else "one"
 

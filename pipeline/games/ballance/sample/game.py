@@ -4,25 +4,14 @@ import numpy as np
 
 from pipeline import layout
 from pipeline.games.ballance import groups, levels
-from pipeline.games.ballance.formats.objects import NONE
+from pipeline.games.ballance.sample.models import add_mesh, at, models
+from pipeline.games.ballance.sample.tables import sound_files, table_files
 from pipeline.games.ballance.sample.writer import Nmo
-from pipeline.games.sample_shapes import ball, coordinates, lathe, noise, picture, ramp
-from pipeline.games.shapes import Shape, Triple, box, joined
+from pipeline.games.sample_shapes import coordinates, lathe, noise, picture, ramp
+from pipeline.games.shapes import Triple, box, joined
 from pipeline.io import images
 from pipeline.scene import cube, transforms
 from pipeline.scene.arrays import Array
-
-
-def at(x: float, y: float, z: float) -> Array:
-    return np.vstack([np.eye(3), (x, y, z)])
-
-
-def add_mesh(nmo: Nmo, name: str, shape: Shape, material: int = NONE) -> int:
-    """Swapping Y and Z stands a shape up, and takes it to the game's left-handed space."""
-    swap = [0, 2, 1]
-    return nmo.mesh(
-        f"{name}_Mesh", shape.positions[:, swap], shape.uvs, shape.faces[:, swap], material, shape.normals[:, swap]
-    )
 
 
 class Map:
@@ -40,7 +29,7 @@ class Map:
         )
         for number, (middle, length) in enumerate([(8, 28), (52, 28)], 1):
             floor = add_mesh(nmo, "Floor", box((0, 0, -2), (length, 12, 4), 4), self.paving)
-            self.place(f"A0{number}_Floor", (middle, 0, 0), floor, groups.FLOORS)
+            self.place(f"A0{number}_Floor", (middle, 0, 0), floor, groups.FLOORS, "Sound_HitID_01", "Sound_RollID_01")
         rod = lathe([(0.35, -8), (0.35, 8)], 8)
         rod.positions, rod.normals = np.roll(rod.positions, 1, axis=1), np.roll(rod.normals, 1, axis=1)
         rails = add_mesh(nmo, "Rails", joined(rod.moved((0, -1.4, 0)), rod.moved((0, 1.4, 0))), steel)
@@ -52,10 +41,13 @@ class Map:
         self.place("PC_TwoFlames_01", (44, 0, 0), self.stand_in, groups.CHECKPOINTS)
         self.place("PE_Balloon_01", (70, 0, 0), self.stand_in, groups.END)
         for number, place in enumerate((0, 44), 1):
-            self.place(f"PR_Resetpoint_0{number}", (place, 3, 0), self.stand_in, groups.RESET_POINTS)
-        for number, (place, side, sector) in enumerate([(12, -3, 1), (17, 2, 1), (56, -2, 2)], 1):
+            along_the_track = at(place, 3, 0) * [[-1], [1], [-1], [1]]
+            reset_point = nmo.entity(f"PR_Resetpoint_0{number}", along_the_track, self.stand_in)
+            self.groups.setdefault(groups.RESET_POINTS, []).append(reset_point)
+        for number, (place, side, sector) in enumerate([(12, -4, 1), (17, 4, 1), (56, -4, 2)], 1):
             self.place(f"P_Box_0{number}", (place, 1.5, side), self.stand_in, "P_Box", f"Sector_0{sector}")
-        self.place("P_Ball_Stone_01", (50, 2, 3), self.stand_in, "P_Ball_Stone", "Sector_02")
+        self.place("P_Ball_Stone_01", (50, 2, 4.2), self.stand_in, "P_Ball_Stone", "Sector_02")
+        self.place("P_Modul_19_01", (61, 0, 0), self.stand_in, "P_Modul_19", "Sector_02")
 
     def place(self, name: str, position: Triple, mesh: int, *in_groups: str) -> int:
         entity = self.nmo.entity(name, at(*position), mesh)
@@ -69,15 +61,6 @@ class Map:
         return self.nmo.save(compressed=False)
 
 
-def _model(name: str, shape: Shape | None, texture: str = "") -> bytes:
-    nmo = Nmo()
-    root = nmo.entity(f"{name}_MF", at(0, 0, 0))
-    if shape:
-        mesh = add_mesh(nmo, name, shape, nmo.material(name, nmo.texture(texture)))
-        nmo.entity(f"{name}_Body", at(0, 0, 0), mesh, root, hidden=True)
-    return nmo.save()
-
-
 def _textures() -> dict[str, Array]:
     x, y = coordinates(32)
     rim = np.maximum(abs(x - 0.5), abs(y - 0.5))
@@ -85,6 +68,7 @@ def _textures() -> dict[str, Array]:
         "Floor.bmp": ramp(noise(1, 32, 6) * 0.5 + 0.5 * (rim < 0.46), (120, 104, 84), (236, 222, 190)),
         "Wood.bmp": ramp(noise(2, 32, 8) * 0.4 + 0.6 * (rim < 0.38), (70, 56, 50), (216, 146, 70)),
         "Stone.bmp": ramp(noise(3, 32, 6), (96, 100, 96), (200, 204, 194)),
+        "Flame.bmp": ramp((1 - 2 * np.hypot(x - 0.5, y - 0.5)).clip(0), (0, 0, 0), (255, 255, 255)),
         "Rail_Environment.bmp": ramp(y, (240, 246, 255), (120, 140, 176), (50, 54, 70), (196, 170, 140)),
     }
     heights = dict(zip(layout.FACES, transforms.unit(cube.directions(64), (0, 1, 0))[..., 1], strict=True))
@@ -96,26 +80,10 @@ def _textures() -> dict[str, Array]:
 
 
 def generate() -> dict[str, bytes]:
-    table = Nmo()
-    row: dict[str, int | str] = {
-        "Levelfile": "Level_01.nmo",
-        "StartBall": "Ball_Wood",
-        "Sky": "Sky_A",
-        "LevelBonus": 100,
-        "Music": 1,
-    }
-    table.array("AllLevel", [row])
-    balloon = joined(box((0, 0, -0.5), (8, 8, 1)), ball(3.5, 16).moved((0, 0, 11)), lathe([(0.15, 0), (0.15, 8)], 4))
-    models = {
-        "P_Box": _model("P_Box", box((0, 0, 0), (3, 3, 3)), "Wood.bmp"),
-        "P_Ball_Stone": _model("P_Ball_Stone", ball(2, 16), "Stone.bmp"),
-        "PE_Balloon": _model("PE_Balloon", balloon, "Wood.bmp"),
-        "PC_TwoFlames": _model("PC_TwoFlames", None),
-        "PS_FourFlames": _model("PS_FourFlames", None),
-    }
     return {
-        "3D Entities/Levelinit.nmo": table.save(),
+        **{f"3D Entities/{name}": data for name, data in table_files().items()},
         "3D Entities/Level/Level_01.NMO": Map().save(),
-        **{f"3D Entities/PH/{name}.nmo": data for name, data in models.items()},
+        **{f"3D Entities/PH/{model.name}.nmo": model.save() for model in models()},
+        **{f"Sounds/{name}": data for name, data in sound_files().items()},
         **{f"Textures/{name}": images.encode(picture(layer), "BMP") for name, layer in _textures().items()},
     }

@@ -17,45 +17,59 @@ _ENGINE_DATE = 0x13022002
 _REPEATING_ALPHA_BLEND = 0x1326_5262
 
 
-def _blob(data: bytes) -> bytes:
+def blob(data: bytes) -> bytes:
     return struct.pack("<I", len(data)) + data + bytes(-len(data) % 4)
+
+
+def refs(indices: list[int]) -> bytes:
+    return struct.pack(f"<I{len(indices)}i", len(indices), *indices)
+
+
+def _chunk(kind: int, sections: dict[int, bytes]) -> bytes:
+    body = bytearray()
+    for left, (identifier, payload) in zip(range(len(sections) - 1, -1, -1), sections.items(), strict=True):
+        body += struct.pack("<2I", identifier, (len(body) + 8 + len(payload)) // 4 if left else 0) + payload
+    return struct.pack("<I4BI", 8 + len(body), 10, kind, 7, 8, len(body) // 4) + body
 
 
 class Nmo:
     """Each method adds one object, and returns the number by which others refer to it."""
 
     def __init__(self, encoding: str = "gb18030") -> None:
-        self._encoding = encoding
+        self.encoding = encoding
         self._objects: list[tuple[int, str, dict[int, bytes]]] = []
         self._included = b""
+        self.managers: dict[str, dict[int, bytes]] = {}
 
-    def _string(self, text: str) -> bytes:
-        return _blob(text.encode(self._encoding) + b"\0")
+    def string(self, text: str) -> bytes:
+        return blob(text.encode(self.encoding) + b"\0")
 
     def add(self, kind: int, name: str, sections: dict[int, bytes]) -> int:
         self._objects.append((kind, name, sections))
         return len(self._objects) - 1
 
+    def sections_of(self, index: int) -> dict[int, bytes]:
+        return self._objects[index][2]
+
     def group(self, name: str, members: list[int]) -> int:
-        listed = struct.pack(f"<I{len(members)}i", len(members), *members)
-        return self.add(container.GROUP, name, {ids.Group.MEMBERS: listed} if members else {})
+        return self.add(container.GROUP, name, {ids.Group.MEMBERS: refs(members)} if members else {})
 
     def texture(self, file: str, embedded: Image.Image | None = None, keyed: bool = False, name: str = "") -> int:
         sections = {
-            ids.Texture.FILE_NAMES: struct.pack("<I", 1) + self._string(file),
+            ids.Texture.FILE_NAMES: struct.pack("<I", 1) + self.string(file),
             ids.Texture.OPTIONS: struct.pack(
                 "<4B2I", 0, ids.Texture.HAS_FORMAT | ids.Texture.KEYED * keyed, 0, 0, 0, 1
             ),
         }
         if embedded:
             red, green, blue, alpha = embedded.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM).split()
-            planes = b"".join(_blob(plane.tobytes()) for plane in (blue, green, red, alpha))
+            planes = b"".join(blob(plane.tobytes()) for plane in (blue, green, red, alpha))
             sections[ids.Texture.PLANES] = struct.pack("<4I16xI", 1, 32, *embedded.size, 0) + planes
         return self.add(container.TEXTURE, name or file, sections)
 
     def included_texture(self, file: str, data: bytes) -> int:
         """Adds a texture that was saved as "include original file"."""
-        name = file.encode(self._encoding)
+        name = file.encode(self.encoding)
         self._included += struct.pack("<I", len(name)) + name + struct.pack("<I", len(data)) + data
         return self.texture(file)
 
@@ -64,9 +78,9 @@ class Nmo:
         alpha = image.getchannel("A").tobytes()
         values = len(set(alpha))
         stored = struct.pack("<5I4s8x", 1, *image.size, 32, ids.Texture.ALPHA_FOLLOWS, b"bmp")
-        stored += _blob(images.encode(image.convert("RGB"), "BMP")) + struct.pack("<I", values)
-        stored += struct.pack("<I", alpha[0]) if values == 1 else _blob(alpha)
-        names = struct.pack("<I", 1) + self._string(file)
+        stored += blob(images.encode(image.convert("RGB"), "BMP")) + struct.pack("<I", values)
+        stored += struct.pack("<I", alpha[0]) if values == 1 else blob(alpha)
+        names = struct.pack("<I", 1) + self.string(file)
         return self.add(container.TEXTURE, file, {ids.Texture.IMAGE_FILE: stored, ids.Texture.FILE_NAMES: names})
 
     def material(self, name: str, texture: int, diffuse: int = 0xFFB0B0B0, switches: int = OPAQUE) -> int:
@@ -99,35 +113,18 @@ class Nmo:
         sections |= {ids.Entity.HIDDEN: b""} if hidden else {}
         return self.add(container.FRAME if mesh == NONE else container.OBJECT, name, sections)
 
-    def array(self, name: str, rows: list[dict[str, int | str]]) -> int:
-        columns = b"".join(
-            self._string(key) + struct.pack("<I", ids.Table.STRING if isinstance(cell, str) else ids.Table.INTEGER)
-            for key, cell in rows[0].items()
-        )
-        cells = b"".join(
-            self._string(cell) if isinstance(cell, str) else struct.pack("<i", cell)
-            for row in rows
-            for cell in row.values()
-        )
-        sections = {
-            ids.Table.COLUMNS: struct.pack("<I", len(rows[0])) + columns,
-            ids.Table.ROWS: struct.pack("<I", len(rows)) + cells,
-        }
-        return self.add(container.ARRAY, name, sections)
-
     def save(self, compressed: bool = True) -> bytes:
-        names = [name.encode(self._encoding) for _, name, _ in self._objects]
+        names = [name.encode(self.encoding) for _, name, _ in self._objects]
         table_size = sum(16 + len(name) for name in names) + 12
         table, data = bytearray(), bytearray()
+        for guid, sections in self.managers.items():
+            data += struct.pack("<2I", *(int(half, 16) for half in guid.split())) + _chunk(0, sections)
         for number, ((kind, _, sections), name) in enumerate(zip(self._objects, names, strict=True)):
             table += struct.pack("<4I", number + 1, kind, 64 + table_size + len(data), len(name)) + name
-            body = bytearray()
-            for left, (identifier, payload) in zip(range(len(sections) - 1, -1, -1), sections.items(), strict=True):
-                body += struct.pack("<2I", identifier, (len(body) + 8 + len(payload)) // 4 if left else 0) + payload
-            data += struct.pack("<I4BI", 8 + len(body), 10, kind, 7, 8, len(body) // 4) + body
+            data += _chunk(kind, sections)
         table += struct.pack("<3I", 0, 4, 0)
         stored = zlib.compress(data) if compressed else bytes(data)
-        counts = (table_size, len(stored), len(data), 0, len(names), len(names), 0, 0, table_size)
+        counts = (table_size, len(stored), len(data), len(self.managers), len(names), len(names), 0, 0, table_size)
         rest = struct.pack("<13I", _ENGINE_DATE, container.VERSION, 0, 8 * compressed, *counts) + table + stored
         checksum = zlib.adler32(container.MAGIC + bytes(4) + rest, 0)
         return container.MAGIC + struct.pack("<I", checksum) + rest + self._included

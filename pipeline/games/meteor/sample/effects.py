@@ -1,7 +1,5 @@
 """The sample's effects: the sparks and the sound of a brazier, and the splinters of a crate."""
 
-import io
-import wave
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,11 +8,11 @@ import numpy as np
 
 from pipeline.games.meteor.formats import ef
 from pipeline.games.meteor.sample import art, writers
+from pipeline.games.sample_shapes import SAMPLE_RATE, wav
 from pipeline.scene.arrays import Array
 
 GLOWING = (4, 4, 0)
 _TURN = 2
-_RATE = 8000
 
 
 def keys(times: Sequence[float], **values: Any) -> Array:
@@ -76,9 +74,5 @@ def _splinters(count: int) -> list[ef.Element]:
 def _crackle() -> bytes:
     """A few clicks that die away, over a faint hiss."""
     random = np.random.RandomState(1)
-    loudness = np.convolve(random.random_sample(_RATE) < 0.002, 0.5 ** (np.arange(200) / 20), "same") + 0.02
-    buffer = io.BytesIO()
-    with wave.open(buffer, "wb") as sound:
-        sound.setparams((1, 2, _RATE, 0, "NONE", ""))
-        sound.writeframes((random.uniform(-9000, 9000, _RATE) * loudness).round().astype("<i2").tobytes())
-    return buffer.getvalue()
+    loudness = np.convolve(random.random_sample(SAMPLE_RATE) < 0.002, 0.5 ** (np.arange(200) / 20), "same") + 0.02
+    return wav(random.uniform(-9000, 9000, SAMPLE_RATE) * loudness)

@@ -1,0 +1,162 @@
+"""What the game's own tables and scripts say of all levels, in its axes and units. Planning reads it, without numpy."""
+
+from collections.abc import Iterable, Iterator
+from posixpath import splitext
+
+from msgspec import Struct
+
+from pipeline.engine.steps import Job
+from pipeline.findings import BuildError
+from pipeline.games.ballance.formats import container
+from pipeline.games.ballance.formats.identifiers import Blocks, Entity, Light
+from pipeline.games.ballance.formats.scripts import Scripts, Value
+from pipeline.io.sources import Source
+from pipeline.names import base_name
+
+LEVELS, BALLS, GAMEPLAY, SOUND = FILES = "Levelinit.nmo", "Balls.nmo", "Gameplay.nmo", "Sound.nmo"
+SURFACES = {1: "stone", 2: "wood", 3: "metal", 4: "dome"}
+_Vector = tuple[float, float, float]
+_Row = dict[str, Value]
+_RADIUS_INPUT = 12
+_AXES_END = 44
+"""A light shines along its Z axis, which ends at this offset."""
+
+
+class World(Struct):
+    """The retail game's values stand in for a missing Gameplay.nmo."""
+
+    gravity: float = 20
+    time_factor: float = 2
+    """This many seconds of physics pass in each real one."""
+    ball_radius: float = 2
+    light: _Vector = (0.3022, -0.7331, 0.6092)
+    player_group: str = "Ball"
+
+
+class Physical(Struct, kw_only=True):
+    """What a table's row or a script's block says of a body, beside its hulls."""
+
+    fixed: bool = False
+    friction: float
+    elasticity: float
+    mass: float = 0
+    group: str
+    frozen: bool = False
+    collides: bool = True
+    linear_damping: float = 0
+    angular_damping: float = 0
+    mass_centre: _Vector | None = (0, 0, 0)
+    """None asks for the middle of the shape."""
+    radius: float | None = None
+
+
+RETAIL_FLOORS = {
+    name: Physical(friction=0.7, elasticity=0.3, group=group)
+    for name, group in (("Phys_FloorRails", "Floor"), ("Phys_Floors", "Floor"), ("Phys_FloorStopper", "Ball"))
+}
+"""These stand in for a missing table, so that a level always has floors."""
+
+
+class Ball(Struct):
+    name: str
+    physical: Physical
+    push: float
+    roll_sounds: dict[str, str]
+    hit_sounds: dict[str, str]
+
+
+class LevelRow(Struct):
+    number: int
+    stage: str
+    sky: str
+    start_ball: str | None
+    bonus: int | None
+    music: str | None
+    light: _Vector
+    sky_scroll: tuple[float, float]
+
+
+class Tables(Struct):
+    levels: list[LevelRow]
+    world: World
+    floors: dict[str, Physical]
+    """By the name of the level's group."""
+    loose: dict[str, Physical]
+    """By the model's name in lower case, as the balls are."""
+    balls: dict[str, Ball]
+
+
+def read_tables(job: Job, sources: dict[str, Source], encoding: str | None) -> Tables:
+    """`sources` has those of `FILES` that are there."""
+    files = {name: Scripts([], name) for name in FILES}
+    for name, source in sources.items():
+        files[name] = Scripts(container.read(job.read(source), source.label, encoding), source.label)
+    if not files[LEVELS].named(container.ARRAY, "AllLevel"):
+        raise BuildError('It has no table "AllLevel". Restore it from the game.', sources[LEVELS].label)
+    rows, world = files[LEVELS].rows, _world(files[GAMEPLAY])
+    levels = [_level(number, row) for number, row in enumerate(rows("AllLevel"), 1) if row["Levelfile"].text]
+    floors = {row["Group_Name"].text: _physical(row) for row in rows("Physicalize_Floors")}
+    loose = {row["Group Name"].text.lower(): _physical(row) for row in rows("Physicalize_Convex", "Physicalize_Balls")}
+    balls = {ball.name.lower(): ball for ball in _balls(files[BALLS], files[SOUND], world)}
+    world.player_group = next((ball.physical.group for ball in balls.values()), world.player_group)
+    return Tables(levels, world, floors or RETAIL_FLOORS, loose, balls)
+
+
+def _level(number: int, row: _Row) -> LevelRow:
+    across, down = row["Skytranslation"].numbers(2)
+    return LevelRow(
+        number,
+        stage=splitext(base_name(row["Levelfile"].text))[0],
+        sky=splitext(row["Sky"].text.replace("\\", "/").rpartition("/")[2])[0].removeprefix("Sky_"),
+        start_ball=row["StartBall"].text or None,
+        bonus=row["LevelBonus"].integer if row["LevelBonus"].data else None,
+        music=str(row["Music"].integer) if row["Music"].integer else None,
+        light=row["Light"].vector if row["Light"].data else (1, 1, 1),
+        sky_scroll=(across, down),
+    )
+
+
+def _physical(row: _Row) -> Physical:
+    return Physical(
+        fixed=bool(row["Fixed?"].integer),
+        friction=row["Friction"].number,
+        elasticity=row["Elasticity"].number,
+        mass=row["Mass"].number,
+        group=row["Col Group"].text or row["CollGroup"].text,
+        frozen=bool(row["Frozen?"].integer),
+        collides=bool(row["Enable Col?"].integer) or not row["Enable Col?"].data,
+        linear_damping=row["Linear Damp"].number,
+        angular_damping=row["Rot Damp"].number,
+        mass_centre=None if row["autm. Mass Center?"].integer else (0, 0, 0),
+        radius=row["Radius"].number or None,
+    )
+
+
+def _world(gameplay: Scripts) -> World:
+    """The scripts also stop time for a pause, and have blocks that only take a body away."""
+    world = World()
+    for gravity, factor in (gameplay.values(block, 2) for block in gameplay.started(Blocks.WORLD)):
+        if factor.number > 0:
+            world.gravity, world.time_factor = -gravity.numbers(2)[1], factor.number
+    spheres = (block for block in gameplay.started(Blocks.BODY) if gameplay.values(block, 2, "settings")[1].integer)
+    radii = (gameplay.values(block, _RADIUS_INPUT + 1)[_RADIUS_INPUT].number for block in spheres)
+    world.ball_radius = next((radius for radius in radii if radius > 0), world.ball_radius)
+    light = gameplay.named(container.LIGHT, Light.OF_THE_LEVEL)
+    if light and (placing := light.sections().get(Entity.TRANSFORM)):
+        world.light = Value(light.index, gameplay.file, bytes(placing.take(_AXES_END))[-12:]).vector
+    return world
+
+
+def _balls(balls: Scripts, sound: Scripts, world: World) -> Iterator[Ball]:
+    files, sounds = sound.sound_files(), {row["Active Ball"].text: row for row in sound.rows("BallSound")}
+
+    def by_surface(ball: str, prefix: str) -> dict[str, str]:
+        names: Iterable[str] = SURFACES.values() if ball in sounds else ()
+        named = {name: sounds[ball][prefix + name.title()].text for name in names}
+        return {surface: files[name] for surface, name in named.items() if name in files}
+
+    for row in balls.rows("Physicalize_GameBall"):
+        name, physical = row["Ballname"].text, _physical(row)
+        # The game's script chooses the shape by this name.
+        physical.radius = None if name == "Ball_Paper" else world.ball_radius
+        yield Ball(name, physical, row["Force"].number, by_surface(name, "on"), by_surface(name, "Hit"))
