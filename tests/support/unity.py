@@ -154,7 +154,11 @@ class GameObject:
         own = found[transform["m_GameObject"]["fileID"]].fields
         listed = [found[item["component"]["fileID"]] for item in own["m_Component"]]
         pose = {key: numbers(transform[f"m_Local{key}"]) for key in ("Position", "Rotation", "Scale")}
-        components = {document.class_name: document.fields for document in listed}
+        components = {}
+        for document in listed:  # A body may have several joints of one class.
+            components[document.class_name + f" {len(components)}" * (document.class_name in components)] = (
+                document.fields
+            )
         made = cls(package, own["m_Name"], own["m_IsActive"] == "1", components, parent, pose)
         made.fields = own
         made.children = [

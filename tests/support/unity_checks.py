@@ -24,6 +24,7 @@ _SCALARS = {
 }
 _COMPONENTS = {"Transform", "MeshFilter", "MeshRenderer", "MeshCollider", "BoxCollider", "Animation", "AudioSource"}
 _COMPONENTS |= {"SkinnedMeshRenderer", "Animator", "ParticleSystem", "ParticleSystemRenderer", "Rigidbody"}
+_COMPONENTS |= {"SphereCollider", "ConstantForce", "HingeJoint", "ConfigurableJoint", "SpringJoint", "FixedJoint"}
 _SUBCLASSES = {"Component": _COMPONENTS, "Texture": {"Texture2D", "Cubemap"}}
 _SUBCLASSES |= {"Motion": {"AnimationClip"}, "RuntimeAnimatorController": {"AnimatorController"}}
 _IMPORTED = {"ShaderImporter": ("4800000", "Shader"), "AudioImporter": ("8300000", "AudioClip")}
@@ -167,6 +168,7 @@ def assert_same_triangles(package, gltf, mode):
 
     root, count = package.prefab(), 0
     groups = [root["Stage"], root["Common"], *([root[f"Modes/{mode}"]] if mode else [])]
+    groups += root["Sectors"].children if "Sectors" in root.names else []
     drawn = {}
     for one in (one for group in groups for one in group.children):
         for part in one.having("MeshRenderer"):

@@ -8,7 +8,8 @@ from pipeline.export.unity import space, text
 from pipeline.export.unity.text import Reference
 from pipeline.scene.nodes import Box
 
-GAME_OBJECT, MESH_RENDERER, PARTICLE_RENDERER = 1, 23, 199
+GAME_OBJECT, MESH_RENDERER, PARTICLE_RENDERER, RIGIDBODY = 1, 23, 199, 54
+_NONE = "{fileID: 0}"
 
 
 class Component(Struct, frozen=True):
@@ -18,6 +19,8 @@ class Component(Struct, frozen=True):
     """Those that follow m_GameObject."""
     first_version: int | None = None
     """A few classes have their version before every other field."""
+    key: str = ""
+    """The key tells it from the object's other components of its class."""
 
 
 def mesh_filter(mesh: Reference) -> Component:
@@ -65,14 +68,14 @@ def renderer_fields(materials: Sequence[Reference], enabled: bool = True, casts_
 """
 
 
-def mesh_collider(mesh: Reference) -> Component:
+def mesh_collider(mesh: Reference, material: Reference | None = None, is_convex: bool = False) -> Component:
     """Unity welds and cleans the mesh as it cooks it."""
     fields = f"""\
-  m_Material: {{fileID: 0}}
+  m_Material: {material or _NONE}
   m_IsTrigger: 0
   m_Enabled: 1
   serializedVersion: 4
-  m_Convex: 0
+  m_Convex: {is_convex:d}
   m_CookingOptions: 30
   m_Mesh: {mesh}
 """
@@ -92,10 +95,15 @@ def trigger(box: Box) -> Component:
     return Component(65, "BoxCollider", fields)
 
 
+def sphere(radius: float, material: Reference | None = None, is_trigger: bool = False) -> Component:
+    values = {"m_Material": material or _NONE, "m_IsTrigger": is_trigger, "m_Enabled": 1, "serializedVersion": 2}
+    return Component(135, "SphereCollider", text.fields(values | {"m_Radius": radius, "m_Center": (0, 0, 0)}))
+
+
 def rigidbody(mass: float = 1, drag: tuple[float, float] = (0, 0), is_kinematic: bool = True) -> Component:
     values = {"serializedVersion": 2, "m_Mass": mass, "m_Drag": drag[0], "m_AngularDrag": drag[1], "m_UseGravity": 0}
     values |= {"m_IsKinematic": is_kinematic, "m_Interpolate": 0, "m_Constraints": 0, "m_CollisionDetection": 0}
-    return Component(54, "Rigidbody", text.fields(values))
+    return Component(RIGIDBODY, "Rigidbody", text.fields(values))
 
 
 def animation(first: Reference, others: Sequence[Reference] = (), plays: bool = True) -> Component:

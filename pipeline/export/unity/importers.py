@@ -43,6 +43,7 @@ MATERIAL = _native(".mat", 2100000)
 MESH = _native(".asset", 4300000)
 CLIP = _native(".anim", 7400000)
 CONTROLLER = _native(".controller", 9100000)
+PHYSICS_MATERIAL = _native(".physicMaterial", 13400000)
 PREFAB = AssetType(".prefab", "PrefabImporter:\n  externalObjects: {}")
 SHADER = AssetType(
     ".shader", "ShaderImporter:\n  externalObjects: {}\n  defaultTextures: []\n  nonModifiableTextures: []", 4800000

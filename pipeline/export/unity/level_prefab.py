@@ -4,6 +4,7 @@
 Stage        every mesh of the stage, with its collider
 Common       the placements and volumes that are the same in every mode
 Modes/NAME   those of one mode. Only the built mode is active
+Sectors/N    those that are there only while one sector is on
 Waypoints
 Effects      the effects of hits and breaking, switched off, for a game to copy
 Snow
@@ -13,7 +14,7 @@ Snow
 import numpy as np
 from msgspec.structs import replace
 
-from pipeline.export.unity import components
+from pipeline.export.unity import components, physics
 from pipeline.export.unity.objects import Objects, name_of
 from pipeline.export.unity.pickups import Pickups
 from pipeline.export.unity.prefabs import GameObject
@@ -34,6 +35,8 @@ class LevelPrefab:
         for mode, group in self._groups.items():
             group.active = mode == scene.mode
         stage = scene.root
+        sectors = root.add("Sectors") if (count := stage.asset.as_stage.sectors) else root
+        self._sectors = [self._common.group(str(number + 1), sectors) for number in range(count)]
         for instance in (instance for instance in stage.instances if not instance.is_removed):
             self._add(instance, stage.pose_of(instance))
         for placed, instance in (pair for own in self._placed.values() for pair in own):
@@ -56,13 +59,15 @@ class LevelPrefab:
     def _add(self, instance: Instance, pose: Pose) -> None:
         label = instance.node.label
         if instance.node.role != "static":
-            for group in self._groups_of(instance.modes):
+            sector = instance.node.rules.switched_with
+            for group in [self._sectors[sector - 1]] if sector else self._groups_of(instance.modes):
                 placed = self._add_placement(group, instance, pose)
                 self._placed.setdefault(instance.node.entry, []).append((placed, instance))
             return
         if instance.mesh or instance.node.rules.blocks or instance.collider:
             added = self._stage.add(label, pose, *self._objects.components_of(instance))
             added.is_static = not (instance.mesh and instance.mesh.look.needs_pivot)
+            added.layer = physics.layer_of(floor) if (floor := instance.node.physics.floor) else 0
         for trigger in instance.triggers:
             for group in self._groups_of(trigger.modes):
                 _add_volume(group, label, pose, trigger)

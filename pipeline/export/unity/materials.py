@@ -48,7 +48,7 @@ class Materials:
             asset.materials[key[0]],
             self._library.folder_of(asset) / "Materials",
         )
-        has_own_light = original.emissive is not None and self._sun != self._usual_sun
+        has_own_light = original.emissive is not None and self._sun != self._usual_sun and asset.kind != "stage"
         if mirror or has_own_light or surface.strength != 1 or surface.material != original:
             folder = self._level / "Materials" / f"{asset.kind} {asset.name}"
         if asset.key not in self._names:
@@ -82,7 +82,7 @@ class Materials:
 def _names(materials: list[Material]) -> dict[Material, str]:
     """A name says how its material differs from others of the same texture, so a new one renames none."""
     names = UniqueNames()
-    return {material: names.claim(_described(material)) for material in dict.fromkeys(materials)}
+    return {material: names.claim(_described(material.named_like or material)) for material in dict.fromkeys(materials)}
 
 
 def _described(material: Material) -> str:

@@ -8,8 +8,10 @@ from pipeline.export.unity.mesh_files import COLOUR, NORMAL, POSITION, UV, Strea
 from pipeline.export.unity.text import Reference
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
+from pipeline.scene.nodes import Vector
 from pipeline.scene.tree import Mesh
 
+_MOST_HULL_POINTS = 120
 _LONGEST_EDGE, _MOST_CUT_TRIANGLES = 450, 100_000
 """Unity 6 warns of a collider's edge that is longer than 500 m."""
 
@@ -45,6 +47,17 @@ def collider_file(name: str, positions: Array, triangles: Array) -> bytes:
     """Unity's physics sees only the front of a face, so each face is there with its reverse."""
     positions, triangles = _with_short_edges(positions, triangles)
     return plain_file(name, {POSITION: positions}, np.concatenate([triangles, triangles[:, (0, 2, 1)]]))
+
+
+def hull_file(name: str, hull: list[Vector]) -> bytes:
+    """Unity makes the hull from the vertices alone, and gives it at most 255 faces. So the farthest apart are kept."""
+    points = np.array(hull)
+    kept, distances = list[int](), np.linalg.norm(points - points.mean(axis=0), axis=1)
+    for _ in range(min(len(points), _MOST_HULL_POINTS)):
+        kept.append(int(distances.argmax()))
+        distances = np.minimum(distances if kept[1:] else np.inf, np.linalg.norm(points - points[kept[-1]], axis=1))
+    strip = (np.arange(len(kept))[:, None] + np.arange(3)) % len(kept)
+    return plain_file(name, {POSITION: points[kept]}, strip)
 
 
 def plain_file(name: str, channels: Stream, triangles: Array) -> bytes:

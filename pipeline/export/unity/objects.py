@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from pipeline.export.unity import components, particles, sounds
+from pipeline.export.unity import components, particles, physics, sounds
 from pipeline.export.unity.animations import Animations
 from pipeline.export.unity.components import Component
 from pipeline.export.unity.library import Library
@@ -31,7 +31,8 @@ class Objects:
             yield components.mesh_filter(add_drawn(self._library.folder_of(mesh.asset), instance.node.label, mesh))
             yield components.mesh_renderer(self._materials.of(instance.node.label, mesh), mesh.shown)
         if instance.collider and (shape := self._library.colliders.get(instance.collider)):
-            yield components.mesh_collider(shape)
+            floor = instance.collider.floor
+            yield components.mesh_collider(shape, physics.material_of(self._library, floor) if floor else None)
 
     def add_model(self, root: GameObject, model: Copy) -> None:
         """Adds a model's parts with their triggers, effects and clips."""
@@ -42,6 +43,7 @@ class Objects:
                 part.add(name_of(trigger.volume) if trigger.volume else "reach", Pose(), *_trigger(trigger, model))
             if instance.collider and model.playing:
                 part.components.append(components.rigidbody())
+        physics.add_physics(self._library, model, parts)
         for instance in model.instances:
             if effect := instance.effect:
                 self.add_effect(parts[instance.node.entry].add(effect.asset.name), effect)

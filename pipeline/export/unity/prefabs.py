@@ -7,6 +7,7 @@ from xxhash import xxh3_64_intdigest
 from pipeline.export.unity import importers, space, text
 from pipeline.export.unity.components import GAME_OBJECT, Component
 from pipeline.export.unity.folders import Folder
+from pipeline.export.unity.text import Reference
 from pipeline.findings import BuildError
 from pipeline.names import UniqueNames
 from pipeline.scene.nodes import Pose
@@ -21,13 +22,16 @@ class GameObject:
     def __init__(self, name: str = "", pose: Pose = _ORIGIN, parent: "GameObject | None" = None) -> None:
         """The pose is in the scene's space. A prefab's root gets its name from the file."""
         self.name, self.pose, self.parent = name, pose, parent
-        self.active, self.is_static = True, False
+        self.active, self.is_static, self.layer = True, False, 0
         self.components: list[Component] = []
-        """At most one of each class."""
+        """Those of one class have different keys."""
         self.children: list[GameObject] = []
         self._names = UniqueNames()
         # Scenes keep their overrides and references by fileID, so that comes from nothing but the path of names.
-        self._seed: int = xxh3_64_intdigest(name.encode(errors="surrogatepass"), parent._seed if parent else 0)
+        self._seed: int = xxh3_64_intdigest(
+            name.encode(errors="surrogatepass"), parent._seed_of_children if parent else 0
+        )
+        self._seed_of_children: int = self._seed
         self.transform_id = self.file_id(_TRANSFORM)
 
     def add(self, name: str, pose: Pose = _ORIGIN, *components: Component) -> "GameObject":
@@ -37,6 +41,12 @@ class GameObject:
         self.children.append(child)
         return child
 
+    def group(self, name: str, parent: "GameObject") -> "GameObject":
+        """Adds an object to `parent`, whose children get the fileIDs that they would have as this object's."""
+        group = parent.add(name)
+        group._seed_of_children = self._seed
+        return group
+
     def path_from(self, ancestor: "GameObject") -> str:
         names, link = [], self
         while link.parent and link is not ancestor:
@@ -44,9 +54,12 @@ class GameObject:
             link = link.parent
         return "/".join(reversed(names))
 
-    def file_id(self, class_id: int) -> str:
+    def local(self, class_id: int) -> Reference:
+        return Reference(f"{{fileID: {self.file_id(class_id)}}}")
+
+    def file_id(self, class_id: int, key: str = "") -> str:
         """Positive, in 63 bits."""
-        return str(xxh3_64_intdigest(b"%d" % class_id, self._seed) >> 1 or 1)
+        return str(xxh3_64_intdigest(f"{class_id}{key}".encode(errors="surrogatepass"), self._seed) >> 1 or 1)
 
 
 def add_prefab(folder: Folder, name: str, root: GameObject) -> None:
@@ -59,7 +72,10 @@ def _write(name: str, root: GameObject) -> bytes:
     every_id: list[str] = []
     while waiting:
         game_object, order = waiting.pop()
-        own, ids = game_object.file_id(GAME_OBJECT), [game_object.file_id(c.class_id) for c in game_object.components]
+        own, ids = (
+            game_object.file_id(GAME_OBJECT),
+            [game_object.file_id(c.class_id, c.key) for c in game_object.components],
+        )
         pieces.append(_object_and_transform(game_object, own, ids, order))
         for file_id, component in zip(ids, game_object.components, strict=True):
             version = f"  serializedVersion: {component.first_version}\n" * bool(component.first_version)
@@ -80,7 +96,7 @@ GameObject:
 {text.OBJECT_FIELDS}
   serializedVersion: 6
   m_Component:{text.items([f"component: {{fileID: {file_id}}}" for file_id in (transform, *component_ids)])}
-  m_Layer: 0
+  m_Layer: {game_object.layer}
   m_Name: {text.string(game_object.name)}
   m_TagString: Untagged
   m_Icon: {{fileID: 0}}

@@ -22,12 +22,12 @@ _PAUSE = 0.1
 
 
 def music(library: Library, path: str) -> Component:
-    return _audio_source(_add_clip(library, path, streams=True), loops=True, spatial=0, eye_height=library.eye_height)
+    return _audio_source(add_clip(library, path, streams=True), loops=True, spatial=0, eye_height=library.eye_height)
 
 
 def placed(library: Library, path: str, sound: Sound, period: float) -> Component:
     switch = switching(sound, period)
-    clip, enabled = _add_clip(library, path, streams=False), switch is None or bool(switch.values[0, 0])
+    clip, enabled = add_clip(library, path, streams=False), switch is None or bool(switch.values[0, 0])
     return _audio_source(clip, sound.loops, 1, library.eye_height, enabled)
 
 
@@ -42,7 +42,7 @@ def switching(sound: Sound, period: float, repeats: bool = True) -> Curve | None
     return Curve.of_switch({0.0: False, end: False, sound.start: True})
 
 
-def _add_clip(library: Library, path: str, streams: bool) -> Reference:
+def add_clip(library: Library, path: str, streams: bool) -> Reference:
     """Unity picks the importer by the suffix, so a sound must never bring one such as .dll."""
     name = posixpath.basename(path)
     stem, suffix = posixpath.splitext(name) if name.endswith(_SUFFIXES) else (name, ".wav")

@@ -1,7 +1,8 @@
 """A package: a prefab for a level, and for each model, effect and fighter. Each package is complete by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from pipeline import layout
 from pipeline.export.manifest import Json, LevelFacts, without_files
 from pipeline.export.unity import importers, sounds
 from pipeline.export.unity.archive import unitypackage
@@ -38,6 +39,7 @@ class Package:
             root = fighter_prefab(library, objects, materials, copy, takes)
         else:
             (objects.add_effect if copy.asset.kind == "effect" else objects.add_model)(root, copy)
+        self._add_sounds(copy.asset.player.sounds if copy.asset.player else ())
         add_prefab(library.folder_of(copy.asset), copy.asset.name, root)
 
     def add_level(
@@ -52,8 +54,14 @@ class Package:
             add_sky(root, library, level.sky.name, sky, scene.bounds)
         if music:
             root.add("Music", Pose(), sounds.music(library, music))
+        self._add_sounds(name for own in level.audio.values() for name in own if layout.sound(name) != music)
         add_prefab(folder, name, root)
         folder.add(name, importers.text(".json"), lambda _: readable_json(without_files(described, facts)))
+
+    def _add_sounds(self, names: Iterable[str]) -> None:
+        """Adds the sounds that only a game's own scripts play."""
+        for name in names:
+            sounds.add_clip(self._library, layout.sound(name), streams=False)
 
     def add_catalogue(self, content: bytes) -> None:
         self._library.game.add("catalogue", importers.text(".json"), lambda _: content)
