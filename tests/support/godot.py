@@ -9,8 +9,8 @@ from pathlib import Path
 
 from support.project import CHECKOUT, need
 
-# These come from the virtual screen, and from a script that ends the program abruptly.
-_HARMLESS = re.compile("V-Sync|current_window|leaked|never freed|at exit")
+# These come from the virtual screen, from physics that runs faster than time, and from an abrupt end.
+_HARMLESS = re.compile("V-Sync|current_window|number of jobs|leaked|never freed|at exit")
 
 
 class GodotProject:
@@ -39,8 +39,8 @@ class GodotProject:
         assert all(map(_HARMLESS.search, complaints)), done.stderr[:5000]
         return done.stdout
 
-    def run(self, script, job, *arguments):
+    def run(self, script, job, *arguments, frames=3000):
         """What the script reports. One that fails does not quit by itself."""
-        limits = ["--fixed-fps", "60", "--quit-after", "3000"]
+        limits = ["--fixed-fps", "60", "--quit-after", str(frames)]
         printed = self.godot(*arguments, *limits, "--script", f"{script}.gd", JOB=json.dumps(job))
         return json.loads(printed.partition("RESULT ")[2].splitlines()[0])

@@ -3,18 +3,21 @@
 import numpy as np
 from msgspec import Struct
 
+from pipeline import layout
 from pipeline.export.extras import numbered
-from pipeline.export.godot import clips, particles
+from pipeline.export.godot import clips, particles, physics
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node, safe_name
-from pipeline.export.godot.parts import Parts, add_area, set_extras
+from pipeline.export.godot.parts import Parts, add_area, physics_extras, set_extras
 from pipeline.export.godot.values import File, Resource
 from pipeline.scene.animation import Motion, Playing
 from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Look, Pose
 from pipeline.scene.particles import particles_of
-from pipeline.scene.tree import Copy
+from pipeline.scene.physics import NO_PHYSICS, Player
+from pipeline.scene.tree import Copy, Instance
 
+_MOST_CONTACTS = 4
 _FULL_VOLUME = 4
 """Within this many heights of the eye, a sound is at its full volume."""
 
@@ -38,15 +41,35 @@ class AssetScenes:
 
     def tree(self, copy: Copy) -> Node:
         root, materials = Node(safe_name(copy.asset.name), "Node3D"), Materials(self._output, self._parts.sun)
+        if player := copy.asset.player:
+            return self._as_ball(root, copy.instances[0], player, materials)
         nodes = self._parts.add_copy(root, copy, materials)
         for instance in copy.instances:
             for inner in filter(None, (instance.model, instance.effect)):
                 nodes[instance.node.entry].add(inner.asset.name, self.placed(inner).file)
         if copy.asset.kind == "effect":
             root.properties |= {"script": self._output.script("effect")} | self._as_effect(root, copy, nodes, materials)
-        elif self._as_model(root, copy, nodes) or materials.timed:
-            root.properties |= {"script": self._output.script("model"), "start_clip": _name(copy.playing)}
+        elif self._as_model(root, copy, nodes) or materials.timed or _is_mechanism(copy):
+            script = self._output.script("mechanism" if _is_mechanism(copy) else "model")
+            root.properties |= {"script": script, "start_clip": _name(copy.playing)}
         root.properties |= {"timed_materials": materials.timed} if materials.timed else {}
+        return root
+
+    def _as_ball(self, root: Node, part: Instance, player: Player, materials: Materials) -> Node:
+        """The body is the scene's root, as a game expects of its player."""
+        assert part.node.physics.body
+        self._parts.with_mesh(physics.make_body(root, part.node.physics.body), part, materials)
+        set_extras(root, {"name": part.node.name} | physics_extras(part))
+        root.properties |= {"continuous_cd": True, "contact_monitor": True, "max_contacts_reported": _MOST_CONTACTS}
+        root.properties |= {"script": self._output.script("ball"), "kind": player.kind, "push": float(player.push)}
+        for speaker, key, files in (
+            ("Rolling", "roll_sounds", player.roll_sounds),
+            ("Hit", "hit_sounds", player.hit_sounds),
+        ):
+            root.add(speaker, "AudioStreamPlayer")
+            root.properties[key] = {
+                surface: stream for surface, name in files.items() if (stream := self._output.sound(layout.sound(name)))
+            }
         return root
 
     def _as_model(self, root: Node, model: Copy, nodes: dict[int, Node]) -> bool:
@@ -59,7 +82,7 @@ class AssetScenes:
                     node, "Volume" if volume else "Reach", box, Pose(), part | ({"volume": volume} if volume else {})
                 )
                 area.groups = ["volumes"] if volume else []
-            set_extras(node, part)
+            set_extras(node, part | physics_extras(instance))
         if model.asset.animation and model.asset.clips and nodes:
             motion, paths = Motion(model.asset.animation, model.asset.nodes), {n: it.path for n, it in nodes.items()}
             played = {_name(it): it for it in (*(clip.whole() for clip in model.asset.clips), model.playing) if it}
@@ -95,6 +118,10 @@ class AssetScenes:
         changing = {material: np.ravel(own.colour_keys) for material, own in colours.items() if own.changes_colour}
         timing = {"period": float(effect.period), "speakers": speakers, "windows": windows}
         return timing | {"coloured": list(changing), "colour_keys": list(changing.values())}
+
+
+def _is_mechanism(model: Copy) -> bool:
+    return any(node.physics != NO_PHYSICS for node in model.nodes)
 
 
 def _name(playing: Playing | None) -> str:

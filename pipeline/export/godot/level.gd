@@ -22,10 +22,7 @@ signal volume_entered(volume: Dictionary, body: Node3D)
 			push_error('This level has no mode "%s". It has %s.' % [value, ", ".join(modes.keys())])
 			return
 		mode = value
-		if is_node_ready() and Engine.is_in_physics_frame():
-			_start_again.call_deferred()  # Bodies cannot be removed while physics reports on them.
-		elif is_node_ready():
-			_start_again()
+		_when_physics_allows(_start_again)
 
 ## The game's waypoints, in the level's own space. A point's id is its number.
 var waypoints := AStar3D.new()
@@ -34,10 +31,11 @@ var _jumps := {}
 
 
 func _ready() -> void:
-	if has_run or _groups().map(func(group: Node) -> String: return group.scene_file_path) != _paths(modes[mode]):
+	if has_run or _groups().map(func(group: Node) -> String: return group.scene_file_path) != _paths(_scenes_on()):
 		_start_again()
 	else:
-		_listen()
+		for group: Node in _groups():
+			_listen(group)
 	has_run = not Engine.is_editor_hint()
 	for number in waypoint_positions.size():
 		waypoints.add_point(number, waypoint_positions[number])
@@ -46,7 +44,7 @@ func _ready() -> void:
 			waypoints.connect_points(waypoint_links[at], waypoint_links[at + 1], false)
 			_jumps[Vector2i(waypoint_links[at], waypoint_links[at + 1])] = waypoint_links[at + 2] == 1
 	if has_node("Music"):
-		$Music.finished.connect($Music.play)
+		$Music.finished.connect(_on_music_finished)
 	super()
 
 
@@ -77,20 +75,41 @@ func _move() -> void:
 		$Snow.global_position = camera.global_position
 
 
-## The new nodes have no owner, so the editor shows them but never saves them.
+## Bodies cannot be removed while physics reports on them.
+func _when_physics_allows(change: Callable) -> void:
+	if is_node_ready() and Engine.is_in_physics_frame():
+		change.call_deferred()
+	elif is_node_ready():
+		change.call()
+
+
 func _start_again() -> void:
-	for group: Node in _groups():
+	seconds = 0.0
+	_replace(_all_scenes(), _scenes_on())
+
+
+## The new nodes have no owner, so the editor shows them but never saves them.
+func _replace(old: Array, new: Array) -> void:
+	for group: Node in _groups(old):
 		remove_child(group)
 		group.queue_free()
-	seconds = 0.0
-	for scene: PackedScene in modes[mode]:
-		add_child(scene.instantiate())
-	_listen()
+	for scene: PackedScene in new:
+		var group := scene.instantiate()
+		add_child(group)
+		_listen(group)
 
 
-## Returns the children that hold the objects.
-func _groups() -> Array:
-	var paths := _paths(modes.values().reduce(func(all: Array, own: Array) -> Array: return all + own, []))
+func _scenes_on() -> Array:
+	return modes[mode]
+
+
+func _all_scenes() -> Array:
+	return modes.values().reduce(func(all: Array, own: Array) -> Array: return all + own, [])
+
+
+## Returns the children that hold the objects of those scenes.
+func _groups(scenes := _all_scenes()) -> Array:
+	var paths := _paths(scenes)
 	return get_children().filter(func(child: Node) -> bool: return child.scene_file_path in paths)
 
 
@@ -98,10 +117,13 @@ func _paths(scenes: Array) -> Array:
 	return scenes.map(func(scene: PackedScene) -> String: return scene.resource_path)
 
 
-func _listen() -> void:
-	for group: Node in _groups():
-		for area: Area3D in group.find_children("*", "Area3D", true, false):
-			area.body_entered.connect(_on_body_entered.bind(area))
+func _listen(group: Node) -> void:
+	for area: Area3D in group.find_children("*", "Area3D", true, false):
+		area.body_entered.connect(_on_body_entered.bind(area))
+
+
+func _on_music_finished() -> void:
+	$Music.play()
 
 
 func _on_body_entered(body: Node3D, area: Area3D) -> void:

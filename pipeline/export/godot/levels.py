@@ -1,25 +1,31 @@
-"""A level's scene. Its placements are in one more scene for each set of modes, which level.gd makes again to start."""
+"""A level's scene. Its placements are in a scene for each set of modes and each sector, which a script makes anew."""
 
 import numpy as np
 
+from pipeline import layout
 from pipeline.export.godot import surroundings
 from pipeline.export.godot.assets import AssetScenes
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node
+from pipeline.export.godot.output import Output
 from pipeline.export.godot.parts import Parts, add_area, set_extras
 from pipeline.export.godot.placements import Placements, extras_of, identity_in
-from pipeline.scene.catalogue import Waypoint
+from pipeline.scene.catalogue import Level, Waypoint
 from pipeline.scene.tree import Modes, Scene
 
 
-def add_level(parts: Parts, scene: Scene, panorama: str | None, music: str | None) -> None:
+def add_level(parts: Parts, scene: Scene, level: Level, panorama: str | None, music: str | None) -> None:
     output, stage, scenes = parts.output, scene.root, AssetScenes(parts)
-    root, materials = Node("Level", "Node3D", script=output.script("level")), Materials(output, scene.sun)
+    root, materials = (
+        Node("Level", "Node3D", script=output.script("course" if stage.asset.as_stage.sectors else "level")),
+        Materials(output, scene.sun),
+    )
     surroundings.add(root, output, scene.sun, panorama, music)
     if scene.snow:
         root.add("Snow", scenes.placed(scene.snow).file)
     houses, placements = root.add("Stage", "Node3D"), Placements(scene, parts, scenes)
     groups: dict[Modes, Node] = {}
+    sectors = [Node(f"Sector {number + 1}", "Node3D") for number in range(stage.asset.as_stage.sectors)]
 
     def group_of(modes: Modes) -> Node:
         return groups.setdefault(
@@ -30,7 +36,8 @@ def add_level(parts: Parts, scene: Scene, panorama: str | None, music: str | Non
     for instance in (instance for instance in stage.instances if not instance.is_removed):
         pose, extras = stage.pose_of(instance), extras_of(scene, instance)
         if instance.node.role != "static":
-            placements.add(group_of(instance.modes), instance, pose)
+            sector = instance.node.rules.switched_with
+            placements.add(sectors[sector - 1] if sector else group_of(instance.modes), instance, pose)
             continue
         if instance.mesh or instance.collider:
             set_extras(house := parts.add(houses, instance, pose, materials), extras)
@@ -48,7 +55,22 @@ def add_level(parts: Parts, scene: Scene, panorama: str | None, music: str | Non
     root.properties["modes"] = {mode: [files[modes] for modes in own] for mode, own in by_mode.items()}
     root.properties |= {"mode": scene.mode or "", "timed_materials": materials.timed}
     root.properties |= _waypoints(stage.asset.as_stage.waypoints)
+    if sectors:
+        root.properties["sectors"] = parts_of_sectors = [output.add_part(sector, sector.name) for sector in sectors]
+        for sector_node, file in zip(sectors, parts_of_sectors, strict=True):
+            root.add(sector_node.name, file).is_editable = True
+        root.properties |= _for_playing(scene, level, scenes, output)
     output.add_main_scene(root)
+
+
+def _for_playing(scene: Scene, level: Level, scenes: AssetScenes, output: Output) -> dict[str, object]:
+    balls = {it.asset.player.kind: scenes.placed(it).file for it in scene.players if it.asset.player}
+    streams = {key: [output.sound(layout.sound(name)) for name in names] for key, names in level.audio.items()}
+    return {
+        "balls": balls,
+        "start_ball": next(iter(balls), ""),
+        "audio": {occasion: playable for occasion, own in streams.items() if (playable := list(filter(None, own)))},
+    }
 
 
 def _waypoints(points: list[Waypoint]) -> dict[str, object]:

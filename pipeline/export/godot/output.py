@@ -1,5 +1,6 @@
 """The files of one scene. Its own parts are in a folder of its name, and what scenes share is in godot/shared/."""
 
+import re
 from collections.abc import Collection
 from functools import cache
 from importlib import resources
@@ -14,6 +15,7 @@ from pipeline.names import UniqueNames, file_name
 SHARED = "godot/shared"
 _SURFACE = f"{SHARED}/surface.gdshaderinc"
 _LONGEST_NAME = 48
+_OTHER_SCRIPT = re.compile(r'"(\w+)\.gd"')
 _IMPORT_SETTINGS = b"""\
 [params]
 
@@ -30,10 +32,11 @@ class Output:
         self._stem, self._uid, self._twins = place.stem, place.uid, place.twins
         self._playable, self.files = playable, files
         self._names, self._added = UniqueNames(), dict[Resource, File]()
+        self._included: dict[File, None] = {}
 
     def add_main_scene(self, root: Node) -> None:
         # An export finds what scripts and shaders include only if a scene names it.
-        root.properties["metadata/_included"] = [self.script("timed"), File("ShaderInclude", _SURFACE)]
+        root.properties["metadata/_included"] = [*self._included, File("ShaderInclude", _SURFACE)]
         self.files[_SURFACE] = _source("surface.gdshaderinc")
         path = f"{self._stem}.tscn"
         self.files[path] = scene_file(root, path, self._uid, self._add_resource)
@@ -65,8 +68,10 @@ class Output:
         return File("AudioStream", path) if path and path in self._playable else None
 
     def script(self, name: str) -> File:
-        self.files[f"{SHARED}/{name}.gd"] = _source(f"{name}.gd")
-        return File("Script", f"{SHARED}/{name}.gd")
+        if (path := f"{SHARED}/{name}.gd") not in self.files:
+            self.files[path] = source = _source(f"{name}.gd")
+            self._included |= dict.fromkeys(self.script(other) for other in _OTHER_SCRIPT.findall(source.decode()))
+        return File("Script", path)
 
     def shader(self, switches: list[str]) -> File:
         path, defines = (

@@ -4,23 +4,20 @@ import json
 from collections.abc import Iterable
 
 import msgspec
-import numpy as np
+from msgspec.structs import replace
 
-from pipeline.export.extras import Json
-from pipeline.export.godot import meshes
+from pipeline.export.extras import Json, of_physics
+from pipeline.export.godot import meshes, physics
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node
 from pipeline.export.godot.output import Output
 from pipeline.export.godot.values import Resource
-from pipeline.scene import transforms
 from pipeline.scene.materials import Sun
 from pipeline.scene.nodes import Box, Pose
 from pipeline.scene.tree import Collider, Copy, Instance, Mesh
 from pipeline.scene.welding import welded
 
 EXTRAS = "metadata/extras"
-_THINNEST = 0.01
-"""In metres. Physics engines need some depth in a box."""
 
 
 class Parts:
@@ -37,8 +34,21 @@ class Parts:
         self.prepare_shapes(copy.instances)
         for instance in copy.parents_first():
             parent = root if instance.node.parent is None else nodes[instance.node.parent]
-            nodes[instance.node.entry] = self.add(parent, instance, instance.node.pose, materials)
+            node, is_waiting = instance.node, instance.node.entry in copy.waiting
+            if special := physics.add_node(parent, node.label, node.pose, node.physics, is_waiting):
+                nodes[node.entry] = self.with_mesh(special, instance, materials)
+            else:
+                nodes[node.entry] = self.add(parent, instance, node.pose, materials)
+                nodes[node.entry].properties |= {"visible": False} if is_waiting else {}
+        for node in copy.nodes:
+            if node.physics.joint:
+                physics.connect(nodes[node.entry], node.physics.joint, nodes)
         return nodes
+
+    def with_mesh(self, body: Node, instance: Instance, materials: Materials) -> Node:
+        if instance.mesh:
+            self.add(body, instance, Pose(), materials)
+        return body
 
     def add(self, parent: Node, instance: Instance, pose: Pose, materials: Materials) -> Node:
         label, mesh = instance.node.label, instance.mesh
@@ -69,6 +79,8 @@ class Parts:
             else parent.add("Body", "StaticBody3D")
         )
         body.add("Shape", "CollisionShape3D", shape=shape)
+        if collider.floor:
+            physics.make_solid(body, collider.floor)
         return body
 
     def _mesh(self, label: str, mesh: Mesh) -> Resource:
@@ -83,12 +95,16 @@ def _key(collider: Collider) -> tuple[str, str]:
 
 def add_area(parent: Node, name: str, box: Box, pose: Pose, extras: Json) -> Node:
     """Physics engines cannot scale a shape unevenly, so the box takes the pose's scale."""
-    low, high = np.multiply(box, pose.scale)
     area = parent.add(name, "Area3D", Pose(pose.position, pose.rotation))
-    shape = Resource("BoxShape3D", {"size": transforms.vector(np.abs(high - low).clip(_THINNEST))})
-    area.add("Shape", "CollisionShape3D", Pose(transforms.vector((low + high) / 2)), shape=shape)
+    physics.add_box(area, box, pose.scale)
     set_extras(area, extras | {"bounds": box})
     return area
+
+
+def physics_extras(instance: Instance) -> Json:
+    """The hulls are left out, since they are there as shapes."""
+    extras = of_physics(instance.node.physics)
+    return extras | ({"body": replace(body, hulls=[])} if (body := instance.node.physics.body) else {})
 
 
 def set_extras(node: Node, extras: Json) -> None:

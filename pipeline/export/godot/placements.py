@@ -11,7 +11,7 @@ from pipeline.scene.tree import Copy, Instance, Scene
 
 _DISABLED = 4
 """A node with this process mode has no body in the physics, and plays nothing."""
-_WITH_EXTRAS = ("StaticBody3D", "AnimatableBody3D", "Area3D", "AudioStreamPlayer3D")
+_WITH_EXTRAS = ("StaticBody3D", "AnimatableBody3D", "RigidBody3D", "Area3D", "AudioStreamPlayer3D")
 
 
 def extras_of(scene: Scene, instance: Instance) -> Json:
@@ -19,7 +19,7 @@ def extras_of(scene: Scene, instance: Instance) -> Json:
 
 
 def identity_in(extras: Json) -> Json:
-    return {key: extras[key] for key in ("entry", "name", "role") if key in extras}
+    return {key: extras[key] for key in ("entry", "name", "role", "floor") if key in extras}
 
 
 class Placements:
