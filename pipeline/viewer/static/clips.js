@@ -10,7 +10,7 @@ export const nodeOf = (root, track) => THREE.PropertyBinding.findNode(root, THRE
 /** A clip with a loop range plays from its start, and then repeats that range. A range of one frame is only a pause. */
 function timeIn({ duration, userData: { loop } = {} }, elapsed, loops) {
   const { start, end } = loop?.last_frame > loop?.first_frame ? loop : { start: 0, end: duration };
-  return Math.min(loops && elapsed > end && end > start ? start + ((elapsed - start) % (end - start)) : elapsed, duration);
+  return Math.min(loops && elapsed >= end && end > start ? start + ((elapsed - start) % (end - start)) : elapsed, duration);
 }
 
 export class Clips {
