@@ -56,6 +56,14 @@ def ballance(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def browser():
+    from support.browser import chromium
+
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
 def data():
     folder = os.environ.get("PIPELINE_DATA")
     need(folder and Path(folder).is_dir(), "PIPELINE_DATA does not name the folder with the real games")

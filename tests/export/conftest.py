@@ -1,12 +1,5 @@
 import pytest
 from support import views
-from support.browser import chromium
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 @pytest.fixture(scope="module")

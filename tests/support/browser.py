@@ -4,6 +4,7 @@ import io
 import shutil
 from base64 import b64decode
 from contextlib import contextmanager
+from functools import cache
 from threading import Thread
 
 import numpy as np
@@ -16,6 +17,18 @@ from support.project import CHECKOUT, need
 
 THREE = CHECKOUT / "node_modules/three"
 _FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-quic"]
+# Without a GPU, painting is most of a page's cost. So a page paints only while `picture` asks it to.
+_PAINT_ON_REQUEST = """
+for (const name of ["clear", "drawArrays", "drawElements"]) {
+  const paint = WebGL2RenderingContext.prototype[name];
+  WebGL2RenderingContext.prototype[name] = function (...values) { if (window.paints) paint.apply(this, values); };
+}"""
+_PICTURE = """seconds => {
+  window.paints = true;
+  viewer.draw(seconds);
+  window.paints = false;
+  return document.getElementById("view").toDataURL();
+}"""
 
 
 @contextmanager
@@ -27,24 +40,34 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
 
 
+@cache
+def _tab(browser, locale):
+    """Returns the one tab of a language, with the list of its errors. A new tab would cost more than most tests."""
+    page, errors = browser.new_page(locale=locale), []
+    page.set_default_timeout(90_000)
+    page.add_init_script(_PAINT_ON_REQUEST)
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("request", lambda request: _is_local(request.url) or errors.append(request.url))
+    return page, errors
+
+
+def _is_local(url):
+    return "127.0.0.1" in url or url.startswith(("file:", "data:"))
+
+
 @contextmanager
 def page_at(browser, address, size=(900, 500), locale="en-US", expected=()):
     """Fails on a request that leaves the page's own server, and on an error in the console that is not `expected`."""
-    page, errors = browser.new_page(viewport={"width": size[0], "height": size[1]}, locale=locale), []
-    page.set_default_timeout(90_000)
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on(
-        "request",
-        lambda request: (
-            "127.0.0.1" in request.url or request.url.startswith(("file:", "data:")) or errors.append(request.url)
-        ),
-    )
+    page, errors = _tab(browser, locale)
+    assert page.url == "about:blank", "The tab is in use."
+    errors.clear()
+    page.set_viewport_size({"width": size[0], "height": size[1]})
     try:
         page.goto(address)
         yield page
     finally:
-        page.close()
+        page.goto("about:blank")
         assert [error for error in errors if not any(text in error for text in expected)] == []
 
 
@@ -61,7 +84,7 @@ def viewing(browser, build, fragment, **options):
 @contextmanager
 def view_command(project, *words):
     """Yields the address of a running `doit view`."""
-    with project.start("view", "browser=0", f"three={THREE}", *words) as process:
+    with project.start("view", "-n", "0", "browser=0", f"three={THREE}", *words) as process:
         try:
             while "The viewer is at" not in (line := process.stdout.readline()):
                 assert line
@@ -93,5 +116,5 @@ def shown(page, times=1):
 
 def picture(page, seconds=0):
     """Of a `still` page, after that much more time."""
-    url = page.evaluate("seconds => (viewer.draw(seconds), document.getElementById('view').toDataURL())", seconds)
+    url = page.evaluate(_PICTURE, seconds)
     return np.asarray(Image.open(io.BytesIO(b64decode(url.partition(",")[2]))).convert("RGB")).astype(int)

@@ -1,13 +1,6 @@
 from typing import NamedTuple
 
 import pytest
-from support.browser import chromium
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 class Language(NamedTuple):

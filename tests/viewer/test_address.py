@@ -1,7 +1,7 @@
 """The address holds the whole view."""
 
 import pytest
-from support.browser import eye, go, page_at, shown, viewing
+from support.browser import eye, go, shown, viewing
 
 SMALL = (340, 300)
 
@@ -15,14 +15,12 @@ def test_a_copied_address_shows_the_same_view(browser, built):
         page.wait_for_url("**eye=-6.25,1.85,3.5*")
         address = page.url
         page.goto("about:blank")
-        with page_at(browser, address, size=SMALL) as copy:
-            shown(copy)
-            assert copy.title().startswith("Lantern Lake")
-            assert copy.input_value("#mode") == "team-deathmatch"
-            assert eye(copy) == pytest.approx([-6.25, 1.85, 3.5])
-            assert copy.evaluate("viewer.rig.camera.getWorldDirection(viewer.rig.view.at).x") == pytest.approx(
-                1, abs=1e-4
-            )
+        page.goto(address)
+        shown(page)
+        assert page.title().startswith("Lantern Lake")
+        assert page.input_value("#mode") == "team-deathmatch"
+        assert eye(page) == pytest.approx([-6.25, 1.85, 3.5])
+        assert page.evaluate("viewer.rig.camera.getWorldDirection(viewer.rig.view.at).x") == pytest.approx(1, abs=1e-4)
 
 
 def test_a_pasted_address_is_followed_or_answered(browser, built, language):

@@ -76,11 +76,12 @@ def test_warnings_and_errors_reach_the_page_with_their_place(browser, project, l
 
 def test_only_what_was_asked_for_is_offered(browser, project):
     project.must_build("level", "model", "effect")
+    effects = ["boxbrk", "boxhit", "embers"]
     for words, wanted in {
         ("level:15",): ["15 · Lantern Lake"],
         ("pack:2",): ["2 · Winter Terrace"],
         ("effect:embers", "model:w0_0"): ["w0_0", "embers"],
-        (): ["2 · Winter Terrace", "15 · Lantern Lake", "bbox01", "item01", "trap01", "w0_0", "embers"],
+        (): ["2 · Winter Terrace", "15 · Lantern Lake", "bbox01", "item01", "trap01", "w0_0", *effects],
     }.items():
         with view_command(project, *words) as address, page_at(browser, address, size=(32, 32)) as page:
             shown(page)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from support import stages
-from support.browser import THREE, chromium, page_at, picture, shown
+from support.browser import THREE, page_at, picture, shown
 from support.project import Project, image, pixels
 from support.unity import package_of
 from support.unity_player import Player, difference, opengl
@@ -30,12 +30,6 @@ SIZE = 256
 def gl():
     with opengl() as context:
         yield context
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 @pytest.fixture
