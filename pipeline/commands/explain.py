@@ -9,6 +9,7 @@ from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.engine.forecast import Forecast
 from pipeline.engine.steps import Step, reachable
 from pipeline.findings import BuildError, counted
+from pipeline.program import program
 from pipeline.requests.asking import Words
 from pipeline.settings.loading import Config
 from pipeline.update import opening
@@ -78,7 +79,7 @@ class Info(PipelineCommand):
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         if len(words) != 1:
-            raise BuildError("`info` takes one task, as in: doit info level:15")
+            raise BuildError(f"`info` takes one task, as in: {program()} info level:15")
         if self.user_tasks.owns(words[0]):
             return self.user_tasks.hand_over(cmd_info.Info, words)
         with opening.opened(config, words=Words(words)) as inputs:

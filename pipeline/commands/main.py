@@ -6,6 +6,7 @@ from doit.cmd_base import ModuleTaskLoader
 from doit.doit_cmd import DoitMain
 
 from pipeline.commands import listing
+from pipeline.program import program
 
 COMMANDS = {
     "run": "pipeline.commands.run:Run",
@@ -33,6 +34,7 @@ To build, name tasks and variables, as in: meteor-pipeline unity:sn14 raw=D:/Met
 def run(arguments: list[str]) -> int:
     loader = ModuleTaskLoader({"DOIT_CONFIG": listing.DOIT_CONFIG, "pipeline_tasks": listing.pipeline_tasks})
     doit = DoitMain(loader, config_filenames=(), extra_config={"COMMAND": COMMANDS})
+    doit.BIN_NAME = program()
     return int(doit.run([argument for argument in arguments if argument]) or 0)
 
 

@@ -22,6 +22,7 @@ from pipeline.engine.storage import read_or_nothing, write_whole, writing
 from pipeline.export import references
 from pipeline.export.report.cards import Night, Report
 from pipeline.findings import BuildError, counted
+from pipeline.program import program
 from pipeline.requests import lasting, paths
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS
@@ -179,7 +180,7 @@ def _reasons(inputs: Inputs, files: list[str]) -> dict[str, str]:
 
     def reason(cause: str) -> str:
         if cause:
-            return f"It is out of date, since {cause}. Run `doit report`."
+            return f"It is out of date, since {cause}. Run `{program()} report`."
         return "It is wrongly recorded as up to date: please report this."
 
     differs = "The incremental build differs from a clean one."

@@ -1,5 +1,5 @@
 # Settings for meteor-pipeline. The manual's page on settings has them all.
-# Those outside `levels` also work on the command line, which wins: doit raw=D:/Meteor mode=siege
+# Those outside `levels` also work on the command line, which wins: raw=D:/Meteor mode=siege
 
 raw: raw            # The game's folder. Nothing is ever written there.
 build: build

@@ -19,6 +19,7 @@ from pipeline.engine.storage import writing
 from pipeline.engine.worker import Outcome, Worker, WorkerSetup
 from pipeline.findings import BuildError
 from pipeline.io.sources import Reader, Source
+from pipeline.program import program
 
 T = TypeVar("T")
 _CONVERTER = "converter"
@@ -37,7 +38,7 @@ class Build:
         """`outputs` are the files and folders in which steps may write, beside the state folder."""
         self.folder = reader.roots["build"]
         state, store = f"{self.folder}/{layout.STATE}", f"{self.folder}/{_STORE}"
-        self.setup = WorkerSetup(reader.roots, (*outputs, layout.STATE), store, cache, converter.version())
+        self.setup = WorkerSetup(reader.roots, (*outputs, layout.STATE), store, cache, converter.version(), program())
         self.journal = Journal(state, writable)
         self.digests = Digests(reader, state)
         self.worker = Worker(self.setup, reader)

@@ -13,6 +13,7 @@ from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.report.cards import Card, Failure, Preview, Report
 from pipeline.findings import BuildError, not_accepted
 from pipeline.games.base import AssetFiles
+from pipeline.program import program
 from pipeline.scene.catalogue import Kind
 from pipeline.steps import level_settings, previews
 from pipeline.steps.graph import Graph, Others
@@ -53,7 +54,7 @@ def step(graph: Graph, request: Request, others: Others) -> Step:
         pictures = [entry.preview for entry in entries if entry.preview]
         yield [*pictures, *resources.steps()]
         cards = [_filled_in(graph, entry) for entry in entries]
-        report = Report(graph.game.name, _failures(others, [listing, *pictures]), cards, *resources.lists())
+        report = Report(graph.game.name, program(), _failures(others, [listing, *pictures]), cards, *resources.lists())
         return Work(write_report, report=_with_general_facts(graph, report))
 
     return Step(request.name, plan(), tolerates_failures=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from pipeline import layout
 from pipeline.findings import BuildError, listed
 from pipeline.io.folders import is_in_unity_project, is_ours
+from pipeline.program import program
 from pipeline.requests import paths
 from pipeline.requests.kinds import type_of
 from pipeline.requests.lasting import is_another_game
@@ -61,5 +62,5 @@ def refuse_a_folder_too_deep(inputs: Inputs) -> None:
         if lost := dict.fromkeys(level_id for level_id in built if level_id not in present):
             raise BuildError(
                 f"raw={settings.raw} is inside the folder that {settings.build} was built from, and lacks its levels "
-                f"{listed(lost)}. Did you mean raw={last}? To start again from here, run `doit clean` first."
+                f"{listed(lost)}. Did you mean raw={last}? To start again from here, run `{program()} clean` first."
             )

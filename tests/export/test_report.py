@@ -104,7 +104,7 @@ def test_figures_and_files_agree_with_the_build(project):
 def test_each_command_packs_its_card(project):
     project.write("cmodel/a $(b).gmb", (project.raw / "cmodel/Item01.gmb").read_bytes())
     project.must_build("report")
-    commands = [html.unescape(command) for command in re.findall(r">doit (.*?)<", Page(project).html)]
+    commands = [html.unescape(command) for command in re.findall(r">meteor-pipeline (.*?)<", Page(project).html)]
     assert '"pack:model/a???b?"' in commands
     project.must_build(*(command.strip('"') for command in commands))
     assert len(list((project.out / "packs").rglob("*.glb"))) == len(commands) == 2 + 1 + 5 + 3

@@ -34,7 +34,7 @@ def test_a_pasted_address_is_followed_or_answered(browser, built, language):
         points = language.choose("two different points", "两个不同的点")
         for fragment, text in {
             "level=99&eye=1,2,3&at=0,0,0": language.choose("level:99 is not among", "没有 level:99"),
-            "fighter=p99": "doit view fighter:p99",
+            "fighter=p99": "meteor-pipeline view fighter:p99",
             "level=2&mode=siege": language.choose("Choose from: free-for-all", "可以选择：free-for-all"),
             "level=2&clip=run": "clip=",
             "level=2&eye=0,9,x&at=0,0,0": points,

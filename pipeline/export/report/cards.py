@@ -67,6 +67,8 @@ class Failure(Struct):
 
 class Report(Struct):
     game: str
+    program: str = ""
+    """The first word of the commands that the page gives."""
     failures: list[Failure] = []
     cards: list[Card] = []
     textures: list[Resource] = []

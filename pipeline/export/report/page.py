@@ -59,7 +59,7 @@ def _each_once(asked: list[tuple[str, Finding]], others: list[Finding]) -> list[
 def _render(template: str, **values: Any) -> str:
     loader = PackageLoader(__package__, "")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    templates.filters |= {"size": _size, "number": "{:,}".format, "jpeg": _jpeg, "pack_command": _pack_command}
+    templates.filters |= {"size": _size, "number": "{:,}".format, "jpeg": _jpeg, "pack_arguments": _pack_arguments}
     return templates.get_template(template, globals={"t": _bilingual, **values}).render()
 
 
@@ -76,10 +76,10 @@ def _bilingual(text: str, **values: object) -> Markup:
     return Markup('<span data-zh="{}">{}</span>').format(chinese, english)
 
 
-def _pack_command(card: Card) -> str:
-    """A character that a shell could act on becomes the ? that matches any."""
+def _pack_arguments(card: Card) -> str:
+    """Returns the words that pack a card. A character that a shell could act on becomes the ? that matches any."""
     task = _UNSAFE_IN_A_SHELL.sub("?", f"pack:{card.name}" if card.level else f"pack:{card.kind}/{card.name}")
-    return "doit " + (f'"{task}"' if "?" in task else task) + " map=FILE" * card.is_map
+    return (f'"{task}"' if "?" in task else task) + " map=FILE" * card.is_map
 
 
 def _jpeg(data: bytes) -> Markup:

@@ -30,14 +30,14 @@ export class Wish {
   #keys = read();
 
   /** A level may be named by its id, its stage or its name. */
-  subject(subjects) {
+  subject(subjects, program) {
     const kind = KINDS.find((known) => this.#keys.has(known));
     if (!kind) return subjects[0];
     const name = this.#keys.get(kind).trim().toLowerCase();
     const ofKind = subjects.filter((subject) => subject.kind === kind);
     const called = (key) => ofKind.find((subject) => subject[key] && subject[key].toLowerCase() === name);
     const found = called("name") ?? called("stage") ?? called("title");
-    if (!found) this.faults.push(t("{task} is not among what was built for this page. If the game has it, run: doit view {task}", { task: `${kind}:${name}` }));
+    if (!found) this.faults.push(t("{task} is not among what was built for this page. If the game has it, run: {program} view {task}", { program, task: `${kind}:${name}` }));
     return found ?? subjects[0];
   }
 

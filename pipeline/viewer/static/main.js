@@ -33,6 +33,7 @@ const finder = new Finder((object) => {
   inspector.show(world, object);
 });
 
+let program = null;
 let subjects = [];
 let subject = null;
 let world = null;
@@ -56,7 +57,7 @@ function follow({ reloads = false, movesCamera = false } = {}) {
 }
 
 async function show(wish, reloads, movesCamera) {
-  const wanted = wish.subject(subjects), isOther = wanted?.uri !== subject?.uri, wasFound = !wish.faults.length;
+  const wanted = wish.subject(subjects, program), isOther = wanted?.uri !== subject?.uri, wasFound = !wish.faults.length;
   if (!wanted) return notify("address", [...wish.faults, t("Nothing has been built that can be shown.")].join("\n"));
   const next = reloads || isOther ? await load(wanted) : world;
   const modes = next.manifest?.modes ?? [], clips = next.clipNames ?? [];
@@ -155,6 +156,7 @@ function resize() {
 /** It goes on while the server is away, since `doit view` may be started again. */
 async function poll(seen) {
   const status = await getJson("/status").catch(() => null);
+  program = status?.program ?? program;
   const version = status && !status.building ? `${status.run} ${status.generation}` : seen;
   const listed = version !== seen && (await getJson("/contents").catch(() => null));
   if (listed) {
@@ -162,7 +164,7 @@ async function poll(seen) {
     listSubjects();
     await follow({ reloads: true });
   }
-  showStatus(status, subject && `${subject.stage || subject.name}.`);
+  showStatus(status, subject && `${subject.stage || subject.name}.`, program);
   setTimeout(poll, status ? POLL_MILLISECONDS : 1000, listed ? version : seen);
 }
 

@@ -15,11 +15,11 @@ export function notify(topic, text) {
 }
 
 /** `status` is null while the server does not answer. `file` is part of the name of what is shown. */
-export function showStatus(status, file) {
+export function showStatus(status, file, program) {
   const state = stateOf(status);
   ui.state.className = state;
   ui.state.textContent = { stopped: t("stopped"), building: t("building"), failed: t("failed"), warned: t("warnings"), live: t("live") }[state];
-  notify("server", status ? "" : t("The server has stopped. This page goes on when you run doit view on the same port."));
+  notify("server", status ? "" : t("The server has stopped. This page goes on when you run {program} view on the same port.", { program }));
   if (!status || status.building) return;
   notify("build", status.failed ? [t("The build failed, so what you see may be out of date."), ...status.kept].join("\n") : "");
   list(status.findings, file);
