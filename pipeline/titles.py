@@ -14,15 +14,26 @@ def titled(typed: str, titles: Mapping[str, str]) -> list[str]:
     return [key for key, title in titles.items() if title and fnmatchcase(plain(title), plain(typed))]
 
 
+def search_forms(title: str) -> list[str]:
+    """Returns the spellings under which a page finds a title: as it is, in Simplified, and in Traditional."""
+    if title.isascii():
+        return [title.lower()]
+    return list(dict.fromkeys([_folded(title), plain(title), _converter("s2t")(plain(title))]))
+
+
 @cache
 def plain(title: str) -> str:
     """Returns the form in which titles are compared: Simplified, in lower case, and without full-width letters."""
-    return _to_simplified()(unicodedata.normalize("NFKC", title).lower())
+    return _converter("t2s")(_folded(title))
+
+
+def _folded(title: str) -> str:
+    return unicodedata.normalize("NFKC", title).lower()
 
 
 @cache
-def _to_simplified() -> Callable[[str], str]:
+def _converter(direction: str) -> Callable[[str], str]:
     from opencc import OpenCC
 
-    convert: Callable[[str], str] = OpenCC("t2s").convert
+    convert: Callable[[str], str] = OpenCC(direction).convert
     return convert

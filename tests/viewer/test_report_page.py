@@ -10,6 +10,7 @@ def reported(tmp_path_factory, sample_files):
     made = Project(tmp_path_factory.mktemp("reported"), sample_files)
     made.replace("FubenBase.txt", "Winter Terrace", "<img src=x onerror=alert(1)>{x}")
     made.replace("sn01/sn01.des", '"Trap01"', '"</script><img src=x>"')
+    made.replace("FubenBase.txt", "Lantern Lake", "灯笼湖")
     made.write("cmodel/a b&c#.gmb", b"junk")
     made.errors("report")
     return (made.out / "report/index.html").as_uri()
@@ -45,6 +46,14 @@ def test_the_filter_and_the_links(browser, reported):
         assert page.inner_text(":target h3").strip() == "trap01"
         page.click("[id='level:2'] a")
         assert page.locator("#warnings li:visible").count() == 1
+        for typed, found in {
+            "木剑": "w0_0",
+            "木劍": "w0_0",
+            "燈籠": "灯笼湖",
+            "ｉｔｅｍ０１．ｇｌｔｆ": "item01",
+        }.items():
+            page.fill("#filter", typed)
+            assert visible() == [found]
         page.fill("#filter", "nothing is called so")
         assert page.is_visible("#nothing")
 

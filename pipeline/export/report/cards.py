@@ -41,6 +41,10 @@ class Card(Struct):
     def task(self) -> str:
         return f"{self.kind}:{self.name}"
 
+    @property
+    def names(self) -> list[str]:
+        return [self.name, self.title, *(self.level.aliases if self.level else ())]
+
 
 class Resource(Struct):
     """A texture or a sound."""

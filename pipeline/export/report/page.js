@@ -7,12 +7,13 @@ if (/^zh/i.test(navigator.languages.find((tag) => /^(zh|en)\b/i.test(tag)) ?? ""
 }
 
 const box = document.getElementById("filter");
-const items = [...document.querySelectorAll(".item")].map((item) => ({ item, text: `${item.id} ${item.textContent} `.toLowerCase() }));
+const folded = (text) => text.normalize("NFKC").toLowerCase();
+const items = [...document.querySelectorAll(".item")].map((item) => ({ item, text: folded(`${item.id} ${item.textContent} ${item.dataset.forms} `) }));
 
 /** A space at the end asks for a whole name, so that level:1 does not find level:15. */
 function filter(wanted) {
   box.value = wanted;
-  for (const { item, text } of items) item.hidden = !text.includes(wanted.trimStart().toLowerCase());
+  for (const { item, text } of items) item.hidden = !text.includes(folded(wanted).trimStart());
   for (const section of document.querySelectorAll("section:not(.notice)")) {
     section.hidden = Boolean(wanted) && !section.querySelector(".item:not([hidden])");
   }

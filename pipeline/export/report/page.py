@@ -15,6 +15,7 @@ from pipeline.export.report import miniatures
 from pipeline.export.report.cards import Card, Night, Report
 from pipeline.findings import Finding, said_once
 from pipeline.io.sources import Read
+from pipeline.titles import search_forms
 
 _PLACE_OF_THE_NIGHT = "<!-- night -->"
 _UNSAFE_IN_A_SHELL = re.compile(r"[^\w./:-]")
@@ -60,6 +61,7 @@ def _render(template: str, **values: Any) -> str:
     loader = PackageLoader(__package__, "")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     templates.filters |= {"size": _size, "number": "{:,}".format, "jpeg": _jpeg, "pack_arguments": _pack_arguments}
+    templates.filters["search_forms"] = _search_forms
     return templates.get_template(template, globals={"t": _bilingual, **values}).render()
 
 
@@ -80,6 +82,11 @@ def _pack_arguments(card: Card) -> str:
     """Returns the words that pack a card. A character that a shell could act on becomes the ? that matches any."""
     task = _UNSAFE_IN_A_SHELL.sub("?", f"pack:{card.name}" if card.level else f"pack:{card.kind}/{card.name}")
     return (f'"{task}"' if "?" in task else task) + " map=FILE" * card.is_map
+
+
+def _search_forms(texts: list[object]) -> str:
+    """Returns the other spellings of an item's Chinese texts, which the filter matches too."""
+    return " ".join(form for text in map(str, texts) if not text.isascii() for form in search_forms(text))
 
 
 def _jpeg(data: bytes) -> Markup:
