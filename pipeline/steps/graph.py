@@ -34,15 +34,21 @@ class Graph:
         return self.once(name, lambda: Shared(name, make()))
 
     def warnings(self, steps: Iterable[Step], more: Iterable[Finding] = ()) -> list[Finding]:
+        """Returns the warnings of `every_warning`, with each fault said once."""
+        return said_once(self.every_warning(steps, more))
+
+    def every_warning(self, steps: Iterable[Step], more: Iterable[Finding] = ()) -> list[Finding]:
         """Returns the warnings of those steps and of the game's folders, less those that the user accepts."""
         steps = [*steps, *self.inputs.build.computed]
         found = [*self.inputs.files.findings, *more, *findings_of(steps)]
         if self.inputs.settings.mod:
-            used = {key: source for step in steps if step.work for key, source in step.work.sources.items()}
+            # A step of the kind "words" reads a file only to compare it with another.
+            works = (step.work for step in steps if step.work and step.kind != "words")
+            used = {key: source for work in works for key, source in work.sources.items()}
             known = {finding.file for finding in found if finding.code == "differing-copy"}
             with suppress(BuildError):  # A file that cannot be read has failed its own step.
                 found += (finding for finding in self.game.unused_in_mods(used) if finding.file not in known)
-        return said_once(not_accepted(found, self.inputs.settings.accept))
+        return not_accepted(found, self.inputs.settings.accept)
 
 
 class Others(Struct, frozen=True):
