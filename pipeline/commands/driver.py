@@ -23,6 +23,7 @@ from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS
 from pipeline.settings.loading import Config
 from pipeline.steps.inputs import Inputs
+from pipeline.steps.inspection import without_checks
 from pipeline.update import opening
 from pipeline.update.update import Outcome, Update
 
@@ -111,7 +112,9 @@ def _update(inputs: Inputs, words: Words, runner: Runner) -> tuple[Result, _Said
     """Also returns what the same command would say next time, if it would then have nothing to do."""
     update, build, config, old = Update(inputs, words), inputs.build, inputs.config, inputs.build.inventory
     tally, outcome = runner.run([update.step()]), update.outcome()
-    result = Result(tally, config.settings.strict, update.graph.warnings(tally.visited, update.warnings))
+    result = Result(
+        tally, config.settings.strict, update.graph.warnings(without_checks(tally.visited), update.warnings)
+    )
     result.asked, result.unchanged = [request.name for request in update.asked.requests], _reasons(update, outcome)
     is_complete = not words and result.succeeded
     if (new := update.next_inventory(outcome, prune=is_complete)) is None:

@@ -1,5 +1,6 @@
-"""check: what is wrong in the sources. It shares its steps with a build, and publishes nothing."""
+"""check: what is wrong in the sources. These steps share their needs with a build, and publish nothing."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -14,6 +15,11 @@ from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import plan_level
 from pipeline.steps.scene_plan import StoredScene, plan_scene
 from pipeline.steps.surfaces import surface_plan
+
+
+def without_checks(steps: Iterable[Step]) -> list[Step]:
+    """Returns the steps that convert. The report runs checks too, and what those find is no warning of the build."""
+    return [step for step in steps if step.kind != "check"]
 
 
 def apply_rules(
@@ -58,7 +64,7 @@ def rules_step(graph: Graph, level: Level) -> Step:
     """The step's value is how far the game's loading bar would get."""
 
     def plan() -> Plan:
-        planned = yield from plan_level(graph, level, {})
+        planned = yield from plan_level(graph, level)
         return Work(
             apply_rules,
             game=type(graph.game),
@@ -76,7 +82,7 @@ def level_step(graph: Graph, level: Level) -> Step:
         # The models come first, so that one damaged model does not hide what is wrong in the others.
         placements = (yield from assets.read(graph, stage)).summary.placements
         yield [asset_step(graph, files) for placed in placements if (files := graph.game.models.get(placed.asset))]
-        planned = yield from plan_level(graph, level, {})
+        planned = yield from plan_level(graph, level)
         yield [*(asset_step(graph, asset.files) for asset in planned.scene.assets), *filter(None, [planned.sky])]
         yield from planned.scene.textured(for_gltf)
         return None

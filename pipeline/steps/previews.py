@@ -6,6 +6,7 @@ from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.report import miniatures
 from pipeline.export.report.cards import Blank, Preview
 from pipeline.io.sources import Source
+from pipeline.scene.summary import Summary
 from pipeline.steps import levels
 from pipeline.steps.graph import Graph
 from pipeline.steps.level_plan import LevelPlan
@@ -49,7 +50,8 @@ def preview_asset(job: Job, asset: StoredScene, textures: dict[str, Source], pat
         job.write(path, picture)
     counts = figures.of_asset(scene.root.asset, triangles)
     blank: Blank = "transparent" if triangles else "only particles" if counts["emitters"] else "not drawn"
-    return Preview(counts, None if picture else blank)
+    effects = {clip.data["effect"] for clip in scene.root.asset.clips if "effect" in clip.data}
+    return Preview(counts, None if picture else blank, sorted(effects))
 
 
 def _mipmaps(job: Job, textures: dict[str, Source]) -> dict[str, list[tuple[int, int, bytes]]]:
@@ -66,6 +68,13 @@ def _miniatures(graph: Graph, textured: Textured) -> Waiting[dict[str, Source]]:
     paths, images = list(dict.fromkeys(filter(None, frames))), textured.images
     results = yield from wait_for_all([miniature_step(graph, images[path]) for path in paths])
     return {path: done.sources[layout.state(path)] for path, done in zip(paths, results, strict=True)}
+
+
+def blank_of_effect(effect: Summary) -> Blank | None:
+    """Returns why an effect has nothing to draw, or None if it may have. Most effects are only sounds."""
+    if effect.surfaces or effect.placements:
+        return None
+    return "only sounds" if effect.sounds else "not drawn" if effect.objects else "no elements"
 
 
 def level_step(graph: Graph, planned: LevelPlan) -> Step:

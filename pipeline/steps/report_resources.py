@@ -1,55 +1,99 @@
-"""The report's lists of textures and sounds, gathered from the steps that made them."""
+"""The report's lists of textures and sounds. A failure takes nothing out of them that can still be known."""
 
-from pipeline.engine.steps import Done, Step
+from collections.abc import Collection
+from contextlib import suppress
+
+from msgspec import Struct
+
+from pipeline.engine.steps import Step, Waiting
+from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.report.cards import Resource
-from pipeline.steps import previews
+from pipeline.findings import BuildError
+from pipeline.steps import assets, previews
 from pipeline.steps.graph import Graph
-from pipeline.steps.surfaces import Surfaces
+from pipeline.steps.report_cards import Entry
+from pipeline.steps.sounds import sound_step
+from pipeline.steps.surfaces import surface_plan
+from pipeline.steps.textures import plan_sky
+
+
+class _Found(Struct):
+    """One texture or sound. Its dicts are sets that keep their order."""
+
+    name: str
+    makers: dict[Step, None] = {}
+    users: dict[str, None] = {}
+    miniature: Step | None = None
 
 
 class Resources:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._makers: dict[str, tuple[Step, Done]] = {}
-        """The step that made each image and sound, by its path."""
-        self._found: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
-        """The paths and the users of each resource, by its first path and its name."""
-        self._miniatures: dict[str, Step] = {}
+        self._found: dict[tuple[str, str], _Found] = {}
+        """Each resource, by the name of its first step and its own name."""
+        self.unread: list[str] = []
+        """The tasks whose own textures are not known."""
 
-    def add(self, task: str, surfaces: Surfaces, sky: Step | None, steps: list[Step]) -> None:
-        """Adds what a task uses itself. A texture of one of its models is listed under that model."""
-        made = [(step, step.done) for step in steps if step.done and step.kind in ("texture", "sound")]
-        self._makers |= {path: (step, done) for step, done in made for path in done.record.outputs}
-        for surface in surfaces.by_key.values():
-            if texture := surface.texture:
-                paths = filter(None, (*texture.frames, *texture.baked, texture.atlas))
-                self._add(task, surface.material.texture or "", [path for path in paths if path in self._makers])
-        for step, done in made:
-            if step.kind == "sound" or step is sky:
-                self._add(task, step.name.partition(":")[2], list(done.record.outputs))
+    def add(self, entry: Entry) -> Waiting[None]:
+        """Adds an entry's own textures, and all its sounds. The textures of its models are listed under those."""
+        task = entry.card.task
+        try:
+            yield from self._add_textures(entry)
+        except BuildError:
+            self.unread.append(task)
+        for files in (entry.files, *entry.uses):
+            with suppress(BuildError):  # That file has a card of its own, which names it as unread.
+                for name in (yield from assets.read(self._graph, files)).summary.sounds:
+                    self._add_whole(task, sound_step(self._graph, name))
+        if (level := entry.card.level) and (music := self._graph.game.music_file(level)):
+            self._add_whole(task, sound_step(self._graph, music))
 
-    def steps(self) -> list[Step]:
-        """Returns the steps that make the miniatures. `lists` has no picture from a step that is not done."""
-        return list(self._miniatures.values())
+    def make_files(self) -> Waiting[None]:
+        """Waits for the files, which a failed output may not have asked for, and then for the textures' miniatures."""
+        yield [step for found in self._found.values() for step in found.makers]
+        for found in self._found.values():
+            first = next(iter(found.makers))
+            if first.kind == "texture" and first.done and (image := first.done.only_source):
+                found.miniature = previews.miniature_step(self._graph, image)
+        yield [found.miniature for found in self._found.values() if found.miniature]
 
-    def lists(self) -> tuple[list[Resource], list[Resource]]:
-        """Returns the textures, and the sounds."""
-        textures: list[Resource] = []
-        sounds: list[Resource] = []
-        for (first, name), (paths, users) in sorted(self._found.items()):
-            works = filter(None, (self._makers[path][0].work for path in paths))
-            sources = dict.fromkeys(source.label for work in works for source in work.sources.values())
-            sizes = {path: self._makers[path][1].record.outputs[path].size for path in paths}
-            miniature = self._miniatures[first].done if first in self._miniatures else None
-            resource = Resource(name, list(sources), sizes, list(users), miniature.only_source if miniature else None)
-            (sounds if self._makers[first][0].kind == "sound" else textures).append(resource)
-        return textures, sounds
+    def of_kind(self, kind: str, in_place: Collection[str]) -> list[Resource]:
+        """Returns each "texture" or each "sound". `in_place` are the paths that the build directory will have."""
+        chosen = sorted(key for key in self._found if key[0].startswith(f"{kind}:"))
+        return [_described(self._found[key], in_place) for key in chosen]
 
-    def _add(self, task: str, name: str, paths: list[str]) -> None:
-        if paths:
-            known, users = self._found.setdefault((paths[0], name), ({}, {}))
-            known.update(dict.fromkeys(paths))
-            users[task] = None
-            maker, done = self._makers[paths[0]]
-            if maker.kind == "texture":
-                self._miniatures[paths[0]] = previews.miniature_step(self._graph, done.sources[paths[0]])
+    def _add_textures(self, entry: Entry) -> Waiting[None]:
+        graph, scene, level = self._graph, entry.planned, entry.card.level
+        asset = yield from assets.read(graph, entry.files)
+        blends, level_id = (scene.blends, scene.level_id) if scene else ({}, "")
+        surfaces = surface_plan(graph, asset, for_gltf, blends, level_id)
+        yield [surfaces.made.step]
+        for name, steps in surfaces.texture_steps:
+            self._add(entry.card.task, name, steps)
+        if level and level.sky:
+            self._add_whole(entry.card.task, (yield from plan_sky(graph, entry.files, level.sky)))
+
+    def _add_whole(self, task: str, step: Step | None) -> None:
+        """Adds a sound or a sky, which one step makes, and which is named after that step."""
+        if step:
+            self._add(task, step.name.partition(":")[2], [step])
+
+    def _add(self, task: str, name: str, steps: list[Step]) -> None:
+        if steps:
+            found = self._found.setdefault((steps[0].name, name), _Found(name))
+            found.makers |= dict.fromkeys(steps)
+            found.users[task] = None
+
+
+def _described(found: _Found, in_place: Collection[str]) -> Resource:
+    sources = dict.fromkeys(source.label for step in found.makers if step.work for source in step.work.sources.values())
+    sizes = {path: size for step in found.makers if step.done for path, size in step.done.sizes.items()}
+    return Resource(
+        found.name,
+        list(sources),
+        sizes,
+        list(found.users),
+        has_failed=not all(step.done for step in found.makers),
+        is_in_place=all(path in in_place for path in sizes),
+        miniature=found.miniature.done.only_source if found.miniature and found.miniature.done else None,
+    )

@@ -38,6 +38,8 @@ class SurfacePlan:
         self._materials = {key: used.overridden(blends) for key, used in asset.summary.surfaces}
         self._textures: dict[SurfaceKey, tuple[Material, Texture]] = {}
         self.listed_frames = 0
+        self.texture_steps: list[tuple[str, list[Step]]] = []
+        """Each texture's name with the steps that make its files. It is filled in even if one of them fails."""
         for key, material in self._materials.items():
             if material.texture:
                 texture = graph.game.find_texture(asset.files, material, asset.embedded.get(material.texture))
@@ -50,7 +52,9 @@ class SurfacePlan:
         files: dict[SurfaceKey, _FilesFrom] = {}
         for key, (material, texture) in self._textures.items():
             yield from texture.findings
-            files[key] = self._plan(material.texture or "", texture, choose(material, key[1]))
+            name, earlier = material.texture or "", len(self._steps)
+            files[key] = self._plan(name, texture, choose(material, key[1]))
+            self.texture_steps.append((name, [step for step in self._steps[earlier:] if step]))
         steps = [step for step in dict.fromkeys(self._steps) if step]
         results = yield from wait_for_all(steps)
         paths: dict[Step | None, str] = {

@@ -8,7 +8,7 @@ from base64 import b64decode
 import numpy as np
 import pytest
 from PIL import Image
-from support.project import image, tree
+from support.project import Project, image, tree
 
 from pipeline.games.ballance.sample.game import Map
 from pipeline.games.meteor.formats import ef
@@ -32,6 +32,14 @@ class Page:
         return np.asarray(Image.open(io.BytesIO(b64decode(re.search(r'base64,([^"]*)', self.markup(name))[1])))).astype(
             int
         )
+
+
+@pytest.fixture(scope="module")
+def reported(tmp_path_factory, sample_files):
+    """The sample game with its report. Tests only look at it."""
+    made = Project(tmp_path_factory.mktemp("reported"), sample_files, Project.SAMPLE_SETTINGS)
+    made.must_build("report")
+    return made
 
 
 def test_a_damaged_weapon_stops_only_its_own_card(project):
@@ -84,17 +92,99 @@ def test_every_warning_is_listed_once_with_who_asks(project):
     assert "crate.jpg" not in Page(project).text("warnings")
 
 
-def test_figures_and_files_agree_with_the_build(project):
+def test_what_check_finds_is_shown_and_does_not_fail_the_build(project):
+    project.replace("sn01/sn01.des", 'model="Trap01"', 'modle="Trap01"')
+    project.replace("sn14/sn14.des", "ticket=5", "ticket=9")
+    result = project.must_build("report", strict=1)
+    assert result.succeeded
+    page, (error, warning) = Page(project), project.check()
+    assert f"{error['file']}:{error['line']}: {error['message']}" in page.text("errors")
+    assert page.text("errors").endswith("Needed by: level:15")
+    assert f"{warning['file']}:{warning['line']}: {warning['message']}" in page.text("warnings")
+    assert page.text("level:15").endswith("Errors: 1")
+    assert page.text("level:2").endswith("Warnings: 1")
+    assert 'id="failed"' not in page.html
+    project.must_build("report", accept="unknown-key")
+    assert "There are none." in Page(project).text("warnings")
+
+
+def test_a_ballance_map_that_cannot_be_finished_is_an_error(ballance):
+    level = Map()
+    del level.groups["PE_Levelende"]
+    (path := ballance.root / "endless.nmo").write_bytes(level.save())
+    ballance.must_build("report", map=path)
+    assert "The level cannot be finished." in Page(ballance).text("errors")
+
+
+def test_a_mod_s_unused_file_is_a_warning_of_the_page_and_of_the_build(project):
+    (project.root / "mod/sn14").mkdir(parents=True)
+    (project.root / "mod/sn14/stone.png").write_bytes(b"other")
+    (warning,) = project.must_build("report", mod=project.root / "mod").warnings
+    assert "the mod's sn14/stone.png" in warning.message
+    assert str(warning) in Page(project).text("warnings")
+
+
+def test_a_card_names_its_sources_and_its_users(project):
+    studio = Studio()
+    studio.add("Bowl", (0, 0, 0), [(box((0, 0, 0), (9, 9, 9)), Paint(None))])
+    studio.dummy("Fire", (0, 0, 9), effect="Embers")
+    for path, data in studio.files("cmodel/Brazier").items():
+        project.write(path, data)
+    project.replace("pmodel/P0.POS", "link 0", "link 0   EffectID BoxHit")
+    project.replace("sn01/sn01.des", '"Trap01"', '"Brazier"')
     project.must_build("report")
-    page, gltf = Page(project), project.json("levels/2/level.gltf")
+    page = Page(project)
+    assert "cmodel/Brazier.gmb cmodel/Brazier.des → models/brazier.gltf" in page.text("model:brazier")
+    assert "sn01/sn01.gmb sn01/sn01.des" in page.text("level:2")
+    for task, users in {
+        "model:brazier": "level:2",
+        "model:bbox01": "level:2 level:15",
+        "effect:embers": "level:2 level:15 model:brazier",
+        "effect:boxbrk": "level:2 level:15",
+        "effect:boxhit": "level:2 level:15 fighter:p0",
+    }.items():
+        assert page.text(task).endswith(f"Used by: {users}")
+
+
+def listed_in(page, section):
+    """Returns the name of each texture or sound, with the tasks that use it."""
+    return re.findall(r"<h3>(.*?)</h3>|>((?:level|fighter):\w+)</a>", page.markup(section).partition('"grid')[2])
+
+
+@pytest.mark.parametrize("was_built", [False, True])
+def test_a_damaged_prop_takes_no_other_texture_sound_or_path_away(project, reported, was_built):
+    if was_built:
+        project.must_build("report")
+    project.write("cmodel/Item01.gmb", b"junk")
+    project.errors("report")
+    page, whole = Page(project), Page(reported)
+    assert set(listed_in(whole, "textures")) - set(listed_in(page, "textures")) <= {("gem.jpg", "")}
+    assert listed_in(page, "sounds") == listed_in(whole, "sounds")
+    assert re.search(r"could not be read, .*: model:item01 ", page.text("textures"))
+    assert ("It is not in the build directory" in page.text("textures")) != was_built
+    assert "→ levels/15/level.gltf meteor-pipeline pack:15 Not updated" in page.text("level:15")
+    assert "cmodel/Item01.gmb cmodel/Item01.des → models/item01.gltf" in page.text("model:item01")
+    assert "Used by: level:2 level:15" in page.text("model:item01")
+
+
+def test_a_damaged_texture_is_listed_with_all_the_others(project, reported):
+    project.repak("sn14", {"stone.jpg": b"junk"})
+    project.errors("report")
+    page = Page(project)
+    assert listed_in(page, "textures") == listed_in(Page(reported), "textures")
+    assert "sn14.pak/stone.jpg It could not be converted. Used by: level:15" in page.text("textures")
+
+
+def test_figures_and_files_agree_with_the_build(reported):
+    page, gltf = Page(reported), reported.json("levels/2/level.gltf")
     primitives = (p for node in gltf["nodes"] if "mesh" in node for p in gltf["meshes"][node["mesh"]]["primitives"])
     triangles = sum(gltf["accessors"][primitive["indices"]]["count"] for primitive in primitives) // 3
     assert f"triangles {triangles:,} " in page.text("level:2")
     assert f"images {len(gltf['images'])} " in page.text("level:2")
     for folder in ("textures", "sounds"):
-        built = {path for path in tree(project.out) if path.startswith(f"{folder}/")}
+        built = {path for path in tree(reported.out) if path.startswith(f"{folder}/")}
         assert set(re.findall(rf"\b{folder}/\S+", page.text(folder))) == built != set()
-    size = "{} × {}".format(*Image.open(project.out / "textures/ctexture/crate.jpg").size)
+    size = "{} × {}".format(*Image.open(reported.out / "textures/ctexture/crate.jpg").size)
     assert re.search(
         rf"crate.jpg {size} \d+ kB ctexture.pak/crate.jpg → \S+ Used by: model:bbox01", page.text("textures")
     )
@@ -174,9 +264,10 @@ def test_a_pruned_level_leaves_the_report(project):
 
 
 @pytest.mark.slow
-def test_the_real_game_s_warnings_are_those_of_the_build(data, project):
+def test_the_real_game_s_warnings_are_those_of_the_build_and_of_check(data, project):
     project.raw = data / "meteor"
     warnings = project.must_build("report", workers=2).warnings
     page = Page(project)
-    assert len(warnings) == page.markup("warnings").count("<li") > 0
+    assert all(f"[{warning.label}]" in page.text("warnings") for warning in warnings)
+    assert page.markup("warnings").count("<li") == len(project.check()) > len(warnings) > 0
     assert page.picture("fighter:p0").std() > 5

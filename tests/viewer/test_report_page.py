@@ -11,6 +11,7 @@ def reported(tmp_path_factory, sample_files):
     made.replace("FubenBase.txt", "Winter Terrace", "<img src=x onerror=alert(1)>{x}")
     made.replace("sn01/sn01.des", '"Trap01"', '"</script><img src=x>"')
     made.replace("FubenBase.txt", "Lantern Lake", "灯笼湖")
+    made.replace("sn14/sn14.des", "ticket=5", "ticket=9")
     made.write("cmodel/a b&c#.gmb", b"junk")
     made.errors("report")
     return (made.out / "report/index.html").as_uri()
@@ -20,6 +21,7 @@ def test_it_leads_with_what_failed_in_the_browser_s_language(browser, reported, 
     with page_at(browser, reported, locale=language.locale) as page:
         assert page.title() == language.choose("Meteor build report", "Meteor 构建报告")
         assert page.inner_text("h2") == language.choose("What failed", "失败的内容")
+        assert language.choose("bad-ticket sn14/sn14.des:", "ticket 有误 sn14/sn14.des:") in page.inner_text("#errors")
         assert "<img src=x onerror=alert(1)>{x}" in page.inner_text("#levels")
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
         words = page.locator("[data-zh]").all_text_contents()
@@ -44,7 +46,8 @@ def test_the_filter_and_the_links(browser, reported):
         page.click("#textures a:text('model:trap01')")
         assert page.input_value("#filter") == ""
         assert page.inner_text(":target h3").strip() == "trap01"
-        page.click("[id='level:2'] a")
+        page.click("[id='model:bbox01'] .users a:text('level:2')")
+        page.click(":target a")
         assert page.locator("#warnings li:visible").count() == 1
         for typed, found in {
             "木剑": "w0_0",

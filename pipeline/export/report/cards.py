@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pipeline.findings import Finding
+from pipeline.findings import Finding, said_once
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Level
 
@@ -16,6 +16,8 @@ Blank = Literal["failed", "no elements", "only sounds", "only particles", "not d
 class Preview(Struct):
     figures: Figures
     blank: Blank | None = None
+    effects: list[str] = []
+    """The effects that the asset's clips start."""
 
 
 class Card(Struct):
@@ -27,15 +29,20 @@ class Card(Struct):
     picture: Source | None = None
     blank: Blank | None = None
     figures: Figures = {}
+    sources: list[str] = []
+    """The game's files that the card's subject is made from."""
     path: str = ""
-    """Of its main file."""
+    """The path of the main output."""
     sizes: dict[str, int] = {}
-    """The bytes of all the files that it needs, by what they hold."""
-    warnings: list[Finding] = []
+    """The bytes of all the files that the output needs, by what they hold."""
+    users: list[str] = []
+    """The tasks that place or start a model or an effect."""
+    findings: list[Finding] = []
+    """The build's warnings, and all that `check` finds."""
     level: Level | None = None
     mode: str | None = None
     is_map: bool = False
-    """It is made from a file outside the game."""
+    """Whether the level is made from a file outside the game."""
 
     @property
     def task(self) -> str:
@@ -45,6 +52,10 @@ class Card(Struct):
     def names(self) -> list[str]:
         return [self.name, self.title, *(self.level.aliases if self.level else ())]
 
+    def count(self, severity: str) -> int:
+        """Returns how many different errors or warnings the card has."""
+        return sum(finding.severity == severity for finding in said_once(self.findings))
+
 
 class Resource(Struct):
     """A texture or a sound."""
@@ -52,9 +63,12 @@ class Resource(Struct):
     name: str
     sources: list[str]
     files: dict[str, int]
-    """The size of each file that is made from it."""
+    """The size of each file that is made from the resource."""
     users: list[str]
-    """Their tasks."""
+    """The tasks that use the resource."""
+    has_failed: bool
+    is_in_place: bool
+    """Whether the build directory has the files. It lacks those that only a failed output needs."""
     miniature: Source | None = None
 
 
@@ -63,10 +77,10 @@ class Failure(Struct):
 
     task: str
     is_old: bool
-    """Its files from an earlier build are still there."""
+    """Whether the files from an earlier build are still there."""
     errors: list[Finding] = []
     held_by: tuple[str, str] | None = None
-    """It was built, but would change this file, which that failed output still needs."""
+    """The file that the new output would change, and the failed output which still needs that file."""
 
 
 class Report(Struct):
@@ -77,9 +91,11 @@ class Report(Struct):
     cards: list[Card] = []
     textures: list[Resource] = []
     sounds: list[Resource] = []
+    unread: list[str] = []
+    """The tasks whose own textures and sounds are not known, because their files could not be read."""
     warnings: list[Finding] = []
-    """Those that belong to no card."""
-    is_strict: bool = False
+    """The build's warnings, some of which belong to no card."""
+    fails_by_strict: bool = False
     left_out: list[tuple[Level, str]] = []
     """Each level that lacks files, with the words that say which."""
     replaced: dict[str, str] = {}

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 class Miniature(Struct, array_like=True):
     size: tuple[int, int]
-    """Of the whole image."""
+    """The size of the whole image."""
     jpeg: bytes
     mipmaps: list[tuple[int, int, bytes]]
 

@@ -23,13 +23,15 @@ _UNSAFE_IN_A_SHELL = re.compile(r"[^\w./:-]")
 
 def page(report: Report, read: Read) -> str:
     script = files(__package__).joinpath("page.js").read_text("utf-8")
-    asked = [(card.task, finding) for card in report.cards for finding in card.warnings]
+    asked = [(card.task, finding) for card in report.cards for finding in card.findings]
+    findings = _each_once(asked, report.warnings)
     stopped = [(failure.task, error) for failure in report.failures for error in failure.errors]
     return _render(
         "page.html",
         report=report,
         errors=_each_once(stopped, []),
-        warnings=_each_once(asked, report.warnings),
+        check_errors=[pair for pair in findings if pair[0].severity == "error"],
+        warnings=[pair for pair in findings if pair[0].severity == "warning"],
         failures={failure.task: failure for failure in report.failures},
         tasks={card.task for card in report.cards},
         read=read,
@@ -40,12 +42,12 @@ def page(report: Report, read: Read) -> str:
 
 
 def with_night(html: str, night: Night) -> str:
-    """The page, led by a nightly's date and result."""
+    """Returns the page with a nightly's date and result at its top."""
     return html.replace(_PLACE_OF_THE_NIGHT, _render("night.html", night=night), 1)
 
 
 def _each_once(asked: list[tuple[str, Finding]], others: list[Finding]) -> list[tuple[Finding, list[str]]]:
-    """Each fault, with the tasks that meet it."""
+    """Returns each fault once, with the tasks that meet it."""
 
     def fault(finding: Finding) -> object:
         return finding.label if finding.subject else finding
@@ -73,7 +75,7 @@ def _chinese() -> dict[str, str]:
 
 @cache
 def _bilingual(text: str, **values: object) -> Markup:
-    """page.js shows the Chinese where the browser asks for it."""
+    """Returns a text in both languages. page.js shows the Chinese where the browser asks for that."""
     english, chinese = (wording.format(**values) for wording in (text, _chinese().get(text, text)))
     return Markup('<span data-zh="{}">{}</span>').format(chinese, english)
 
