@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 from pipeline.export.manifest import Json
@@ -28,12 +29,13 @@ def described(scene: Scene) -> Json:
         "bounds": _box(scene.bounds),
         "sounds": [sound for it in root.instances for sound in _sounds(scene, it)],
         "placements": [_placement(scene, *own) for own in placed if own[0].node.role != "static"],
+        "undrawn": [_undrawn(scene, it) for it in root.instances if it.node.role == "static" and not it.mesh],
         "spawns": [_spawn(scene, it) for it in root.instances if it.node.role == "spawn"],
         "volumes": [_volume(scene, it, trigger) for it in root.instances for trigger in it.volumes],
         "floors": [_floor(scene, it) for it in root.instances if it.collider and it.collider.floor],
         "triggers": [trigger for it in root.instances for trigger in _triggers(scene, it)],
         "players": [{"model": it.asset.name, **asdict(it.asset.player)} for it in scene.players if it.asset.player],
-        "waypoints": stage.waypoints,
+        "waypoints": to_builtins(stage.waypoints),
         "load": replace(stage.load, pools=dict(copies)) if stage.load.pools is None else stage.load,
         "effects": sorted({it.effect.asset.name for it in root.instances if it.effect and it.effect.instances}),
     }
@@ -53,6 +55,12 @@ def _place(scene: Scene, instance: Instance, modes: Modes = None) -> Json:
 
 def _spawn(scene: Scene, spawn: Instance) -> Json:
     return _place(scene, spawn) | {"team": spawn.node.rules.team, "ground": spawn.ground}
+
+
+def _undrawn(scene: Scene, mesh: Instance) -> Json:
+    bounds = _box(transforms.moved_box(scene.root.matrices[mesh.node.entry], mesh.box))
+    state = {"blocks": bool(mesh.collider), "removed": mesh.is_removed, "bounds": bounds}
+    return _place(scene, mesh) | state | {"properties": mesh.node.origin.properties}
 
 
 def _placement(scene: Scene, first: Instance, *others: Instance) -> Json:
