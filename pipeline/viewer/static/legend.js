@@ -4,11 +4,11 @@ import { layersOf } from "./overlays.js";
 import { element, ui } from "./page.js";
 import { freeMeshes } from "./world.js";
 
-/** The names of those that are on. They stay on through other levels and modes. */
+/** The names of the overlays that are on. They stay on through other levels and modes. */
 const chosen = new Set();
 let layers = [];
 
-/** `level` is null where there is none. */
+/** `level` is null where the page shows none. */
 export async function offerOverlays(level) {
   const made = level ? await layersOf(level) : [];
   for (const { root } of layers) freeMeshes(root.removeFromParent());

@@ -1,16 +1,17 @@
 // What a player never sees. Each layer has its shapes, and the legend of their colours.
 
 import * as THREE from "three";
+import { COLOURS } from "./colours.js";
 import { descendants, posed } from "./nodes.js";
 import { facingOf } from "./viewpoints.js";
 import { t } from "./words.js";
 
-const VOLUME_COLOURS = { damage: "#ffa033", kill: "#ff4040", safe: "#50e090" };
-const LINK_COLOURS = { run: "#66c2ff", jump: "#ffd84d", unknown: "#cccccc" };
-const TEAM_COLOURS = { A: "#ff6b6b", B: "#5c9dff" };
+const VOLUME_COLOURS = { damage: COLOURS.orange, kill: COLOURS.red, safe: COLOURS.green };
+const LINK_COLOURS = { run: COLOURS.cyan, jump: COLOURS.purple, unknown: COLOURS.brown };
+const TEAM_COLOURS = { A: COLOURS.magenta, B: COLOURS.blue };
 const THROUGH_WALLS = { transparent: true, depthTest: false };
 
-/** Those layers that the level has in its present mode. */
+/** Returns the layers that the level has in its present mode. */
 export async function layersOf(level) {
   const makers = [
     ["collision", t("Collision"), collision],
@@ -24,7 +25,7 @@ export async function layersOf(level) {
   const layers = [];
   for (const [name, title, make] of makers) {
     const layer = new Layer(name, title);
-    await make(layer, level);
+    await make(layer, level, layers);
     if (layer.legend.size) layers.push(layer);
   }
   return layers;
@@ -50,46 +51,48 @@ class Layer {
 
 function collision(layer, level) {
   const shown = level.colliders.children.filter(({ visible }) => visible);
-  const look = new THREE.MeshBasicMaterial({ color: "#4dffc3", wireframe: true, transparent: true, depthWrite: false, opacity: 0.55 });
+  const look = new THREE.MeshBasicMaterial({ color: COLOURS.mint, wireframe: true, transparent: true, depthWrite: false, opacity: 0.55 });
   for (const collider of shown) {
-    layer.add(t("blocks a player"), "#4dffc3", () => collider.clone()).traverse((mesh) => mesh.isMesh && (mesh.material = look));
+    layer.add(t("blocks a player"), COLOURS.mint, () => collider.clone()).traverse((mesh) => mesh.isMesh && (mesh.material = look));
   }
 }
 
 function spawns(layer, level) {
   for (const spawn of level.present(level.manifest.spawns)) {
     const meaning = spawn.team ? t("team {team}", spawn) : t("spawn");
-    layer.add(meaning, TEAM_COLOURS[spawn.team] ?? "#ffffff", (colour) => pin(spawn, level.size, colour, facingOf(level, spawn)));
+    layer.add(meaning, TEAM_COLOURS[spawn.team] ?? COLOURS.white, (colour) => pin(spawn, level.size, colour, facingOf(level, spawn)));
   }
 }
 
 function resetPoints(layer, level) {
   for (const point of level.manifest.reset_points) {
-    layer.add(t("reset point"), "#ffffff", (colour) => pin(point, level.size, colour));
+    layer.add(t("reset point"), COLOURS.white, (colour) => pin(point, level.size, colour));
   }
 }
 
 function checkpoints(layer, { manifest, size }) {
   const ofType = (prefix) => manifest.placements.filter(({ type }) => type?.startsWith(prefix));
-  const kinds = [[t("start"), "#50e090", ofType("PS_")], [t("checkpoint"), "#ff7bf0", manifest.checkpoints ?? []], [t("end"), "#ffd84d", ofType("PE_")]];
+  const kinds = [[t("start"), COLOURS.lime, ofType("PS_")], [t("checkpoint"), COLOURS.magenta, manifest.checkpoints ?? []], [t("end"), COLOURS.blue, ofType("PE_")]];
   for (const [meaning, colour, points] of kinds) {
     for (const point of points) layer.add(meaning, colour, () => pin(point, size * 3, colour));
   }
 }
 
-function sectors(layer, { manifest, size }) {
+/** The sectors take the colours that the other layers leave free. Those are enough for the game's eight. */
+function sectors(layer, { manifest, size }, others) {
+  const taken = others.flatMap(({ legend }) => [...legend.values()]), free = Object.values(COLOURS).filter((colour) => !taken.includes(colour));
   const places = new Map(manifest.placements.map(({ entry, position }) => [entry, position]));
   for (const sector of manifest.sectors?.filter(({ placements }) => placements.length) ?? []) {
     const positions = sector.placements.flatMap((entry) => places.get(entry));
     const { min, max } = new THREE.Box3().setFromArray(positions).expandByScalar(size);
-    const colour = `hsl(${(sector.number * 137) % 360}, 90%, 60%)`;
+    const colour = free[layer.legend.size % free.length];
     layer.add(t("sector {number}", sector), colour, () => box(min.toArray(), max.toArray(), colour, 0.04).add(dots(positions, colour)));
   }
 }
 
 function pickups(layer, level) {
   for (const pickup of level.placements.filter(({ pickup, box }) => pickup && box)) {
-    const [meaning, colour] = pickup.active ? [t("pickup"), "#ffe14d"] : [t("pickup that appears later"), "#b08cff"];
+    const [meaning, colour] = pickup.active ? [t("pickup"), COLOURS.yellow] : [t("pickup that appears later"), COLOURS.lavender];
     layer.add(meaning, colour, () => posed(box(pickup.box.min, pickup.box.max, colour).add(dots([0, 0, 0], colour)), pickup));
   }
 }
@@ -113,7 +116,7 @@ async function onParts(level, { entry, parts }, colour) {
 }
 
 function waypoints(layer, { manifest: { waypoints: points } }) {
-  if (points.length) layer.add(t("waypoint"), "#ffffff", (colour) => dots(points.flatMap(({ position }) => position), colour));
+  if (points.length) layer.add(t("waypoint"), COLOURS.lime, (colour) => dots(points.flatMap(({ position }) => position), colour));
   const meanings = { run: t("path to run"), jump: t("path to jump"), unknown: t("other path") };
   for (const [kind, colour] of Object.entries(LINK_COLOURS)) {
     const ends = points.flatMap(({ position, links }) =>
@@ -133,7 +136,7 @@ function box(min, max, color, opacity = 0.18) {
   return new THREE.Mesh(shape, look).add(lines(new THREE.EdgesGeometry(shape), color));
 }
 
-/** A pole of that height, with an arrow on the ground if it faces somewhere. */
+/** Returns a pole of that height, with an arrow on the ground if it faces somewhere. */
 function pin({ position }, height, colour, facing = null) {
   const made = lines(cloud([0, 0, 0, 0, height, 0]), colour).add(dots([0, height, 0], colour));
   made.position.fromArray(position);
