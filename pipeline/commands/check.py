@@ -1,6 +1,5 @@
 """`doit check` and `doit check:15`."""
 
-from contextlib import closing
 from typing import Any
 
 import msgspec
@@ -9,7 +8,7 @@ from pipeline import layout
 from pipeline.commands import console, driver, progress
 from pipeline.commands.runner import Runner, RunOptions
 from pipeline.engine.last_run import LastRun
-from pipeline.engine.pool import Pool
+from pipeline.engine.pool import PoolFor, new_pool
 from pipeline.engine.steps import Step
 from pipeline.engine.storage import write_whole, writing
 from pipeline.findings import BuildError, Finding, counted, said_once
@@ -24,24 +23,19 @@ _BARS: Any = Progress | None
 _KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy", "subject")
 
 
-class _Report(msgspec.Struct):
+class Report(msgspec.Struct):
     levels: int
     findings: list[Finding]
     loading: dict[str, Progress]
 
 
 def check(config: Config, names: list[str], options: RunOptions) -> bool:
-    """An empty name is every level, model, effect and fighter."""
+    """Checks the levels with those names. An empty name is every level, model, effect and fighter."""
     with opening.opened(config, driver.announce_wait) as inputs:
         driver.show_remembered(config := inputs.config)
         if target := config.variable("json", str, None):
             guards.keep_out_of_the_game(config, "json", target)
-        last, given = LastRun(inputs.build, "check", _Report), (names, inputs.known_without_reading())
-        report = None if options.always else last.result(given)
-        if report is None:
-            report, steps = _inspect(inputs, names, options)
-            has_errors = any(finding.severity == "error" for finding in report.findings)
-            last.save(steps, given, None if has_errors else report)
+        report = report_on(inputs, names, [], options)
 
     findings, loading = report.findings, report.loading
     for finding in findings:
@@ -59,24 +53,38 @@ def check(config: Config, names: list[str], options: RunOptions) -> bool:
     return not errors and not (config.settings.strict and findings)
 
 
-def _inspect(inputs: Inputs, names: list[str], options: RunOptions) -> tuple[_Report, list[Step]]:
+def report_on(
+    inputs: Inputs, names: list[str], assets: list[str], options: RunOptions, pool_for: PoolFor = new_pool
+) -> Report:
+    """`names` are those of levels, and `assets` are subjects such as model/bbox01."""
+    last, given = LastRun(inputs.build, "check", Report), (names, assets, inputs.known_without_reading())
+    report = None if options.always else last.result(given)
+    if report is None:
+        with pool_for(inputs.build.setup, options.workers, not options.always) as pool:
+            report, steps = _inspect(inputs, names, assets, Runner(inputs.build, pool, progress.Silent(), options))
+        has_errors = any(finding.severity == "error" for finding in report.findings)
+        last.save(steps, given, None if has_errors else report)
+    return report
+
+
+def _inspect(inputs: Inputs, names: list[str], assets: list[str], runner: Runner) -> tuple[Report, list[Step]]:
     game, everything, graph = inputs.game, "" in names, Graph(inputs, {}, ())
     try:
         _ = game.catalogue
         if everything:
             inputs.levels.find("")
     except BuildError as error:  # Tools that read the JSON want this one too.
-        return _Report(0, [error.finding], {}), []
+        return Report(0, [error.finding], {}), []
     levels = list({level.id: level for name in names for level in inputs.levels.find(name)}.values())
     steps = [inspection.level_step(graph, level) for level in levels]
     for kind in layout.PACKED_ASSETS if everything else ():
         steps += [inspection.asset_step(graph, files) for files in game.assets(kind).values()]
-    with closing(Pool(inputs.build.setup, options.workers, use_cache=not options.always)) as pool:
-        tally = Runner(inputs.build, pool, progress.Silent(), options).run(steps)
+    steps += [inspection.asset_step(graph, files) for subject in assets for files in inputs.assets_at(subject)]
+    tally = runner.run(steps)
     rules = {level.id: inspection.rules_step(graph, level).done for level in levels}
     loading = {level_id: bars for level_id, done in rules.items() if done and (bars := done.value(_BARS))}
     warnings = graph.warnings(tally.visited, game.catalogue.findings if everything else ())
-    return _Report(len(levels), said_once(tally.errors + warnings), loading), tally.visited
+    return Report(len(levels), said_once(tally.errors + warnings), loading), tally.visited
 
 
 def _bars(loading: Progress) -> str:

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,8 +13,7 @@ from pipeline.commands.runner import Runner, RunOptions, Tally
 from pipeline.engine.build import Build
 from pipeline.engine.cache import Cache
 from pipeline.engine.last_run import LastRun
-from pipeline.engine.pool import Pool
-from pipeline.engine.worker import WorkerSetup
+from pipeline.engine.pool import PoolFor, new_pool
 from pipeline.findings import BuildError, Finding, counted, listed, not_accepted
 from pipeline.limits import MEGABYTE
 from pipeline.requests import lasting, remarks
@@ -80,8 +78,10 @@ def build(
     words: Words,
     options: RunOptions,
     reporter: "ConsoleReporter | None" = None,
-    pool_for: Callable[[WorkerSetup, int, bool], AbstractContextManager[Pool]] = lambda *given: closing(Pool(*given)),
+    pool_for: PoolFor = new_pool,
+    on_steps_ended: Callable[[Inputs, Result], None] = lambda inputs, result: None,
 ) -> Result:
+    """`on_steps_ended` is called while the game is still open, before anything is published."""
     started = time.perf_counter()
     with (
         opening.opened(config, announce_wait, words) as inputs,
@@ -97,7 +97,7 @@ def build(
             )
         else:
             runner = Runner(inputs.build, pool, reporter or progress.reporter(), options)
-            result, said = _update(inputs, words, runner)
+            result, said = _update(inputs, words, runner, on_steps_ended)
             last.save(result.tally.visited, given, said)
     tally = result.tally
     if settings.cache and (tally.ran or tally.restored):
@@ -108,7 +108,9 @@ def build(
     return result
 
 
-def _update(inputs: Inputs, words: Words, runner: Runner) -> tuple[Result, _Said | None]:
+def _update(
+    inputs: Inputs, words: Words, runner: Runner, on_steps_ended: Callable[[Inputs, Result], None]
+) -> tuple[Result, _Said | None]:
     """Also returns what the same command would say next time, if it would then have nothing to do."""
     update, build, config, old = Update(inputs, words), inputs.build, inputs.config, inputs.build.inventory
     tally, outcome = runner.run([update.step()]), update.outcome()
@@ -116,6 +118,7 @@ def _update(inputs: Inputs, words: Words, runner: Runner) -> tuple[Result, _Said
         tally, config.settings.strict, update.graph.warnings(without_checks(tally.visited), update.warnings)
     )
     result.asked, result.unchanged = [request.name for request in update.asked.requests], _reasons(update, outcome)
+    on_steps_ended(inputs, result)
     is_complete = not words and result.succeeded
     if (new := update.next_inventory(outcome, prune=is_complete)) is None:
         result.notes = [*update.notes, "Nothing was built, so the settings that you typed are not remembered."]
