@@ -14,11 +14,10 @@ def titled(typed: str, titles: Mapping[str, str]) -> list[str]:
     return [key for key, title in titles.items() if title and fnmatchcase(plain(title), plain(typed))]
 
 
-def search_forms(title: str) -> list[str]:
+@cache
+def search_forms(title: str) -> tuple[str, ...]:
     """Returns the spellings under which a page finds a title: as it is, in Simplified, and in Traditional."""
-    if title.isascii():
-        return [title.lower()]
-    return list(dict.fromkeys([_folded(title), plain(title), _converter("s2t")(plain(title))]))
+    return tuple(dict.fromkeys([_folded(title), plain(title), _converter("s2t")(plain(title))]))
 
 
 @cache

@@ -1,6 +1,6 @@
 """`doit watch` and `doit view`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,9 +11,9 @@ from msgspec import Meta, structs
 from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
-from pipeline.commands.runner import RunOptions
+from pipeline.commands.viewing import Viewing
 from pipeline.engine.kept_pool import KeptPool
-from pipeline.findings import BuildError, said_once
+from pipeline.findings import BuildError
 from pipeline.io.watching import Watched, changes
 from pipeline.names import map_name
 from pipeline.requests import asking, maps
@@ -22,7 +22,9 @@ from pipeline.requests.kinds import OUTPUT_ROOTS, type_of
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
 from pipeline.update import opening
-from pipeline.viewer.status import SHOWN_KINDS, Status
+from pipeline.viewer.contents import SHOWN_KINDS
+
+_PRELOAD = "pipeline.steps.preload"
 
 
 def _sources(config: Config) -> Watched:
@@ -35,41 +37,30 @@ def _sources(config: Config) -> Watched:
     )
 
 
-def keep_building(config: Config, words: Words, options: RunOptions, status: Status) -> Iterator[None]:
-    """Builds now and after every change, and yields after each build. Only the first may refuse to go on."""
+def _keep_building(
+    config: Config, build: Callable[[Config], None], on_refusal: Callable[[BuildError], None] = lambda error: None
+) -> Iterator[Config]:
+    """Builds now and after every change, and yields the settings each time. Only the first refusal ends the command."""
     with opening.opened(config) as inputs:
         _ = inputs.game
-    options = structs.replace(options, visits_every_step=True)  # The viewer offers what the steps have built.
-    with closing(KeptPool("pipeline.steps.preload")) as workers:
-        watched = _sources(config)
-        while True:
-            for _change in changes(watched):
-                status.building = True
-                try:
-                    config = configuration.load(config.variables)
-                    result = driver.build(config, words, options, pool_for=workers.lend)
-                    driver.summarise(result, options)
-                    _note(result, status, is_everything=not words)
-                except BuildError as error:
-                    if not status.generation:
-                        raise
-                    console.complain(f"error: {error}")
-                    status.findings, status.kept, status.failed = [error.finding], [], True
-                status.building = False
-                console.say("Watching for changes. Ctrl-C stops.")
-                yield
-                before = watched
-                with suppress(BuildError):  # The build has just reported the same error.
-                    watched = _sources(config)
-                if watched != before:
-                    break
-
-
-def _note(result: driver.Result, status: Status, is_everything: bool) -> None:
-    offered = [step.name for step in result.tally.visited] if is_everything else result.asked
-    status.findings = said_once(result.tally.errors + result.warnings)
-    status.kept, status.failed, status.offered = result.unchanged, not result.succeeded, offered
-    status.generation += result.published or not status.generation
+    watched, is_first = _sources(config), True
+    while True:
+        for _change in changes(watched):
+            try:
+                config = configuration.load(config.variables)
+                build(config)
+            except BuildError as error:
+                if is_first:
+                    raise
+                console.complain(f"error: {error}")
+                on_refusal(error)
+            console.say("Watching for changes. Ctrl-C stops.")
+            yield config
+            before, is_first = watched, False
+            with suppress(BuildError):  # The build has just reported the same error.
+                watched = _sources(config)
+            if watched != before:
+                break
 
 
 class Watch(PipelineCommand):
@@ -78,8 +69,13 @@ class Watch(PipelineCommand):
     cmd_options = (WORKERS,)
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
-        for _ in keep_building(config, Words(words), run_options(params), Status()):
-            pass
+        def build(config: Config) -> None:
+            driver.summarise(driver.build(config, Words(words), options, pool_for=workers.lend), options)
+
+        options = structs.replace(run_options(params), visits_every_step=True)
+        with closing(KeptPool(_PRELOAD)) as workers:
+            for _ in _keep_building(config, build):
+                pass
         return 0
 
 
@@ -94,27 +90,23 @@ class View(PipelineCommand):
         from pipeline.viewer import server, three
 
         port = config.variable("port", Annotated[int, Meta(ge=0, le=65535)], 0)
-        browser, status = config.variable("browser", bool, True), Status()
-        shown, first = _what_to_show(config, words)
+        browser, (shown, first) = config.variable("browser", bool, True), what_to_show(config, words)
         # The server keeps to this folder, whatever the settings come to say.
-        config.variables["build"] = config.settings.build
-        with server.serving(
-            config.settings.build,
-            OUTPUT_ROOTS,
-            three.locate(opening.with_remembered(config).settings.three),
-            status,
-            port,
-        ) as address:
+        config.variables["build"] = folder = config.settings.build
+        library, workers = three.locate(opening.with_remembered(config).settings.three), KeptPool(_PRELOAD)
+        viewing = Viewing(shown, run_options(params), workers.lend)
+        with closing(workers), server.serving(folder, OUTPUT_ROOTS, library, viewing.status, port) as address:
             address += f"#{urlencode(first)}" if first else ""
-            for number, _ in enumerate(keep_building(config, shown, run_options(params), status)):
+            for number, latest in enumerate(_keep_building(config, viewing.build, viewing.refuse)):
                 if number == 0:
                     console.say(f"The viewer is at {address}")
                     if browser:
                         webbrowser.open(address)
+                viewing.check(latest)
         return 0
 
 
-def _what_to_show(config: Config, words: list[str]) -> tuple[Words, dict[str, str]]:
+def what_to_show(config: Config, words: list[str]) -> tuple[Words, dict[str, str]]:
     """Returns the tasks to build, and the kind and name of what the page opens with, if the command names one."""
     with opening.opened(config) as inputs:
         requests = asking.ask(inputs, Words(words)).requests if words else []

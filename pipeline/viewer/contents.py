@@ -1,57 +1,101 @@
-"""What the page offers to show."""
+"""The game's levels, fighters, models and effects, and whether the page can show each of them."""
 
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pipeline import layout
-from pipeline.engine.storage import read_or_nothing
+from pipeline.engine.steps import Step, reachable
+from pipeline.export.report.cards import Blank
+from pipeline.findings import BuildError, Finding
 from pipeline.names import uri
-from pipeline.viewer.status import SHOWN_KINDS
+from pipeline.scene.catalogue import Kind
+from pipeline.scene.summary import Summary
+from pipeline.steps.inputs import Inputs
+from pipeline.steps.previews import blank_of_effect
+from pipeline.titles import search_forms
+
+_ASSETS: tuple[Kind, ...] = ("fighter", "model", "effect")
+SHOWN_KINDS = ("level", *_ASSETS)
 
 
 class Subject(Struct):
     kind: str
     name: str
-    uri: str
-    """From the build directory."""
     title: str = ""
     stage: str = ""
+    aliases: list[str] = []
+    state: Literal["asked", "needed", "failed", "not asked", "absent"] = "not asked"
+    """An asset is needed if the command builds it only for a level. A level is absent if its files are."""
+    lacks: str = ""
+    """The words that say which files an absent level lacks."""
+    errors: list[Finding] = []
+    blank: Blank | None = None
+    uri: str = ""
+    """The file to show, from the build directory. An output that the command does not keep up to date has none."""
+
+    @property
+    def task(self) -> str:
+        return f"{self.kind}:{self.name}"
+
+    @property
+    def is_offered(self) -> bool:
+        return self.state in ("asked", "needed", "failed")
 
 
-class _Level(Struct):
-    id: str
-    name: str
-    stage: str
+class Contents(Struct):
+    subjects: list[Subject] = []
+    move_titles: list[str] = []
 
 
-class _Index(Struct):
-    levels: list[_Level]
+def of_build(inputs: Inputs, steps: list[Step], asked: Collection[str], offers_all: bool) -> Contents:
+    """With `offers_all`, the page offers all that the steps have built, and not only the tasks in `asked`."""
+    by_name, contents = {step.name: step for step in steps}, Contents(list(_subjects(inputs)))
+    for subject in contents.subjects:
+        if not ((step := by_name.get(subject.task)) and (offers_all or subject.task in asked)):
+            continue
+        if not step.done:
+            subject.state, subject.errors = "failed", [need.error for need in reachable([step]) if need.error]
+            continue
+        subject.state = "asked" if subject.task in asked else "needed"
+        if subject.kind == "effect" and (read := by_name[f"read:effect/{subject.name}"].done):
+            subject.blank = blank_of_effect(read.value(Summary))
+    with suppress(BuildError):  # The clips then have no titles either.
+        contents.move_titles = [move.title for move in inputs.game.roster.moves if move.title]
+    return contents
 
 
-def contents(build: Path, offered: list[str] | None) -> list[Subject]:
-    """Those of the offered tasks whose files are there. Other outputs may be out of date."""
-    levels = {level.id: level for level in _levels(build)}
-    if offered is None:
-        assets = (f"{kind}:{file.stem}" for kind in SHOWN_KINDS for file in build.glob(f"{kind}s/*.gltf"))
-        offered = [*(f"level:{level_id}" for level_id in levels), *assets]
-    tasks = {(kind, name) for kind, _, name in (task.partition(":") for task in offered)}
-    found = [
-        (layout.level(level.id, "level.json"), Subject("level", level.id, "", level.name, level.stage))
-        for level in levels.values()
-        if ("level", level.id) in tasks
-    ]
-    found += [
-        (layout.asset(kind, name, ".gltf"), Subject(kind, name, ""))
-        for kind, name in sorted(tasks)
-        if kind in SHOWN_KINDS and kind != "level"
-    ]
-    return [msgspec.structs.replace(subject, uri=uri(path, "")) for path, subject in found if (build / path).is_file()]
+def _subjects(inputs: Inputs) -> Iterator[Subject]:
+    with suppress(BuildError):  # The build shows that error.
+        catalogue = inputs.game.catalogue
+        for level in catalogue.levels:
+            subject = Subject("level", level.id, level.name, level.stage, level.aliases)
+            is_present = level.id in inputs.levels.present
+            yield subject if is_present else replace(subject, state="absent", lacks=catalogue.missing[level.stage])
+    for kind in _ASSETS:
+        with suppress(BuildError):  # A command that needs this kind has been refused with that error.
+            yield from (Subject(kind, name, title) for name, title in sorted(inputs.game.titles(kind).items()))
 
 
-def _levels(build: Path) -> list[_Level]:
-    try:
-        return msgspec.json.decode(read_or_nothing(str(build / layout.INDEX)), type=_Index).levels
-    except msgspec.DecodeError:  # The first build has not written it.
-        return []
+def for_the_page(contents: Contents, build: Path) -> dict[str, Any]:
+    """Returns the subjects with their files, and the spellings under which the page finds each Chinese text."""
+    names = (text for it in contents.subjects for text in (it.name, it.title, *it.aliases))
+    return {
+        "subjects": [_with_file(subject, build) for subject in contents.subjects],
+        "forms": {text: search_forms(text) for text in (*names, *contents.move_titles) if not text.isascii()},
+    }
+
+
+def _with_file(subject: Subject, build: Path) -> Subject:
+    if not subject.is_offered or subject.blank == "no elements":
+        return subject
+    kind, name = subject.kind, subject.name
+    path = layout.level(name, "level.json") if kind == "level" else layout.asset(kind, name, ".gltf")
+    if (build / path).is_file():
+        return replace(subject, uri=uri(path, ""))
+    # An output that was built may still not be in place: it waits for a level or for another output that has failed.
+    return replace(subject, state="not asked" if subject.state == "needed" else "failed")

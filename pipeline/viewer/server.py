@@ -13,7 +13,7 @@ import msgspec
 
 from pipeline import layout
 from pipeline.findings import BuildError
-from pipeline.viewer.contents import contents
+from pipeline.viewer.contents import for_the_page
 from pipeline.viewer.status import Status
 from pipeline.viewer.three import FILES, Origin, Three
 
@@ -89,9 +89,9 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "/chinese.json":
             return _file(_STATIC.parents[1], "chinese.json")
         if path == "/status":
-            return ".json", msgspec.json.encode(server.status)
+            return ".json", msgspec.json.encode(msgspec.structs.asdict(server.status) | {"contents": None})
         if path == "/contents":
-            return ".json", msgspec.json.encode(contents(server.build, server.status.offered))
+            return ".json", msgspec.json.encode(for_the_page(server.status.contents, server.build))
         if top == "viewer":
             return _file(_STATIC, rest)
         if top == "three" and rest in FILES:

@@ -6,20 +6,23 @@ from msgspec import Struct, field
 
 from pipeline.findings import Finding
 from pipeline.program import program
-
-SHOWN_KINDS = ("level", "fighter", "model", "effect")
+from pipeline.viewer.contents import Contents
 
 
 class Status(Struct):
+    builds: int = 0
+    """The page asks for the contents again when this number changes, or `run` does."""
     generation: int = 0
-    """The page loads its level again when this changes, or `run` does."""
+    """This number changes with the files, and the page then loads again what it shows."""
     building: bool = True
+    checking: bool = False
+    """Whether `check` has yet to look at the last build."""
     failed: bool = False
     findings: list[Finding] = []
+    """What the build and `check` have found."""
     kept: list[str] = []
     """Sentences on the outputs that are still the old ones."""
-    offered: list[str] | None = None
-    """The tasks that are kept up to date. With None, the page offers whatever is in the build directory."""
+    contents: Contents = field(default_factory=Contents)
     program: str = field(default_factory=program)
     """The first word of the commands that the page gives."""
     run: str = field(default_factory=lambda: os.urandom(8).hex())

@@ -1,6 +1,7 @@
 """The viewer in headless Chromium."""
 
 import io
+import json
 import shutil
 from base64 import b64decode
 from contextlib import contextmanager
@@ -11,12 +12,18 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from pipeline.commands.runner import RunOptions
+from pipeline.commands.viewing import Viewing
+from pipeline.requests.asking import Words
 from pipeline.requests.kinds import OUTPUT_ROOTS
 from pipeline.viewer import server
+from pipeline.viewer.contents import Contents, Subject
+from pipeline.viewer.status import Status
 from support.project import CHECKOUT, need
 
 THREE = CHECKOUT / "node_modules/three"
 _FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-quic"]
+_FLAGS += ["--disable-gpu-compositing"]  # A software GPU would spend seconds on the browser's own shaders.
 # Without a GPU, painting is most of a page's cost. So a page paints only while `picture` asks it to.
 _PAINT_ON_REQUEST = """
 for (const name of ["clear", "drawArrays", "drawElements"]) {
@@ -71,14 +78,43 @@ def page_at(browser, address, size=(900, 500), locale="en-US", expected=()):
         assert [error for error in errors if not any(text in error for text in expected)] == []
 
 
+def status_of(build):
+    """Returns a status that offers all that is in a build directory, so that a test need not build it again."""
+    levels = json.loads((build / "index.json").read_bytes())["levels"]
+    subjects = [Subject("level", it["id"], it["name"], it["stage"], state="needed") for it in levels]
+    for kind in ("fighter", "model", "effect"):
+        subjects += (Subject(kind, path.stem, state="needed") for path in sorted(build.glob(f"{kind}s/*.gltf")))
+    return Status(building=False, contents=Contents(subjects))
+
+
 @contextmanager
-def viewing(browser, build, fragment, **options):
+def viewing(browser, build, fragment, status=None, **options):
     with (
-        server.serving(str(build), OUTPUT_ROOTS, THREE, server.Status(1, building=False), 0) as address,
+        server.serving(str(build), OUTPUT_ROOTS, THREE, status or status_of(build), 0) as address,
         page_at(browser, f"{address}#{fragment}", **options) as page,
     ):
         shown(page)
         yield page
+
+
+class View(Viewing):
+    """`view` in this process. It builds and checks when it is made, and then whenever the test says so."""
+
+    def __init__(self, project, *words, **variables):
+        super().__init__(Words(words), RunOptions(0))
+        self.project, self._variables = project, variables
+        self.update()
+
+    @property
+    def config(self):
+        return self.project.config(**self._variables)
+
+    def update(self):
+        self.build(self.config)
+        self.check(self.config)
+
+    def page(self, browser, fragment, **options):
+        return viewing(browser, self.project.out, fragment, self.status, **options)
 
 
 @contextmanager
@@ -103,6 +139,17 @@ def go(page, fragment):
 
 def eye(page):
     return page.evaluate("viewer.rig.camera.position.toArray()")
+
+
+def options(page, select):
+    return page.locator(f"{select} option").all_text_contents()
+
+
+def choose(page, select, value):
+    """Chooses a subject, a mode or a clip, and waits until that is shown. The page may be `still`."""
+    times = page.evaluate("Number(document.body.dataset.shown)")
+    page.select_option(select, value, force=True)
+    shown(page, times + 1)
 
 
 def press(page, selector):

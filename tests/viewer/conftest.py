@@ -1,6 +1,20 @@
 from typing import NamedTuple
 
 import pytest
+from support import yard as yards
+from support.browser import View
+
+
+@pytest.fixture
+def own_yard(tmp_path, sample_files):
+    """The game of support/yard.py, not yet built."""
+    return yards.project(tmp_path, sample_files)
+
+
+@pytest.fixture(scope="session")
+def yard(tmp_path_factory, sample_files):
+    """A `View` of all of that game. Tests only look at it."""
+    return View(yards.project(tmp_path_factory.mktemp("yard"), sample_files), "level", "fighter", "model", "effect")
 
 
 class Language(NamedTuple):

@@ -77,36 +77,28 @@ def test_the_name_shown_is_the_one_that_hide_needs(browser, project):
             assert chosen(page) == label
 
 
-def test_a_prop_s_clip_can_be_played(browser, built):
-    with viewing(browser, built.out, "still&level=2&eye=-6.4,4,4.5&at=-6.4,0.6,7.5", size=(90, 50)) as page:
+def test_a_crate_shows_how_it_breaks_and_a_spawn_its_ground(browser, yard):
+    def facts():
+        return dict(zip(*(page.locator(f"#inspector {tag}").all_text_contents() for tag in ("dt", "dd")), strict=True))
+
+    with yard.page(browser, "still&level=15&eye=-6.4,4,4.5&at=-6.4,0.6,7.5", size=(90, 50)) as page:
         page.mouse.click(45, 25)
         assert chosen(page) == "D_BBox01"
+        assert facts().items() >= {"health": "100", "effect of a hit": "boxhit", "effect of breaking": "boxbrk"}.items()
         page.locator("text=▶ clip1").dispatch_event("click")
-        picture(page, 5)
+        page.evaluate("viewer.draw(5)")
         assert page.evaluate("viewer.level.objects.getObjectByName('Lid').position.x") == pytest.approx(1.5)
+        page.locator("h3:text('Loot') + fieldset button").dispatch_event("click")
+        assert (chosen(page), facts()["title"]) == ("D_wpBBox01", "木劍")
+        assert "health" not in facts()
+        page.locator("h3:text('Comes out of') + fieldset button").dispatch_event("click")
+        assert chosen(page) == "D_BBox01"
+        page.select_option("#objects", label="D_user00", force=True)
+        assert (facts()["pivot"], facts()["ground"]) == ("0, 0.2, 8.75", "0, 0, 8.75")
 
 
-def test_objects_are_found_and_flown_to_and_the_cards_keep_apart(browser, built, language):
-    with viewing(browser, built.out, "level=2", size=(360, 640), locale=language.locale) as page:
-        first = eye(page)
-        page.click(f"summary:text('{language.choose('Objects', '物体')}')")
-        page.locator("#search").press_sequentially("wpb")
-        assert eye(page) == first
-        assert (
-            page.inner_text("#objects").strip() == f"D_wpBBox01 · w0_0 · 木劍 · {language.choose('inactive', '未激活')}"
-        )
-        page.fill("#search", "trap01")
-        page.keyboard.press("Enter")
-        assert chosen(page) == "D_Trap01"
-        assert page.evaluate("viewer.rig.view.at.toArray()") == pytest.approx([9.5, 1.2, 4.5], abs=0.1)
-        panel, inspector = (page.locator(card).bounding_box() for card in ("#panel", "#inspector"))
-        assert panel["y"] + panel["height"] <= inspector["y"] <= 640 - inspector["height"]
-        page.get_by_label(language.choose("Close", "关闭")).click()
-        assert page.is_hidden("#inspector")
-
-
-def test_a_list_keeps_its_focus_and_leaves_the_movement_keys_alone(browser, built):
-    with viewing(browser, built.out, "level=15", size=(340, 300)) as page:
+def test_a_list_keeps_its_focus_and_leaves_the_movement_keys_alone(browser, yard):
+    with yard.page(browser, "level=15&mode=team-deathmatch", size=(340, 300)) as page:
         page.focus("#spawn")
         page.keyboard.press("ArrowDown")
         page.keyboard.press("ArrowDown")
@@ -114,10 +106,11 @@ def test_a_list_keeps_its_focus_and_leaves_the_movement_keys_alone(browser, buil
         before = eye(page)
         page.keyboard.down("KeyD")  # Every spawn's name begins with it.
         page.wait_for_function("x => viewer.rig.camera.position.x != x", arg=before[0])
+        page.keyboard.up("KeyD")
         assert page.input_value("#spawn") == "1"
         page.focus("#mode")
         page.keyboard.press("ArrowUp")
-        page.wait_for_function("viewer.level.mode == 'team-deathmatch' && document.body.dataset.shown > 1")
+        page.wait_for_function("viewer.level.mode == 'free-for-all' && document.body.dataset.shown > 1")
         assert page.evaluate("document.activeElement.id") == "mode"
 
 

@@ -1,11 +1,11 @@
-"""Effects, snow and sound, and fighters, models and effects on their own."""
+"""Effects and snow, and fighters, models and effects on their own."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from support import stages
-from support.browser import go, picture, press, viewing
+from support.browser import View, go, options, picture, press, viewing
 from support.project import Project
 
 from pipeline.games.meteor.formats import ef
@@ -25,15 +25,9 @@ _SQUARES = """() => {
 }"""
 
 
-def particles_at(browser, tmp_path, times, others=(), **rules):
-    """The x, y, z and opacity of each particle, at each time."""
+def effect_of(others=(), **rules):
     emitter = ef.Element("PARTICLE", "P", keys([0, 3]), particles=replace(sparks("Shape"), **UPWARDS | rules))
-    game = Project(tmp_path, {"SFX/Test.ef": writers.write_ef([emitter, *others])})
-    game.must_build("effect")
-    with viewing(browser, game.out, "still&particles&effect=test", size=(32, 32)) as page:
-        for seconds in np.diff(times, prepend=0).tolist():
-            picture(page, seconds)
-            yield np.reshape(page.evaluate(_SQUARES), (-1, 4))
+    return writers.write_ef([emitter, *others])
 
 
 def hidden(kind, name, sizes, **values):
@@ -41,30 +35,39 @@ def hidden(kind, name, sizes, **values):
     return ef.Element(kind, name, keys([0, 3], **values), hidden=True, size=size)
 
 
-def test_particles_rise_from_a_tube_s_wall_fade_and_are_born_again(browser, tmp_path):
-    tube = hidden("CYLINDER", "Shape", (40, 40, 0, 0, 180), position=(0, 0, 100))
-    early, late, again = particles_at(browser, tmp_path, [0.05, 0.75, 1.3], [tube])
-    assert len(early) == len(again) == 24
-    assert np.hypot(early[:, 0], early[:, 2]) == pytest.approx(2, abs=1e-4)
-    assert early[:, 2].max() <= 0 < np.ptp(early[:, 0])
-    assert early[:, [1, 3]] == pytest.approx(np.tile([5.05, 0.5], (24, 1)), abs=1e-4)
-    assert late[:, [1, 3]] == pytest.approx(np.tile([5.75, 0.5], (24, 1)), abs=1e-4)
-    assert again[:, 1] == pytest.approx(5.3, abs=0.04)
+def test_particles(browser, tmp_path):
+    def at(effect, times):
+        """Yields the x, y, z and opacity of each particle, at each time."""
+        go(page, f"still&particles&effect={effect}")
+        for seconds in np.diff(times, prepend=0).tolist():
+            page.evaluate("seconds => viewer.draw(seconds)", seconds)
+            yield np.reshape(page.evaluate(_SQUARES), (-1, 4))
 
-
-def test_slow_particles_that_are_born_once_come_back_in_the_next_turn(browser, tmp_path):
-    slowed, dead, next_turn = particles_at(browser, tmp_path, [0.99, 2, 3.1], slow=True, once=True)
-    assert slowed[:, 1] == pytest.approx(0.5, abs=0.03)
-    assert [len(dead), len(next_turn)] == [0, 24]
-
-
-def test_particles_steer_to_their_target_and_die_in_it(browser, tmp_path):
     goal = hidden("SPHERE", "Goal", (5, 0, 360, 0, 180), position=(30, 0, 0))
-    turning, arrived = particles_at(
-        browser, tmp_path, [0.8, 2], [goal], target="Goal", steer=20, life=(9, 9), once=True
-    )
-    assert turning[:, 0].min() > 0.6
-    assert len(arrived) == 0
+    files = {
+        "SFX/Tube.ef": effect_of([hidden("CYLINDER", "Shape", (40, 40, 0, 0, 180), position=(0, 0, 100))]),
+        "SFX/Once.ef": effect_of(slow=True, once=True),
+        "SFX/Aimed.ef": effect_of([goal], target="Goal", steer=20, life=(9, 9), once=True),
+    }
+    with View(Project(tmp_path, files), "effect").page(browser, "still&particles", size=(32, 32)) as page:
+        # They rise from a tube's wall, fade, and are born again.
+        early, late, again = at("tube", [0.05, 0.75, 1.3])
+        assert len(early) == len(again) == 24
+        assert np.hypot(early[:, 0], early[:, 2]) == pytest.approx(2, abs=1e-4)
+        assert early[:, 2].max() <= 0 < np.ptp(early[:, 0])
+        assert early[:, [1, 3]] == pytest.approx(np.tile([5.05, 0.5], (24, 1)), abs=1e-4)
+        assert late[:, [1, 3]] == pytest.approx(np.tile([5.75, 0.5], (24, 1)), abs=1e-4)
+        assert again[:, 1] == pytest.approx(5.3, abs=0.04)
+
+        # Slow ones that are born once come back in the next turn.
+        slowed, dead, next_turn = at("once", [0.99, 2, 3.1])
+        assert slowed[:, 1] == pytest.approx(0.5, abs=0.03)
+        assert [len(dead), len(next_turn)] == [0, 24]
+
+        # They steer to their target, and die in it.
+        turning, arrived = at("aimed", [0.8, 2])
+        assert turning[:, 0].min() > 0.6
+        assert len(arrived) == 0
 
 
 def test_a_placed_effect_s_shapes_move_change_colour_and_loop(browser, tmp_path):
@@ -84,43 +87,33 @@ def test_a_placed_effect_s_shapes_move_change_colour_and_loop(browser, tmp_path)
         assert picture(page, 1)[30, [13, 30]].tolist() == [[255, 0, 0], [0, 0, 0]]
 
 
-def test_a_still_page_has_particles_and_snow_only_on_request(browser, built):
-    def count(level, extra):
-        with viewing(browser, built.out, f"still&level={level}{extra}&eye=0,4,9&at=0,3,0", size=(300, 200)) as page:
-            return picture(page, 0.5), page.evaluate("viewer.level.emitters.length")
+def test_a_still_page_has_particles_and_snow_only_on_request(browser, own_yard, sample_files):
+    def looks(extra):
+        with viewing(browser, own_yard.out, f"still{extra}", size=(150, 100)) as page:
+            for level in ("sn98", "sn99"):
+                go(page, f"still&level={level}{extra}&eye=0,4,9&at=0,3,0")
+                yield picture(page, 0.5), page.evaluate("viewer.level.emitters.length")
 
-    for level, snows in ((2, True), (15, False)):
-        (plain, none), (full, some) = count(level, ""), count(level, "&particles")
+    studio = stages.unlit()
+    studio.add("Floor", (0, 0, 0), [(stages.square(), Paint(None))])
+    studio.dummy("D", (0, 0, 0), name="user01", effect="Embers")
+    files = studio.files("sn98/sn98") | studio.files("sn99/sn99") | {"sn98/sn98.pst": sample_files["sn01/sn01.pst"]}
+    for path, data in files.items():
+        own_yard.write(path, data)
+    own_yard.must_build("level:sn9*")
+    for snows, (plain, none), (full, some) in zip(
+        (True, False), list(looks("")), list(looks("&particles")), strict=True
+    ):
         assert none == 0 < some
-        assert ((full != plain).any(axis=-1)[:50].sum() > 20) == snows
+        assert ((full != plain).any(axis=-1)[:25].sum() > 5) == snows
 
 
-def test_sound_starts_muted_and_comes_from_its_place(browser, project, language):
-    project.write("Music/s1.mp3", project.unpak("Waves")["crackle.wav"])
-    project.must_build("level:2")
-    manifest = project.json("levels/2/level.json")
-    with viewing(browser, project.out, "level=2", size=(340, 300), locale=language.locale) as page:
-        assert page.evaluate("viewer.sound.playing") == []
-        page.click(f"text={language.choose('Sound off', '声音：关')}")
-        page.wait_for_function("count => viewer.sound.playing.length == count", arg=len(manifest["sounds"]) + 1)
-        assert {url.rpartition("/")[2] for url in page.evaluate("viewer.sound.playing")} == {"crackle.wav", "s1.mp3"}
-        page.wait_for_function(
-            """places => viewer.level.objects.getObjectsByProperty("type", "Audio").every(({ panner }, n) =>
-                 Math.hypot(panner.positionX.value - places[n][0], panner.positionZ.value - places[n][2]) < 0.01)""",
-            arg=[sound["position"] for sound in manifest["sounds"]],
-        )
-        page.click("#mute")
-        assert page.evaluate("viewer.sound.playing") == []
-
-
-def test_a_fighter_a_model_and_an_effect_on_their_own(browser, project):
-    project.must_build("fighter", "model", "effect")
-    (fighter,) = (path.stem for path in (project.out / "fighters").glob("*.gltf"))
-    with viewing(browser, project.out, "still", size=(100, 100)) as page:
-        for address, path in {f"fighter={fighter}": f"fighters/{fighter}", "model=trap01": "models/trap01"}.items():
-            names = [clip["name"].removesuffix("-loop") for clip in project.json(f"{path}.gltf")["animations"]]
+def test_a_fighter_a_model_and_an_effect_on_their_own(browser, yard):
+    with yard.page(browser, "still", size=(100, 100)) as page:
+        for address, path in {"fighter=p0": "fighters/p0", "model=trap01": "models/trap01"}.items():
+            names = [clip["name"].removesuffix("-loop") for clip in yard.project.json(f"{path}.gltf")["animations"]]
             go(page, f"still&{address}&clip={names[-1]}")
-            assert page.locator("#clip option").all_text_contents() == names
+            assert [text.partition(" · ")[0] for text in options(page, "#clip")] == names
             assert (picture(page) != picture(page, 0.2)).any(axis=-1).sum() > 10, address
         go(page, "still&effect=embers")
         assert picture(page, 0.1)[30:70, 30:70, 0].max() > 120

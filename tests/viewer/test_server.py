@@ -14,7 +14,7 @@ from threading import Thread
 from urllib.parse import urlsplit
 
 import pytest
-from support.browser import THREE, page_at, shown
+from support.browser import THREE, page_at, shown, status_of
 from support.project import CHECKOUT, need
 
 from pipeline.findings import BuildError
@@ -69,9 +69,9 @@ def test_the_pinned_files_are_the_tested_ones_and_all_that_the_page_imports(libr
 
 
 def test_blocked_and_altered_mirrors_are_passed_over_once_and_the_files_are_kept(
-    browser, project, library, monkeypatch
+    browser, own_yard, library, monkeypatch
 ):
-    project.must_build("level:2")
+    own_yard.must_build("level:2")
     altered = {name: data + b"\nalert(1)" for name, data in library.items()}
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,
@@ -80,13 +80,13 @@ def test_blocked_and_altered_mirrors_are_passed_over_once_and_the_files_are_kept
     ):
         monkeypatch.setattr(three, "MIRRORS", (f"http://127.0.0.1:{silent.getsockname()[1]}", bad, good))
         with (
-            server.serving(str(project.out), OUTPUT_ROOTS, None, server.Status(1, building=False), 0) as address,
+            server.serving(str(own_yard.out), OUTPUT_ROOTS, None, status_of(own_yard.out), 0) as address,
             page_at(browser, f"{address}#still", size=(32, 32)) as page,
         ):
             shown(page)
     assert asked == [MAIN]
     monkeypatch.setattr(three, "MIRRORS", ())
-    assert three.Three(None, project.out).read(MAIN) == library[MAIN]
+    assert three.Three(None, own_yard.out).read(MAIN) == library[MAIN]
 
 
 def test_without_any_mirror_the_page_says_what_to_do(browser, tmp_path, language):

@@ -1,9 +1,10 @@
 // The part of the address after #, which holds a view: #level=15&mode=siege&eye=0,9,20&at=0,2,0
 
 import { Vector3 } from "three";
+import { folded } from "./search.js";
+import { isOffered, KINDS, namesOf } from "./subjects.js";
 import { t } from "./words.js";
 
-export const KINDS = ["level", "fighter", "model", "effect"];
 const FARTHEST = 1e9;
 
 const read = () => new URLSearchParams(location.hash.slice(1));
@@ -19,37 +20,45 @@ export function remember(values) {
   history.replaceState(null, "", `#${keys.toString().replaceAll("%2C", ",")}`);
 }
 
+export function rememberSubject({ kind, name }) {
+  remember(Object.fromEntries(KINDS.map((key) => [key, key === kind ? name : null])));
+}
+
 export function rememberView({ eye, at }) {
   const worded = (point) => point.toArray().map((value) => Number(value.toPrecision(7))).join();
   remember({ eye: worded(eye), at: worded(at) });
 }
 
-/** Reads the address. Whatever it asks for in vain gets a default, and a sentence in `faults`. */
+/** What the address asks for. A part that cannot be followed gets a default, and a sentence in `faults`. */
 export class Wish {
   faults = [];
   #keys = read();
 
-  /** A level may be named by its id, its stage or its name. */
-  subject(subjects, program) {
-    const kind = KINDS.find((known) => this.#keys.has(known));
-    if (!kind) return subjects[0];
-    const name = this.#keys.get(kind).trim().toLowerCase();
-    const ofKind = subjects.filter((subject) => subject.kind === kind);
-    const called = (key) => ofKind.find((subject) => subject[key] && subject[key].toLowerCase() === name);
-    const found = called("name") ?? called("stage") ?? called("title");
-    if (!found) this.faults.push(t("{task} is not among what was built for this page. If the game has it, run: {program} view {task}", { program, task: `${kind}:${name}` }));
-    return found ?? subjects[0];
+  /** A subject may be named by its name, its title or its stage. */
+  subject(subjects) {
+    const first = subjects.find(({ uri }) => uri) ?? subjects.find(isOffered), kind = KINDS.find((known) => this.#keys.has(known));
+    if (!kind) return first;
+    const name = folded(this.#keys.get(kind));
+    const called = subjects.filter((subject) => subject.kind === kind && namesOf(subject).includes(name));
+    if (!called.length) this.faults.push(t("The game has no {task}.", { task: `${kind}:${name}` }));
+    return called.find((subject) => folded(subject.name) === name) ?? called.find(isOffered) ?? called[0] ?? first;
   }
 
-  /** The value of `mode` or `clip`. */
+  /** Returns the value of `mode` or `clip`. Each of `offered` has a `value`, and the `forms` that name it. */
   choice(key, offered, usual) {
-    const wanted = this.#keys.get(key);
-    const found = offered.find((value) => value.toLowerCase() === wanted?.toLowerCase());
-    if (wanted !== null && !found) {
-      const values = { key, wanted, offered: offered.slice(0, 12).join(", ") + (offered.length > 12 ? "…" : "") };
+    if (!this.#keys.has(key)) return usual;
+    const wanted = this.#keys.get(key), found = offered.find(({ forms }) => forms.includes(folded(wanted)));
+    if (!found) {
+      const values = { key, wanted, offered: offered.slice(0, 12).map(({ value }) => value).join(", ") + (offered.length > 12 ? "…" : "") };
       this.faults.push(offered.length ? t("{key}={wanted} is not offered here. Choose from: {offered}", values) : t("{key}= cannot be used here.", values));
     }
-    return found ?? usual;
+    return found?.value ?? usual;
+  }
+
+  /** Takes a key out of the address. */
+  forget(key) {
+    this.#keys.delete(key);
+    remember({ [key]: null });
   }
 
   view() {

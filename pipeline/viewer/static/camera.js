@@ -8,7 +8,7 @@ const RADIANS_PER_PIXEL = 0.004;
 
 export class Rig {
   camera = new THREE.PerspectiveCamera(60);
-  /** Called after each change of the view. */
+  /** This is called after each change of the view. */
   onMove = () => {};
   #orbit;
   #keys = new Keys();
@@ -21,7 +21,7 @@ export class Rig {
     canvas.addEventListener("pointermove", (event) => event.buttons && !this.#orbit.enabled && this.#look(event));
   }
 
-  /** Dragging turns the camera about its target, or else turns its head. With a walker, it has a body. */
+  /** If `orbits` is true, dragging turns the camera about its target. Otherwise the camera turns in its place. */
   setStyle(orbits, walker = null) {
     this.#orbit.enabled = orbits;
     this.#walker = walker;
@@ -31,7 +31,7 @@ export class Rig {
   /** A length typical of what is shown, such as the height of a player's eyes. */
   set size(size) {
     this.#size = size;
-    Object.assign(this.camera, { near: size / 16, far: size * 4000 }).updateProjectionMatrix();
+    this.#setDepths();
   }
 
   get view() {
@@ -42,6 +42,7 @@ export class Rig {
     this.camera.position.copy(eye);
     this.#orbit.target.copy(target);
     this.#orbit.update();
+    this.#setDepths();
     this.onMove();
   }
 
@@ -52,6 +53,12 @@ export class Rig {
       ? this.#walker.move(elapsed, direction, at.clone().sub(eye), this.#keys).sub(eye)
       : direction.applyQuaternion(this.camera.quaternion).multiplyScalar(this.#size * (this.#keys.hurries ? 24 : 6) * elapsed);
     if (step.length() > this.#size * 1e-6) this.aim(eye.add(step), at.add(step));
+  }
+
+  /** The overview of a very large level is further away than the usual limit. */
+  #setDepths() {
+    const far = Math.max(this.#size * 4000, this.#orbit.getDistance() * 3);
+    Object.assign(this.camera, { near: this.#size / 16, far }).updateProjectionMatrix();
   }
 
   #look({ movementX, movementY }) {

@@ -2,8 +2,10 @@
 
 import * as THREE from "three";
 
-/** Those that a user can choose, without the animations of textures and effects. */
+/** Returns the clips that a user can choose, without the animations of textures and effects. */
 export const clipsOf = (gltf) => gltf.animations.filter(({ userData }) => "first_frame" in userData);
+
+export const nameOf = (clip) => clip.name.replace(/-loop$/, "");
 
 export const nodeOf = (root, track) => THREE.PropertyBinding.findNode(root, THREE.PropertyBinding.parseTrackName(track.name).nodeName);
 
@@ -17,7 +19,7 @@ export class Clips {
   #mixer = new THREE.AnimationMixer(new THREE.Object3D());
   #playing = new Map();
 
-  /** `begin` is the clock's time at the clip's start. It ends the clip that `owner` had before. */
+  /** `begin` is the clock's time at the clip's start. The clip that `owner` had before ends. */
   play(clip, root, { begin = 0, loops = clip.name.endsWith("-loop"), owner = Symbol() } = {}) {
     this.#playing.get(owner)?.action.stop();
     const action = Object.assign(this.#mixer.clipAction(clip, root).play(), { paused: true });
@@ -32,7 +34,7 @@ export class Clips {
   }
 }
 
-/** A model's clip, for a placed copy of that model. The copy may lack the parts that are not drawn. */
+/** Returns a model's clip for a placed copy of that model. The copy may lack the parts that are not drawn. */
 export function retargeted(clip, model, copy) {
   const parts = new Map();
   const gather = (node) => {

@@ -40,7 +40,7 @@ export class Download {
     }
   }
 
-  /** Whether the plan had that file. */
+  /** Returns whether the plan had that file. */
   has(uri) {
     return this.#fetched.has(this.absolute(uri));
   }

@@ -1,43 +1,30 @@
-// The list of a level's objects, and its search box.
+// The list of a level's objects.
 
-import { labelOf } from "./inspector.js";
+import { labelOf } from "./nodes.js";
 import { ui } from "./page.js";
+import { formsOf, SearchList } from "./search.js";
 import { t } from "./words.js";
 
 export class Finder {
-  #entries = [];
+  #objects = [];
+  #list;
 
   /** `onChoose` gets the object. */
   constructor(onChoose) {
-    const choose = () => ui.objects.value && onChoose(this.#entries[ui.objects.value].object);
-    ui.search.placeholder = ui.search.ariaLabel = t("Search by name or model");
+    this.#list = new SearchList(ui.objects, t("Search by name or model"), (index) => onChoose(this.#objects[index]));
     ui.objects.ariaLabel = t("Objects");
-    ui.search.oninput = () => this.#filter();
-    ui.objects.onchange = choose;
-    ui.search.onkeydown = ({ key, isComposing }) => {
-      if (key !== "Enter" || isComposing) return;
-      ui.objects.selectedIndex = 0;
-      ui.objects.focus();
-      choose();
-    };
   }
 
-  /** `level` is null where there is none. */
+  /** `level` is null where the page shows none. */
   list(level) {
-    const objects = level?.objects.children.filter(({ visible }) => visible) ?? [];
-    this.#entries = objects.sort((a, b) => a.userData.entry - b.userData.entry).map((object) => {
-      const { model, title, effect, active } = level.placementOf(object) ?? {};
-      return { object, text: [labelOf(object), model, title, effect, active === false && t("inactive")].filter(Boolean).join(" · ") };
-    });
+    this.#objects = level?.presentObjects.sort((a, b) => a.userData.entry - b.userData.entry) ?? [];
+    this.#list.set(this.#objects.map((object, index) => ({ value: String(index), ...entryOf(level, object) })));
     ui.finder.hidden = !level;
-    this.#filter();
   }
+}
 
-  #filter() {
-    const wanted = ui.search.value.trim().toLowerCase(), chosen = ui.objects.value;
-    const options = document.createDocumentFragment();
-    this.#entries.forEach(({ text }, index) => text.toLowerCase().includes(wanted) && options.append(new Option(text, index)));
-    ui.objects.replaceChildren(options);
-    ui.objects.value = chosen;
-  }
+function entryOf(level, object) {
+  const { model, title, effect, active, hidden, removed } = level.describe(object), label = labelOf(object);
+  const mark = (removed && t("removed")) || (active === false && t("inactive")) || (hidden && t("unseen"));
+  return { text: [label, model, title, effect, mark].filter(Boolean).join(" · "), forms: formsOf(label, object.userData.name, model, title, effect) };
 }

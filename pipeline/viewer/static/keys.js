@@ -1,17 +1,19 @@
-// The keys that move the camera. They work wherever the focus is, except in a text box.
+// The keys that move the camera. They work wherever the focus is, except in a search box or its list.
 
 import { Vector3 } from "three";
 
 const DIRECTIONS = { KeyW: [0, 0, -1], KeyS: [0, 0, 1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyQ: [0, -1, 0], KeyE: [0, 1, 0] };
 
+export const isForTheView = ({ target, ctrlKey, metaKey, altKey }) => !(target.closest(".search") || ctrlKey || metaKey || altKey);
+
 export class Keys {
-  /** Otherwise the space bar presses the button that has the focus. */
+  /** While this is false, the space bar presses the button that has the focus. */
   takesSpace = false;
   #held = new Set();
 
   constructor() {
     addEventListener("keydown", (event) => {
-      if (event.target.type === "search" || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!isForTheView(event)) return;
       this.#held.add(event.code);
       this.#claim(event);
     });
@@ -19,7 +21,7 @@ export class Keys {
     addEventListener("blur", () => this.#held.clear());
   }
 
-  /** In the camera's own axes. */
+  /** The direction that the held keys ask for, in the camera's own axes. */
   get direction() {
     return [...this.#held].reduce((sum, code) => sum.add(new Vector3(...(DIRECTIONS[code] ?? []))), new Vector3());
   }

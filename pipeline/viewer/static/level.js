@@ -1,9 +1,10 @@
 // A level, in any of its modes. level.gltf holds one. The others are placed from level.json, as an engine would.
 
 import * as THREE from "three";
-import { Clips, clipsOf, nodeOf, playFromStart, retargeted } from "./clips.js";
+import { clipsOf, nodeOf, playFromStart, retargeted } from "./clips.js";
+import { colliderOf } from "./colliders.js";
 import { getJson } from "./download.js";
-import { descendants, lineage, posed } from "./nodes.js";
+import { descendants, lineage, posed, withoutMeshes } from "./nodes.js";
 import { Snow } from "./snow.js";
 import { World } from "./world.js";
 
@@ -13,6 +14,7 @@ export class Level extends World {
   mode = null;
   #byEntry = new Map();
   #placements = new Map();
+  #undrawn = new Map();
   /** The object and the collider of each placement, by its entry and its start. */
   #made = new Map();
   #snow = null;
@@ -31,7 +33,7 @@ export class Level extends World {
     return this.manifest.music_uri && this.download.absolute(this.manifest.music_uri);
   }
 
-  /** Those of a list of level.json that are in this mode. */
+  /** Returns the items of one of level.json's lists that are in this mode. */
   present(items) {
     return items.filter(({ modes }) => this.mode === null || modes.includes(this.mode));
   }
@@ -39,6 +41,11 @@ export class Level extends World {
   /** The placements of this mode, each as this mode starts it. */
   get placements() {
     return [...this.#placements.values()];
+  }
+
+  /** The children of `objects` that are in this mode, drawn or not. */
+  get presentObjects() {
+    return this.objects.children.filter(({ visible }) => visible);
   }
 
   async setMode(mode) {
@@ -52,16 +59,21 @@ export class Level extends World {
     for (const { object } of here) this.#byEntry.set(object.userData.entry, object);
   }
 
-  /** The child of `objects` that a mesh belongs to. */
+  /** Returns the child of `objects` that a mesh belongs to. */
   ownerOf(mesh) {
     return [...lineage(mesh)].find(({ parent }) => parent === this.objects);
   }
 
-  placementOf(object) {
-    return this.#placements.get(object.userData.entry);
+  objectOf(entry) {
+    return this.#byEntry.get(entry);
   }
 
-  /** A placed model's parts without their meshes, moving as the prop does. */
+  /** Returns what level.json says of an object in this mode. It says nothing of a mesh that is drawn. */
+  describe({ userData: { entry } }) {
+    return this.#placements.get(entry) ?? this.#undrawn.get(entry) ?? {};
+  }
+
+  /** Returns a placed model's parts without their meshes, moving as the prop does. */
   async outlineOf(entry) {
     const placement = this.#placements.get(entry), object = this.#byEntry.get(entry), model = await this.gltf(placement.uri);
     if (!object.outline) {
@@ -71,17 +83,17 @@ export class Level extends World {
     return object.outline;
   }
 
-  /** The clips of a placed model, each with the function that plays it. */
+  /** Returns the clips of a placed model, each with the function that plays it. */
   async clipsFor(object) {
-    const placement = this.placementOf(object);
-    if (!placement?.uri) return [];
+    const placement = this.describe(object);
+    if (!placement.uri) return [];
     const model = await this.gltf(placement.uri);
     const play = (clip) => {
       for (const copy of [object, object.outline].filter(Boolean)) {
         this.clips.play(retargeted(clip, model, copy), copy, { begin: this.seconds, owner: copy });
       }
     };
-    return clipsOf(model).map((clip) => ({ name: clip.name, play: () => play(clip) }));
+    return clipsOf(model).map((clip) => ({ clip, play: () => play(clip) }));
   }
 
   update(elapsed, camera) {
@@ -100,9 +112,9 @@ export class Level extends World {
     for (const { entry } of manifest.placements.filter(({ entry }) => this.#byEntry.has(entry))) {
       this.#made.set(`${entry}`, { object: this.#byEntry.get(entry), collider: colliders.get(entry) });
     }
-    const placed = new Set(manifest.placements.map(({ entry }) => entry));
-    for (const volume of manifest.volumes) {
-      if (!this.#byEntry.has(volume.entry) && !placed.has(volume.entry)) this.#addEmpty(volume, { role: "static", hidden: true });
+    for (const mesh of manifest.undrawn) {
+      this.#undrawn.set(mesh.entry, { ...mesh, hidden: true });
+      if (!this.#byEntry.has(mesh.entry)) this.#addEmpty(mesh, { role: "static" });
     }
     for (const clip of clipsOf(gltf)) this.clips.play(clip, this.objects, { owner: this.ownerOf(nodeOf(this.objects, clip.tracks[0])) });
     this.startEffects(gltf, this.objects);
@@ -153,27 +165,4 @@ export class Level extends World {
 function startIn(mode, placement) {
   const own = placement.by_mode?.[mode];
   return own ? { ...placement, ...own, differences: JSON.stringify(own) } : placement;
-}
-
-function withoutMeshes(node) {
-  const copy = new THREE.Group().copy(node, false);
-  for (const child of node.children) copy.add(withoutMeshes(child));
-  return copy;
-}
-
-/** Every face of the model's blocking parts, drawn or not. */
-async function colliderOf(placement, model) {
-  const collider = posed(new THREE.Group(), placement).add(withoutMeshes(model.scene));
-  collider.userData.entry = placement.entry;
-  for (const part of descendants(collider, ({ userData }) => userData.blocks)) {
-    const { entry, collider_mesh: whole } = part.userData;
-    const [node] = descendants(model.scene, ({ userData }) => userData.entry === entry);
-    const isOwn = (mesh) => mesh.isMesh && (mesh === node || !("entry" in mesh.userData));
-    const meshes = whole === undefined ? [node, ...node.children].filter(isOwn) : descendants(await model.parser.getDependency("mesh", whole), isOwn);
-    for (const { geometry } of meshes) part.add(new THREE.Mesh(geometry));
-  }
-  const start = new Clips();
-  playFromStart(start, placement, model, collider);
-  start.update(0);
-  return collider;
 }

@@ -2,6 +2,9 @@
 
 import * as THREE from "three";
 
+/** Returns the name that the settings need for this object alone, such as Box84#2. */
+export const labelOf = ({ userData }) => userData.label ?? userData.name;
+
 export function posed(object, { position, rotation, scale = [1, 1, 1] }) {
   object.position.fromArray(position);
   object.quaternion.fromArray(rotation);
@@ -9,7 +12,7 @@ export function posed(object, { position, rotation, scale = [1, 1, 1] }) {
   return object;
 }
 
-/** The object itself, and then each one above it. */
+/** Yields the object itself, and then each one above it. */
 export function* lineage(object) {
   for (; object; object = object.parent) yield object;
 }
@@ -22,25 +25,32 @@ export function descendants(root, test) {
   return found;
 }
 
-/** The meshes that are drawn now, without particles. */
-export const shapesOf = (root) => descendants(root, (mesh) => mesh.isMesh && !mesh.userData.isParticles && isShown(mesh));
-
-export function boxOf(meshes) {
-  return meshes.reduce((box, mesh) => box.expandByObject(mesh), new THREE.Box3());
+export function withoutMeshes(node) {
+  const copy = new THREE.Group().copy(node, false);
+  for (const child of node.children) copy.add(withoutMeshes(child));
+  return copy;
 }
 
-/** The node that holds the effect which an object is part of, and the seconds that one turn of it lasts. */
+/** Returns the meshes that are drawn now, without particles. */
+export const shapesOf = (root) => descendants(root, (mesh) => mesh.isMesh && !mesh.userData.isParticles && isShown(mesh));
+
+/** With `byVertices`, the box follows a skin's present pose. */
+export function boxOf(meshes, byVertices = false) {
+  return meshes.reduce((box, mesh) => box.expandByObject(mesh, byVertices), new THREE.Box3());
+}
+
+/** Returns the node that holds the effect which an object is part of, and the seconds that one turn of it lasts. */
 export function effectOf(object) {
   const holder = [...lineage(object.parent)].find(({ userData }) => "effect_duration" in userData || "duration" in userData);
   return holder && { holder, period: holder.userData.effect_duration ?? holder.userData.duration };
 }
 
-/** The number of the turn that a looping effect is in, and the seconds since that began. */
+/** Returns the number of the turn that a looping effect is in, and the seconds since that began. */
 export function turnAt(seconds, period) {
   return period > 0 ? { turn: Math.floor(seconds / period), time: seconds % period } : { turn: 0, time: seconds };
 }
 
-/** The values at a time, from keys that are each a time and some values. They change evenly, and hold at the ends. */
+/** Returns the values at a time, from keys that are each a time and some values. They change evenly, and hold at the ends. */
 export function valuesAt(keys, time) {
   const next = keys.findIndex(([at]) => at > time);
   if (next <= 0) return keys.at(next).slice(1);

@@ -1,7 +1,7 @@
 // What lies under the pointer, and the highlight on what is chosen.
 
 import * as THREE from "three";
-import { shapesOf } from "./nodes.js";
+import { descendants, shapesOf } from "./nodes.js";
 import { extentOf } from "./viewpoints.js";
 
 const DRAG_PIXELS = 4;
@@ -20,7 +20,7 @@ export function onClick(view, handle) {
   });
 }
 
-/** One hit for each object: the first solid one, and then the haze, glows and shadows in front of it. */
+/** Returns one hit for each object: the first solid one, and then the haze, glows and shadows in front of it. */
 export function hitsAt(level, camera, pointer) {
   const ray = new THREE.Raycaster();
   ray.setFromCamera(pointer, camera);
@@ -49,12 +49,21 @@ function alphaAt({ object: { geometry, material }, face, barycoord, uv }) {
   return (alpha * canvas.getImageData(0, 0, 1, 1).data[3]) / 255;
 }
 
+/** Returns an object's drawn meshes, or else those with which it blocks. */
+function facesOf(level, object) {
+  const drawn = shapesOf(object), collider = level.colliders.children.find(({ visible, userData }) => visible && userData.entry === object.userData.entry);
+  if (drawn.length || !collider) return drawn;
+  collider.updateMatrixWorld();
+  return descendants(collider, ({ isMesh }) => isMesh);
+}
+
 /** Tints an object's faces and draws a box round it. Both follow it as it moves. */
 export class Highlight {
   root = new THREE.Group();
   #outline = new THREE.Box3Helper(new THREE.Box3(), ACCENT);
   #tint = new THREE.MeshBasicMaterial({
-    color: ACCENT, transparent: true, opacity: 0.3, depthWrite: false, polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -8,
+    color: ACCENT, transparent: true, opacity: 0.3, depthWrite: false, side: THREE.DoubleSide,
+    polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -8,
   });
   #follow = () => {};
 
@@ -63,7 +72,7 @@ export class Highlight {
   }
 
   show(level, object) {
-    const tinted = shapesOf(object).map(({ geometry, matrixWorld }) =>
+    const tinted = facesOf(level, object).map(({ geometry, matrixWorld }) =>
       Object.assign(new THREE.Mesh(geometry, this.#tint), { matrixWorld, matrixWorldAutoUpdate: false }));
     level.scene.add(this.root.clear().add(this.#outline, ...tinted));
     this.#follow = () => this.#outline.box.copy(extentOf(level, object));

@@ -46,10 +46,11 @@ export class Sound {
     this.#music.play().catch((error) => error.name === "AbortError" || complain(url));
   }
 
-  update() {
+  /** `speed` is that of the world's clock, and is 0 in a pause. The music does not follow it. */
+  update(speed) {
     for (const node of this.isMuted ? [] : this.#world?.speakers ?? []) {
       if (!this.#voices.has(node)) this.#voices.set(node, new Voice(node, this.#listener, this.#world));
-      this.#voices.get(node).update(this.#world.seconds);
+      this.#voices.get(node).update(this.#world.seconds, speed);
     }
   }
 }
@@ -67,13 +68,14 @@ class Voice {
     world.download.sound(this.sound.url).then((buffer) => this.audio.setBuffer(buffer), () => complain(this.sound.url));
   }
 
-  /** It starts once in each turn of its effect. One that loops stops at its end, and any other plays out. */
-  update(seconds) {
+  /** A sound starts once in each turn of its effect. A looping sound stops at its end time, and any other plays to its own end. */
+  update(seconds, speed) {
     const { audio, sound: { start, end, loops } } = this;
     const { turn, time } = turnAt(seconds, this.#period);
     const isEndless = loops && this.#period - (end - start) < NO_GAP_SECONDS;
-    const isOver = !isShown(this.#node) || (loops && !isEndless && (time < start || time > end));
+    const isOver = !speed || !isShown(this.#node) || (loops && !isEndless && (time < start || time > end));
     if (isOver && audio.isPlaying) audio.stop();
+    if (speed && speed !== audio.playbackRate) audio.setPlaybackRate(speed);
     if (isOver || !audio.buffer || audio.isPlaying) return;
     if (loops || (time >= start && turn !== this.#turn)) audio.play();
     if (audio.isPlaying) this.#turn = turn;

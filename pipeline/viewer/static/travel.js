@@ -10,21 +10,21 @@ import { t } from "./words.js";
 const HINTS = {
   orbit: t("Drag to turn, right-drag to pan, scroll to zoom. W A S D move."),
   fly: t("Drag to look. W A S D move, Q and E go down and up, Shift is faster."),
-  walk: t("Drag to look. W A S D walk, Space jumps, Shift runs."),
+  walk: t("Drag to look. W A S D walk, Space jumps, Shift runs, R goes back to the spawn."),
 };
 
 export class Travel {
   #rig;
   #world = null;
   #spawns = [];
-  /** Where walking begins. */
+  /** The spawn at which a walk begins. */
   #spawn = null;
   #walker = null;
 
   constructor(rig) {
     this.#rig = rig;
-    ui.first.onclick = () => this.#world && this.goToFirstView();
-    ui.overview.onclick = () => this.#world && this.go(viewpoints.overview(this.#world));
+    ui.first.onclick = () => this.#world && this.goFirstTo(null);
+    ui.overview.onclick = () => this.#world && this.go(this.#overview);
     ui.cameras.onchange = () => (this.#style === "walk" ? this.#walkFrom(this.#spawn) : this.#applyStyle());
     ui.spawn.onchange = () => {
       this.#spawn = this.#spawns[ui.spawn.value] ?? this.#spawn;
@@ -34,7 +34,7 @@ export class Travel {
     this.#applyStyle();
   }
 
-  /** After each load, and each change of the mode. One who walks goes on from the same place. */
+  /** This is called after each load and each change of the mode. A walk goes on from the same place. */
   enter(world) {
     const isLevel = world instanceof Level;
     this.#world = world;
@@ -48,7 +48,7 @@ export class Travel {
     if (this.#style === "walk" && isLevel) this.#walk(this.#rig.view.eye);
   }
 
-  /** Any view but a spawn's ends a walk, since it may be in the air or in a wall. */
+  /** A set view ends a walk, since the view may be in the air or in a wall. */
   go({ eye, at }, spawn = "") {
     if (this.#style === "walk") ui.cameras.querySelector("[value=orbit]").checked = true;
     ui.spawn.value = spawn;
@@ -56,8 +56,21 @@ export class Travel {
     this.#rig.aim(eye, at);
   }
 
-  goToFirstView() {
-    this.go(this.#world instanceof Level ? viewpoints.firstView(this.#world) : viewpoints.ofBox(this.#world.box));
+  /** Goes to a view from the address, or else to the one that the world opens with. */
+  goFirstTo(view) {
+    const world = this.#world;
+    this.go(view || (world instanceof Level ? viewpoints.firstView(world) ?? this.#overview : viewpoints.ofBox(world.box, this.#rig.camera)));
+  }
+
+  /** Another clip may use much more room, as a jump does. `before` is the box of the last clip. */
+  followBox(before) {
+    this.go(viewpoints.moved(this.#rig.view, before, this.#world.box));
+  }
+
+  /** In a narrow window, the panel leaves no room beside it. */
+  get #overview() {
+    const covered = ui.panel.open ? ui.panel.getBoundingClientRect().right / innerWidth : 0;
+    return viewpoints.overview(this.#world, this.#rig.camera, covered < 0.5 ? covered : 0);
   }
 
   get #style() {

@@ -6,10 +6,12 @@ import { boxOf, shapesOf } from "./nodes.js";
 const UP = new THREE.Vector3(0, 1, 0);
 const MOST_SPAWNS_TRIED = 32;
 const FAN = [-0.4, 0, 0.4];
-/** In heights of the eyes. A longer view is no better. */
+/** A view that is longer than this many heights of the eyes is no better. */
 const FAR_ENOUGH = 30;
 /** The share of the way across the level that must be free. */
 const OPEN = 0.5;
+/** The room round the play area, in heights of the eyes. */
+const OVERVIEW_MARGIN = 2;
 
 const pointOf = ({ position }) => new THREE.Vector3(...position);
 const raised = (point, height) => point.clone().addScaledVector(UP, height);
@@ -30,17 +32,17 @@ export function standingAt(level, spawn) {
   return { eye, at: eye.clone().addScaledVector(facingOf(level, spawn), level.size * 3) };
 }
 
-/** As the game shows a spawn: through a fighter's eyes, or from behind and above a ball. */
+/** Returns a spawn as the game shows it: through a fighter's eyes, or from behind and above a ball. */
 export function ofSpawn(level, spawn) {
   if (!level.manifest.reset_points) return standingAt(level, spawn);
   const at = pointOf(spawn);
   return { eye: raised(at, level.size * 3.5).addScaledVector(facingOf(level, spawn), -level.size * 5), at };
 }
 
-/** From above the spawn that has the most open view towards the others. Where all face walls, it is the overview. */
+/** Returns the view from above the spawn that sees furthest towards the others, or nothing if all of them face walls. */
 export function firstView(level) {
   const spawns = level.present(level.manifest.spawns);
-  if (!spawns.length) return overview(level);
+  if (!spawns.length) return undefined;
   if (level.manifest.reset_points) return ofSpawn(level, spawns[0]);
   const sight = sightIn(level), middle = middleOf(spawns.map(pointOf)), height = level.size;
   const tried = spawns.filter((_, index) => index % Math.ceil(spawns.length / MOST_SPAWNS_TRIED) === 0);
@@ -54,29 +56,47 @@ export function firstView(level) {
     const score = lengths.reduce((sum, length) => sum + Math.sqrt(length), 0);
     return { eye, at: eye.clone().addScaledVector(ahead, height * 6), score, isOpen: Math.min(...lengths) >= reach * OPEN };
   });
-  return views.filter(({ isOpen }) => isOpen).sort((a, b) => b.score - a.score)[0] ?? overview(level);
+  return views.filter(({ isOpen }) => isOpen).sort((a, b) => b.score - a.score)[0];
 }
 
-/** From above, where ceilings are not drawn. render/viewpoints.py has the same view for the report. */
-export function overview(level) {
-  const { placements, bounds } = level.manifest;
-  let points = level.present(placements).filter(({ role }) => ["spawn", "prop", "loot"].includes(role)).map(({ position }) => position);
-  if (points.length < 2) points = bounds ? [bounds.min, bounds.max] : [[0, 0, 0]];
-  const sorted = [0, 1, 2].map((axis) => points.map((point) => point[axis]).sort((a, b) => a - b));
-  const stray = Math.floor(points.length / 25);
-  const [low, high] = [stray, -1 - stray].map((index) => new THREE.Vector3(...sorted.map((values) => values.at(index))));
-  const size = high.clone().sub(low), at = low.lerp(high, 0.5);
-  const back = new THREE.Vector3(...(size.x > size.z ? [0.35, 0.6, 0.72] : [0.72, 0.6, 0.35]));
-  return { eye: back.multiplyScalar(Math.max(0.7 * size.length(), 12 * level.size)).add(at), at };
+/** Returns the whole play area from above, where ceilings are not drawn. `covered` is the share of the window's width under the panel. */
+export function overview(level, camera, covered = 0) {
+  const { min, max } = level.manifest.play_area ?? { min: [0, 0, 0], max: [0, 0, 0] };
+  const box = new THREE.Box3().setFromArray([...min, ...max]).expandByScalar(level.size * OVERVIEW_MARGIN);
+  const size = box.getSize(new THREE.Vector3()), middle = box.getCenter(new THREE.Vector3());
+  // The longer side lies across the window.
+  const back = new THREE.Vector3(...(size.x > size.z ? [0.2, 1, 0.9] : [0.9, 1, 0.2])).normalize();
+  const right = UP.clone().cross(back).normalize(), up = back.clone().cross(right);
+  const corners = [-0.5, 0.5].flatMap((x) => [-0.5, 0.5].flatMap((y) => [-0.5, 0.5].map((z) => new THREE.Vector3(x, y, z).multiply(size))));
+  const slope = Math.tan(THREE.MathUtils.degToRad(camera.fov) / 2), wide = slope * camera.aspect;
+  const across = fitAlong(right, back, corners, wide * (2 * covered - 1), wide), upwards = fitAlong(up, back, corners, -slope, slope);
+  const distance = Math.max(across.distance, upwards.distance);
+  const at = middle.addScaledVector(right, across.shiftAt(distance)).addScaledVector(up, upwards.shiftAt(distance));
+  return { eye: at.clone().addScaledVector(back, distance), at };
 }
 
-/** From the front, and a little from the side. */
-export function ofBox(box) {
+/** Returns the least distance from which the points lie between two slopes, and the shift of the camera that centres them there. */
+function fitAlong(axis, back, points, low, high) {
+  const reach = (slope) => points.map((point) => point.dot(axis) + slope * point.dot(back));
+  const [first, last] = [Math.min(...reach(low)), Math.max(...reach(high))];
+  return { distance: (last - first) / (high - low), shiftAt: (distance) => (first + last - (low + high) * distance) / 2 };
+}
+
+/** Returns a view from the front and a little from the side. The box stays in the picture however the user turns it. */
+export function ofBox(box, camera) {
   const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
-  return { eye: new THREE.Vector3(0.4, 0.35, 1).setLength(radius * 2.2).add(center), at: center };
+  const slope = Math.tan(THREE.MathUtils.degToRad(camera.fov) / 2) * Math.min(camera.aspect, 1);
+  return { eye: new THREE.Vector3(0.4, 0.35, 1).setLength((radius * 1.1) / Math.sin(Math.atan(slope))).add(center), at: center };
 }
 
-/** Near enough to fill the view, from the side where least stands in the way. */
+/** Returns the view that shows the box `to` as the given view shows the box `from`. */
+export function moved({ eye, at }, from, to) {
+  const [before, after] = [from, to].map((box) => box.getBoundingSphere(new THREE.Sphere()));
+  const carry = (point) => point.clone().sub(before.center).multiplyScalar(after.radius / before.radius).add(after.center);
+  return { eye: carry(eye), at: carry(at) };
+}
+
+/** Returns a view that an object fills, from the side where least stands in the way. */
 export function ofObject(level, object, from) {
   const { center, radius } = extentOf(level, object).getBoundingSphere(new THREE.Sphere());
   const distance = Math.max(radius * 2.4, level.size * 2), sight = sightIn(level, object);
@@ -86,14 +106,14 @@ export function ofObject(level, object, from) {
   return { eye: back.multiplyScalar(room > radius * 1.5 ? room * 0.9 : distance).add(center), at: center };
 }
 
-/** What is not drawn has its volume's box, or else a small one. */
+/** An object that is not drawn has the bounds from level.json, or else a small box. */
 export function extentOf(level, object) {
   const box = boxOf(shapesOf(object)), { bounds } = object.userData;
   if (!box.isEmpty()) return box;
   return bounds ? box.setFromArray([...bounds.min, ...bounds.max]) : box.setFromCenterAndSize(object.position, new THREE.Vector3().setScalar(level.size / 2));
 }
 
-/** Gives the function that says how far one sees along a direction, up to a reach. */
+/** Returns the function that says how far one sees along a direction, up to a reach. */
 function sightIn(level, except = null) {
   level.objects.updateMatrixWorld();
   const walls = shapesOf(level.objects).filter((mesh) => !mesh.material.transparent && level.ownerOf(mesh) !== except);

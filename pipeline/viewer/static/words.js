@@ -3,7 +3,7 @@
 const wantsChinese = navigator.languages.find((tag) => /^(zh|en)\b/i.test(tag))?.toLowerCase().startsWith("zh");
 const chinese = new Map(wantsChinese ? Object.entries(await (await fetch("/chinese.json")).json()) : []);
 
-/** The text in the page's language, with each {name} filled in. */
+/** Returns the text in the page's language, with each {name} filled in. */
 export function t(text, values = {}) {
   return (chinese.get(text) ?? text).replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 }

@@ -19,6 +19,8 @@ export class World {
   /** The nodes that play a sound. */
   speakers = [];
   emitters = [];
+  /** The clips that the panel offers. */
+  clipsToChoose = [];
   #loaded = new Map();
 
   /** `url` is the address from which relative ones count. */
@@ -28,7 +30,7 @@ export class World {
     this.scene.add(this.objects);
   }
 
-  /** A glTF with its true materials. Each is loaded once. */
+  /** Returns a glTF with its true materials. Each file is loaded once. */
   gltf(uri) {
     const load = async () => {
       const gltf = await this.download.gltf(uri);

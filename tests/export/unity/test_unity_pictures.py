@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from support import stages
-from support.browser import THREE, page_at, picture, shown
+from support.browser import picture, viewing
 from support.project import Project, image, pixels
 from support.unity import package_of
 from support.unity_player import Player, difference, opengl
@@ -17,9 +17,7 @@ from pipeline.games.meteor.sample.studio import GLOW, SHADOW, Paint
 from pipeline.games.sample_shapes import ball
 from pipeline.games.shapes import box, sheet
 from pipeline.layout import FACES
-from pipeline.requests.kinds import OUTPUT_ROOTS
 from pipeline.scene import cube
-from pipeline.viewer import server
 
 pytestmark = pytest.mark.slow
 MOST_MEAN, MOST_IN_A_TILE = 3, 15
@@ -66,11 +64,7 @@ def viewer_and_package(gl, browser, project, level_id, eye, at, seconds):
     project.must_build(f"level:{level_id}")
     package = package_of(project, level_id)
     view = f"still&level={level_id}&eye={','.join(map(str, eye))}&at={','.join(map(str, at))}"
-    with (
-        server.serving(str(project.out), OUTPUT_ROOTS, THREE, server.Status(1, building=False), 0) as address,
-        page_at(browser, f"{address}#{view}", size=(SIZE, SIZE)) as page,
-    ):
-        shown(page)
+    with viewing(browser, project.out, view, size=(SIZE, SIZE)) as page:
         page.evaluate("Object.assign(viewer.rig.camera, {fov: 90}).updateProjectionMatrix()")
         theirs = [picture(page), picture(page, seconds)]
     player, forward = Player(gl, package), np.subtract(at, eye)
