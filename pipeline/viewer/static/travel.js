@@ -1,7 +1,9 @@
 // The panel's ways to move the camera: its styles, the spawns and the set views.
 
 import { Vector3 } from "three";
+import { isForTheView } from "./keys.js";
 import { Level } from "./level.js";
+import { remark } from "./messages.js";
 import { fill, ui } from "./page.js";
 import * as viewpoints from "./viewpoints.js";
 import { Walker } from "./walking.js";
@@ -31,6 +33,11 @@ export class Travel {
       if (this.#style === "walk") this.#walkFrom(this.#spawn);
       else if (ui.spawn.value) this.go(viewpoints.ofSpawn(this.#world, this.#spawn), ui.spawn.value);
     };
+    addEventListener("keydown", (event) => {
+      if (event.code !== "KeyR" || !isForTheView(event) || this.#style !== "walk") return;
+      this.#walker.goHome();
+      remark("walk", "");
+    });
     this.#applyStyle();
   }
 
@@ -85,13 +92,14 @@ export class Travel {
   }
 
   #walk(eye) {
-    this.#walker ??= new Walker(this.#world.colliders, this.#world.size);
+    this.#walker ??= new Walker(this.#world, (reason) => remark("walk", reason));
     this.#walker.putAt(eye, this.#spawn ? new Vector3(...this.#spawn.position) : eye);
     this.#applyStyle();
   }
 
   #applyStyle() {
     this.#rig.setStyle(this.#style === "orbit", this.#style === "walk" ? this.#walker : null);
+    remark("walk", "");
     ui.hint.textContent = HINTS[this.#style];
   }
 }
