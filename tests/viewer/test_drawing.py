@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from support import stages
-from support.browser import picture, viewing
+from support.browser import go, picture, viewing
 from support.project import pixels
 
 from pipeline.games.meteor.sample.studio import Paint
@@ -13,22 +13,23 @@ from pipeline.games.sample_shapes import ball
 from pipeline.games.shapes import sheet
 
 
-@pytest.mark.parametrize("moving", ["nothing", "scroll", "flip-book", "wave"])
-def test_what_moves(browser, tmp_path, project, moving):
-    studio = stages.unlit()
-    paint = Paint("fire.ifl" if moving == "flip-book" else "stone.jpg")
-    keys = {"animation": "sin"} if moving == "wave" else {}
-    studio.add("Square", (0, 0, 0), [(stages.square(), paint)], **keys).scroll = (
-        (0.3, 0) if moving == "scroll" else None
-    )
+def test_what_moves(browser, tmp_path, project):
+    studio, kinds = stages.unlit(), ["nothing", "scroll", "flip-book", "wave"]
+    for number, kind in enumerate(kinds):
+        paint = Paint("fire.ifl" if kind == "flip-book" else "stone.jpg")
+        keys = {"animation": "sin"} if kind == "wave" else {}
+        entry = studio.add(kind, (200 * number, 0, 0), [(stages.square(), paint)], **keys)
+        entry.scroll = (0.3, 0) if kind == "scroll" else None
     game = stages.game(tmp_path / "game", studio, project.unpak("sn14"))
     game.must_build()
-    with viewing(browser, game.out, "still&eye=0,1,0.1&at=0,0,0", size=(64, 64)) as page:
-        assert (picture(page) != picture(page, 0.25)).any() == (moving != "nothing")
+    with viewing(browser, game.out, "still", size=(64, 64)) as page:
+        for number, kind in enumerate(kinds):
+            go(page, f"still&eye={10 * number},1,0.1&at={10 * number},0,0")
+            assert (picture(page) != picture(page, 0.25)).any() == (kind != "nothing"), kind
 
 
-def test_a_pickup_spins_and_bobs(browser, built):
-    with viewing(browser, built.out, "still&level=15", size=(32, 32)) as page:
+def test_a_pickup_spins_and_bobs(browser, yard):
+    with yard.page(browser, "still&level=15", size=(32, 32)) as page:
         picture(page, 0.25)
         gem = "viewer.level.objects.getObjectByName('D_Item01')"
         assert page.evaluate(f"{gem}.position.y") == pytest.approx(0.7 + 0.075 - 0.15 * np.sin(1.25))

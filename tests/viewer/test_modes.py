@@ -1,12 +1,14 @@
 """Another mode starts as a build of that mode does, and the overlays follow it."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+from PIL import Image, ImageCms, ImageColor
 from support import stages
 from support.browser import go, picture, press, viewing
 
+from pipeline.games.ballance.sample.game import Map
 from pipeline.games.meteor.sample.studio import Paint, Studio
 from pipeline.games.shapes import box
 
@@ -63,7 +65,7 @@ def test_a_switched_mode_looks_like_a_built_one(browser, project):
     taken, address = [], "still&mode=team-deathmatch&eye=0,4,7&at=0,0.5,0"
     for mode in ("story", "team-deathmatch"):
         project.must_build("level:sn99", mode=mode)
-        with viewing(browser, project.out, address, size=(400, 200)) as page:
+        with viewing(browser, project.out, address, size=(200, 100)) as page:
             assert switches(page) == ["collision", "pickups", "volumes"]
             taken.append(pictures(page))
     switched, wanted = taken
@@ -71,11 +73,27 @@ def test_a_switched_mode_looks_like_a_built_one(browser, project):
     assert (np.abs(switched - wanted) > 8).any(axis=-1).sum(axis=(1, 2)).max() < 10
 
 
-def test_meteor_s_overlays(browser, built, language):
-    with viewing(browser, built.out, "still&level=15&eye=0,12,16&at=0,0,0", locale=language.locale) as page:
-        assert switches(page) == ["collision", "spawns", "pickups", "volumes", "waypoints"]
+def different_colours(page):
+    """Turns every overlay on, and counts the legend's colours. Each two must be 30 apart in CIELAB."""
+    page.eval_on_selector_all("#overlays input:not(:checked)", "switches => switches.forEach(one => one.click())")
+    colours = page.eval_on_selector_all("#legend i", "all => all.map(one => one.style.backgroundColor)")
+    swatches = Image.fromarray(np.array([list(map(ImageColor.getrgb, colours))], np.uint8))
+    to_lab = ImageCms.buildTransform(ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB"), "RGB", "LAB")
+    lab = np.array(swatches.point(to_lab))[0]
+    places = dict(zip(legend(page), np.column_stack([lab[:, 0] / 2.55, lab[:, 1:].astype(np.int8)]), strict=True))
+    assert [pair for pair in combinations(places, 2) if np.linalg.norm(places[pair[0]] - places[pair[1]]) < 30] == []
+    return len(places)
+
+
+def test_each_of_meteor_s_overlays_is_drawn(browser, yard):
+    with yard.page(browser, "still&level=15&eye=0,14,22&at=0,0,0", size=(90, 50)) as page:
         plain, *others = pictures(page)[2:]
-        assert all((with_overlay != plain).any() for with_overlay in others)
+        assert [bool((with_overlay != plain).any()) for with_overlay in others] == [True] * 5
+
+
+def test_meteor_s_overlays(browser, yard, language):
+    with yard.page(browser, "still&level=15", size=(32, 32), locale=language.locale) as page:
+        assert switches(page) == ["collision", "spawns", "pickups", "volumes", "waypoints"]
         press(page, "[name=spawns]")
         assert legend(page) == [language.choose("spawn", "出生点")]
         go(page, "still&level=15&mode=team-deathmatch")
@@ -84,18 +102,26 @@ def test_meteor_s_overlays(browser, built, language):
         assert page.evaluate(f"[...{pin}.position, {pin}.rotation.y]") == pytest.approx(
             [-6.25, 0.2, 3.5, np.pi / 2], abs=0.01
         )
+        assert different_colours(page) == 11
+        go(page, "still&level=15&mode=story")
+        assert different_colours(page) == 10
 
 
 def test_ballance_s_overlays(browser, ballance, language):
-    ballance.must_build()
-    with viewing(browser, ballance.out, "still", size=(32, 32), locale=language.locale) as page:
+    level = Map()
+    for number in range(3, 9):
+        level.place(f"P_Box_1{number}", (number, 1.5, 0), level.stand_in, "P_Box", f"Sector_0{number}")
+    (path := ballance.root / "long.nmo").write_bytes(level.save())
+    ballance.must_build("level:long", map=path)
+    with viewing(browser, ballance.out, "still&level=long", size=(32, 32), locale=language.locale) as page:
         assert switches(page) == ["collision", "reset-points", "volumes", "checkpoints", "sectors"]
         for name in ("reset-points", "checkpoints", "sectors"):
             press(page, f"[name={name}]")
-        assert legend(page) == language.choose(
+        assert legend(page)[:6] == language.choose(
             ["reset point", "start", "checkpoint", "end", "sector 1", "sector 2"],
             ["重生点", "起点", "检查点", "终点", "第 1 小节", "第 2 小节"],
         )
+        assert different_colours(page) == 14
 
 
 def test_the_volumes_of_level_3_s_blades_swing_with_them(browser, real_meteor):
