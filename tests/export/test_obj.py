@@ -35,6 +35,17 @@ def test_an_image_is_the_same_way_up_as_in_the_glb(project):
     assert uvs[: len(in_gltf)] == pytest.approx(in_gltf * (1, -1) + (0, 1))
 
 
+def test_an_obj_keeps_the_normals_and_the_opacity(project):
+    project.must_build("stage:sn14", "pack:15", format="obj", object="MirrorBall,Crown")
+    folder = project.out / "packs/15/MirrorBall.obj"
+    normals = np.array(
+        [row.split() for row in re.findall(r"(?m)^vn (.*)$", (folder / "MirrorBall.obj").read_text())], float
+    )
+    in_gltf = Gltf(project.out / "stages/sn14.gltf").attribute("MirrorBall", "NORMAL")
+    assert normals[: len(in_gltf)] == pytest.approx(in_gltf, abs=1e-5)
+    assert "map_d kblossom.bmp.key.opacity.png" in (folder / "MirrorBall.mtl").read_text()
+
+
 def test_names_stay_names(tmp_path):
     studio = stages.unlit()
     for name in ("石 墙", "A", "a", "x #1"):
