@@ -79,6 +79,17 @@ def test_the_scene_is_set_up(blender, built):
     }
 
 
+def test_a_locked_collection_does_no_harm_and_colliders_follow_their_objects(blender, built, ballance):
+    """The second level has a sky, for which nothing that Blender 6 removes may be used."""
+    ballance.must_build("level:1")
+    files = {"file": built.out / "levels/15/level.gltf", "file_with_sky": ballance.out / "levels/1/level.gltf"}
+    found = blender.run("import_and_move", names=["Pavilion", "D_BBox01", "D_Trap01"], **files)
+    assert (found["left_in_locked"], found["blank"]) == (0, [])
+    assert {name.split("-")[0].split(".")[0] for name in found["moved"]} == {"Pavilion", "D_BBox01", "D_Trap01"}
+    assert list(found["moved"].values()) == pytest.approx([3] * len(found["moved"]))
+    assert found["sky_nodes"] > 10
+
+
 @pytest.mark.parametrize("kind", ["model", "effect", "fighter"])
 def test_other_files_import_too(blender, project, kind):
     project.must_build(kind)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from math import radians
 
 import bpy
@@ -55,6 +56,30 @@ def describe(file):
             "meteor_pipeline" in draw.__module__ for draw in bpy.types.TOPBAR_MT_file_import.draw._draw_funcs
         ),
         **_contents(),
+    }
+
+
+def import_and_move(file, names, file_with_sky):
+    """Imports while the active collection cannot be selected, and returns how far each thing of an object has moved."""
+    locked = bpy.data.collections.new("Locked")
+    bpy.context.scene.collection.children.link(locked)
+    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children[0]
+    locked.hide_select = True
+    bpy.ops.import_scene.meteor_level(filepath=file)
+    unseen = [*bpy.data.collections["Collision"].objects, *bpy.data.collections["Volumes"].objects]
+    before = {item: item.matrix_world.translation.copy() for item in unseen}
+    for name in names:
+        bpy.data.objects[name].location.x += 3
+    bpy.context.view_layer.update()
+    shifts = {item.name: (item.matrix_world.translation - before[item]).length for item in unseen}
+    with warnings.catch_warnings(action="error", category=DeprecationWarning):
+        bpy.ops.import_scene.meteor_level(filepath=file_with_sky)
+    drawn = [it for it in bpy.data.materials if not it.name.startswith("collision")]
+    return {
+        "moved": {name: shift for name, shift in shifts.items() if shift > 1e-4},
+        "left_in_locked": len(locked.objects),
+        "blank": [it.name for it in drawn if all(node.type != "EMISSION" for node in it.node_tree.nodes)],
+        "sky_nodes": len(bpy.context.scene.world.node_tree.nodes),
     }
 
 

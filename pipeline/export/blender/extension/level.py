@@ -60,10 +60,11 @@ def load(context: Any, path: Path, exact: bool) -> None:
     if not scene.camera or scene.camera.type != "CAMERA":
         _add_camera(scene, spawns, eye_height)
     if level:
-        _add_unseen(context, level, spawns, collection)
+        _follow_owners(_add_unseen(context, level, spawns, collection), objects)
     if level and level.sky:
         scene.world = bpy.data.worlds.new("Sky")
-        scene.world.use_nodes = True
+        if not scene.world.node_tree:  # Before Blender 5.
+            scene.world.use_nodes = True
         materials.fill_sky(scene.world, level.sky)
     _set_up_view(scene, eye_height, exact)
 
@@ -79,8 +80,8 @@ def _add_collection(name: str, parent: Any) -> Any:
     return collection
 
 
-def _add_unseen(context: Any, level: Level, spawns: list[Any], parent: Any) -> None:
-    """What a player never sees."""
+def _add_unseen(context: Any, level: Level, spawns: list[Any], parent: Any) -> list[Any]:
+    """Adds what a player never sees, and returns the colliders and volumes."""
     collision, volumes, places = (_add_collection(name, parent) for name in ("Collision", "Volumes", "Spawns"))
     for body in level.collision.import_into(collision):
         body.display_type = "WIRE"
@@ -92,6 +93,24 @@ def _add_unseen(context: Any, level: Level, spawns: list[Any], parent: Any) -> N
     bpy.ops.object.select_all(action="DESELECT")
     for layer in context.view_layer.layer_collection.children[parent.name].children:
         layer.hide_viewport = layer.collection.hide_render = True
+    return [*collision.objects, *volumes.objects]
+
+
+def _follow_owners(unseen: list[Any], objects: list[Any]) -> None:
+    """Makes each collider and volume move with the object of the stage that it belongs to."""
+    owners = {item["entry"]: item for item in objects if "role" in item and "entry" in item}
+    for item in unseen:
+        owner = owners.get(item.get("entry"))
+        if not owner or "follows_camera" in owner:
+            continue
+        if "billboard" in owner:  # A billboard turns, and what blocks does not.
+            item.constraints.new("COPY_LOCATION").target = owner
+        else:
+            item.parent, item.matrix_parent_inverse = owner, _matrix_at_rest(owner).inverted_safe()
+
+
+def _matrix_at_rest(item: Any) -> Any:
+    return _matrix_at_rest(item.parent) @ item.matrix_basis if item.parent else item.matrix_basis
 
 
 def _box(volume: Json) -> Any:

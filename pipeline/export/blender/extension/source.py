@@ -54,7 +54,7 @@ class Gltf:
     def import_into(self, collection: Any) -> list[Any]:
         """The new objects. Their materials are blank, and each has its "gltf_index"."""
         before = set(bpy.data.objects)
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, in_scene_collection():
             for number, data in enumerate(self._buffers):
                 Path(folder, f"{number}.bin").write_bytes(data)
             Path(folder, "level.gltf").write_text(json.dumps(self._without_stand_ins()))
@@ -88,6 +88,17 @@ class Gltf:
 
     def _list(self, key: str) -> list[Json]:
         return list(self.json.get(key, ()))
+
+
+@contextmanager
+def in_scene_collection() -> Iterator[None]:
+    """Blender's importer selects what it adds to the active collection. Only the scene's own always allows that."""
+    view_layer = bpy.context.view_layer
+    active, view_layer.active_layer_collection = view_layer.active_layer_collection, view_layer.layer_collection
+    try:
+        yield
+    finally:
+        view_layer.active_layer_collection = active
 
 
 def read_beside(path: Path, uri: str) -> bytes:
