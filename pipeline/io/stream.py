@@ -75,3 +75,8 @@ class Stream:
         import numpy as np  # Level tables use this class too, and are read without numpy.
 
         return np.frombuffer(self.take(np.dtype(dtype).itemsize * count), dtype)
+
+
+def sized(data: bytes) -> bytes:
+    """Returns bytes as `Stream.sized` reads them."""
+    return struct.pack("<I", len(data)) + data

@@ -10,7 +10,7 @@ FAULTS = {
     "missing-model": ("warning", lambda p: p.replace(DES, 'model="Trap01"', 'model="Trap02"'), DES, "Object D_Trap01"),
     "missing-texture": ("warning", lambda p: p.repak("sn14", {"sky.jpg": None}), "sn14/sn14.gmb", None),
     "des-mismatch": ("warning", lambda p: p.replace(DES, "Object Crag", "Object Rock"), DES, "Object Rock"),
-    "des-count": ("warning", lambda p: p.replace(DES, "DummeyObjects ", "DummeyObjects 1"), DES, "# Pivots"),
+    "des-count": ("warning", lambda p: p.replace(DES, "DummeyObjects ", "DummeyObjects 1"), DES, "# GModel"),
     "fmc-mismatch": (
         "warning",
         lambda p: p.write("cmodel/BBox01.fmc", (p.raw / "cmodel/Trap01.fmc").read_bytes()),
@@ -24,7 +24,7 @@ FAULTS = {
         "cmodel/BBox01.pos",
         "pose",
     ),
-    "no-spawns": ("error", lambda p: [p.replace(DES, "ticket=5", "ticket=2") for _ in range(4)], DES, "# Pivots"),
+    "no-spawns": ("error", lambda p: [p.replace(DES, "ticket=5", "ticket=2") for _ in range(4)], DES, "# GModel"),
     "spawn-outside": (
         "error",
         lambda p: p.replace(DES, "0.000 -175.000 4.000", "0.000 -175.000 900"),
@@ -69,7 +69,7 @@ def test_entries_past_the_announced_number(project):
     project.write(DES, (project.raw / DES).read_bytes() + b"Object D_New\n{\n}")
     (finding,) = project.check("check:15")
     assert finding["code"] == "des-count"
-    assert finding["line"] == 2
+    assert finding["line"] == 3
 
 
 @pytest.mark.parametrize(

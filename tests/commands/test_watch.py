@@ -5,7 +5,7 @@ import pytest
 from support.project import image, tree
 
 from pipeline.games.ballance.sample.game import Map
-from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.formats.pak import write_pak
 
 pytestmark = pytest.mark.slow
 
@@ -46,7 +46,7 @@ def test_the_workers_stay_between_builds_and_see_a_replaced_pak(project):
         try:
             first = workers_after("Tasks: ")
             (project.root / "new.pak").write_bytes(
-                writers.write_pak("sn01", project.unpak("sn01") | {"sky.jpg": image((1, 2, 3))})
+                write_pak("sn01", project.unpak("sn01") | {"sky.jpg": image((1, 2, 3))})
             )
             (project.root / "new.pak").replace(project.raw / "sn01.pak")
             assert workers_after(".  texture:sn01/sky.jpg") == first != set()

@@ -71,7 +71,7 @@ def test_an_output_that_comes_out_the_same_stops_there_and_keeps_its_mtime(proje
         return {path: (project.out / path).stat().st_mtime_ns for path in tree(project.out)}
 
     before = times()
-    project.replace("sn14/sn14.des", "# Pivots and keys", "# Edited")
+    project.replace("sn14/sn14.des", "# Written by", "# Edited")
     assert project.ran() == {"read:stage/sn14"}
     (project.out / "stages/sn01.gltf").unlink()
     assert project.ran() == {"stage:sn01"}

@@ -271,7 +271,7 @@ def test_every_gltf_changes_when_one_of_its_buffers_does(project):
         meshes = gmb.read((project.raw / path).read_bytes(), path, None)
         meshes.objects[0].vertices = vertices = meshes.objects[0].vertices.copy()
         vertices["colour"][:, :3] //= 2
-        project.write(path, writers.write_gmb(meshes))
+        project.write(path, gmb.write(meshes))
     project.must_build()
     after = tree(project.out)
     changed = set(differing(before, after))

@@ -21,7 +21,8 @@ from pipeline.engine.build import Build
 from pipeline.engine.publishing import Publisher
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import wp
-from pipeline.games.meteor.sample import props, writers
+from pipeline.games.meteor.formats.pak import write_pak
+from pipeline.games.meteor.sample import props
 from pipeline.games.meteor.sample.studio import ALPHA, GLOW, Paint
 from pipeline.games.sample_shapes import ball
 from pipeline.requests.asking import Words
@@ -71,7 +72,7 @@ def stage(name, shift):
 def tiny_game():
     textures = {name: image((9, 99, 199), "BMP" if name.endswith("bmp") else "JPEG") for name in IMAGES}
     textures["f.ifl"] = b"f0.jpg\nf1.jpg"
-    paks = {f"{pak}.pak": writers.write_pak(pak, textures) for pak in ("sn01", "sn02", "ctexture")}
+    paks = {f"{pak}.pak": write_pak(pak, textures) for pak in ("sn01", "sn02", "ctexture")}
     return props.models() | paks | stage("sn01", 0) | stage("sn02", 1)
 
 
@@ -140,9 +141,7 @@ class Builds(RuleBasedStateMachine):
 
     @rule(shift=st.integers(0, 3), name=st.sampled_from(["sn01", "sn02", "sn03"]))
     def edit_stage_keeping_size_and_mtime(self, shift, name):
-        for path, data in (
-            stage(name, shift) | {f"Level/{name}.wp": writers.write_wp([wp.Point([shift, 0, 0])])}
-        ).items():
+        for path, data in (stage(name, shift) | {f"Level/{name}.wp": wp.write([wp.Point([shift, 0, 0])])}).items():
             self.project.write(path, data)
             os.utime(self.project.raw / path, (1e9, 1e9))
 

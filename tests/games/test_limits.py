@@ -12,6 +12,7 @@ from support.project import Project, image, tree
 
 from pipeline import limits, names
 from pipeline.games.ballance.sample import game as ballance_sample
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample import props, writers
 from pipeline.games.meteor.sample.studio import Paint
 
@@ -29,7 +30,7 @@ def huge_png(side):
 
 
 def pak_claiming(size):
-    pak = writers.write_pak("sn99", {"x.jpg": bytes(1000)})
+    pak = write_pak("sn99", {"x.jpg": bytes(1000)})
     return pak.replace(struct.pack("<I", 1000), struct.pack("<I", size))
 
 

@@ -3,8 +3,6 @@
 import pytest
 from support.project import image
 
-from pipeline.games.meteor.sample import writers
-
 
 def unused(project, files, *words):
     for path, data in files.items():
@@ -35,7 +33,7 @@ def test_a_mods_file_that_another_hides(project, path, used):
 
 def test_a_mods_pak_that_an_unpacked_image_hides(project):
     project.write("sn14/stone.jpg", image("red"))
-    pak = writers.write_pak("sn14", project.unpak("sn14"))
+    pak = write_pak("sn14", project.unpak("sn14"))
     assert "unpack it to sn14/stone.jpg" in unused(project, {"sn14.pak": pak}, "stage:sn14")[0]
 
 

@@ -14,6 +14,7 @@ from support.project import Project, differing, image, tree
 
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import des, ef, gmc, pos, table
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample import effects, writers
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.io import images, text
@@ -161,7 +162,7 @@ def test_a_unity_tree_gives_the_same_build_as_an_install(tmp_path, project, buil
 def test_texture_names(tmp_path, name, as_text):
     studio, picture = stages.unlit(), image((200, 0, 0))
     studio.add("地 面", (0, 0, 0), [(stages.square(), Paint(name))])
-    pak = writers.write_pak("sn99", {name.rpartition("\\")[2]: picture})
+    pak = write_pak("sn99", {name.rpartition("\\")[2]: picture})
     project = Project(tmp_path, studio.files("sn99/sn99", as_text) | {"sn99.pak": pak})
     assert stages.level(project).base_file("地 面").read_bytes() == picture
     assert_valid(project.out)
@@ -201,7 +202,8 @@ def test_short_gbk_text_is_explained_and_a_stated_encoding_settles_it(project):
     project.write("cmodel/石头.gmb", (project.raw / "cmodel/Item01.gmb").read_bytes())
     des = (project.raw / "sn01/sn01.des").read_bytes()
     project.write("sn01/sn01.des", des.replace(b'"Trap01"', '"石头"'.encode("gbk")))
-    project.repak("sn01", {"falls.ifl": "水01.jpg".encode("gbk"), "水01.jpg": image((1, 2, 3))})
+    project.repak("sn01", {"falls.ifl": "水01.jpg".encode("gbk")})
+    project.write("sn01/水01.jpg", image((1, 2, 3)))
     project.write("FubenBase.txt", "Id\tName\tgoodList\n2\t雪原\tsn01".encode("gbk"))
     warnings = project.must_build("level:2").warnings
     assert [warning.remedy.split('"')[1] for warning in warnings] == ["雪原", "水01.jpg", "石头"]

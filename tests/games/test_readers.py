@@ -35,6 +35,7 @@ from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import levels, waypoints
 from pipeline.games.meteor.formats import amb, bnc, des, ef, fmc, gmb, gmc, ifl, pos, res, skc, wp
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample import effects, fighter, island, props, scripts, writers
 from pipeline.games.meteor.sample.studio import GLOW, Paint
 from pipeline.games.meteor.start import script
@@ -76,7 +77,7 @@ def test_gmb_and_gmc_return_what_was_written(meshes):
     def plain(file):
         return file.textures, file.shaders, [(m.name, m.vertices.tobytes(), m.faces.tobytes()) for m in file.objects]
 
-    assert plain(gmb.read(writers.write_gmb(meshes), "f", "gb18030")) == plain(meshes)
+    assert plain(gmb.read(gmb.write(meshes), "f", "gb18030")) == plain(meshes)
     assert plain(gmc.read(as_text(writers.write_gmc(meshes)), "f")) == plain(meshes)
 
 
@@ -88,7 +89,7 @@ def test_gmb_and_gmc_return_what_was_written(meshes):
 )
 def test_a_des_returns_what_was_written(rows):
     entries = [des.Entry(name, None, position, custom=keys) for name, position, keys in rows]
-    found = des.read(as_text(writers.write_des(entries[:1], entries[1:])), "f").entries
+    found = des.read(as_text(des.write(entries[:1], entries[1:])), "f").entries
     assert [(entry.name, entry.position, entry.custom) for entry in found] == rows
 
 
@@ -109,7 +110,7 @@ def test_ifl_and_wp_return_what_was_written(frames, places):
     listed = "; made by Max\n" + "\n".join(f"{name} {count}" for name, count in frames)
     assert ifl.read(listed, "f") == [name.lower() for name, count in frames for _ in range(count)]
     points = [wp.Point(place, 4) for place in places]
-    assert wp.read(as_text(writers.write_wp(points)), "f") == points
+    assert wp.read(as_text(wp.write(points)), "f") == points
 
 
 @given(
@@ -125,7 +126,7 @@ def test_ifl_and_wp_return_what_was_written(frames, places):
     )
 )
 def test_res_returns_what_was_written(resources):
-    assert res.read(writers.write_res(resources), "f", "gb18030") == resources
+    assert res.read(res.write(resources), "f", "gb18030") == resources
 
 
 @given(st.lists(arrays(float, (4, 3), elements=NUMBER), max_size=4), st.booleans())
@@ -280,12 +281,12 @@ def subjects():
             for part in ("bnc", "skc", "amb", "pos", "shared")
         },
         "wp": (
-            writers.write_wp(island.waypoints()),
+            wp.write(island.waypoints()),
             lambda data, _: waypoints.read(text.decode(data, "f", "gbk"), "f", 1),
         ),
         "ifl": (b"a.jpg 2\r\n; c\r\nb.bmp\r\n", lambda data, _: ifl.read(text.decode(data, "f", "gbk"), "f")),
         "res": (
-            writers.write_res([res.Resource(5, 1, "湖", "SN01", {11: 3})]),
+            res.write([res.Resource(5, 1, "湖", "SN01", {11: 3})]),
             lambda data, _: listing(resources=data),
         ),
         "table": (writers.write_table([(1, "湖", "sn01")]), lambda data, _: listing(rows=data)),
@@ -300,7 +301,7 @@ def subjects():
             kind: (image((9, 99, 199), kind), lambda data, _: read_image(data))
             for kind in ("JPEG", "BMP", "TGA", "PNG")
         },
-        "pak": (writers.write_pak("f", {"a.jpg": bytes(99), "b.ifl": b"a.jpg"}), read_pak),
+        "pak": (write_pak("f", {"a.jpg": bytes(99), "b.ifl": b"a.jpg"}), read_pak),
         "bzip2 pak": (bzip2_pak(), read_pak),
         "settings": (Project.SAMPLE_SETTINGS.encode(), read_settings),
     }

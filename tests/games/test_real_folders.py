@@ -9,7 +9,7 @@ from support.project import Project, differing, image, tree
 
 from pipeline import layout, limits
 from pipeline.findings import BuildError
-from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.formats.pak import write_pak
 
 pytestmark = pytest.mark.slow
 
@@ -107,7 +107,7 @@ def test_a_mod_s_texture_that_is_not_used_is_a_warning_whose_remedy_works(unity,
 
 def test_mods_give_what_copying_them_over_the_game_would(project, tmp_path):
     des = (project.raw / "sn14/sn14.des").read_bytes()
-    pak = writers.write_pak("sn01", project.unpak("sn01") | {"sky.jpg": RED})
+    pak = write_pak("sn01", project.unpak("sn01") | {"sky.jpg": RED})
     mods = [
         Project(tmp_path / "one", {"SN14/SN14.DES": des.replace(b"D_Lookout", b"D_One"), "sn01.pak": pak}),
         Project(tmp_path / "two", {"sn14/sn14.des": des.replace(b"D_Lookout", b"D_Two"), "sn14/sky.jpg": RED}),

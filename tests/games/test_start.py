@@ -81,7 +81,7 @@ def game(tmp_path):
         studio.dummy(name, (0, 0, 0), model=model, **keys)
     models = {path.replace("W0_0", "W0_0r"): data for path, data in props.models().items()}
     records = [res.Resource(res.WEAPON, 1, "", "W0_0R", {}), res.Resource(res.ITEM, 1, "", "item01", {})]
-    return Project(tmp_path, studio.files("sn99/sn99") | models | {"Meteor.res": writers.write_res(records)})
+    return Project(tmp_path, studio.files("sn99/sn99") | models | {"Meteor.res": res.write(records)})
 
 
 def started(game, script=None, **variables):

@@ -17,7 +17,7 @@ from PIL import Image
 
 from pipeline.commands import driver, progress
 from pipeline.commands.runner import RunOptions
-from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.io import images
 from pipeline.requests.asking import Words
 from pipeline.settings import loading
@@ -83,7 +83,7 @@ class Project:
     def repak(self, pak, changes):
         """None removes an entry."""
         entries = {name: data for name, data in (self.unpak(pak) | changes).items() if data is not None}
-        self.write(f"{pak}.pak", writers.write_pak(pak, entries))
+        self.write(f"{pak}.pak", write_pak(pak, entries))
 
     def config(self, **variables):
         places = {"raw": self.raw, "build": self.out, "config": self.settings}

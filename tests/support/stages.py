@@ -1,6 +1,6 @@
 """Tiny Meteor games, for tests of one thing."""
 
-from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample.studio import Paint, Studio
 from pipeline.games.shapes import sheet
 from support.gltf import Gltf
@@ -17,7 +17,7 @@ def square(repeats=1):
 
 def game(root, studio, textures=None, settings=""):
     """A game with the one level "sn99"."""
-    return Project(root, studio.files("sn99/sn99") | {"sn99.pak": writers.write_pak("sn99", textures or {})}, settings)
+    return Project(root, studio.files("sn99/sn99") | {"sn99.pak": write_pak("sn99", textures or {})}, settings)
 
 
 def one_square(root, paint, textures=None, repeats=1):

@@ -8,6 +8,10 @@ from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
 
+NAMING_KEYS = ("name", "model", "effect")
+"""The keys whose values are names, which the game's own files quote."""
+_SPELLINGS = {"objecttype": "ObjectType"}
+_PLAIN_VALUE = re.compile(r"[A-Za-z0-9.,+_-]+")
 _COUNTS = re.compile(r"sceneobjects[\s:]+(\S+)\s+dumme?yobjects[\s:]+(\S+)", re.IGNORECASE)
 _KEYWORD = re.compile(r"([^\s:：=]*)[\s:：=]*(.*)")
 # A key, and a value that is quoted or else runs to a comment, a ";" or the next key.
@@ -100,3 +104,19 @@ def _split(statement: str) -> tuple[str, str]:
     match = _KEYWORD.match(statement)
     assert match
     return match[1].lower(), match[2]
+
+
+def write(meshes: list[Entry], dummies: list[Entry], encoding: str | None = None) -> bytes:
+    # The game's own files begin with two lines of comment, and it may skip those unread.
+    lines = ["# GModel Description File V1.0", "# Written by meteor-pipeline"]
+    lines.append(f"SceneObjects {len(meshes)} DummeyObjects {len(dummies)}")
+    for entry in meshes + dummies:
+        lines += [f"Object {entry.name}", "{", f"  Position: {syntax.written(entry.position)}"]
+        lines.append(f"  Quaternion: {syntax.written(entry.rotation, 6)}")
+        lines.append(f"  TextureAnimation: {bool(entry.scroll):d} {syntax.written(entry.scroll or (0, 0), 6)}")
+        lines += ["  Custom:", "  {"]
+        for key, value in entry.custom.items():
+            is_plain = key not in NAMING_KEYS and _PLAIN_VALUE.fullmatch(value)
+            lines.append(f"    {_SPELLINGS.get(key, key)}=" + (value if is_plain else f'"{value}"'))
+        lines += ["  }", "}"]
+    return syntax.encoded(lines, encoding)

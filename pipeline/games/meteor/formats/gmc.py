@@ -1,6 +1,7 @@
 """GMC: the same as GMB, as text. Fans' exporters get totals and braces wrong, so only each object's own counts bind."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -64,6 +65,9 @@ def _read_shaders(header: str, file: str) -> list[Shader]:
             shaders[-1].two_sided = syntax.numbers(words[0], 1, "TwoSide", file, line) != [0]
         elif shaders and keyword == "blend":
             shaders[-1].blend = " ".join(words)
+        elif shaders and words and keyword == "opaque":
+            with suppress(BuildError):  # The game does not use it, so a wrong one must not fail the file.
+                (shaders[-1].opaque,) = syntax.numbers(words[0], 1, "Opaque", file, line)
     raise BuildError('"SceneObjects n DummeyObjects m" should follow the shaders. The file is cut short.', file, line)
 
 

@@ -20,3 +20,7 @@ def read(text: str, file: str) -> list[str]:
     if not frames:
         raise BuildError("It lists no image. Write one name per line.", file, 1)
     return frames
+
+
+def write(frames: list[str], encoding: str | None = None) -> bytes:
+    return syntax.encoded(frames, encoding)

@@ -16,6 +16,8 @@ class Shader:
     mode: str = "NORMAL"
     two_sided: bool = False
     blend: str = "DISABLE 1 0"
+    opaque: float = 1.0
+    """The game does not use it."""
 
 
 @dataclass(slots=True)

@@ -6,14 +6,14 @@ quotes. So the "#" in Box#2 is part of the name. A number cannot hold a "#", so 
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pipeline import limits
 from pipeline.findings import BuildError
-from pipeline.io.text import decode, require_text
+from pipeline.io.text import code_page, decode, require_text
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -139,3 +139,12 @@ def table(
             high = middle
     bad = next(match for index, match in enumerate(pattern.finditer(text, *span)) if index == low)
     raise BuildError(f'Expected "{form}", not "{bad[1][:80]}".', file, line_at(text, bad.start(1)))
+
+
+def written(values: Iterable[float], digits: int = 3) -> str:
+    return " ".join(f"{round(float(value), digits) + 0.0:.{digits}f}" for value in values)
+
+
+def encoded(lines: Iterable[str], encoding: str | None = None) -> bytes:
+    """Returns a text file as the game's own are: in a code page, and with Windows' line ends."""
+    return "".join(line + "\r\n" for line in lines).encode(code_page(encoding))

@@ -46,3 +46,11 @@ def read(text: str, file: str) -> list[Point]:
     if len(points) < announced or (points and len(points[-1].links) < links_due):
         raise BuildError(f"It announces {announced} waypoints, but ends before the last is complete.", file, line)
     return points
+
+
+def write(points: list[Point]) -> bytes:
+    lines = [f"WayPoints {len(points)}"]
+    for point in points:
+        lines += [f"Pos {syntax.written(point.position)}", f"Size {point.size:g}", f"Link {len(point.links)}"]
+        lines += [f"{link.target} {link.kind} {link.length:.3f}" for link in point.links]
+    return syntax.encoded(lines)

@@ -1,6 +1,7 @@
 """A small game of our own in Meteor's formats. Tests and benchmarks make it at any size."""
 
-from pipeline.games.meteor.formats import res
+from pipeline.games.meteor.formats import res, wp
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample import art, effects, fighter, island, props, scripts, writers
 
 # As in the remake's table, level 15 is the stage sn14.
@@ -12,7 +13,7 @@ _HEALTH, _ATTACK = 2, 3
 def generate(levels: int = 2, groves: int = 1) -> dict[str, bytes]:
     """The game's files, by path. `groves` is the size of each stage: each adds 300 objects."""
     rows = (_LEVELS + [(100 + n, f"Lake {n}", f"湖{n}", f"sn{100 + n}") for n in range(levels - 2)])[:levels]
-    files = props.models() | {"ctexture.pak": writers.write_pak("ctexture", art.model_textures())}
+    files = props.models() | {"ctexture.pak": write_pak("ctexture", art.model_textures())}
     files |= effects.files() | fighter.files()
     resources = [
         res.Resource(res.WEAPON, 1, "木劍", "W0_0", {}, [res.Effect(_ATTACK, 0, 0, 60)]),
@@ -28,7 +29,7 @@ def generate(levels: int = 2, groves: int = 1) -> dict[str, bytes]:
         )
         files |= island.build(season, groves).files(f"{stage}/{stage}")
         files |= scripts.files(stage, snows=season is art.WINTER)
-        files[f"{stage}.pak"] = writers.write_pak(stage, art.stage_textures(season, 100 * number))
-        files[f"Level/{stage}.wp"] = writers.write_wp(island.waypoints())
+        files[f"{stage}.pak"] = write_pak(stage, art.stage_textures(season, 100 * number))
+        files[f"Level/{stage}.wp"] = wp.write(island.waypoints())
     table = sorted((level_id, name, stage) for level_id, name, _, stage in rows)
-    return files | {"Meteor.res": writers.write_res(resources), "FubenBase.txt": writers.write_table(table)}
+    return files | {"Meteor.res": res.write(resources), "FubenBase.txt": writers.write_table(table)}

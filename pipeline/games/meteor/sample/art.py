@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.formats import ifl
 from pipeline.games.sample_shapes import coordinates, noise, picture, ramp
 from pipeline.games.shapes import Triple
 from pipeline.io import images
@@ -107,8 +107,8 @@ def stage_textures(season: Season, seed: int) -> dict[str, bytes]:
         layers[f"falls{frame}.jpg"] = ramp(streaks, season.water[1], (240, 244, 255))
     # A frame is held by repeating its line.
     books = {
-        "fire.ifl": writers.lines(f"fire{frame}.jpg" for frame in range(_FLAMES) for _ in range(2)),
-        "falls.ifl": writers.lines(f"falls{frame}.jpg" for frame in range(_FALLS) for _ in range(3)),
+        "fire.ifl": ifl.write([f"fire{frame}.jpg" for frame in range(_FLAMES) for _ in range(2)]),
+        "falls.ifl": ifl.write([f"falls{frame}.jpg" for frame in range(_FALLS) for _ in range(3)]),
     }
     return _saved(layers) | books
 

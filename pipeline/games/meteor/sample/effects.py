@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.games.meteor.formats import ef
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample import art, writers
 from pipeline.games.sample_shapes import SAMPLE_RATE, wav
 from pipeline.scene.arrays import Array
@@ -56,8 +57,8 @@ def files() -> dict[str, bytes]:
         "SFX/Embers.ef": writers.write_ef(elements),
         "SFX/BoxHIT.ef": writers.write_ef(_splinters(8)),
         "SFX/BoxBRK.ef": writers.write_ef(_splinters(40)),
-        "ETexture.pak": writers.write_pak("ETexture", art.effect_textures()),
-        "Waves.pak": writers.write_pak("Waves", {"crackle.wav": _crackle()}),
+        "ETexture.pak": write_pak("ETexture", art.effect_textures()),
+        "Waves.pak": write_pak("Waves", {"crackle.wav": _crackle()}),
     }
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pipeline.games.meteor.formats import amb, bnc, skc
+from pipeline.games.meteor.formats import amb, bnc, skc, syntax
+from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample import art, writers
 from pipeline.games.sample_shapes import ball, lathe
 from pipeline.games.shapes import Shape, Triple, box, joined
@@ -60,9 +61,9 @@ def files() -> dict[str, bytes]:
         "pmodel/p0.bnc": writers.write_bnc(skeleton),
         "pmodel/p0.skc": writers.write_skc(_skin()),
         "pmodel/p0.amb": writers.write_amb(_own_frames(skeleton)),
-        "pmodel/P0.POS": writers.lines(_POSES.split("\n")),
+        "pmodel/P0.POS": syntax.encoded(_POSES.split("\n")),
         "Common/character.amb": writers.write_amb(_shared_frames(skeleton)),
-        "PTexture.pak": writers.write_pak("PTexture", art.fighter_textures()),
+        "PTexture.pak": write_pak("PTexture", art.fighter_textures()),
     }
 
 

@@ -1,6 +1,6 @@
 """The sample's scene script, and the library that it includes."""
 
-from pipeline.games.meteor.sample import writers
+from pipeline.games.meteor.formats import syntax
 
 _LIBRARY = """\
 // Crates are solid, and what is in them stays hidden until they break.
@@ -51,4 +51,4 @@ Scene_OnLoad()
 
 def files(stage: str, snows: bool) -> dict[str, bytes]:
     texts = {"PScriptLib/Crates.pst": _LIBRARY, f"{stage}/{stage}.pst": _SCENE + "\n" * snows + _SNOW * snows}
-    return {path: writers.lines(text.split("\n")) for path, text in texts.items()}
+    return {path: syntax.encoded(text.split("\n")) for path, text in texts.items()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pipeline.games.meteor.formats import des, gmb
 from pipeline.games.meteor.formats.des import Entry
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
 from pipeline.games.meteor.sample import writers
@@ -32,7 +33,7 @@ def studio_light(_: Array, normals: Array) -> Array:
 
 def _entry(name: str, at: Triple, turn: float, keys: dict[str, str]) -> Entry:
     half = np.radians(turn) / 2
-    return Entry(name, None, [*map(float, at)], [float(np.cos(half)), 0, 0, float(np.sin(half))], custom=keys)
+    return Entry(name, None, [*map(float, at)], np.round([np.cos(half), 0, 0, np.sin(half)], 3).tolist(), custom=keys)
 
 
 @dataclass
@@ -69,12 +70,8 @@ class Studio:
         self.dummies.append(_entry(label, at, turn, keys))
 
     def files(self, stem: str, as_text: bool = False) -> dict[str, bytes]:
-        meshes = (
-            {f"{stem}.gmc": writers.write_gmc(self.meshes)}
-            if as_text
-            else {f"{stem}.gmb": writers.write_gmb(self.meshes)}
-        )
-        return meshes | {f"{stem}.des": writers.write_des(self.entries, self.dummies)}
+        meshes = {f"{stem}.gmc": writers.write_gmc(self.meshes)} if as_text else {f"{stem}.gmb": gmb.write(self.meshes)}
+        return meshes | {f"{stem}.des": des.write(self.entries, self.dummies)}
 
     def _shader(self, paint: Paint) -> int:
         textures, shaders = self.meshes.textures, self.meshes.shaders
