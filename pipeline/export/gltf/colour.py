@@ -5,13 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline.export.textures.variants import Bake
+from pipeline.io.glb.srgb import linear
 from pipeline.scene.arrays import Array
 
 _LUMA = np.array([0.299, 0.587, 0.114])
-
-
-def linear(srgb: Array) -> Array:
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
 
 
 def factor(srgb: Sequence[float]) -> list[float]:

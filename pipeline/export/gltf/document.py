@@ -1,7 +1,6 @@
 """A glTF file under construction: its lists, its own buffer, and the two ways to save it."""
 
 import re
-import struct
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 from xxhash import xxh3_128_hexdigest
 
 from pipeline.export.gltf.shared_files import SharedFile
+from pipeline.io.glb.writing import container
 from pipeline.names import UniqueNames, uri
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Pose
@@ -141,10 +141,7 @@ class Document:
         return {buffer.path: bytes(self._data)} | files if self._data else files
 
     def as_glb(self, name: str, extras: Json) -> bytes:
-        json = self._json(name, {}, {"extras": extras} if extras else {})
-        chunks = [(b"JSON", json + b" " * (-len(json) % 4)), (b"BIN\0", bytes(self._data))]
-        body = b"".join(struct.pack("<I", len(data)) + kind + data for kind, data in chunks if data)
-        return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body
+        return container(self._json(name, {}, {"extras": extras} if extras else {}), bytes(self._data))
 
     def _once(self, make: Callable[[], Json], kind: str, *key: str) -> int:
         if (kind, *key) not in self._shared:
