@@ -85,6 +85,8 @@ def _parsed(graph: Graph, files: AssetFiles, done: Done) -> ParsedAsset:
     def make() -> ParsedAsset:
         summary, sources = done.value(Summary), done.sources
         embedded = {name: sources[_embedded_path(files, name)] for name in summary.embedded}
+        for name, image in embedded.items():
+            image.label = f"{files.main.label}/{name}"  # A message must name the user's file, and not our copy.
         return ParsedAsset(files, summary, sources[_parsed_path(files)], embedded)
 
     return graph.once(("parsed", files.key), make)
