@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
 from pipeline.engine.steps import Work
 from pipeline.findings import Finding, misread
-from pipeline.games.copies import differing_copy, digest_of_words, rivals_in_mods
+from pipeline.games.copies import differing_copy, digest_of_words, newer_than, rivals_in_mods
 from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.scene.catalogue import Catalogue, Kind, Level
@@ -107,6 +107,7 @@ class Game(ABC):
         self.settings = settings
         self.compute = build.compute
         self.digest_of = build.digests.of
+        self.newer_than = partial(newer_than, build)
         self.options = ReadOptions(settings.scale or self.scale, settings.encoding)
         self.eye_metres = self.eye_height * self.options.scale
         self.maps = maps
@@ -115,6 +116,11 @@ class Game(ABC):
     @staticmethod
     @abstractmethod
     def recognises(files: Files) -> bool: ...
+
+    @staticmethod
+    def accepts(files: Files) -> bool:
+        """Returns whether it can build from a folder that no game recognises."""
+        return False
 
     @cached_property
     @abstractmethod

@@ -1,11 +1,14 @@
 """Files that are not used because another of the same name comes first. That must not pass in silence."""
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from xxhash import xxh3_128_hexdigest
 
+from pipeline.engine.build import Build
 from pipeline.engine.steps import Job
 from pipeline.findings import Finding, listed
 from pipeline.io.files import Files, key_of
@@ -20,6 +23,19 @@ def digest_of_words(job: Job, source: Source) -> str:
 
 def is_of_a_mod(source: Source) -> bool:
     return source.root == "raw" and bool(source.stored_at)
+
+
+def newer_than(build: Build, used: Source, hidden: Iterable[Source]) -> list[Source]:
+    """Returns the hidden files that have changed since the used one. What `game` wrote from that one does not count."""
+
+    def changed(source: Source) -> float:
+        build.digests.stamp(source)  # A new date then ends the next command's shortcut.
+        with suppress(OSError):
+            return os.path.getmtime(build.worker.reader.locate(source))
+        return 0
+
+    newer = (source for source in hidden if changed(source) > changed(used))
+    return [source for source in newer if build.digests.of(source) not in build.inventory.owned.values()]
 
 
 def rivals_in_mods(files: Files, used: Source, formats: Iterable[tuple[str, ...]]) -> list[Source]:

@@ -97,7 +97,7 @@ def assemble(source: SourceMeshes, mesh_count: int) -> tuple[Geometry, list[list
     repaired = source.attributes | {"normal": _repaired_normals(source)}
     attributes = {name: values.take(used, axis=0) for name, values in repaired.items()}
     attributes["position"] = attributes["position"].astype(np.float32)
-    attributes["uv"] = np.where(np.abs(attributes["uv"]) < _LARGEST_UV, attributes["uv"], 0).astype(np.float32)
+    attributes["uv"] = usable_uvs(attributes["uv"])
     # The largest index of a type means "restart".
     geometry = Geometry(
         attributes, triangles.astype(np.uint16 if vertex_counts.max(initial=0) <= 0xFFFF else np.uint32)
@@ -115,6 +115,10 @@ def assemble(source: SourceMeshes, mesh_count: int) -> tuple[Geometry, list[list
     return geometry, primitives
 
 
+def usable_uvs(uvs: Array) -> Array:
+    return np.where(np.abs(uvs) < _LARGEST_UV, uvs, 0).astype(np.float32)
+
+
 def _repaired_normals(source: SourceMeshes) -> Array:
     """The file's normals where it has usable ones, else the mean of the faces' around each vertex."""
     with np.errstate(all="ignore"):
@@ -122,8 +126,7 @@ def _repaired_normals(source: SourceMeshes) -> Array:
     lacking = np.einsum("ij,ij->i", normals, normals) == 0
     if lacking.any():
         faces = source.faces[lacking[source.faces].any(axis=1)]
-        a, b, c = source.attributes["position"][faces].astype(float).transpose(1, 0, 2)
-        of_faces = np.repeat(transforms.unit(np.cross(b - a, c - a), (0, 0, 0)), 3, axis=0)
+        of_faces = np.repeat(transforms.face_normals(source.attributes["position"][faces].astype(float)), 3, axis=0)
         sums = np.stack([np.bincount(faces.ravel(), axis, len(normals)) for axis in of_faces.T], axis=1)
         # What should be 0 is a rounding error, which differs between processors.
         normals[lacking] = transforms.unit(sums[lacking].astype(float), (0, 1, 0)).round(7) + 0.0

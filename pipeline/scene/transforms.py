@@ -92,6 +92,11 @@ def unit(vectors: Array, instead_of_zero: Sequence[float] | Array) -> Array:
     return result if usable.all() else np.where(usable, result, np.asarray(instead_of_zero, result.dtype))
 
 
+def face_normals(triangles: Array, instead_of_zero: Sequence[float] = (0, 0, 0)) -> Array:
+    """Returns the unit normal of each of (n, 3 corners, 3) triangles, by its winding."""
+    return unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]), instead_of_zero)
+
+
 def slerp(first: Array, second: Array, shares: Array) -> Array:
     """Between unit quaternions that are on the same side. `shares` is (n, 1)."""
     angles = np.arccos(np.einsum("nq,nq->n", first, second).clip(-1, 1))[:, None] / np.pi

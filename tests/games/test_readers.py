@@ -282,7 +282,7 @@ def subjects():
         },
         "wp": (
             wp.write(island.waypoints()),
-            lambda data, _: waypoints.read(text.decode(data, "f", "gbk"), "f", 1),
+            lambda data, _: waypoints.graph(wp.read(text.decode(data, "f", "gbk"), "f"), 1),
         ),
         "ifl": (b"a.jpg 2\r\n; c\r\nb.bmp\r\n", lambda data, _: ifl.read(text.decode(data, "f", "gbk"), "f")),
         "res": (

@@ -7,8 +7,10 @@ from pipeline import limits
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import axes, entries, lint, shaders, waypoints
-from pipeline.games.meteor.formats import des, fmc, gmb, gmc, pos
+from pipeline.games.meteor.contents import Contents
+from pipeline.games.meteor.formats import des, fmc, gmb, gmc, pos, wp
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject
+from pipeline.games.meteor.glb import reading as glb
 from pipeline.io import text
 from pipeline.io.sources import Read
 from pipeline.scene import geometry, transforms
@@ -22,8 +24,8 @@ from pipeline.scene.nodes import UNDRAWN, Node, Pose, give_labels
 class _Parts:
     """An asset's files, parsed on demand."""
 
-    def __init__(self, files: AssetFiles, read: Read, options: ReadOptions) -> None:
-        self._files, self._read, self._encoding = files, read, options.encoding
+    def __init__(self, files: AssetFiles, read: Read, encoding: str | None) -> None:
+        self._files, self._read, self._encoding = files, read, encoding
 
     def label(self, part: str) -> str:
         return self._files.parts.get(part, self._files.main).label
@@ -38,15 +40,33 @@ class _Parts:
 
 
 def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
-    parts, findings = _Parts(files, read, options), []
+    return asset_of(read_contents(files, read, options.encoding), files, read, options)
+
+
+def read_contents(files: AssetFiles, read: Read, encoding: str | None) -> Contents:
+    if "glb" in files.parts:
+        return glb.read(read(files.main), files.main.label, files.name)
+    parts = _Parts(files, read, encoding)
     meshes = parts.meshes()
-    plain = [des.Entry(mesh.name, None) for mesh in meshes.objects]
+    plain = _plain_entries(meshes)
     described = des.read(*parts.text("des")) if "des" in files.parts else des.Description(len(plain), len(plain), plain)
+    findings = lint.of_names((*(entry.name for entry in plain), *meshes.textures), files.main.label, encoding)
+    if "des" in files.parts:
+        findings += lint.of_names((entry.name for entry in described.entries), parts.label("des"), encoding)
     if len(described.entries) < described.announced:
         message = f"It announces {described.announced} entries but has {len(described.entries)}."
         consequence, remedy = "If it was cut short, placements are missing.", "Restore it, or correct DummeyObjects."
         findings.append(Finding("warning", "des-count", parts.label("des"), 1, message, consequence, remedy))
+    return Contents(meshes, described, wp.read(*parts.text("wp")) if "wp" in files.parts else [], findings)
 
+
+def _plain_entries(meshes: MeshFile) -> list[des.Entry]:
+    return [des.Entry(mesh.name, None) for mesh in meshes.objects]
+
+
+def asset_of(contents: Contents, files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
+    parts, findings = _Parts(files, read, options.encoding), list(contents.findings)
+    meshes, described, plain = contents.meshes, contents.described, _plain_entries(contents.meshes)
     nodes = _nodes(described, plain, files, options.scale)
     for node in nodes:
         if alias := files.arguments.get("aliases", {}).get(node.places.model):
@@ -61,10 +81,10 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         node.role, node.rules = "marker", replace(node.rules, blocks=False)
 
     materials = [shaders.material(shader, meshes.textures) for shader in meshes.shaders]
-    asset = Asset(files.kind, files.name, nodes, materials, built, parts.label("des"), findings)
-    findings += lint.of_names((*(entry.name for entry in plain), *meshes.textures), files.main.label, options.encoding)
-    if "des" in files.parts:
-        findings += lint.of_names((entry.name for entry in described.entries), parts.label("des"), options.encoding)
+    asset = Asset(
+        files.kind, files.name, nodes, materials, built, parts.label("des"), findings, embedded=contents.images
+    )
+    if files.kind == "stage" or "des" in files.parts:
         asset.lint = lint.of_des(files, described, [mesh.name for mesh in meshes.objects])
     if files.kind == "stage":  # A stage whose pivots are scrambled must not build in silence.
         findings += [replace(found, severity="warning") for found in asset.lint if found.code == "des-mismatch"]
@@ -76,8 +96,7 @@ def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     if "fmc" in files.parts:
         asset.animation = _animation(parts, "pos" in files.parts, described, options.scale, findings)
     if files.kind == "stage":
-        points = waypoints.read(*parts.text("wp"), options.scale) if "wp" in files.parts else []
-        asset.as_stage = StageData(points, LoadPlan(_load_steps(nodes)))
+        asset.as_stage = StageData(waypoints.graph(contents.waypoints, options.scale), LoadPlan(_load_steps(nodes)))
     return asset
 
 

@@ -18,8 +18,11 @@ def check_level(inspection: Inspection) -> list[Finding]:
     for mode in inspection.level.modes:
         if not any(spawn.rules.is_for(mode) for spawn in spawns):
             message = f"Level {inspection.level.id} offers {mode}, but has no spawn point in that mode."
-            remedy = 'Add a dummy with name="user01", or add the mode to the ticket of one.'
-            findings.append(Finding("error", "no-spawns", stage.placed_in, 1, message, "Nobody can enter.", remedy))
+            line: int | None
+            line, remedy = 1, 'Add a dummy with name="user01", or add the mode to the ticket of one.'
+            if "glb" in inspection.files.parts:
+                line, remedy = None, "Add an empty object called D_user01, or add the mode to one of the spawns."
+            findings.append(Finding("error", "no-spawns", stage.placed_in, line, message, "Nobody can enter.", remedy))
     used = [spawn for spawn in spawns if any(map(spawn.rules.is_for, inspection.level.modes))]
     findings += [*_outside(whole, used), *_far_away(whole)]
     findings += _without_floor(whole)

@@ -15,7 +15,7 @@ from pipeline.scene.catalogue import Kind
 from pipeline.scene.nodes import Billboard, Look, Node, Origin, Places, Pose, Role, Rules, Volume, Wave
 
 _OFF = ("0", "no", "false")
-_SPAWN = re.compile(r"(?:user|team([ab]))\d+")
+SPAWN = re.compile(r"(?:user|team([ab]))\d+")
 _DAMAGE = re.compile(r"damage(\d{1,9})")
 _SAFE = re.compile(r"safe([ab])?")
 _LOOT = re.compile(r"d_(?:it|wp)(.+)")
@@ -53,17 +53,22 @@ def find_loot(dummies: list[Node]) -> None:
     """D_wpBBox01 is inside D_BBox01, and D_itRJug0102 inside D_RJug01. D_Item03 has no such dummy: it is a prop."""
     by_name = {node.name.lower(): node for node in reversed(dummies)}
     for node in dummies:
-        if node.places.model and (match := _LOOT.fullmatch(node.name.lower())):
-            container = by_name.get(f"d_{match[1]}") or by_name.get(f"d_{match[1][:-2]}")
-            if container:
-                node.role, node.rules = "loot", replace(node.rules, blocks=False)
-                node.places = replace(node.places, container=container.entry)
+        containers = filter(None, map(by_name.get, containers_of(node.name.lower())))
+        if node.places.model and (container := next(containers, None)):
+            node.role, node.rules = "loot", replace(node.rules, blocks=False)
+            node.places = replace(node.places, container=container.entry)
+
+
+def containers_of(name: str) -> tuple[str, ...]:
+    """Returns the names that a dummy's container may have, the likelier first. All are in lower case."""
+    match = _LOOT.fullmatch(name)
+    return (f"d_{match[1]}", f"d_{match[1][:-2]}") if match else ()
 
 
 def _role(places: Places, name: str) -> tuple[Role, str | None]:
     if places.model:
         return "prop", None
-    if spawn := _SPAWN.fullmatch(name):
+    if spawn := SPAWN.fullmatch(name):
         return "spawn", spawn[1] and spawn[1].upper()
     return "effect" if places.effect else "marker", None
 

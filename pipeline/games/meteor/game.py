@@ -16,6 +16,8 @@ from pipeline.findings import BuildError, Finding
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, StartRules, Verdict
 from pipeline.games.meteor import levels, modes, roster, textures
 from pipeline.games.meteor.fighters.files import TITLES, chosen, details_of, find_fighters, in_team_colours
+from pipeline.games.meteor.glb import files as glb_files
+from pipeline.games.meteor.install.script import is_as_written
 from pipeline.games.meteor.start.includes import Includes, read_includes, script_files
 from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Read, Source
@@ -56,12 +58,16 @@ class Meteor(Game):
     modes = modes.MODES
     mesh_suffixes = _MESH_SUFFIXES
     known_by = "Meteor.res, FubenBase.txt, a .gmb or an snNN.des"
-    level_files = "a stage's NAME.des with its NAME.gmb or NAME.gmc"
+    level_files = "a stage's NAME.des with its NAME.gmb or NAME.gmc, or NAME/NAME.glb"
 
     @staticmethod
     def recognises(files: Files) -> bool:
         tables = files.find("meteor.res") or files.find("fubenbase.txt")
         return bool(tables or files.names(*_MESH_SUFFIXES, ".skc", ".ef") or _stock_stages_with_des(files))
+
+    @staticmethod
+    def accepts(files: Files) -> bool:
+        return bool(glb_files.find_stages(files))
 
     @cached_property
     def _table(self) -> Source | None:
@@ -87,7 +93,7 @@ class Meteor(Game):
         return words
 
     @cached_property
-    def _listing(self) -> levels.Listing:
+    def listing(self) -> levels.Listing:
         work = Work(
             levels.read_listing,
             resources=self.files.find("meteor.res"),
@@ -98,10 +104,10 @@ class Meteor(Game):
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        listed = self._listing.catalogue
+        listed = self.listing.catalogue
         taken = {name for level in listed.levels for name in (level.stage, level.id)}
         unlisted = dict.fromkeys([*self._stage_meshes, *_stock_stages_with_des(self.files)])
-        others = [levels.unlisted(name, self._listing.recorded.get(name)) for name in unlisted if name not in taken]
+        others = [levels.unlisted(name, self.listing.recorded.get(name)) for name in unlisted if name not in taken]
         stages = dict.fromkeys(level.stage for level in listed.levels + others)
         missing = {stage: self._what_is_missing(stage) for stage in stages if stage not in self.stages}
         words = "The stage is left out.", "Put its DES beside it, under the same name."
@@ -131,7 +137,7 @@ class Meteor(Game):
     def titles(self, kind: Kind) -> dict[str, str]:
         known = TITLES if kind == "fighter" else {}
         with suppress(BuildError):
-            known = self._listing.titles if kind == "model" else known
+            known = self.listing.titles if kind == "model" else known
         return {name: known.get(name, "") for name in self.assets(kind)}
 
     def _what_is_missing(self, stage: str) -> str:
@@ -144,17 +150,27 @@ class Meteor(Game):
 
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
         if kind == "stage":
-            return {name: stage for name, stage in self._stage_meshes.items() if "des" in stage.parts}
+            return {name: stage for name, stage in self._stage_meshes.items() if stage.parts.keys() & {"des", "glb"}}
         if kind == "fighter":
             return find_fighters(self.files, self._titles_of_moves)
         if kind == "effect":
             found = {name[:-3]: self.files.find(name, folder=_EFFECT_FOLDER) for name in self.files.names(".ef")}
             return {name: AssetFiles(kind, name, {"ef": source}) for name, source in found.items() if source}
-        return {name: self._asset("model", name) for name in self._mesh_names if name not in self._stage_meshes}
+        stages = set(self._usual_stages)
+        return {name: self._asset("model", name) for name in self._mesh_names if name not in stages}
 
     @cached_property
     def _stage_meshes(self) -> dict[str, AssetFiles]:
-        return {name: self._asset("stage", name) for name in self._mesh_names if self._is_stage(name)}
+        """A GLB wins over a stage's other files."""
+        glbs = glb_files.find_stages(self.files)
+        usual = {name: self._asset("stage", name) for name in self._usual_stages}
+        return usual | {
+            name: AssetFiles("stage", name, {"glb": it}, {"aliases": self._aliases}) for name, it in glbs.items()
+        }
+
+    @cached_property
+    def _usual_stages(self) -> list[str]:
+        return list(filter(self._is_stage, self._mesh_names))
 
     @cached_property
     def _mesh_names(self) -> list[str]:
@@ -163,7 +179,7 @@ class Meteor(Game):
     @cached_property
     def _listed_stages(self) -> set[str]:
         with suppress(BuildError):  # A damaged catalogue fails the levels, not the models.
-            return {level.stage for level in self._listing.catalogue.levels} | set(self._listing.recorded)
+            return {level.stage for level in self.listing.catalogue.levels} | set(self.listing.recorded)
         return set()
 
     def _is_stage(self, name: str) -> bool:
@@ -197,7 +213,7 @@ class Meteor(Game):
 
     def _is_weapon(self, model: str) -> bool:
         with suppress(BuildError):
-            return bool(_USUAL_WEAPON.fullmatch(model)) or model in self._listing.weapons
+            return bool(_USUAL_WEAPON.fullmatch(model)) or model in self.listing.weapons
         return False
 
     @cached_property
@@ -205,28 +221,44 @@ class Meteor(Game):
         """A stage may place a pair of weapons as W8_0, though the files are W8_0r and W8_0l."""
         with suppress(BuildError):
             meshes = set(self._mesh_names)
-            pairs = meshes if self._listing.pickups is None else meshes.intersection(self._listing.pickups)
+            pairs = meshes if self.listing.pickups is None else meshes.intersection(self.listing.pickups)
             return {
                 name[:-1]: name for name in sorted(pairs) if _RIGHT_HAND.fullmatch(name) and name[:-1] not in meshes
             }
         return {}
 
-    def start_rules(self, stage: AssetFiles) -> StartRules:
+    def differing_copies(self, asset: AssetFiles) -> list[Finding]:
+        glb = asset.parts.get("glb")
+        hidden = glb_files.hidden_edits(self.files, asset.name, glb, self.newer_than) if glb else ()
+        return [*super().differing_copies(asset), *hidden]
+
+    def script_of(self, stage: AssetFiles) -> Source | None:
+        """A script that `game` wrote knows only the props that the stage had then, so it counts as none."""
+        script = self.files.find(f"{stage.name}.pst", stage.parts.get("des", stage.main))
+        is_ours = script and self.compute(f"written:{script.label}", Work(is_as_written, source=script), bool)
+        return None if is_ours else script
+
+    def with_includes(self, script: Source) -> dict[str, Source] | Finding:
         def includes_of(source: Source) -> Includes:
             work = Work(read_includes, source=source, encoding=self.options.encoding)
             return self.compute(f"includes:{source.label}", work, Includes)
 
-        script = self.files.find(f"{stage.name}.pst", stage.parts["des"])
-        found = script_files(self.files, script, includes_of) if script else {}
+        return script_files(self.files, script, includes_of)
+
+    def start_rules(self, stage: AssetFiles) -> StartRules:
+        found = self.with_includes(script) if (script := self.script_of(stage)) else {}
         scripts, findings = ({}, [found]) if isinstance(found, Finding) else (found, [])
-        arguments = {"scripts": scripts, "pickups": self._listing.pickups, "options": self.options}
+        arguments = {"scripts": scripts, "pickups": self.listing.pickups, "options": self.options}
         return StartRules(_read_starts, arguments, findings)
 
     def _search(self, pak: str, asker: Source) -> textures.Search:
         return textures.Search(self.files, (textures.PATCH, pak), asker, self._frames_of, self.digest_of)
 
     def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
-        search, name = self._search(textures.pak_of(asset), asset.main), material.texture or ""
+        pak, name = textures.home_of(material.texture or "", textures.pak_of(asset))
+        if embedded:
+            return textures.in_glb(asset.name, name, embedded, material.needs_alpha)
+        search = self._search(pak, asset.main)
         if "team" in asset.arguments and (own := in_team_colours(name, asset.arguments["team"])) != name:
             coloured = search.texture(own, material.needs_alpha)
             if coloured.frames[0]:
@@ -299,9 +331,8 @@ class Meteor(Game):
         return Verdict(checks.check_level(inspection))
 
     def hidden_images(self, asset: AssetFiles, material: Material) -> list[tuple[Source, Source]]:
-        return list(
-            self._search(textures.pak_of(asset), asset.main).hidden(material.texture or "", material.needs_alpha)
-        )
+        pak, name = textures.home_of(material.texture or "", textures.pak_of(asset))
+        return list(self._search(pak, asset.main).hidden(name, material.needs_alpha))
 
     @staticmethod
     def sample() -> dict[str, bytes]:

@@ -20,7 +20,7 @@ _FIRST_RARE_BIG5 = b"\xc7"
 
 
 def of_des(files: AssetFiles, described: des.Description, objects: list[str]) -> list[Finding]:
-    file = files.parts["des"].label
+    file = files.parts.get("des", files.main).label
     findings = [
         *_disagreements(files, described, objects),
         *_tickets(described, file),
@@ -74,7 +74,7 @@ def _mistyped_keys(described: des.Description, file: str) -> Iterator[Finding]:
                 "It has no effect.",
                 nearest(key),
             )
-            yield Finding("warning", "unknown-key", file, entry.key_lines[key], *words)
+            yield Finding("warning", "unknown-key", file, entry.key_lines.get(key), *words)
 
 
 def _nameless_spawns(described: des.Description, file: str) -> Iterator[Finding]:
@@ -91,7 +91,7 @@ def _nameless_spawns(described: des.Description, file: str) -> Iterator[Finding]
 
 
 def _disagreements(files: AssetFiles, described: des.Description, objects: list[str]) -> Iterator[Finding]:
-    file, entries = files.parts["des"].label, described.entries[: described.mesh_count]
+    file, entries = files.parts.get("des", files.main).label, described.entries[: described.mesh_count]
     remedy = "Add dummies only at the end, or export both files from one scene."
     if len(entries) != len(objects):
         # Stock weapons have spare entries, and draw well with them.
@@ -117,4 +117,4 @@ def _tickets(described: des.Description, file: str) -> Iterator[Finding]:
             if word.lstrip("0") not in valid:
                 message = f'{entry.name} has the ticket "{word}", which is no mode.'
                 consequence, remedy = "It is absent from the mode that was meant.", "Use numbers from 0 to 6."
-                yield Finding("error", "bad-ticket", file, entry.key_lines["ticket"], message, consequence, remedy)
+                yield Finding("error", "bad-ticket", file, entry.key_lines.get("ticket"), message, consequence, remedy)

@@ -15,6 +15,7 @@ from pipeline.games.meteor.formats import ifl
 from pipeline.io import text
 from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Source
+from pipeline.names import base_name
 from pipeline.scene.textures import Alpha, Picture, Texture
 
 PATCH, LOOSE = "texturepatch", "loose"
@@ -29,6 +30,21 @@ def read_frames(job: Job, source: Source, encoding: str | None) -> list[str]:
 
 def pak_of(asset: AssetFiles) -> str:
     return PAKS.get(asset.kind, asset.name)
+
+
+def borrowed(stage: str, name: str) -> str:
+    """Returns the name under which a GLB uses another stage's texture. No file can have such a name."""
+    return f"{stage}|{base_name(name)}"
+
+
+def home_of(name: str, own_pak: str) -> tuple[str, str]:
+    """Returns the pak in which a texture is looked up, and its name there."""
+    pak, _, name = name.rpartition("|")
+    return pak or own_pak, name
+
+
+def in_glb(stage: str, name: str, image: Source, wants_alpha: bool) -> Texture:
+    return Texture([Picture(f"{stage}.glb", name, image, alpha_of(name, False) if wants_alpha else "none")])
 
 
 def alpha_of(name: str, in_flip_book: bool) -> Alpha:

@@ -1,4 +1,4 @@
-"""A WP file as the neutral waypoint graph."""
+"""A stage's waypoints as the neutral graph."""
 
 from pipeline.games.meteor.formats import wp
 from pipeline.scene.catalogue import Link, Waypoint
@@ -6,22 +6,25 @@ from pipeline.scene.catalogue import Link, Waypoint
 _KINDS = {0: "run", 1: "jump"}
 
 
-def read(text: str, file: str, scale: float) -> list[Waypoint]:
+def graph(points: list[wp.Point], scale: float) -> list[Waypoint]:
     """A link to nowhere is left out, so that an engine can index with every target. `doit check` reports it."""
-    points = wp.read(text, file)
-
-    def metres(units: float) -> float:
-        return round(units * scale, 6) + 0.0
-
     return [
         Waypoint(
-            (metres(point.position[0]), metres(point.position[2]), metres(-point.position[1])),
-            metres(point.size),
+            in_scene(point.position, scale),
+            _metres(point.size, scale),
             [
-                Link(link.target, _KINDS.get(link.kind, "unknown"), metres(link.length))
+                Link(link.target, _KINDS.get(link.kind, "unknown"), _metres(link.length, scale))
                 for link in point.links
                 if 0 <= link.target < len(points)
             ],
         )
         for point in points
     ]
+
+
+def in_scene(position: list[float], scale: float) -> tuple[float, float, float]:
+    return _metres(position[0], scale), _metres(position[2], scale), _metres(-position[1], scale)
+
+
+def _metres(units: float, scale: float) -> float:
+    return round(units * scale, 6) + 0.0

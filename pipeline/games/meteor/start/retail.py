@@ -21,6 +21,9 @@ class Fact(Struct, frozen=True):
     loops: bool = False
     frame: int | None = None
 
+    def is_about(self, name: str) -> bool:
+        return bool(re.fullmatch(f"d_(?:{self.names})", name.lower()))
+
     def apply(self, item: Item) -> None:
         item.active, item.visible, item.breaks = self.active, self.visible, self.breaks
         if self.machine:
@@ -48,12 +51,26 @@ def _barricades(health: int) -> tuple[Fact, Fact]:
     return barricade, Fact(r"[ab]pd02box(01)?", blocks=True, loops=True)
 
 
-CONTAINERS = (
-    *_containers(f"bbox{_up_to(65)}|chair{_up_to(20)}", _breaks(100, "box")),
-    *_containers(f"bbbox{_up_to(60)}", _breaks(200, "box")),
-    *_containers(f"desk{_up_to(20)}", _breaks(150, "box")),
-    *_containers(f"jug{_up_to(20)}", _breaks(100, "won")),
-    *_containers(f"rjug{_up_to(20)}", Breaking(100, 1, "wonhit", "wonbrk", random_loot=True)),
+class Series(Struct, frozen=True):
+    """One kind of container in the game's library of scripts."""
+
+    last_number: int
+    breaks: Breaking
+    library: str
+    set_up_by: str
+
+
+SERIES = {
+    "D_BBox": Series(65, _breaks(100, "box"), "box.pst", "InitBoxes"),
+    "D_BBBox": Series(60, _breaks(200, "box"), "box.pst", "InitBBoxes"),
+    "D_Chair": Series(20, _breaks(100, "box"), "chair.pst", "InitChairs"),
+    "D_Desk": Series(20, _breaks(150, "box"), "desk.pst", "InitDeskes"),
+    "D_Jug": Series(20, _breaks(100, "won"), "jug.pst", "InitJugs"),
+    "D_RJug": Series(20, Breaking(100, 1, "wonhit", "wonbrk", random_loot=True), "jug.pst", "InitJugs"),
+}
+"""Each key is how its containers' names begin, in the case that the game needs."""
+CONTAINERS = tuple(
+    fact for name, it in SERIES.items() for fact in _containers(name[2:].lower() + _up_to(it.last_number), it.breaks)
 )
 _GATE = _breaks(10_000, "gima")
 STAGES: dict[str, tuple[Fact, ...]] = {
@@ -109,4 +126,9 @@ SCENERY: dict[str, Scenery] = {"sn04": _SNOW | {"snowdensity": [200]}, "sn21": _
 def fact_about(stage: str, name: str) -> Fact | None:
     """A stage that is not a retail one has the usual containers."""
     facts = reversed(STAGES.get(stage, CONTAINERS))
-    return next((fact for fact in facts if re.fullmatch(f"d_(?:{fact.names})", name.lower())), None)
+    return next((fact for fact in facts if fact.is_about(name)), None)
+
+
+def container_called(name: str) -> Fact | None:
+    """Returns the fact about one of the usual containers."""
+    return next((fact for fact in CONTAINERS if fact.breaks and fact.is_about(name)), None)

@@ -1,0 +1,1 @@
+"""A stage as one GLB. docs/formats/stage-glb.md describes the file."""

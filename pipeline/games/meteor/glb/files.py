@@ -1,0 +1,30 @@
+"""Finding the stages that are GLBs. Planning uses this module, so it imports no numpy."""
+
+from collections.abc import Callable, Iterator
+
+from pipeline.findings import Finding
+from pipeline.io.files import Files
+from pipeline.io.sources import Source
+
+_HIDDEN_SUFFIXES = ("gmb", "gmc", "des", "wp")
+
+
+def path_of(stage: str) -> str:
+    return f"{stage}/{stage}.glb"
+
+
+def find_stages(files: Files) -> dict[str, Source]:
+    """Only NAME/NAME.glb at the top of the game or of a mod counts, since a Unity project has GLBs of its own."""
+    names = (name.removesuffix(".glb") for name in files.names(".glb"))
+    return {name: source for name in names if (source := files.at(path_of(name)))}
+
+
+def hidden_edits(
+    files: Files, stage: str, glb: Source, newer_than: Callable[[Source, list[Source]], list[Source]]
+) -> Iterator[Finding]:
+    hidden = [source for suffix in _HIDDEN_SUFFIXES for source in files.every(f"{stage}.{suffix}")]
+    for source in newer_than(glb, hidden):
+        words = "Its changes are not used.", "Make them in the GLB, or move the GLB away."
+        yield Finding(
+            "warning", "hidden-by-glb", source.label, None, f"It is newer than {glb.label}, which hides it.", *words
+        )

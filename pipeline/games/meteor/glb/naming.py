@@ -1,0 +1,95 @@
+"""The names that a GLB's objects have in the game, and what a name alone says of an object."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from math import dist
+
+from pipeline.findings import Finding, listed
+from pipeline.games.meteor import entries
+from pipeline.games.meteor.formats.des import Entry
+from pipeline.games.meteor.glb.objects import Object
+from pipeline.games.meteor.start import retail
+
+_COPY_NUMBER = re.compile(r"\.\d{3,}$")
+"""Blender calls a copy of D_BBox01 D_BBox01.001."""
+_REPEAT_NUMBER = re.compile(r"#\d+$")
+_NUMBERS = [f"{number:02}" for number in range(1, 100)]
+
+
+def _stem(name: str) -> str:
+    return _COPY_NUMBER.sub("", name)
+
+
+def keys_by_name(name: str, has_mesh: bool) -> dict[str, str]:
+    """Returns the keys that a new object gets from its name."""
+    word = _stem(name).lower().removeprefix("d_")
+    if entries.SPAWN.fullmatch(word):
+        return {"name": word.replace("teama", "teamA").replace("teamb", "teamB")}
+    if has_mesh and word == "camerabox":
+        return {"objecttype": "camerabox"}
+    if has_mesh and entries.volume_named(word):
+        return {"name": word.replace("safea", "safeA").replace("safeb", "safeB"), "visible": "0", "blockplayer": "no"}
+    return {}
+
+
+def restore_names(objects: list[Object]) -> None:
+    """Gives each object its name from the DES again, unless it is a copy or was renamed."""
+    restored = set()
+    for it in sorted(objects, key=lambda it: it.name != _stem(it.name)):
+        label = it.name if it.name == it.extras.name else _stem(it.name)
+        if it.extras.name in (label, _REPEAT_NUMBER.sub("", label)) and label not in restored:
+            restored.add(label)
+            it.name = it.extras.name
+
+
+def number_containers(stage: str, props: list[Entry], file: str) -> Iterator[Finding]:
+    """Gives each copied crate a number that the game's script knows, and its loot the same."""
+    # Loot holds its container's name too, or else a new crate would inherit the loot of a deleted one.
+    originals = (prop.name.lower() for prop in props if not _is_copy(prop))
+    taken = {held for name in originals for held in (name, *entries.containers_of(name))}
+    families: dict[str, dict[str, Entry]] = defaultdict(dict)
+    left_over = []
+    for prop in sorted(props, key=lambda prop: prop.name):
+        stem = _stem(prop.name)
+        if (series := _series(stage, stem)) and _is_copy(prop):
+            same_number = series[0][:-2] + stem[-2:]
+            prop.name = next((name for name in (same_number, *series) if name.lower() not in taken), prop.name)
+            taken.add(prop.name.lower())
+        if series and _is_copy(prop):
+            left_over.append(prop.name)
+        elif series:
+            families[stem.lower()][prop.name] = prop
+    _number_loot(props, families)
+    if names := listed(left_over):
+        message = f"The game's script has no more numbers for containers of their kind, so these do not break: {names}."
+        remedy = "Delete some of that kind, or give these another kind's name, such as D_BBBox01."
+        yield Finding("warning", "container-name", file, None, message, "", remedy)
+
+
+def _is_copy(prop: Entry) -> bool:
+    return prop.name != _stem(prop.name)
+
+
+@lru_cache(maxsize=1024)
+def _series(stage: str, name: str) -> tuple[str, ...]:
+    """Returns the names of all the containers of one kind, if `name` is among them."""
+    fact = retail.fact_about(stage, name) or retail.container_called(name)
+    if not (fact and fact.breaks and fact.blocks and name[-2:].isdigit()):
+        return ()
+    start = next((known for known in retail.SERIES if known.lower() == name[:-2].lower()), name[:-2])
+    return tuple(start + number for number in _NUMBERS if fact.is_about(start + number))
+
+
+def _number_loot(props: list[Entry], families: dict[str, dict[str, Entry]]) -> None:
+    """Copied loot belongs to the nearest copy of its container. `families` has those copies, by their old name."""
+    taken = {prop.name.lower() for prop in props}
+    for loot in filter(_is_copy, props):
+        stem = _stem(loot.name)
+        if old := next((name for name in entries.containers_of(stem.lower()) if name in families), None):
+            nearest = min(families[old].values(), key=lambda it: dist(it.position, loot.position))
+            # D_itRJug0102 is "D_it", its container less "D_", and its own number.
+            if (name := stem[:4] + nearest.name[2:] + stem[len(old) + 2 :]).lower() not in taken:
+                loot.name = name
+                taken.add(name.lower())

@@ -1,0 +1,123 @@
+"""A stage's GLB, read into what the readers of GMB, DES and WP give."""
+
+from collections.abc import Iterator
+from math import atan2, cos, dist, sin
+
+from pipeline.findings import Finding, listed
+from pipeline.games.meteor import entries
+from pipeline.games.meteor.contents import Contents
+from pipeline.games.meteor.formats import des, wp
+from pipeline.games.meteor.formats.mesh import MeshFile
+from pipeline.games.meteor.glb import extras, meshes, naming, objects
+from pipeline.games.meteor.glb.extras import METRES_PER_UNIT, SceneExtras
+from pipeline.games.meteor.glb.materials import Materials
+from pipeline.games.meteor.glb.objects import Object
+from pipeline.io.glb import primitives
+from pipeline.io.glb.reading import Glb
+
+_SCALE_TOLERANCE = 1e-3
+
+
+def read(data: bytes, file: str, stage: str) -> Contents:
+    glb = Glb(data, file)
+    scene = glb.item(glb.json.scenes, glb.json.scene, "scenes")
+    every = objects.read(glb, scene)
+    naming.restore_names(every)
+    with_meshes: list[Object] = []
+    dummies: list[Object] = []
+    for it in sorted(every, key=lambda it: (it.extras.entry is None, it.extras.entry or 0, it.name != it.extras.name)):
+        if not it.extras.waypoint:
+            (with_meshes if _is_mesh(it) else dummies).append(it)
+
+    parts = meshes.parts_of(glb, with_meshes)
+    drawn = [part for part in parts if primitives.has_triangles(part[1])]
+    materials = Materials(glb, stage, (primitive.material for _, primitive in drawn))
+    made = meshes.read(glb, with_meshes, drawn, materials.paints)
+    described = des.Description(len(with_meshes), len(with_meshes + dummies), list(map(_entry, with_meshes + dummies)))
+    props = [entry for entry in described.entries[len(with_meshes) :] if entry.custom.get("model")]
+    findings = list(naming.number_containers(stage, props, file))
+    findings += _differences(glb, with_meshes, dummies, parts, made.shaded)
+    return Contents(
+        MeshFile(list(materials.textures), materials.shaders, made.objects),
+        described,
+        _waypoints([it for it in every if it.extras.waypoint]),
+        findings,
+        materials.images,
+        extras.read(scene.extras, SceneExtras, stage, file).title,
+    )
+
+
+def _keys(it: Object) -> dict[str, str]:
+    return _keys_by_name(it) | {key.lower(): str(value) for key, value in it.extras.properties.items()}
+
+
+def _keys_by_name(it: Object) -> dict[str, str]:
+    """An object that came from a DES has all its keys with it."""
+    return naming.keys_by_name(it.name, it.node.mesh is not None) if it.extras.entry is None else {}
+
+
+def _is_named_spawn(it: Object) -> bool:
+    return bool(entries.SPAWN.fullmatch(_keys_by_name(it).get("name", "").lower()))
+
+
+def _is_mesh(it: Object) -> bool:
+    """Some programs have no empty objects, so a spawn may be any shape."""
+    return it.extras.is_mesh or (it.node.mesh is not None and not _is_named_spawn(it))
+
+
+def _position(it: Object) -> list[float]:
+    x, y, z = it.pose.position
+    return [x / METRES_PER_UNIT, -z / METRES_PER_UNIT, y / METRES_PER_UNIT]
+
+
+def _entry(it: Object) -> des.Entry:
+    x, y, z, w = it.pose.rotation
+    rotation = [w, x, -z, y]
+    if _is_named_spawn(it):  # A program with Z up tips all its objects over, and a fighter must stand upright.
+        half_turn = atan2(-it.matrix[2, 0], it.matrix[0, 0]) / 2
+        rotation = [cos(half_turn), 0, 0, sin(half_turn)]
+    scroll = it.extras.scroll if any(it.extras.scroll or ()) else None
+    return des.Entry(it.name, None, _position(it), rotation, scroll, _keys(it))
+
+
+def _waypoints(found: list[Object]) -> list[wp.Point]:
+    """Scripts name waypoints by their place, so copies go last. A link to a deleted waypoint goes with it."""
+    originals: dict[int, Object] = {}
+    own = {it.index: it.extras.waypoint for it in found if it.extras.waypoint}
+    for it in sorted(found, key=lambda it: (own[it.index].number, len(it.name), it.name)):
+        originals.setdefault(own[it.index].number, it)
+    places = {number: place for place, number in enumerate(originals)}
+    ordered = [*originals.values(), *(it for it in found if originals[own[it.index].number] is not it)]
+    points = [wp.Point(_position(it), own[it.index].size) for it in ordered]
+    for it, point in zip(ordered, points, strict=True):
+        for link in (link for link in own[it.index].links if link.to in places):
+            target = places[link.to]
+            point.links.append(wp.Link(target, link.kind, dist(point.position, points[target].position), 0))
+    return points
+
+
+def _differences(
+    glb: Glb, with_meshes: list[Object], dummies: list[Object], parts: list[meshes.Part], shaded: list[str]
+) -> Iterator[Finding]:
+    """Yields a warning for each way in which the stage will differ from the GLB."""
+
+    def warning(code: str, message: str, remedy: str) -> Finding:
+        return Finding("warning", code, glb.file, None, message, "", remedy)
+
+    if names := listed(shaded):
+        message = f"These objects have no vertex colours, so a fixed sun and sky shade them: {names}."
+        yield warning("simple-shading", message, "For real light, bake it into their vertex colours.")
+    scaled = (it for it in dummies if max(abs(factor - 1) for factor in it.pose.scale) > _SCALE_TOLERANCE)
+    if names := listed(it.name for it in scaled if _keys(it).keys() & {"model", "effect"}):
+        message = f"The game cannot scale or mirror a prop or an effect, so these keep their own size: {names}."
+        yield warning("scaled-prop", message, "Set their scale to 1.")
+    without_faces = (with_meshes[number].name for number, part in parts if not primitives.has_triangles(part))
+    if names := listed(dict.fromkeys(without_faces)):
+        message = f"The game draws only faces, so the points and lines of these objects are left out: {names}."
+        yield warning("points-or-lines", message, "Give them faces, or delete them.")
+    animated = {channel.target.node for clip in glb.json.animations for channel in clip.channels}
+    moving = [node.name or f"Object{index}" for index, node in enumerate(glb.json.nodes) if index in animated]
+    moving += (with_meshes[n].name for n, part in parts if part.targets or with_meshes[n].node.skin is not None)
+    if names := listed(dict.fromkeys(moving)):
+        message = f"A stage has no animation, bones or shape keys, so these objects stay at rest: {names}."
+        yield warning("stays-at-rest", message, "Apply the pose that you want, or place a model that moves.")

@@ -1,0 +1,1 @@
+"""A stage as the files that the game itself loads. The game was never run on them."""
