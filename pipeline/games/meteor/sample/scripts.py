@@ -4,7 +4,7 @@ from pipeline.games.meteor.formats import syntax
 
 _LIBRARY = """\
 // Crates are solid, and what is in them stays hidden until they break.
-int crate_count = 3;
+int crate_count = 65;
 
 Hide(string item)
 {
