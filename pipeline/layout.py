@@ -9,6 +9,8 @@ FORMAT = 1
 INDEX = "index.json"
 CATALOGUE = "catalogue.json"
 REPORT = "report/index.html"
+GAME = "game"
+PALETTE = "palette.zip"
 NIGHTLY = "nightly"
 REQUESTS = ".requests.json"
 STATE = ".state"
@@ -73,6 +75,11 @@ def sky(name: str) -> str:
 
 def sound(name: str) -> str:
     return f"sounds/{file_name(name)}"
+
+
+def game_file(path: str) -> str:
+    """`path` is as in an install of the game."""
+    return f"{GAME}/{path}"
 
 
 def state(path: str) -> str:

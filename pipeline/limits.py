@@ -26,6 +26,9 @@ UNITY_KEYS = 1_000_000
 """In the clips of a level, a model or an effect in Unity. Each takes about 300 bytes of text."""
 FIGHTER_KEYS = 20_000_000
 """In the different clips of all the fighters in a Unity package, before any key is dropped."""
+COLLISION_CELLS = 2_000_000
+COLLISION_FACES = 10_000_000
+"""In the game's collision grid of one stage. A face counts once for each cell that it is in."""
 PAK_GROWTH = 20
 """A pak may unpack to this many times its own size, plus FILE_BYTES."""
 PROBES = 64

@@ -169,6 +169,8 @@ def _files_to_open(update: Update, outcome: Outcome, inputs: Inputs) -> Iterator
         if built and (paths := [path for path in built.digests if path.endswith(endings)]):
             path = os.path.normpath(f"{inputs.settings.build}/{min(paths, key=len)}")
             found.setdefault(request.kind, {})[request.name] = path
+        if built and (advice := KINDS[request.kind].advice):
+            yield advice(inputs, request.subject, list(built.digests))
     for kind, files in found.items():
         if len(files) > _MOST_FILES_POINTED_OUT:
             yield f"{len(files):,} outputs of {kind} are in {os.path.commonpath(list(files.values()))}."

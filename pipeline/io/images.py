@@ -74,6 +74,12 @@ def _opened(data: bytes, file: str) -> Iterator[ImageFile.ImageFile]:
         raise BuildError(f"This image of {len(data):,} bytes is damaged: {error}. Save it again.", file) from None
 
 
+def format_of(data: bytes, file: str) -> str:
+    """Returns Pillow's name for an image's format, such as JPEG."""
+    with _opened(data, file) as opened:
+        return str(opened.format)
+
+
 def decode(data: bytes, file: str) -> Image.Image:
     """As RGB or RGBA, without metadata."""
     with _opened(data, file) as opened:

@@ -7,23 +7,26 @@ from msgspec import Struct
 from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
-from pipeline.requests.subjects import IMAGES, LEVELS, ONLY_ONE, PACKABLE, PACKAGES, Subjects, assets_of
+from pipeline.requests.subjects import EDITABLE, IMAGES, LEVELS, ONLY_ONE, PACKABLE, PACKAGES, Subjects, assets_of
 from pipeline.settings.choices import CHOICES, ENGINE_CHOICES, FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES, Choices
 from pipeline.steps import (
     asset_gltf,
     blender,
     catalogue,
     fighters,
+    game_files,
     godot,
     index,
     levels,
     packs,
+    palette,
     probes,
     report,
     textures,
     unity,
 )
 from pipeline.steps.graph import Graph, Others
+from pipeline.steps.inputs import Inputs
 
 
 class AfterOthers(Struct, frozen=True):
@@ -55,12 +58,17 @@ class TaskKind(Struct, frozen=True):
     """The kind within whose folder it lies. Cleaning that one removes this too."""
     file_to_open: tuple[str, ...] = ()
     """The endings of the file that a build points out to the user."""
+    other_files: tuple[str, ...] = ()
+    """Its own files that do not begin with `stem`, with {} for the subject."""
+    advice: Callable[[Inputs, str, list[str]], str] | None = None
+    """Returns what a build tells the user to do with a subject's files."""
 
     def takes(self, choice: str, subject: str) -> bool:
         return choice in self.choices and CHOICES[choice].subject in (None, self.subjects.type_of(subject))
 
     def owns(self, subject: str, path: str) -> bool:
-        return f"{path}/".startswith((f"{self.stem_of(subject)}/", f"{self.stem_of(subject)}."))
+        stem, others = self.stem_of(subject), (other.format(subject) for other in self.other_files)
+        return f"{path}/".startswith((f"{stem}/", f"{stem}.")) or path in others
 
     def stem_of(self, subject: str) -> str:
         return self.stem.format(self.subjects.file_name(subject))
@@ -124,11 +132,30 @@ _TABLE = (
     ),
     TaskKind(
         "blender",
-        "The extension that imports levels into Blender.",
+        "The extension that shows and edits levels in Blender.",
         ONLY_ONE,
         blender.step,
         "blender",
         file_to_open=(".zip",),
+    ),
+    TaskKind(
+        "palette",
+        "The models and effects that the Blender extension offers to place.",
+        ONLY_ONE,
+        palette.step,
+        layout.PALETTE,
+        self_contained=True,
+        file_to_open=(".zip",),
+    ),
+    TaskKind(
+        "game",
+        "A stage as the files that the game itself loads.",
+        EDITABLE,
+        game_files.step,
+        "game/{}",
+        self_contained=True,
+        other_files=("game/Level/{}.wp", "game/Meteor.res"),
+        advice=game_files.advice,
     ),
     TaskKind(
         "probe",

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline import layout
 from pipeline.findings import BuildError, unknown
+from pipeline.games import EDITORS
 from pipeline.names import file_name
 from pipeline.scene.catalogue import Kind as AssetKind
 from pipeline.steps.inputs import Inputs
@@ -90,6 +91,16 @@ def _only_one(inputs: Inputs, name: str) -> list[str]:
     return [""]
 
 
+def _editable(inputs: Inputs) -> dict[str, str]:
+    levels = inputs.levels.present.values() if inputs.game.name in EDITORS else ()
+    return {level.stage: level.name for level in levels}
+
+
+def _stages_to_edit(inputs: Inputs, name: str) -> list[str]:
+    _ = inputs.editor
+    return list(dict.fromkeys(level.stage for level in inputs.levels.find(name)))
+
+
 def assets_of(kind: AssetKind) -> Subjects:
     return Subjects(
         lambda inputs: inputs.game.titles(kind),
@@ -106,6 +117,8 @@ LEVELS = Subjects(
 PACKABLE = Subjects(_packable, _pack_subjects, _type_of_packed, layout.name_of_subject)
 PACKAGES = Subjects(_packages, _package_subjects, _type_of_packed, layout.name_of_subject)
 """In a package, all the assets of one kind are one subject."""
+EDITABLE = Subjects(_editable, _stages_to_edit, lambda subject: "stage")
+"""A stage, named as any of its levels is."""
 IMAGES = Subjects(
     lambda inputs: dict.fromkeys(inputs.images, ""),
     _image_paths,

@@ -16,8 +16,18 @@ T = TypeVar("T")
 
 
 class Graph:
-    def __init__(self, inputs: Inputs, level_choices: Mapping[str, Choices], named: Collection[str]) -> None:
-        """`level_choices` are those of each level's own files. `named` are the requests that the command names."""
+    def __init__(
+        self,
+        inputs: Inputs,
+        level_choices: Mapping[str, Choices],
+        named: Collection[str],
+        wanted: Collection[Request] = (),
+    ) -> None:
+        """`level_choices` are those of each level's own files.
+
+        `named` are the requests that the command names, and `wanted` all those of the build directory.
+        """
+        self.wanted = wanted
         self.inputs, self.game, self.level_choices, self.named = inputs, inputs.game, level_choices, named
         self._made: dict[Hashable, Any] = {}
 

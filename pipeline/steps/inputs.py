@@ -3,14 +3,16 @@
 import os
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
 
 import msgspec
 
 from pipeline import layout
 from pipeline.engine.build import Build
 from pipeline.findings import BuildError, unknown
-from pipeline.games import GAMES
+from pipeline.games import EDITORS, GAMES
 from pipeline.games.base import AssetFiles, Game
+from pipeline.games.editing import Editor
 from pipeline.io.files import Files
 from pipeline.io.sources import Source
 from pipeline.scene.catalogue import Kind
@@ -43,6 +45,12 @@ class Inputs:
         return kind(self.files, self.build, self.settings, self.maps if kind.takes_maps else {})
 
     @cached_property
+    def editor(self) -> Editor:
+        if self.game.name in EDITORS:
+            return EDITORS[self.game.name](self.game)
+        raise BuildError(f"The levels of {self.game.name.title()} cannot be edited, or written back for the game.")
+
+    @cached_property
     def levels(self) -> LevelList:
         return LevelList(self.game, self.config)
 
@@ -68,8 +76,10 @@ class Inputs:
 
 
 def recognise(files: Files, folder: str) -> type[Game]:
-    for game in GAMES.values():
-        if game.recognises(files):
-            return game
+    games = GAMES.values()
+    if game := next(
+        chain((it for it in games if it.recognises(files)), (it for it in games if it.accepts(files))), None
+    ):
+        return game
     signs = "; ".join(f"{game.known_by} for {name}" for name, game in GAMES.items())
     raise BuildError(f"There is no game in this folder. Looked for {signs}.", folder)

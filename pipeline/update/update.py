@@ -36,7 +36,7 @@ class Update:
         self._inputs, self._old, self._basis = inputs, inputs.build.inventory, lasting.basis(inputs.config)
         self.asked = asked = asking.ask(inputs, words)
         self.notes, self.warnings = remarks.on_requests(inputs, asked)
-        self.graph = Graph(inputs, own_choices(asked.wanted.values()), asked.named)
+        self.graph = Graph(inputs, own_choices(asked.wanted.values()), asked.named, asked.wanted.values())
         self._schedule = Schedule(self.graph, asked, self._basis)
 
     def step(self) -> Step:

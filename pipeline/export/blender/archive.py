@@ -1,18 +1,37 @@
-"""The extension as the zip file that Blender installs."""
+"""The two zip files for Blender: the extension that it installs, and the palette that the extension reads."""
 
 import io
 import zipfile
 from pathlib import Path
 
+from pipeline.io.text import readable_json
+
 _UNIX = 3
+_PACKAGE = Path(__file__).parents[2]
+_EXTENSION = Path(__file__).with_name("extension")
+_SHARED = ("io/glb/writing.py", "io/glb/srgb.py")
+"""The modules that the extension has in common with the pipeline."""
+_ENTRY_POINT = "from .export.blender.extension import register, unregister\n"
 
 
 def extension() -> bytes:
-    """The same bytes on every system: nothing is compressed, and no date or line end comes from the disk."""
-    folder, data = Path(__file__).with_name("extension"), io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name in ["blender_manifest.toml", *sorted(path.name for path in folder.glob("*.py"))]:
+    """The zip has its modules where our own package has them, so that relative imports work in both."""
+    modules = [*sorted(path.relative_to(_PACKAGE).as_posix() for path in _EXTENSION.rglob("*.py")), *_SHARED]
+    texts = {"blender_manifest.toml": (_EXTENSION / "blender_manifest.toml").read_text("utf-8")}
+    texts |= {"__init__.py": _ENTRY_POINT} | {name: (_PACKAGE / name).read_text("utf-8") for name in modules}
+    return _zipped({name: text.encode() for name, text in texts.items()})
+
+
+def palette(listing: object, files: dict[str, bytes]) -> bytes:
+    return _zipped({"palette.json": readable_json(listing)} | files)
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    """The bytes are the same on every system: nothing is compressed, and no date comes from the disk."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
             entry = zipfile.ZipInfo(name)
             entry.create_system = _UNIX
-            archive.writestr(entry, (folder / name).read_text("utf-8"))
-    return data.getvalue()
+            archive.writestr(entry, data)
+    return buffer.getvalue()

@@ -1,0 +1,54 @@
+"""What `edit` and `game` ask of a game whose stages can be edited."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
+from pipeline.engine.steps import Done, Work
+from pipeline.games.base import AssetFiles
+from pipeline.io.sources import Read, Source
+from pipeline.scene.textures import Picture, Texture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LoadPicture = Callable[[Picture, Read], "Image"]
+"""A worker calls such a function to get an image with its alpha."""
+
+
+class Editor(ABC):
+    """These methods run while planning, so they import no numpy."""
+
+    @abstractmethod
+    def is_install(self, names: Collection[str]) -> bool:
+        """Returns whether a folder whose files have those lower-case names is the game itself."""
+
+    @abstractmethod
+    def path_in_mod(self, stage: AssetFiles) -> str:
+        """Returns where, in a mod, the file to edit takes the place of a stage's other files."""
+
+    @abstractmethod
+    def editable(self, stage: AssetFiles, shown: dict[int, Source], path: str) -> Work:
+        """Returns the work that writes a stage as the file to edit. `shown` has each material's image."""
+
+    @abstractmethod
+    def images(self, stage: AssetFiles, textures: dict[str, Texture], load: LoadPicture) -> Work:
+        """Returns the work that writes a stage's textures as the game reads them."""
+
+    @abstractmethod
+    def stage_files(self, stage: AssetFiles, images: Done) -> Work:
+        """Returns the work that writes the stage itself as the game reads it."""
+
+    @abstractmethod
+    def is_new(self, stage: str) -> bool:
+        """Returns whether the game's own list of stages lacks that one."""
+
+    @abstractmethod
+    def stage_list(self, new_stages: list[Done]) -> Work | None:
+        """Returns the work that adds stages to that list, given the results of their `stage_files`."""
+
+    @abstractmethod
+    def advice(self, stage: str, folder: str, paths: list[str]) -> str:
+        """Returns sentences on how to put a stage's files into the game. `paths` lie in `folder`."""

@@ -1,0 +1,34 @@
+"""COB: a grid whose cells list the GMB's blocking faces. Without it, nothing in a stage blocks."""
+
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.scene.arrays import Array
+
+MAGIC = b"COL V1.0\0\0"
+
+
+@dataclass
+class Grid:
+    """A point's cell is (point − low) / cell_size, clamped. So the outer cells reach outwards without end."""
+
+    low: Array
+    high: Array
+    cell_size: Array
+
+    @property
+    def counts(self) -> Array:
+        """The cells along each axis. There are at least two, since a grid of one cell blocks nothing."""
+        result: Array = np.maximum(np.round((self.high - self.low) / self.cell_size).astype(int) + 1, 2)
+        return result
+
+
+def write(grid: Grid, cells: Array, faces: Array) -> bytes:
+    """Lists each face in the cell beside it. Cells count x fastest, and faces count through all the GMB's objects."""
+    cell_count = int(grid.counts.prod())
+    sizes = np.bincount(cells, minlength=cell_count)
+    body = np.insert(faces[np.lexsort((faces, cells))], np.cumsum(sizes) - sizes, sizes)
+    header = struct.pack("<4i9f", *grid.counts, cell_count, *grid.cell_size, *grid.low, *grid.high)
+    return MAGIC + header + body.astype("<i4").tobytes()

@@ -1,0 +1,52 @@
+"""The names and keys that the game can hold."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.findings import BuildError, Finding, listed
+from pipeline.games.meteor.formats.des import NAMING_KEYS, Entry
+from pipeline.names import UniqueNames
+
+LONGEST_NAME = 31
+"""In bytes of the game's code page."""
+_NOT_IN_A_NAME = re.compile(r'[\s\x00-\x1f{}"\\]|//|^[#;]|^$')
+_NOT_IN_A_KEY = re.compile(r'[\x00-\x1f{}"=:;#]|//|^$')
+_NOT_IN_A_VALUE = re.compile(r'[\x00-\x1f"]')
+_ROOM_FOR_A_NUMBER = 6
+
+
+def _is_in(code_page: str, text: str) -> bool:
+    return text.encode(code_page, "ignore").decode(code_page) == text
+
+
+def fits(name: str, code_page: str) -> bool:
+    return _is_in(code_page, name) and len(name.encode(code_page)) <= LONGEST_NAME and not _NOT_IN_A_NAME.search(name)
+
+
+def fit_names(entries: list[Entry], code_page: str, file: str) -> Iterator[Finding]:
+    """Changes each name that the game cannot hold, and says so."""
+    names, changes = UniqueNames(entry.name for entry in entries), []
+    for entry in (entry for entry in entries if not fits(entry.name, code_page)):
+        plain = _NOT_IN_A_NAME.sub("_", entry.name).encode(code_page, "replace")
+        old, entry.name = (
+            entry.name,
+            names.claim(plain[: LONGEST_NAME - _ROOM_FOR_A_NUMBER].decode(code_page, "ignore")),
+        )
+        changes.append(f'"{old[:80]}" → {entry.name}')
+    if renamed := listed(changes):
+        message = f"The game takes names of up to {LONGEST_NAME} bytes without spaces, so these are changed: {renamed}."
+        yield Finding("warning", "changed-name", file, None, message, "", "Rename any object that a script names.")
+
+
+def require_usable_keys(entries: list[Entry], code_page: str, file: str) -> None:
+    for entry in entries:
+        name, line = entry.name, entry.line
+        for key, value in entry.custom.items():
+            if _NOT_IN_A_KEY.search(key) or _NOT_IN_A_VALUE.search(value) or not _is_in(code_page, key + value):
+                message = f'A DES cannot hold the key "{key}" of {name}. Take quotes and unusual characters out of it.'
+                raise BuildError(message, file, line)
+            if key in NAMING_KEYS and value and not fits(value, code_page):
+                message = (
+                    f'The game cannot hold {key}="{value}" of {name}. Use up to {LONGEST_NAME} bytes, and no space.'
+                )
+                raise BuildError(message, file, line)
