@@ -11,13 +11,15 @@ from pipeline.commands.variables import typed_config
 from pipeline.findings import BuildError
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS
-from pipeline.requests.subjects import LEVELS
+from pipeline.requests.subjects import EDITABLE, LEVELS
 from pipeline.requests.words import split
+from pipeline.settings import loading
 from pipeline.settings.loading import Config
 from pipeline.steps.inputs import Inputs
 
 _DOCS = {kind.name: kind.doc for kind in KINDS.values()}
 _DOCS["check"] = "What is wrong in the sources, without building. json=FILE writes it for tools."
+_DOCS["edit"] = "A stage as one GLB to edit, written into the mod that to=FOLDER names."
 
 
 def is_ours(word: str) -> bool:
@@ -27,7 +29,7 @@ def is_ours(word: str) -> bool:
 def described(inputs: Inputs, options: RunOptions, typed: Collection[str]) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yields each task with the word that builds it. A group has no word."""
     for kind, doc in _DOCS.items():
-        subjects = KINDS[kind].subjects if kind in KINDS else LEVELS
+        subjects = KINDS[kind].subjects if kind in KINDS else EDITABLE if kind == "edit" else LEVELS
         named = {name: title for name, title in subjects.offered(inputs).items() if name}
         group = {"basename": kind, "doc": doc}
         yield ("", group | {"name": None}) if named else (kind, group | building(kind, options, typed))
@@ -56,13 +58,21 @@ def _build(words: Words, options: RunOptions) -> bool:
 def check_then_build(
     config: Config, words: Words, options: RunOptions, build: Callable[[Config, Words], driver.Result]
 ) -> bool:
-    """Runs the checks among the words first, and then, if those pass, builds the rest."""
-    checks = {word: name for word in (*words.named, *words.implied) for kind, name in [split(word)] if kind == "check"}
-    rest = Words(*([word for word in own if word not in checks] for own in (words.named, words.implied)))
+    """Runs `edit` and `check`, which publish nothing, and then, if those succeed, builds the rest."""
+    edits, checks = (
+        {word: name for word in (*words.named, *words.implied) for kind, name in [split(word)] if kind == wanted}
+        for wanted in ("edit", "check")
+    )
+    rest = Words(*([word for word in own if word not in edits | checks] for own in (words.named, words.implied)))
+    if edits:
+        from pipeline.commands.edit import edit
+
+        if not edit(config, list(edits.values()), options):
+            return False
+        config = loading.load({name: value for name, value in config.variables.items() if name != "mod"})
     if checks:
         from pipeline.commands.check import check
 
-        passed = check(config, list(checks.values()), options)
-        if not passed or not rest:
-            return passed
-    return build(config, rest).succeeded
+        if not check(config, list(checks.values()), options):
+            return False
+    return build(config, rest).succeeded if rest or not words else True

@@ -14,6 +14,7 @@ from pipeline.commands.runner import RunOptions
 from pipeline.findings import BuildError, unknown
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS
+from pipeline.requests.words import split
 from pipeline.settings.loading import Config
 
 _EVERY_LEVEL = ["level"]
@@ -34,7 +35,7 @@ def run_options(params: dict[str, Any]) -> RunOptions:
 
 class Run(PipelineCommand):
     doc_purpose = "build: every level, or the tasks that are named"
-    doc_usage = f"[{' | '.join(KINDS)} | check][:NAME] ..."
+    doc_usage = f"[{' | '.join(KINDS)} | check | edit][:NAME] ..."
     execute_tasks = True
     cmd_options = (
         cmd_run.opt_always,
@@ -59,6 +60,8 @@ class Run(PipelineCommand):
             raise BuildError(f"Options go before tasks: put {misplaced[0]} first.")
         if commands := [word for word in words if word.partition(":")[0] in self.loader.cmd_names]:
             raise BuildError(f"`{commands[0].partition(':')[0]}` is a command: it goes first, and without a colon.")
+        if "to" in config.variables and all(split(word)[0] != "edit" for word in words):
+            raise BuildError("to= goes with a task such as edit:sn14.")
         asked, build = Words(typed) if typed else Words(implied=words), partial(self._build, params=params)
         return 0 if check_then_build(config, asked, run_options(params), build) else FAILED
 

@@ -38,7 +38,8 @@ def encode(known: Inventory) -> bytes | None:
     built = {product.request.name: _Built(product.files, product.basis, product.level) for product in products}
     digests = {path: known.owned[path] for path in sorted(known.owned) if not path.startswith(f"{layout.NIGHTLY}/")}
     requests = [product.request for product in products]
-    return readable_json(_File(layout.FORMAT, known.raw, known.settings, requests, built, digests)) if built else None
+    file = _File(layout.FORMAT, known.raw, known.settings, requests, built, digests)
+    return readable_json(file) if built or known.settings else None
 
 
 def read_inventory(folder: str) -> Inventory | None:

@@ -71,8 +71,10 @@ def requests_of(inputs: Inputs, word: str, before: str = "") -> list[Request]:
     if kind not in KINDS and inputs.levels.called(kind):
         meant = before if before in KINDS and KINDS[before].subjects.has_levels else EVERY_LEVEL
         raise BuildError(f'There is no task "{kind}". Did you mean "{meant}:{kind}"?')
+    if kind == "edit":
+        raise BuildError("`edit` writes a source once, so it takes no other command. Run: edit:sn14 to=MyMod")
     if kind not in KINDS:
-        raise unknown("task", kind, [*KINDS, "check"])
+        raise unknown("task", kind, [*KINDS, "check", "edit"])
     requests = []
     for subject in KINDS[kind].subjects.find(inputs, name):
         request = request_for(kind, subject, choosing.typed_for(inputs, kind, subject))

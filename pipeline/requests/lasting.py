@@ -36,6 +36,14 @@ def with_remembered(typed: Config, known: Inventory) -> Config:
     return config
 
 
+def with_last_mod(config: Config, folder: str) -> Config:
+    """Returns the settings as if all their mods had been typed, and that folder after them."""
+    others = [mod for mod in config.settings.mod if os.path.realpath(mod) != os.path.realpath(folder)]
+    remembered = {name: value for name, value in config.remembered.items() if name != "mod"}
+    settings = msgspec.structs.replace(config.settings, mod=[*others, folder])
+    return Config(settings, config.variables | {"mod": folder}, config.file, remembered)
+
+
 def is_another_game(config: Config, known: Inventory) -> bool:
     """If the last game's folder is gone and no other is typed, the game or the workspace has only moved."""
     last = paths.restored(known.raw, config.settings.build)

@@ -16,7 +16,7 @@ from pipeline.settings.values import as_path, converted, in_words
 
 DEFAULT_FILE = "config/pipeline.yaml"
 _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
-VARIABLES = (*_GENERAL | CHOICES, "config", "map", "json", "junit", "port", "browser", "sample")
+VARIABLES = (*_GENERAL | CHOICES, "config", "map", "json", "junit", "port", "browser", "sample", "to")
 LASTING = ("raw", "config", "mod", "table", "scale", "encoding", "max_sectors")
 """The settings that change the outputs. A build directory remembers these once they have been typed."""
 _PATHS = ("raw", "build", "cache", "three", "table")

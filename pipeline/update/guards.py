@@ -34,6 +34,24 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iter
             raise BuildError(f"{variable}={path} would write into the game's files in {name}. Choose {own}.")
 
 
+def require_place_for_a_mod(inputs: Inputs, folder: str) -> None:
+    """Refuses a to= in the game or in any install of it, and one that could not be a mod of this build directory."""
+    settings, target = inputs.settings, Path(os.path.realpath(folder))
+    if is_within(target, Path(settings.raw)) or any(_is_install(inputs, place) for place in (target, *target.parents)):
+        raise BuildError(
+            f"to={folder} is in the game's folder, where nothing is ever written. Choose a place outside it."
+        )
+    for own in filter(None, (settings.raw, settings.build, settings.cache)):
+        if is_within(Path(own), target) or is_within(target, Path(own)):
+            raise BuildError(f"to={folder} holds {own}, or lies in it. Choose a folder of its own, such as to=MyMod.")
+
+
+def _is_install(inputs: Inputs, folder: Path) -> bool:
+    with suppress(OSError):
+        return inputs.editor.is_install({name.lower() for name in os.listdir(folder)})
+    return False
+
+
 def _is_own_folder_in_unity(target: Path, game: Path) -> bool:
     """A build may go into a Unity project's own folders, as long as it hides none of the project's files."""
     if not is_in_unity_project(game) or not is_within(target.parent, game):

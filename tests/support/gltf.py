@@ -138,15 +138,22 @@ def _assert_extras_are_described(gltf):
     _EXTRAS.validate(distinct | {"asset": gltf.json["asset"]})
 
 
-def assert_valid(folder):
-    """Every glTF and JSON file is sound. Returns how many glTF files there are."""
-    files = [str(path) for pattern in ("*.gltf", "*.glb") for path in Path(folder).rglob(pattern)]
+def validate(files):
+    """Khronos's validator finds nothing in those glTF files."""
     if shutil.which("node") and (CHECKOUT / "node_modules/gltf-validator").is_dir():
         script = Path(__file__).with_name("validate.cjs")
-        run = subprocess.run(["node", script], input=json.dumps(files), capture_output=True, text=True, check=True)
+        run = subprocess.run(
+            ["node", script], input=json.dumps(list(map(str, files))), capture_output=True, text=True, check=True
+        )
         assert json.loads(run.stdout) == {"checked": len(files), "issues": []}
     else:
         lacking.append("only the Khronos validation was left out: run `npm install`")
+
+
+def assert_valid(folder):
+    """Every glTF and JSON file is sound. Returns how many glTF files there are."""
+    files = [str(path) for pattern in ("*.gltf", "*.glb") for path in Path(folder).rglob(pattern)]
+    validate(files)
     for name in ("catalogue", "index", "level"):
         schema = json.loads((CHECKOUT / f"pipeline/schemas/{name}.schema.json").read_text())
         for path in Path(folder).rglob(f"{name}.json"):

@@ -144,6 +144,14 @@ class Project:
         assert done.returncode == code, done.stdout + done.stderr
         return done
 
+    def edit(self, stage="", **variables):
+        """`doit edit`, into the folder `mod` unless to= says otherwise. Returns that folder."""
+        from pipeline.commands.edit import edit
+
+        variables = {"to": self.root / "mod"} | variables
+        assert edit(self.config(**variables), [stage], RunOptions(0))
+        return Path(variables["to"])
+
     def check(self, word="check", **variables):
         """The findings of `doit check`, as it writes them for tools."""
         from pipeline.commands.check import check

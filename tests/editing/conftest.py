@@ -1,0 +1,13 @@
+import pytest
+from support.project import Project
+
+pytest.register_assert_rewrite("support.edits")
+
+
+@pytest.fixture(scope="session")
+def edited(tmp_path_factory, sample_files):
+    """The sample game after `edit:sn14`, with that level and the game's files built. Tests only look at it."""
+    made = Project(tmp_path_factory.mktemp("edited"), sample_files, Project.SAMPLE_SETTINGS)
+    made.glb = made.edit("sn14") / "sn14/sn14.glb"
+    made.result = made.must_build("level:15", "game:sn14")
+    return made
