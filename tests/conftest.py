@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support.blender import Blender
 from support.project import Project, lacking, need
 
 from pipeline.games.ballance.sample import game as ballance_sample
@@ -14,7 +15,7 @@ settings.register_profile("fuzz", max_examples=int(os.environ.get("FUZZ_EXAMPLES
 settings.load_profile("fuzz" if "FUZZ_EXAMPLES" in os.environ else "seeded")
 
 
-_SLOW_FIXTURES = {"data", "browser"}
+_SLOW_FIXTURES = {"data", "browser", "blender"}
 
 
 def pytest_collection_modifyitems(items):
@@ -61,6 +62,18 @@ def browser():
 
     with chromium() as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def extension(tmp_path_factory, sample_files):
+    game = Project(tmp_path_factory.mktemp("extension"), sample_files)
+    game.must_build("blender")
+    return game.out / "blender/meteor_pipeline.zip"
+
+
+@pytest.fixture(scope="session")
+def blender(tmp_path_factory, extension):
+    return Blender(tmp_path_factory.mktemp("blender"), extension)
 
 
 @pytest.fixture(scope="session")

@@ -6,23 +6,10 @@ import numpy as np
 import pytest
 import trimesh
 from support import views
-from support.blender import Blender
 from support.gltf import Gltf
 from support.project import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def extension(tmp_path_factory, sample_files):
-    game = Project(tmp_path_factory.mktemp("extension"), sample_files)
-    game.must_build("blender")
-    return game.out / "blender/meteor_pipeline.zip"
-
-
-@pytest.fixture(scope="module")
-def blender(tmp_path_factory, extension):
-    return Blender(tmp_path_factory.mktemp("blender"), extension)
 
 
 def photograph(blender, file, seen, folder, exact=False):
@@ -103,10 +90,10 @@ def test_other_files_import_too(blender, project, kind):
 @pytest.mark.parametrize(
     ("path", "content", "message"),
     [
-        ("textures/sn14/stone.jpg", None, "stone.jpg: No such file or directory. Keep the whole build directory"),
-        ("stages/sn14.bin", b"short", "level.gltf is damaged"),
-        ("levels/15/level.gltf", b'{"asset": {"version": "2.0"}}', "not built by meteor-pipeline"),
-        ("levels/15/level.json", b"[", "level.json is damaged"),
+        ("textures/sn14/stone.jpg", None, "stone.jpg：No such file or directory。请保持整个构建目录完整"),
+        ("stages/sn14.bin", b"short", "level.gltf 已损坏"),
+        ("levels/15/level.gltf", b'{"asset": {"version": "2.0"}}', "不是 meteor-pipeline 构建的"),
+        ("levels/15/level.json", b"[", "level.json 已损坏"),
     ],
 )
 def test_a_bad_file_gives_a_message_and_leaves_the_scene_alone(blender, built, tmp_path, path, content, message):

@@ -3,6 +3,8 @@
 import pytest
 from support.project import image
 
+from pipeline.games.meteor.formats.pak import write_pak
+
 
 def unused(project, files, *words):
     for path, data in files.items():

@@ -23,7 +23,7 @@ class Blender:
         return done.stdout
 
     def run(self, function, *options, **arguments):
-        """What a function of in_blender/actions.py returns."""
+        """What a function of in_blender/actions.py returns. "editing.f" is the function f of in_blender/editing.py."""
         script = Path(__file__).with_name("in_blender") / "actions.py"
         call = json.dumps({"function": function, "arguments": arguments}, default=str)
         printed = self.blender("--background", *options, "--python-exit-code", "1", "--python", script, "--", call)

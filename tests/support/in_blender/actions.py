@@ -1,9 +1,11 @@
 """What the tests do inside Blender. Its interface is in Chinese, so that new nodes have Chinese names."""
 
 import json
+import runpy
 import sys
 import warnings
 from math import radians
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -127,4 +129,6 @@ def _start():
 
 call = json.loads(sys.argv[-1])
 _start()
-print("RESULT", json.dumps(globals()[call["function"]](**call["arguments"])))
+file, _, function = call["function"].rpartition(".")
+functions = runpy.run_path(str(Path(__file__).with_name(f"{file}.py"))) if file else globals()
+print("RESULT", json.dumps(functions[function](**call["arguments"])))

@@ -1,10 +1,15 @@
-"""Images, packed into the .blend so that it needs no other file."""
+"""Images, packed into the .blend so that it needs no other file, and written out again."""
 
 from math import ceil, sqrt
+from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
+
+from ....io.glb import srgb
+from ....io.glb.writing import JPEG_START, PNG_START
+from .words import UserError, translated
 
 _BORDER = 2
 """Texels of the frame's other side round each cell, for filtering."""
@@ -16,6 +21,36 @@ def packed(name: str, data: bytes) -> Any:
     image.source = "FILE"
     image.alpha_mode = "CHANNEL_PACKED"  # Some blends use the colour of texels that have no alpha.
     return image
+
+
+def as_jpeg_or_png(image: Any) -> bytes:
+    """Returns an image's own file where that is up to date and glTF allows it, or else its pixels as a PNG."""
+    if image.is_dirty and image.packed_file:
+        image.pack()  # What was painted then stays in the .blend too.
+    if not image.is_dirty and image.source == "FILE":
+        path = Path(bpy.path.abspath(image.filepath, library=image.library))
+        data = bytes(image.packed_file.data) if image.packed_file else path.read_bytes() if path.is_file() else b""
+        if data.startswith((JPEG_START, PNG_START)):
+            return data
+    if not all(image.size):
+        message = "The file of the image {name} is missing. Choose it again, and save again."
+        raise UserError(translated(message, name=image.name))
+    pixels = _pixels(image)
+    if image.is_float:
+        pixels[..., :3] = srgb.from_linear(pixels[..., :3])
+    copy = bpy.data.images.new("Copy", *image.size, alpha=True)
+    copy.pixels.foreach_set(pixels.ravel())
+    copy.pack()
+    data = bytes(copy.packed_file.data)
+    bpy.data.images.remove(copy)
+    return data
+
+
+def _pixels(image: Any) -> Any:
+    width, height = image.size
+    pixels = np.empty((height, width, 4), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    return pixels
 
 
 class Atlas:
@@ -45,8 +80,6 @@ class Atlas:
 def _enlarged(frame: Any, width: int, height: int) -> Any:
     """With its border."""
     own_width, own_height = frame.size
-    pixels = np.empty((own_height, own_width, 4), np.float32)
-    frame.pixels.foreach_get(pixels.ravel())
     rows = np.arange(-_BORDER, height + _BORDER) * own_height // height
     columns = np.arange(-_BORDER, width + _BORDER) * own_width // width
-    return pixels.take(rows, axis=0, mode="wrap").take(columns, axis=1, mode="wrap")
+    return _pixels(frame).take(rows, axis=0, mode="wrap").take(columns, axis=1, mode="wrap")

@@ -14,7 +14,7 @@ from .materials import Materials
 from .source import Gltf, Json, move, read_beside, reading
 
 _LEVEL_FILES = ("level.gltf", "collision.gltf", "level.json")
-_EYE_HEIGHT = 1.65
+EYE_HEIGHT = 1.65
 """Metres, for a file that has no level.json."""
 _NEAREST, _FARTHEST = 1 / 16, 4000
 """In eye heights."""
@@ -47,16 +47,11 @@ def load(context: Any, path: Path, exact: bool) -> None:
     # Clips start with the scene.
     scene.frame_start, scene.frame_end = 0, max(scene.frame_end, _SECONDS * scene.render.fps)
     collection = _add_collection(level.name if level else path.stem, scene.collection)
-    objects = gltf.import_into(collection)
-    for mesh in {item.data for item in objects if item.type == "MESH"}:
-        materials.prepare(mesh)
-    users = {slot.material: item for item in objects for slot in item.material_slots if slot.material}
-    for material, user in users.items():
-        materials.fill(material, _period(user) or gltf.json["scenes"][0].get("extras", {}).get("duration", 0))
+    objects = import_with_materials(gltf, materials, collection)
     motion.animate(objects, collection)
 
     spawns = [item for item in objects if item.get("role") == "spawn"]
-    eye_height = level.eye_height if level else _EYE_HEIGHT
+    eye_height = level.eye_height if level else EYE_HEIGHT
     if not scene.camera or scene.camera.type != "CAMERA":
         _add_camera(scene, spawns, eye_height)
     if level:
@@ -66,7 +61,17 @@ def load(context: Any, path: Path, exact: bool) -> None:
         if not scene.world.node_tree:  # Before Blender 5.
             scene.world.use_nodes = True
         materials.fill_sky(scene.world, level.sky)
-    _set_up_view(scene, eye_height, exact)
+    set_up_view(scene, eye_height, exact)
+
+
+def import_with_materials(gltf: Gltf, materials: Materials, collection: Any) -> list[Any]:
+    objects = gltf.import_into(collection)
+    for mesh in {item.data for item in objects if item.type == "MESH"}:
+        materials.prepare(mesh)
+    users = {slot.material: item for item in objects for slot in item.material_slots if slot.material}
+    for material, user in users.items():
+        materials.fill(material, _period(user) or gltf.json["scenes"][0].get("extras", {}).get("duration", 0))
+    return objects
 
 
 def _period(item: Any) -> float:
@@ -138,14 +143,14 @@ def _add_camera(scene: Any, spawns: list[Any], eye_height: float) -> None:
     camera.rotation_euler = ahead.to_track_quat("-Z", "Y").to_euler()
 
 
-def _set_up_view(scene: Any, eye_height: float, exact: bool) -> None:
+def set_up_view(scene: Any, eye_height: float, exact: bool) -> None:
     scene.view_settings.view_transform = "Raw" if exact else "Standard"
     if hasattr(scene, "cycles"):  # It can be switched off.
         scene.cycles.transparent_max_bounces = max(scene.cycles.transparent_max_bounces, _LAYERS)
     areas = (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D")
     viewports = [area.spaces.active for area in areas]
-    for view in (scene.camera.data, *viewports):
+    for view in (scene.camera.data, *viewports) if scene.camera else viewports:
         view.clip_start, view.clip_end = eye_height * _NEAREST, max(view.clip_end, eye_height * _FARTHEST)
     for viewport in viewports:
-        viewport.shading.type, viewport.shading.use_scene_world = "MATERIAL", True
+        viewport.shading.type, viewport.shading.use_scene_world = "MATERIAL", bool(scene.world)
     scene.frame_set(0)

@@ -3,6 +3,7 @@
 import json
 import struct
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,32 +12,31 @@ from urllib.parse import unquote
 
 import bpy
 
+from .words import UserError, translated
+
 Json = dict[str, Any]
+AnyPath = Path | zipfile.Path
 _UNTOUCHED = {"COLOR_1": "COLOR_0", "TEXCOORD_1": "TEXCOORD_0"}
 """The game's own attributes, and those of the stand-ins that they replace."""
 
 
-class UnreadableError(Exception):
-    """Its text is for the user."""
-
-
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: AnyPath) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = f"Cannot read {error.filename}: {error.strerror}. Keep the whole build directory together."
-        raise UnreadableError(message) from error
-    except (ValueError, LookupError, TypeError, struct.error) as error:
-        raise UnreadableError(f"{path} is damaged, or was not built by meteor-pipeline.") from error
+        message = "Cannot read {path}: {cause}. Keep the whole build directory together."
+        raise UserError(translated(message, path=error.filename, cause=error.strerror)) from error
+    except (ValueError, LookupError, TypeError, AttributeError, struct.error, zipfile.BadZipFile) as error:
+        raise UserError(translated("{path} is damaged, or was not built by meteor-pipeline.", path=path)) from error
 
 
 class Gltf:
     """A .gltf or .glb with all that it refers to, so that a missing file is found before the scene is touched."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: AnyPath) -> None:
         with reading(path):
-            text, binary = _split(path.read_bytes())
+            text, binary = split_glb(path.read_bytes())
             self.json: Json = json.loads(text)
             if self.json["asset"]["generator"] != "meteor-pipeline":
                 raise ValueError
@@ -101,8 +101,14 @@ def in_scene_collection() -> Iterator[None]:
         view_layer.active_layer_collection = active
 
 
-def read_beside(path: Path, uri: str) -> bytes:
-    return (path.parent / unquote(uri)).read_bytes()
+def read_beside(path: AnyPath, uri: str) -> bytes:
+    """A path in a zip file does not know "..", so the URI is followed part by part."""
+    place: Any = path.parent
+    for part in unquote(uri).split("/"):
+        place = place.parent if part == ".." else place / part
+    if type(place) is not type(path):
+        raise ValueError(f"{uri} leads out of the zip file")
+    return bytes(place.read_bytes())
 
 
 def move(item: Any, collection: Any) -> None:
@@ -111,7 +117,7 @@ def move(item: Any, collection: Any) -> None:
     collection.objects.link(item)
 
 
-def _split(data: bytes) -> tuple[bytes, bytes]:
+def split_glb(data: bytes) -> tuple[bytes, bytes]:
     """A file's JSON, and the binary chunk of a GLB."""
     if not data.startswith(b"glTF"):
         return data, b""
