@@ -96,17 +96,39 @@ class Saving(Case):
     des: Path = Path()
 
     def run(self) -> None:
-        with subprocess.Popen(self.command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as watch:
-            assert watch.stdout
-            builds = (line for line in watch.stdout if line.startswith(b"Watching"))
-            next(builds)
-            time.sleep(1)  # Its workers start meanwhile.
-            text = self.des.read_bytes()
-            self.des.write_bytes(re.sub(rb"Position: *\S+", b"Position: %d" % len(self.seconds), text, count=1))
-            started = time.perf_counter()
-            next(builds)
-            self.seconds.append(time.perf_counter() - started)
-            watch.kill()
+        text = re.sub(rb"Position: *\S+", b"Position: %d" % len(self.seconds), self.des.read_bytes(), count=1)
+        self.seconds.append(timed_under_watch(self.command, lambda: self.des.write_bytes(text)))
+
+
+def timed_under_watch(command: list[str], save: Callable[[], object]) -> float:
+    with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as watch:
+        assert watch.stdout
+        builds = (line for line in watch.stdout if line.startswith(b"Watching"))
+        next(builds)
+        time.sleep(1)  # Its workers start meanwhile.
+        save()
+        started = time.perf_counter()
+        next(builds)
+        seconds = time.perf_counter() - started
+        watch.kill()
+    return seconds
+
+
+def one_task(scratch: Path) -> Case:
+    (scratch / "dodo.py").write_text("def task_one():\n    return {'actions': [lambda: None], 'uptodate': [True]}\n")
+    return Case("one-task doit", DOIT, folder=scratch)
+
+
+def measure_in_turns(cases: list[Case], rounds: int) -> None:
+    """A busy moment is then spread over all of them."""
+    for _ in range(rounds):
+        for case in cases:
+            case.measure()
+
+
+def print_table(cases: list[Case]) -> None:
+    print("| case | median | largest process | ratio | goal |\n|---|---|---|---|---|")
+    print("\n".join(case.row() for case in cases))
 
 
 def removing(*paths: Path) -> Callable[[], object]:
@@ -291,10 +313,7 @@ def main() -> None:
                 path.chmod(0o755)
         else:
             generated(game, 18, 3)
-        (scratch / "dodo.py").write_text(
-            "def task_one():\n    return {'actions': [lambda: None], 'uptodate': [True]}\n"
-        )
-        one = Case("one-task doit", DOIT, folder=scratch)
+        one = one_task(scratch)
         cases = goals(scratch, game, arguments.baseline, "14" if arguments.game else "15", one)
         if not arguments.goals_only:
             cases += growth(scratch) + commands(scratch, game, arguments.largest, "Meteor", one)
@@ -302,11 +321,8 @@ def main() -> None:
                 commands(scratch, arguments.ballance.resolve(), "12", "Ballance", one) if arguments.ballance else []
             )
         draws = draw_calls(scratch, game, arguments.gltfpack)
-        for _ in range(arguments.rounds):  # In turns, so that a busy moment is spread over all of them.
-            for case in cases:
-                case.measure()
-    print("| case | median | largest process | ratio | goal |\n|---|---|---|---|---|")
-    print("\n".join(case.row() for case in cases))
+        measure_in_turns(cases, arguments.rounds)
+    print_table(cases)
     print("\n".join(["", *draws]))
 
 
