@@ -203,14 +203,14 @@ def test_a_script_of_ours_is_written_again_and_one_of_the_users_is_copied(tmp_pa
 
 def test_names_that_the_game_cannot_hold_are_changed(tmp_path):
     studio = arena()
-    for name in ("a b", "城墙" * 10 + "1", "城墙" * 10 + "2"):
+    for name in ("a b😀", "城墙" * 10 + "1", "城墙" * 10 + "2"):
         studio.add(name, (0, 0, -9), [(box((0, 0, 0), (1, 1, 1)), Paint(None))])
     project = stages.game(tmp_path, studio)
     (warning,) = project.must_build("game").warnings
     meshes, described = glbs.game_files(project.out / "game", "sn99")
     names = ["Floor", "a_b", "城墙" * 6, "城墙" * 6 + "#2"]
     assert [it.name for it in meshes.objects] == [it.name for it in described.entries[:4]] == names
-    assert '"a b" → a_b' in warning.message
+    assert '"a b😀" → a_b' in warning.message
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from pipeline.games.meteor.install import names
 from pipeline.games.meteor.textures import PATCH, home_of
 from pipeline.io import images
 from pipeline.io.sources import Source
-from pipeline.io.text import code_page
 from pipeline.names import base_name
 from pipeline.scene.textures import Picture, Texture
 
@@ -26,7 +25,7 @@ def write_pak(
     job: Job, stage: str, old: list[Source], textures: dict[str, Texture], load: LoadPicture, encoding: str | None
 ) -> dict[str, str]:
     """`old` are the entries of the pak that is replaced. Returns the name that each texture has in the new one."""
-    new = _Pak(job, stage, old, load, code_page(encoding))
+    new = _Pak(job, stage, old, load, names.code_page(encoding))
     renamed = {name: new.add_texture(name, texture) for name, texture in textures.items()}
     job.write(layout.game_file(f"{stage}.pak"), pak.write_entries(new.entries))
     return renamed

@@ -15,22 +15,27 @@ _NOT_IN_A_VALUE = re.compile(r'[\x00-\x1f"]')
 _ROOM_FOR_A_NUMBER = 6
 
 
-def _is_in(code_page: str, text: str) -> bool:
-    return text.encode(code_page, "ignore").decode(code_page) == text
+def code_page(stated: str | None) -> str:
+    """We read GB18030, but Windows gives the game only its older part."""
+    return stated or "gbk"
 
 
-def fits(name: str, code_page: str) -> bool:
-    return _is_in(code_page, name) and len(name.encode(code_page)) <= LONGEST_NAME and not _NOT_IN_A_NAME.search(name)
+def _is_in(encoding: str, text: str) -> bool:
+    return text.encode(encoding, "ignore").decode(encoding) == text
 
 
-def fit_names(entries: list[Entry], code_page: str, file: str) -> Iterator[Finding]:
+def fits(name: str, encoding: str) -> bool:
+    return _is_in(encoding, name) and len(name.encode(encoding)) <= LONGEST_NAME and not _NOT_IN_A_NAME.search(name)
+
+
+def fit_names(entries: list[Entry], encoding: str, file: str) -> Iterator[Finding]:
     """Changes each name that the game cannot hold, and says so."""
     names, changes = UniqueNames(entry.name for entry in entries), []
-    for entry in (entry for entry in entries if not fits(entry.name, code_page)):
-        plain = _NOT_IN_A_NAME.sub("_", entry.name).encode(code_page, "replace")
+    for entry in (entry for entry in entries if not fits(entry.name, encoding)):
+        plain = _NOT_IN_A_NAME.sub("_", entry.name).encode(encoding, "ignore") or b"_"
         old, entry.name = (
             entry.name,
-            names.claim(plain[: LONGEST_NAME - _ROOM_FOR_A_NUMBER].decode(code_page, "ignore")),
+            names.claim(plain[: LONGEST_NAME - _ROOM_FOR_A_NUMBER].decode(encoding, "ignore")),
         )
         changes.append(f'"{old[:80]}" → {entry.name}')
     if renamed := listed(changes):
@@ -38,14 +43,14 @@ def fit_names(entries: list[Entry], code_page: str, file: str) -> Iterator[Findi
         yield Finding("warning", "changed-name", file, None, message, "", "Rename any object that a script names.")
 
 
-def require_usable_keys(entries: list[Entry], code_page: str, file: str) -> None:
+def require_usable_keys(entries: list[Entry], encoding: str, file: str) -> None:
     for entry in entries:
         name, line = entry.name, entry.line
         for key, value in entry.custom.items():
-            if _NOT_IN_A_KEY.search(key) or _NOT_IN_A_VALUE.search(value) or not _is_in(code_page, key + value):
+            if _NOT_IN_A_KEY.search(key) or _NOT_IN_A_VALUE.search(value) or not _is_in(encoding, key + value):
                 message = f'A DES cannot hold the key "{key}" of {name}. Take quotes and unusual characters out of it.'
                 raise BuildError(message, file, line)
-            if key in NAMING_KEYS and value and not fits(value, code_page):
+            if key in NAMING_KEYS and value and not fits(value, encoding):
                 message = (
                     f'The game cannot hold {key}="{value}" of {name}. Use up to {LONGEST_NAME} bytes, and no space.'
                 )

@@ -16,7 +16,6 @@ from pipeline.games.meteor.install import collision, names, records, script
 from pipeline.games.meteor.install.game_stage import GameStage
 from pipeline.games.meteor.start import retail
 from pipeline.games.meteor.start.state import read_starts
-from pipeline.io.text import code_page
 from pipeline.names import UniqueNames, base_name
 from pipeline.scene import geometry, transforms
 from pipeline.scene.arrays import Array
@@ -26,13 +25,13 @@ from pipeline.scene.asset import Asset
 def write_stage(job: Job, stage: GameStage, options: ReadOptions) -> res.Resource:
     """Returns the record that the stage needs if it is new."""
     files, encoding, name = stage.files, options.encoding, stage.files.name
-    if not names.fits(name, code_page(encoding)):
+    if not names.fits(name, names.code_page(encoding)):
         raise BuildError(f'The game cannot load a stage called "{name}". Use a name such as sn23.', files.main.label)
     contents = assets.read_contents(files, job.read, encoding)
     asset = assets.asset_of(contents, files, job.read, options)
     entries, mesh_count = contents.described.entries, contents.described.mesh_count
-    job.findings += names.fit_names(entries, code_page(encoding), asset.placed_in)
-    names.require_usable_keys(entries, code_page(encoding), asset.placed_in)
+    job.findings += names.fit_names(entries, names.code_page(encoding), asset.placed_in)
+    names.require_usable_keys(entries, names.code_page(encoding), asset.placed_in)
 
     written = {f"{name}/{file}": job.read(source) for file, source in stage.scripts.items()}
     if stage.needs_script:
