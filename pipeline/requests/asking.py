@@ -72,7 +72,7 @@ def requests_of(inputs: Inputs, word: str, before: str = "") -> list[Request]:
         meant = before if before in KINDS and KINDS[before].subjects.has_levels else EVERY_LEVEL
         raise BuildError(f'There is no task "{kind}". Did you mean "{meant}:{kind}"?')
     if kind == "edit":
-        raise BuildError("`edit` writes a source once, so it takes no other command. Run: edit:sn14 to=MyMod")
+        raise BuildError("This command cannot take `edit`, which is no output. Run it by itself: edit:sn14 to=MyMod")
     if kind not in KINDS:
         raise unknown("task", kind, [*KINDS, "check", "edit"])
     requests = []

@@ -61,5 +61,5 @@ def test_a_cob_is_like_the_originals_and_has_every_blocking_face(trip, data, sta
     grid = Grid(*(np.array(original[key]) for key in ("low", "high", "cell")))
     assert grid.counts.tolist() == original["counts"]
     cells, _ = collision.references(grid, triangles[blocking], "f")
-    print(stage, f"{len(cells) / original['references'] - 1:+.2%}")
+    print(stage, f"{len(cells) / original['references'] - 1:+.2%}")  # `pytest -rP` shows the figure for the docs.
     assert len(cells) == pytest.approx(original["references"], rel=0.02)

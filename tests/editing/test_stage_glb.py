@@ -196,6 +196,12 @@ def test_no_other_name_is_changed():
     assert props_after(*props) == (["D_Door01", "D_Door01.002", "Mine", "A"], [])
 
 
+def test_crates_go_on_as_strong_ones_when_their_own_names_run_out():
+    crates = [(f"D_BBox01.{number:03}", None, number) for number in range(67)]
+    names, messages = props_after(*crates, ("D_itBBox01.001", None, 66.1))
+    assert (names[64:], messages) == (["D_BBox65", "D_BBBox01", "D_BBBox02", "D_itBBBox02"], [])
+
+
 def test_a_crate_that_the_script_cannot_know_gets_a_warning():
     names, (message,) = props_after(*((f"D_Jug01.{number:03}", None, number) for number in range(21)))
     assert names[:20] == [f"D_Jug{number:02}" for number in range(1, 21)]

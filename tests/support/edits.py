@@ -38,7 +38,7 @@ def assert_each_changes_only_its_own(project, folder, level_id, original, house,
     assert placed(crate)["health"] == 100 and placed(crate)["blocks"] and not placed(loot[0])["active"]
     assert after("delete") == {"D_user02"} and "D_user02" not in found
     (prop,) = after("prop")
-    assert (placed(prop)["model"], placed(prop)["health"], placed(prop)["blocks"]) == ("bbox01", 100, True)
+    assert (placed(prop)["model"], placed(prop)["breakable"], placed(prop)["blocks"]) == ("bbox01", True, True)
     (spawn,) = after("spawn")
     assert found[spawn]["spawns"][0]["team"] == "B"
     assert after("effect") == {"D_Embers"} and placed("D_Embers")["effect"] == "Embers"

@@ -16,6 +16,8 @@ _COPY_NUMBER = re.compile(r"\.\d{3,}$")
 """Blender calls a copy of D_BBox01 D_BBox01.001."""
 _REPEAT_NUMBER = re.compile(r"#\d+$")
 _NUMBERS = [f"{number:02}" for number in range(1, 100)]
+_FIRST_STRONG_CRATE = "D_BBBox01"
+"""sn13 uses 64 of the 65 plain crates' names. A strong crate differs only in its health."""
 
 
 def _stem(name: str) -> str:
@@ -64,7 +66,7 @@ def number_containers(stage: str, props: list[Entry], file: str) -> Iterator[Fin
     _number_loot(props, families)
     if names := listed(left_over):
         message = f"The game's script has no more numbers for containers of their kind, so these do not break: {names}."
-        remedy = "Delete some of that kind, or give these another kind's name, such as D_BBBox01."
+        remedy = "Delete some of that kind, or give these another kind's name, such as D_Desk01."
         yield Finding("warning", "container-name", file, None, message, "", remedy)
 
 
@@ -74,12 +76,13 @@ def _is_copy(prop: Entry) -> bool:
 
 @lru_cache(maxsize=1024)
 def _series(stage: str, name: str) -> tuple[str, ...]:
-    """Returns the names of all the containers of one kind, if `name` is among them."""
+    """Returns the names that a copy of a container may get, or none if `name` is no container's."""
     fact = retail.fact_about(stage, name) or retail.container_called(name)
     if not (fact and fact.breaks and fact.blocks and name[-2:].isdigit()):
         return ()
     start = next((known for known in retail.SERIES if known.lower() == name[:-2].lower()), name[:-2])
-    return tuple(start + number for number in _NUMBERS if fact.is_about(start + number))
+    own = tuple(start + number for number in _NUMBERS if fact.is_about(start + number))
+    return own + _series(stage, _FIRST_STRONG_CRATE) if start == "D_BBox" else own
 
 
 def _number_loot(props: list[Entry], families: dict[str, dict[str, Entry]]) -> None:
