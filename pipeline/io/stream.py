@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pipeline import limits
@@ -12,8 +13,15 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 
+@lru_cache(256)
+def _compiled(layout: str) -> struct.Struct:
+    return struct.Struct("<" + layout)
+
+
 class Stream:
     """Little-endian values, read in the file's order."""
+
+    __slots__ = ("_data", "_start", "encoding", "file", "position")
 
     def __init__(self, data: bytes | memoryview, file: str, encoding: str = "latin-1", start: int = 0) -> None:
         self._data = memoryview(data)
@@ -30,10 +38,11 @@ class Stream:
         return BuildError(f"At offset {self._start + self.position}: {message}", self.file)
 
     def take(self, size: int) -> memoryview:
-        if not 0 <= size <= self.remaining:
+        start, end = self.position, self.position + size
+        if not start <= end <= len(self._data):
             raise self.error(f"{size:,} bytes should follow, but {self.remaining:,} do. It is cut short or damaged.")
-        self.position += size
-        return self._data[self.position - size : self.position]
+        self.position = end
+        return self._data[start:end]
 
     def part(self, size: int) -> Stream:
         """The next `size` bytes as a stream of their own."""
@@ -48,7 +57,8 @@ class Stream:
         self.position += len(magic)
 
     def unpack(self, layout: str) -> tuple[Any, ...]:
-        return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
+        compiled = _compiled(layout)
+        return compiled.unpack(self.take(compiled.size))
 
     def i32(self) -> int:
         return int.from_bytes(self.take(4), "little", signed=True)

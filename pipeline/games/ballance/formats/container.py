@@ -39,7 +39,7 @@ class Object(Struct):
         (words,) = chunk.unpack("4xI")
         body = chunk.part(words * 4)
         while body.remaining:
-            identifier, following = body.u32(), body.u32()
+            identifier, following = body.unpack("2I")
             if following and following * 4 < body.position:
                 raise body.error(f'a section of "{self.name}" links backwards. The file is damaged.')
             sections[identifier] = body.part(following * 4 - body.position if following else body.remaining)
@@ -64,13 +64,10 @@ def read(data: bytes, file: str, stated: str | None) -> list[Object]:
         raise BuildError("At offset 8: its checksum does not match. The file is damaged; save it again.", file)
 
     table_stream = Stream(_unpacked(table, table_size, file) if table_size != table_stored else table, file, start=64)
-    entries = [(table_stream.unpack("4xI4x")[0], table_stream.sized()) for _ in range(count)]
+    entries = [_read_entry(table_stream) for _ in range(count)]
     chunks = Stream(_unpacked(body, data_size, file) if mode & _COMPRESSED else body, file, start=64 + table_size)
     managed = [Object(-1, MANAGER, guid(chunks), chunks.part(chunks.u32())) for _ in range(managers)]
-    objects = [
-        Object(index, kind, name.decode("ascii", "replace"), chunks.part(chunks.u32()))
-        for index, (kind, name) in enumerate(entries)
-    ]
+    objects = [Object(index, kind, "", chunks.part(chunks.u32())) for index, (kind, _) in enumerate(entries)]
 
     # Scripts' names are sometimes junk, so they have no say in the encoding.
     names = [name for kind, name in entries if kind in _NAMED]
@@ -78,6 +75,12 @@ def read(data: bytes, file: str, stated: str | None) -> list[Object]:
     for item, (_, name) in zip(objects, entries, strict=True):
         item.name, item.chunk.encoding = name.decode(encoding, "replace"), encoding
     return objects + managed
+
+
+def _read_entry(table: Stream) -> tuple[int, bytes]:
+    """Returns an object's class and its name."""
+    kind, length = table.unpack("4xI4xI")
+    return kind, bytes(table.take(length)).partition(b"\0")[0]
 
 
 def _encoding_of(names: list[bytes], stated: str | None) -> str:
