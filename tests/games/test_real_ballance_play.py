@@ -162,6 +162,13 @@ def test_a_level(real_ballance, expected, level_id):
     }
 
 
+def test_every_flame_has_its_texture(real_ballance):
+    level = Gltf(real_ballance.out / "levels/1/level.gltf")
+    for node in having(level, "emitter"):
+        material = level.json["materials"][node["extras"]["emitter"]["material"]]
+        assert "particle_flames" in level.texture_file(material["pbrMetallicRoughness"]["baseColorTexture"]).name
+
+
 def test_the_transformers_and_the_dome_reflect(real_ballance):
     def reflecting(model, part):
         materials = Gltf(real_ballance.out / f"models/{model}.gltf").materials(part)

@@ -54,7 +54,7 @@ def _emitter(block: Block, frame: Entity, contents: Contents, meshes: Meshes, sc
     (red, green, blue, alpha), last_colour = values[23].numbers(4), values[25].numbers(4)
     material = Material(
         frame.name,
-        meshes.texture_name(values[27].reference),
+        meshes.texture_name(values[27].reference) or facts.FLAME_TEXTURE,
         factors=(factor(settings[5].integer), factor(settings[6].integer)),
         colour=(red, green, blue, alpha),
     )

@@ -61,6 +61,9 @@ EFFECTS = {
 }
 """Each effect has its model, and a part of the names of the frames that emit its particles."""
 
+FLAME_TEXTURE = "particle_flames.bmp"
+"""The start's flames have no texture of their own. They look this one up as the game runs."""
+
 SKY_LAYER, SKY_LAYER_GREY = "SkyLayer", 200
 LANTERN_GLOW = "Laterne_Verlauf"
 
