@@ -31,7 +31,8 @@ def _require_no_errors(graph: Graph, stage: AssetFiles) -> Waiting[None]:
     levels = (level for level in graph.inputs.levels.present.values() if level.stage == stage.name)
     checks = [inspection.level_step(graph, level) for level in levels]
     yield checks
-    if any(finding.severity == "error" for finding in findings_of(reachable(checks))):
+    if errors := [finding for finding in findings_of(reachable(checks)) if finding.severity == "error"]:
+        yield from errors
         name = stage.name
         message = f"`check:{name}` finds errors, so the game's files for {name} are not written. Correct those first."
         raise BuildError(message, stage.main.label)

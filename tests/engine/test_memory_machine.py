@@ -49,7 +49,7 @@ def stage_files(name, marker):
     studio.add("Floor", (0, 0, 0), [(stages.square(), stages.Paint(None))])
     studio.dummy(f"D_{name}_{marker}", (100, 0, 0))
     for mode, ticket in (("escort", 2), ("siege", 3), ("story", 6)):
-        studio.dummy(f"D_{mode}", (0, 0, 0), ticket=ticket)
+        studio.dummy(f"D_{mode}", (0, 0, 0), ticket=str(ticket))
     return studio.files(f"{name}/{name}")
 
 

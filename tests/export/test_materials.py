@@ -133,7 +133,7 @@ def test_two_textures_never_share_a_file(tmp_path):
         studio.add(name, (0, 0, 0), [(stages.square(), Paint(name, ALPHA))])
     textures = {name: image((shade,) * 3, "PNG") for shade, name in enumerate(names)}
     level = stages.level(stages.game(tmp_path, studio, textures))
-    assert [level.base_pixels(name)[0, 0, 0] for name in names] == [0, 1, 2, 3]
+    assert [level.base_pixels(node["name"])[0, 0, 0] for node in level.nodes] == [0, 1, 2, 3]
 
 
 def test_a_patched_image_meets_each_stage_s_own_mask(project):

@@ -1,6 +1,6 @@
 """The sample game with two bare stages in place of its own. A page loads them in half the time."""
 
-from pipeline.games.meteor.formats import ef
+from pipeline.games.meteor.formats import ef, wp
 from pipeline.games.meteor.sample import island, writers
 from pipeline.games.meteor.sample.effects import keys
 from pipeline.games.meteor.sample.studio import Paint
@@ -36,7 +36,7 @@ def _level_15():
     studio.dummy("D_wpBBox01", (-128, -150, 14), model="W0_0")
     studio.dummy("D_Item01", (0, 150, 14), model="Item01", blockplayer="no")
     studio.dummy("D_Trap01", (190, -90, 0), model="Trap01", name="damage20")
-    return studio.files("sn14/sn14") | {"Level/sn14.wp": writers.write_wp(island.waypoints())}
+    return studio.files("sn14/sn14") | {"Level/sn14.wp": wp.write(island.waypoints())}
 
 
 def project(root, sample_files):

@@ -166,7 +166,9 @@ def test_hidden_things_still_block_and_removed_ones_are_gone(project):
 def test_the_level_s_data_is_level_json_without_what_points_into_the_build(sample, built):
     def without_files(value):
         if isinstance(value, dict):
-            kept = (key for key in value if key not in ("load", "folder", "faces") and not key.endswith("uri"))
+            kept = (
+                key for key in value if key not in ("load", "folder", "faces") and not key.endswith(("uri", "uris"))
+            )
             return {key: without_files(value[key]) for key in kept}
         return list(map(without_files, value)) if isinstance(value, list) else value
 

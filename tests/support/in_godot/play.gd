@@ -21,7 +21,7 @@ func run() -> Dictionary:
 
 
 func play() -> Dictionary:
-	var found := {"bodies": entries(level.find_children("*", "StaticBody3D", true, false).filter(func(body: Node) -> bool: return body.can_process() and not body.get_meta("extras").has("body")))}
+	var found := {"bodies": entries(level.find_children("*", "StaticBody3D", true, false).filter(func(body: Node) -> bool: return body.can_process() and not body.get_meta("extras", {}).has("body")))}
 	var balls := {}
 	for group in ["spawns", "pickups", "volumes"]:
 		found[group] = entries(get_nodes_in_group(group))

@@ -16,7 +16,9 @@ CHINESE = {
     "{path} is damaged, or was not built by meteor-pipeline.": "{path} 已损坏，或者不是 meteor-pipeline 构建的。",
     # Opening and saving a stage
     "Meteor stage to edit": "要编辑的流星蝴蝶剑场景",
-    "Open the GLB that `doit edit` wrote, as a new scene": "把 `doit edit` 写出的 GLB 打开为一个新场景",
+    "Open the GLB that `meteor-pipeline edit` wrote, as a new scene": (
+        "把 `meteor-pipeline edit` 写出的 GLB 打开为一个新场景"
+    ),
     "Meteor stage": "流星蝴蝶剑场景",
     "Export as a stage": "导出为游戏场景",
     "Write this scene as a stage in a mod. Each later save of the .blend writes it again": (
@@ -35,7 +37,9 @@ CHINESE = {
     "{path} refers to another file. Export it as one GLB that holds its meshes and images.": (
         "{path} 引用了其他文件。请把它导出为包含全部网格和图像的单个 GLB。"
     ),
-    "{path} is damaged. Run `doit check` to learn how.": "{path} 已损坏。运行 `doit check` 可以查看原因。",
+    "{path} is damaged. Run `meteor-pipeline check` to learn how.": (
+        "{path} 已损坏。运行 `meteor-pipeline check` 可以查看原因。"
+    ),
     "Cannot write {path}: {cause}. The old file is as it was.": "无法写入 {path}：{cause}。原文件没有改变。",
     "{name} is switched off in the view layer, so its shape is not known. Switch it on, and save again.": (
         "{name} 在视图层中被禁用，无法得到它的形状。请启用它，再保存一次。"
@@ -57,11 +61,11 @@ CHINESE = {
     "Title": "标题",
     "The name of a new stage in the game's menus": "新场景在游戏菜单中的名称",
     "Model palette": "素材库",
-    "The file that `doit palette` writes. If this is empty, the mod's own palette.zip is used": (
-        "`doit palette` 写出的文件。留空则使用模组里的 palette.zip"
+    "The file that `meteor-pipeline palette` writes. Without it, the mod's palette.zip is used": (
+        "`meteor-pipeline palette` 写出的文件。留空则使用模组里的 palette.zip"
     ),
-    "To see and choose models, run `doit palette`, and choose its file here.": (
-        "要查看和选择模型，请运行 `doit palette`，并在这里选择它写出的文件。"
+    "To see and choose models, run `meteor-pipeline palette`, and choose its file here.": (
+        "要查看和选择模型，请运行 `meteor-pipeline palette`，并在这里选择它写出的文件。"
     ),
     "Add a prop": "添加道具",
     "Place one of the game's models": "放置游戏中的一个模型",

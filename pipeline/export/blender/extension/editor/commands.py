@@ -15,7 +15,7 @@ _CHANGED = "{path} has changed since it was opened here, so it was not written."
 
 
 class OpenStage(bpy.types.Operator, ImportHelper):
-    """Open the GLB that `doit edit` wrote, as a new scene"""
+    """Open the GLB that `meteor-pipeline edit` wrote, as a new scene"""
 
     bl_idname = "import_scene.meteor_stage"
     bl_label = "Meteor stage to edit"

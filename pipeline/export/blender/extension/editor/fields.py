@@ -42,7 +42,7 @@ class Stage(bpy.types.PropertyGroup):
     title: StringProperty(name="Title", description="The name of a new stage in the game's menus")
     palette: StringProperty(
         name="Model palette",
-        description="The file that `doit palette` writes. If this is empty, the mod's own palette.zip is used",
+        description="The file that `meteor-pipeline palette` writes. Without it, the mod's palette.zip is used",
         subtype="FILE_PATH",
         update=_show_props,
     )

@@ -64,7 +64,9 @@ def _import(glb: bytes, path: Path) -> None:
         try:
             bpy.ops.import_scene.gltf(filepath=str(copy))
         except RuntimeError as error:
-            raise UserError(translated("{path} is damaged. Run `doit check` to learn how.", path=path)) from error
+            raise UserError(
+                translated("{path} is damaged. Run `meteor-pipeline check` to learn how.", path=path)
+            ) from error
 
 
 def _arrange(scene: Any, offered: palette.Palette | None, is_flat: bool) -> None:

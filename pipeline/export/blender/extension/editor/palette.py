@@ -1,4 +1,4 @@
-"""The models and effects that can be placed. `doit edit` puts them at the top of the mod, as palette.zip."""
+"""The models and effects that can be placed. `meteor-pipeline edit` puts them at the top of the mod, as palette.zip."""
 
 import json
 import zipfile

@@ -41,7 +41,9 @@ class StagePanel(_Panel):
         layout.prop(stage, "title")
         layout.prop(stage, "palette")
         if not palette.of(context.scene):
-            _paragraph(layout, translated("To see and choose models, run `doit palette`, and choose its file here."))
+            _paragraph(
+                layout, translated("To see and choose models, run `meteor-pipeline palette`, and choose its file here.")
+            )
         column = layout.column(align=True)
         column.operator("meteor.add_prop")
         column.operator_menu_enum("meteor.add_spawn", "team")
