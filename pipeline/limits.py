@@ -1,6 +1,7 @@
 """The largest input that the pipeline takes. docs/limits.md shows these beside what real games use."""
 
 from pipeline.findings import BuildError
+from pipeline.phrases import Phrase, phrase
 
 MEGABYTE = 2**20
 
@@ -54,6 +55,10 @@ COORDINATE = 1e9
 """In game units."""
 
 
-def require(amount: float, limit: float, what: str, file: str, line: int | None = None) -> None:
+def require(amount: float, limit: float, what: Phrase, file: str, line: int | None = None) -> None:
     if amount > limit:
-        raise BuildError(f"{amount:,.0f} {what} is past the limit of {limit:,.0f}.", file, line)
+        raise BuildError(
+            phrase("{amount:,.0f} {what} is past the limit of {limit:,.0f}.", amount=amount, what=what, limit=limit),
+            file,
+            line,
+        )

@@ -18,6 +18,9 @@ settings.load_profile("fuzz" if "FUZZ_EXAMPLES" in os.environ else "seeded")
 _SLOW_FIXTURES = {"data", "browser", "blender"}
 
 
+os.environ["LANGUAGE"] = "en"  # The tests read the messages, on a Chinese system too.
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if _SLOW_FIXTURES & set(item.fixturenames) or getattr(item.function, "is_hypothesis_test", False):

@@ -11,8 +11,9 @@ from pipeline.engine.last_run import LastRun
 from pipeline.engine.pool import PoolFor, new_pool
 from pipeline.engine.steps import Step
 from pipeline.engine.storage import write_whole, writing
-from pipeline.findings import BuildError, Finding, counted, said_once
+from pipeline.findings import BuildError, Finding, said_once
 from pipeline.games.base import Progress
+from pipeline.phrases import Phrase, counted, phrase, term
 from pipeline.settings.loading import Config
 from pipeline.steps import inspection
 from pipeline.steps.graph import Graph
@@ -20,7 +21,6 @@ from pipeline.steps.inputs import Inputs
 from pipeline.update import guards, opening
 
 _BARS: Any = Progress | None
-_KEYS = ("severity", "code", "file", "line", "message", "consequence", "remedy", "subject")
 
 
 class Report(msgspec.Struct):
@@ -41,12 +41,18 @@ def check(config: Config, names: list[str], options: RunOptions) -> bool:
     for finding in findings:
         console.say(console.worded(finding))
     if loading:
-        console.table([(f"level {level_id}", _bars(bars)) for level_id, bars in loading.items()])
+        console.table([(phrase("level {level}", level=level_id), _bars(bars)) for level_id, bars in loading.items()])
     errors = sum(finding.severity == "error" for finding in findings)
-    tally = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
-    console.say(f"Checked {counted(report.levels, 'level')}: {tally}.")
+    console.say(
+        phrase(
+            "Checked {levels}: {errors}, {warnings}.",
+            levels=counted(report.levels, "{count:,} level", "{count:,} levels"),
+            errors=counted(errors, "{count:,} error", "{count:,} errors"),
+            warnings=counted(len(findings) - errors, "{count:,} warning", "{count:,} warnings"),
+        )
+    )
     if target:
-        listed = [{key: getattr(finding, key) for key in _KEYS} for finding in findings]
+        listed = [finding.in_english() for finding in findings]
         content = {"format": layout.FORMAT, "findings": listed, "loading": loading}
         with writing(target):
             write_whole(target, msgspec.json.format(msgspec.json.encode(content)) + b"\n")
@@ -87,8 +93,13 @@ def _inspect(inputs: Inputs, names: list[str], assets: list[str], runner: Runner
     return Report(len(levels), said_once(tally.errors + warnings), loading), tally.visited
 
 
-def _bars(loading: Progress) -> str:
+def _bars(loading: Progress) -> Phrase:
     bars = " ".join(f"[{number if number <= loading.reached else '-'}]" for number in range(1, len(loading.bars) + 1))
     if loading.reached == len(loading.bars):
-        return f"{bars}  loads"
-    return f"{bars}  stops at bar {loading.reached}, before: {loading.bars[loading.reached]}"
+        return phrase("{bars}  loads", bars=bars)
+    return phrase(
+        "{bars}  stops at bar {reached}, before: {bar}",
+        bars=bars,
+        reached=loading.reached,
+        bar=term(loading.bars[loading.reached]),
+    )

@@ -8,13 +8,13 @@ from doit import cmd_clean, cmd_forget
 from pipeline.commands import console, driver
 from pipeline.commands.base import PipelineCommand
 from pipeline.engine.inventory import Inventory
-from pipeline.findings import BuildError, counted, listed
+from pipeline.findings import BuildError
+from pipeline.phrases import counted, listed, phrase
 from pipeline.settings.loading import Config
 from pipeline.update import cleaning, opening
 
 
 class Clean(PipelineCommand):
-    doc_purpose = "remove what the pipeline wrote, and nothing else"
     doc_usage = "[TASK ...]"
     cmd_options = (
         cmd_clean.opt_clean_cleandep,
@@ -28,14 +28,15 @@ class Clean(PipelineCommand):
         if ours is None:
             return 0
         if not os.path.isdir(config.settings.build):
-            console.say("Nothing to remove.")
+            console.say(phrase("Nothing to remove."))
             return 0
         with opening.opened(config, driver.announce_wait, needs_game=False) as inputs:
             build = inputs.build
             old = build.inventory
             new, kept = cleaning.without(inputs, ours, params["cleandep"]) if ours else (Inventory(), [])
             if params["dryrun"]:
-                console.say("\n".join(f"would remove {path}" for path in sorted(old.owned.keys() - new.owned.keys())))
+                for path in sorted(old.owned.keys() - new.owned.keys()):
+                    console.say(phrase("would remove {path}", path=path))
                 return 0
             build.publish(new, {})
             removed = old.owned.keys() - new.owned.keys()
@@ -44,13 +45,14 @@ class Clean(PipelineCommand):
         for note in driver.rescue_notes(build, config):
             console.say(note)
         if kept:
-            console.say(f"These files were kept, because other outputs refer to them: {listed(kept)}.")
-        console.say(f"Removed {counted(len(build.publisher.removed), 'file')}.")
+            console.say(
+                phrase("These files were kept, because other outputs refer to them: {kept}.", kept=listed(kept))
+            )
+        console.say(counted(len(build.publisher.removed), "Removed {count:,} file.", "Removed {count:,} files."))
         return 0
 
 
 class Forget(PipelineCommand):
-    doc_purpose = "make tasks run again at the next build"
     doc_usage = "[TASK ...]"
     cmd_options = (cmd_forget.opt_forget_taskdep, cmd_forget.opt_forget_all)
 
@@ -59,21 +61,19 @@ class Forget(PipelineCommand):
         if ours is None:
             return 0
         if not os.path.isdir(config.settings.build):
-            raise BuildError("Nothing has been built here.", config.settings.build)
+            raise BuildError(phrase("Nothing has been built here."), config.settings.build)
         with opening.opened(config, driver.announce_wait, needs_game=False) as inputs:
             build = inputs.build
             records = build.journal.records
             names = {name for word in ours for name in cleaning.steps_of(inputs, word, params["forget_sub"])}
             names = names & records.keys() if ours else set(records)
             build.forget(names)
-        console.say(f"Forgot {counted(len(names), 'task')}.")
+        console.say(counted(len(names), "Forgot {count:,} task.", "Forgot {count:,} tasks."))
         return 0
 
 
 class Unavailable(PipelineCommand):
-    doc_purpose = "not available: freshness is kept in the pipeline's own records"
-
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         raise BuildError(
-            "This command works on doit's database, which the pipeline does not use. See `why` and `forget`."
+            phrase("This command works on doit's database, which the pipeline does not use. See `why` and `forget`.")
         )

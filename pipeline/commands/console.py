@@ -2,6 +2,8 @@
 
 import errno
 import io
+import locale
+import os
 import re
 import sys
 import unicodedata
@@ -9,9 +11,28 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from pipeline.findings import Finding, said_once
+from pipeline.phrases import Language, Phrase, phrase
 
 # A name in a game's file must not be able to drive the terminal, or to spoil an XML file.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+_SYSTEM_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+_chosen_language: Language | None = None
+
+
+def choose_language(language: Language | None) -> None:
+    """None follows the system."""
+    global _chosen_language
+    _chosen_language = language
+
+
+def shown(text: str | Phrase) -> str:
+    """Returns a text in the terminal's language. Windows has none of gettext's variables, but names its locale."""
+    if isinstance(text, str):
+        return text
+    system = next(filter(None, map(os.environ.get, _SYSTEM_VARIABLES)), None) or locale.setlocale(locale.LC_CTYPE)
+    return text.in_language(_chosen_language or ("zh" if system.lower().startswith(("zh", "chinese")) else "en"))
 
 
 def prepare() -> None:
@@ -25,17 +46,17 @@ def plain(text: str) -> str:
     return _CONTROLS.sub("?", text)
 
 
-def say(text: str = "") -> None:
+def say(text: str | Phrase = "") -> None:
     _write(sys.stdout, text)
 
 
-def complain(text: str) -> None:
+def complain(text: Phrase) -> None:
     _write(sys.stderr, text)
 
 
-def _write(stream: TextIO, text: str) -> None:
+def _write(stream: TextIO, text: str | Phrase) -> None:
     try:
-        stream.write(plain(text) + "\n")
+        stream.write(plain(shown(text)) + "\n")
         stream.flush()
     except OSError as error:
         if error.errno == errno.EINVAL:  # That is how Windows reports a closed pipe.
@@ -43,8 +64,14 @@ def _write(stream: TextIO, text: str) -> None:
         raise
 
 
-def worded(finding: Finding) -> str:
-    return f"{finding.severity}: {finding}" + (f" [{finding.label}]" if finding.severity == "warning" else "")
+def worded(finding: Finding) -> Phrase:
+    if finding.severity == "error":
+        return as_error(finding.words)
+    return phrase("warning: {words} [{label}]", words=finding.words, label=finding.label)
+
+
+def as_error(words: Phrase) -> Phrase:
+    return phrase("error: {words}", words=words)
 
 
 def show(findings: Iterable[Finding]) -> None:
@@ -52,10 +79,16 @@ def show(findings: Iterable[Finding]) -> None:
         complain(worded(finding))
 
 
-def table(rows: Sequence[Sequence[str]]) -> None:
+def table(rows: Sequence[Sequence[str | Phrase]]) -> None:
+    for line in aligned(rows):
+        say(line)
+
+
+def aligned(rows: Sequence[Sequence[str | Phrase]]) -> list[str]:
     def width(cell: str) -> int:
         return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in cell)
 
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)).rstrip())
+    cells = [list(map(shown, row)) for row in rows]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    padded = ((cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)) for row in cells)
+    return ["  ".join(row).rstrip() for row in padded]

@@ -9,6 +9,7 @@ from pipeline.commands import console, driver
 from pipeline.commands.runner import RunOptions, task_name
 from pipeline.commands.variables import typed_config
 from pipeline.findings import BuildError
+from pipeline.phrases import phrase
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS
 from pipeline.requests.subjects import EDITABLE, LEVELS
@@ -18,8 +19,8 @@ from pipeline.settings.loading import Config
 from pipeline.steps.inputs import Inputs
 
 _DOCS = {kind.name: kind.doc for kind in KINDS.values()}
-_DOCS["check"] = "What is wrong in the sources, without building. json=FILE writes it for tools."
-_DOCS["edit"] = "A stage as one GLB to edit, written into the mod that to=FOLDER names."
+_DOCS["check"] = phrase("What is wrong in the sources, without building. json=FILE writes it for tools.")
+_DOCS["edit"] = phrase("A stage as one GLB to edit, written into the mod that to=FOLDER names.")
 
 
 def is_ours(word: str) -> bool:
@@ -31,7 +32,7 @@ def described(inputs: Inputs, options: RunOptions, typed: Collection[str]) -> It
     for kind, doc in _DOCS.items():
         subjects = KINDS[kind].subjects if kind in KINDS else EDITABLE if kind == "edit" else LEVELS
         named = {name: title for name, title in subjects.offered(inputs).items() if name}
-        group = {"basename": kind, "doc": doc}
+        group = {"basename": kind, "doc": console.shown(doc)}
         yield ("", group | {"name": None}) if named else (kind, group | building(kind, options, typed))
         for name, title in named.items():
             task = {"basename": kind, "name": task_name(name), "doc": console.plain(title)}
@@ -51,7 +52,7 @@ def _build(words: Words, options: RunOptions) -> bool:
     try:
         return check_then_build(typed_config(), words, options, partial(driver.run, options=options))
     except BuildError as error:
-        console.complain(f"error: {error}")
+        console.show([error.finding])
         return False
 
 

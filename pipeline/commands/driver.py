@@ -14,8 +14,9 @@ from pipeline.engine.build import Build
 from pipeline.engine.cache import Cache
 from pipeline.engine.last_run import LastRun
 from pipeline.engine.pool import PoolFor, new_pool
-from pipeline.findings import BuildError, Finding, counted, listed, not_accepted
+from pipeline.findings import BuildError, Finding, not_accepted
 from pipeline.limits import MEGABYTE
+from pipeline.phrases import NOTHING, Phrase, counted, listed, phrase, sentences, term, verbatim
 from pipeline.requests import lasting, remarks
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS
@@ -38,10 +39,10 @@ class Result(Struct):
     tally: Tally
     strict: bool
     warnings: list[Finding] = []
-    notes: list[str] = []
-    in_use: list[str] = []
+    notes: list[Phrase] = []
+    in_use: list[Phrase] = []
     """The line that names the typed settings, if there are any."""
-    unchanged: list[str] = []
+    unchanged: list[Phrase] = []
     """Why some products stay as they were, and what the user can do about that."""
     removed: list[str] = []
     published: bool = False
@@ -60,15 +61,16 @@ class _Said(Struct):
 
     steps: int
     warnings: list[Finding]
-    notes: list[str]
+    notes: list[Phrase]
 
 
 def announce_wait(folder: str) -> None:
-    console.complain(f"Waiting for another build in {folder} to finish.")
+    console.complain(phrase("Waiting for another build in {folder} to finish.", folder=folder))
 
 
 def show_remembered(config: Config) -> None:
     """A command that only looks says which settings it takes from earlier builds."""
+    console.choose_language(config.settings.language)
     for line in lasting.in_use(config) if config.remembered else ():
         console.complain(line)
 
@@ -87,6 +89,7 @@ def build(
         opening.opened(config, announce_wait, words) as inputs,
         pool_for(inputs.build.setup, options.workers, not options.always) as pool,
     ):
+        console.choose_language(inputs.settings.language)
         settings, records, last = inputs.settings, inputs.build.journal.records, LastRun(inputs.build, "build", _Said)
         if not settings.cache and (last.sources_changed or not records):  # Then there will be work.
             pool.warm_up(*_WORKERS_NEED, count=1 if records else options.workers)
@@ -103,7 +106,13 @@ def build(
     if settings.cache and (tally.ran or tally.restored):
         Cache(settings.cache).trim(settings.cache_megabytes * MEGABYTE)
     if tally.cache_trouble:
-        result.notes.append(f"Nothing could be stored in the cache {settings.cache}: {tally.cache_trouble}.")
+        result.notes.append(
+            phrase(
+                "Nothing could be stored in the cache {cache}: {reason}.",
+                cache=settings.cache,
+                reason=term(tally.cache_trouble),
+            )
+        )
     result.seconds = time.perf_counter() - started
     return result
 
@@ -121,7 +130,7 @@ def _update(
     on_steps_ended(inputs, result)
     is_complete = not words and result.succeeded
     if (new := update.next_inventory(outcome, prune=is_complete)) is None:
-        result.notes = [*update.notes, "Nothing was built, so the settings that you typed are not remembered."]
+        result.notes = [*update.notes, phrase("Nothing was built, so the settings that you typed are not remembered.")]
         return result, None
     try:
         build.publish(new, {path: file for own in outcome.accepted.values() for path, file in own.stored.items()})
@@ -137,7 +146,9 @@ def _update(
     if away := sorted(
         name for name in outcome.away - outcome.removable if name in new.products and new.products[name].files
     ):
-        notes.append(f"The source of {listed(away)} is gone. A build with no task removes such outputs.")
+        notes.append(
+            phrase("The source of {away} is gone. A build with no task removes such outputs.", away=listed(away))
+        )
     said = _Said(tally.fresh + len(tally.ran) + len(tally.restored), result.warnings, notes)
     changes, moves = remarks.on_changes(inputs, update.asked, new)
     result.notes = [*notes, *lasting.dropped(config, old), *changes, *rescue_notes(build, config)]
@@ -146,23 +157,37 @@ def _update(
     return result, said if result.succeeded and not (words and result.published) else None
 
 
-def _reasons(update: Update, outcome: Outcome) -> list[str]:
+def _reasons(update: Update, outcome: Outcome) -> list[Phrase]:
     reasons = []
     if outcome.failed:
-        reasons.append(f"These could not be built, so their files were not changed: {listed(outcome.failed)}.")
+        reasons.append(
+            phrase(
+                "These could not be built, so their files were not changed: {failed}.", failed=listed(outcome.failed)
+            )
+        )
     waiting: dict[tuple[str, str], list[str]] = {}
     for name, reason in outcome.held.items():
         waiting.setdefault(reason, []).append(name)
     for (path, holder), names in waiting.items():
-        reasons.append(f"These were kept as they were, since {holder} needs the old {path}: {listed(names)}.")
+        reasons.append(
+            phrase(
+                "These were kept as they were, since {holder} needs the old {path}: {names}.",
+                holder=holder,
+                path=path,
+                names=listed(names),
+            )
+        )
         if holder in outcome.away:
             reasons.append(
-                f"The source of {holder} is gone. A build with no task removes it, as does `clean {holder}`."
+                phrase(
+                    "The source of {holder} is gone. A build with no task removes it, as does `clean {holder}`.",
+                    holder=holder,
+                )
             )
     return [*reasons, *remarks.on_failures(update.graph.inputs, update.asked, outcome.failed)]
 
 
-def _files_to_open(update: Update, outcome: Outcome, inputs: Inputs) -> Iterator[str]:
+def _files_to_open(update: Update, outcome: Outcome, inputs: Inputs) -> Iterator[Phrase]:
     found: dict[str, dict[str, str]] = {}
     for request in update.asked.requests:
         endings, built = KINDS[request.kind].file_to_open, outcome.accepted.get(request.name)
@@ -173,20 +198,34 @@ def _files_to_open(update: Update, outcome: Outcome, inputs: Inputs) -> Iterator
             yield advice(inputs, request.subject, list(built.digests))
     for kind, files in found.items():
         if len(files) > _MOST_FILES_POINTED_OUT:
-            yield f"{len(files):,} outputs of {kind} are in {os.path.commonpath(list(files.values()))}."
+            yield phrase(
+                "{count:,} outputs of {kind} are in {folder}.",
+                count=len(files),
+                kind=kind,
+                folder=os.path.commonpath(list(files.values())),
+            )
         else:
-            yield from (f"{name} is in {path}." for name, path in files.items())
+            yield from (phrase("{name} is in {path}.", name=name, path=path) for name, path in files.items())
 
 
-def rescue_notes(build: Build, config: Config) -> list[str]:
+def rescue_notes(build: Build, config: Config) -> list[Phrase]:
     folder, rescued = config.settings.build, build.publisher.rescued
     if len(rescued) > _MOST_RESCUES_LISTED:
         where = os.path.join(folder, layout.RESCUED)
         return [
-            f"{len(rescued):,} files were not as the pipeline wrote them, and were moved to {where}: {listed(rescued)}."
+            phrase(
+                "{count:,} files were not as the pipeline wrote them, and were moved to {where}: {rescued}.",
+                count=len(rescued),
+                where=where,
+                rescued=listed(rescued),
+            )
         ]
     return [
-        f"{path} was not as the pipeline wrote it, and was moved to {os.path.normpath(f'{folder}/{place}')}."
+        phrase(
+            "{path} was not as the pipeline wrote it, and was moved to {place}.",
+            path=path,
+            place=os.path.normpath(f"{folder}/{place}"),
+        )
         for path, place in rescued.items()
     ]
 
@@ -196,24 +235,26 @@ def summarise(result: Result, options: RunOptions) -> None:
     for note in dict.fromkeys([*result.in_use, *result.notes]):
         console.say(note)
     for traceback in tally.tracebacks if options.verbose else ():
-        console.complain(traceback)
+        console.complain(verbatim(traceback))
     console.show(result.warnings + tally.errors)
     for reason in result.unchanged:
         console.complain(reason)
     if result.strict and result.warnings:
         console.complain(
-            "error: There are warnings, and strict=1. Correct them, or list their [labels] in the setting `accept`."
+            phrase(
+                "error: There are warnings, and strict=1. Correct them, or list their [labels] in the setting `accept`."
+            )
         )
-    counts = {
-        "ran": len(tally.ran),
-        "came from the cache": len(tally.restored),
-        "up to date": tally.fresh,
-        "failed": len(tally.failed),
-    }
-    parts = [f"{count:,} {what}" for what, count in counts.items() if count or what == "ran"]
-    warnings = f" {counted(len(result.warnings), 'warning')}." if result.warnings else ""
-    removed = f" Removed {counted(len(result.removed), 'old file')}." if result.removed else ""
-    console.say(f"Tasks: {', '.join(parts)}, in {result.seconds:.2f} s.{warnings}{removed}")
+    counts = [
+        phrase("{count:,} ran", count=len(tally.ran)),
+        phrase("{count:,} came from the cache", count=len(tally.restored)) if tally.restored else NOTHING,
+        phrase("{count:,} up to date", count=tally.fresh) if tally.fresh else NOTHING,
+        phrase("{count:,} failed", count=len(tally.failed)) if tally.failed else NOTHING,
+    ]
+    tasks = phrase("Tasks: {counts}, in {seconds:.2f} s.", counts=listed(filter(None, counts)), seconds=result.seconds)
+    warnings = counted(len(result.warnings), "{count:,} warning.", "{count:,} warnings.")
+    removed = counted(len(result.removed), "Removed {count:,} old file.", "Removed {count:,} old files.")
+    console.say(sentences(tasks, warnings if result.warnings else NOTHING, removed if result.removed else NOTHING))
 
 
 def run(config: Config, words: Words, options: RunOptions) -> Result:

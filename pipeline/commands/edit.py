@@ -13,6 +13,7 @@ from pipeline.engine.pool import Pool
 from pipeline.engine.steps import Step, reachable
 from pipeline.engine.storage import write_whole, writing
 from pipeline.findings import BuildError
+from pipeline.phrases import phrase
 from pipeline.requests import lasting, paths
 from pipeline.requests.subjects import EDITABLE
 from pipeline.settings.loading import Config
@@ -26,7 +27,7 @@ from pipeline.update import guards, opening
 def edit(config: Config, names: list[str], options: RunOptions) -> bool:
     """An empty name is every stage. Nothing is written unless all of them can be."""
     if not config.variables.get("to"):
-        raise BuildError("edit needs the folder of your mod, as in: edit:sn14 to=MyMod")
+        raise BuildError(phrase("edit needs the folder of your mod, as in: edit:sn14 to=MyMod"))
     folder = as_path(config.variables["to"])
     with opening.opened(config, driver.announce_wait) as inputs:
         stages = [inputs.game.stages[stage] for name in names for stage in EDITABLE.find(inputs, name)]
@@ -46,7 +47,9 @@ def edit(config: Config, names: list[str], options: RunOptions) -> bool:
             _copy_out(inputs, models, at_the_top)
         for path, step in steps.items():
             _copy_out(inputs, step, path)
-            console.say(f"Wrote {path}. Open it in Blender with File > Import > Meteor stage to edit.")
+            console.say(
+                phrase("Wrote {path}. Open it in Blender with File > Import > Meteor stage to edit.", path=path)
+            )
         _remember(inputs, folder)
     return True
 
@@ -59,7 +62,9 @@ def _free_path(folder: str, inside: str) -> Path:
             known = {name.lower(): name for name in os.listdir(path)} if path.is_dir() else {}
         path /= known.get(part, part)
     if os.path.lexists(path):
-        raise BuildError("It is there already, and edit overwrites nothing. Open it, or choose another to=.", str(path))
+        raise BuildError(
+            phrase("It is there already, and edit overwrites nothing. Open it, or choose another to=."), str(path)
+        )
     return path
 
 
@@ -73,6 +78,6 @@ def _remember(inputs: Inputs, folder: str) -> None:
     config, old = lasting.with_last_mod(inputs.config, folder), inputs.build.inventory
     raw = paths.stored(config.settings.raw, config.settings.build)
     inputs.build.publish(replace(old, raw=raw, settings=lasting.to_remember(config, old)), {})
-    console.say(f"{folder} is now the last of your mods, so every build uses it.")
+    console.say(phrase("{folder} is now the last of your mods, so every build uses it.", folder=folder))
     for line in (*lasting.in_use(config), *lasting.dropped(config, old)):
         console.say(line)

@@ -8,7 +8,8 @@ from pipeline.commands import console, driver
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.engine.forecast import Forecast
 from pipeline.engine.steps import Step, reachable
-from pipeline.findings import BuildError, counted
+from pipeline.findings import BuildError
+from pipeline.phrases import NOTHING, clauses, counted, lines, phrase, sentences, term, verbatim
 from pipeline.program import program
 from pipeline.requests.asking import Words
 from pipeline.settings.loading import Config
@@ -17,8 +18,6 @@ from pipeline.update.update import Update
 
 
 class Levels(PipelineCommand):
-    doc_purpose = "list the game's levels, and whether their files are there"
-
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         self.refuse_words(words)
         with opening.opened(config) as inputs:
@@ -28,13 +27,13 @@ class Levels(PipelineCommand):
                     level.id,
                     level.name,
                     level.stage,
-                    "yes" if level.stage in inputs.game.stages else "no",
+                    phrase("yes") if level.stage in inputs.game.stages else phrase("no"),
                     ", ".join(level.modes),
                 )
                 for level in inputs.game.catalogue.levels
             ]
             about_ids = inputs.game.describe_ids()
-        console.table([("id", "name", "stage", "files", "modes"), *rows])
+        console.table([(phrase("id"), phrase("name"), phrase("stage"), phrase("files"), phrase("modes")), *rows])
         if about_ids:
             console.say(about_ids)
         return 0
@@ -52,11 +51,10 @@ def _stale(forecasts: dict[Step, Forecast]) -> dict[Step, Forecast]:
 
 def _explain(stale: dict[Step, Forecast]) -> None:
     for step, expected in stale.items():
-        console.say(f"{expected.verdict:9} {step.name}: {'; '.join(expected.causes)}")
+        console.say(f"{console.shown(term(expected.verdict)):9} {step.name}: {console.shown(clauses(expected.causes))}")
 
 
 class Why(PipelineCommand):
-    doc_purpose = "say what a build will or may run, and which input changed"
     doc_usage = "[TASK ...]"
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
@@ -65,21 +63,18 @@ class Why(PipelineCommand):
             stale = _stale(Update(inputs, Words(words)).forecast())
         _explain(stale)
         may = sum(expected.verdict == "may run" for expected in stale.values())
-        summary = (
-            f"{counted(len(stale) - may, 'task')} will run."
-            + f" {may} more may run if their inputs change." * bool(may)
-        )
-        console.say(summary if stale else "Everything is up to date.")
+        will = counted(len(stale) - may, "{count:,} task will run.", "{count:,} tasks will run.")
+        summary = sentences(will, phrase("{count} more may run if their inputs change.", count=may) if may else NOTHING)
+        console.say(summary if stale else phrase("Everything is up to date."))
         return 0
 
 
 class Info(PipelineCommand):
-    doc_purpose = "show a task's status, sources and outputs"
     doc_usage = "TASK"
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         if len(words) != 1:
-            raise BuildError(f"`info` takes one task, as in: {program()} info level:15")
+            raise BuildError(phrase("`info` takes one task, as in: {program} info level:15", program=program()))
         if self.user_tasks.owns(words[0]):
             return self.user_tasks.hand_over(cmd_info.Info, words)
         with opening.opened(config, words=Words(words)) as inputs:
@@ -88,10 +83,14 @@ class Info(PipelineCommand):
             forecasts = update.forecast()
         steps = reachable(update.asked_steps)
         stale = _stale({step: forecasts[step] for step in steps if step in forecasts})
-        console.say(f"{words[0]}\n\nstatus     : {'run' if stale else 'up-to-date'}")
+        console.say(
+            lines(
+                [verbatim(f"{words[0]}\n"), phrase("status     : run") if stale else phrase("status     : up-to-date")]
+            )
+        )
         _explain(stale)
         sources = {s.label for step in steps if step.work for s in step.work.sources.values() if s.root != "build"}
         targets = {path for step in steps if step.done for path in step.done.sizes if not path.startswith(".")}
-        for title, paths in (("file_dep", sources), ("targets", targets)):
-            console.say("\n".join([f"\n{title:11}:", *(f" - {path}" for path in sorted(paths))]))
+        for title, paths in ((phrase("file_dep   :"), sources), (phrase("targets    :"), targets)):
+            console.say("\n".join(["", console.shown(title), *(f" - {path}" for path in sorted(paths))]))
         return FAILED if stale else 0

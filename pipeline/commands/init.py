@@ -15,6 +15,7 @@ from pipeline.findings import BuildError, unknown
 from pipeline.games import GAMES
 from pipeline.io.files import Files
 from pipeline.io.sources import Reader
+from pipeline.phrases import phrase
 from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
 from pipeline.settings.values import as_path
@@ -25,12 +26,11 @@ _OF_THE_GAME = ("mod", "table", "encoding")
 
 
 class Init(PipelineCommand):
-    doc_purpose = "make a workspace for a game, or else with a sample game"
     doc_usage = "NEW_FOLDER [GAME_FOLDER] [sample=" + "|".join(GAMES) + "]"
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         if not 1 <= len(words) <= 2:
-            raise BuildError(f"Usage: {self.bin_name} init {self.doc_usage}")
+            raise BuildError(phrase("Usage: {program} init {usage}", program=self.bin_name, usage=self.doc_usage))
         folder, settings = Path(as_path(words[0])), files(__package__).joinpath("pipeline.yaml").read_text("utf-8")
         game = as_path(words[1]) if len(words) == 2 else "raw" in config.lasting and config.settings.raw
         contents = {}
@@ -39,19 +39,27 @@ class Init(PipelineCommand):
         else:
             name = config.variables.get("sample", next(iter(GAMES))).lower()
             if name not in GAMES:
-                raise unknown("sample", name, GAMES)
+                raise unknown(phrase("sample"), name, GAMES)
             contents = {f"raw/{path}": data for path, data in GAMES[name].sample().items()}
         for taken in (folder / configuration.DEFAULT_FILE, *([] if game else [folder / "raw"])):
             if taken.is_file() or (taken.is_dir() and any(taken.iterdir())):
-                raise BuildError("It is there already, and init overwrites nothing. Choose another folder.", str(taken))
+                raise BuildError(
+                    phrase("It is there already, and init overwrites nothing. Choose another folder."), str(taken)
+                )
         if not game and folder.is_dir() and _holds_a_game(folder):
             raise BuildError(
-                f"This folder holds a game, and nothing is written there. Run: {self.bin_name} init NEW_FOLDER {folder}"
+                phrase(
+                    "This folder holds a game, and nothing is written there. Run: {program} init NEW_FOLDER {folder}",
+                    program=self.bin_name,
+                    folder=folder,
+                )
             )
         with writing(str(folder)):
             for path, data in (contents | {configuration.DEFAULT_FILE: settings.encode()}).items():
                 write_whole(str(folder / path), data)
-        console.say(f"Made a workspace in {folder}. Go there, and run meteor-pipeline to build it.")
+        console.say(
+            phrase("Made a workspace in {folder}. Go there, and run meteor-pipeline to build it.", folder=folder)
+        )
         return 0
 
 
@@ -69,10 +77,10 @@ def _holds_a_game(folder: Path) -> bool:
 
 def _pointing_at(game: Path, folder: Path, settings: str, config: Config) -> str:
     if not game.is_dir():
-        raise BuildError("There is no such folder.", str(game))
+        raise BuildError(phrase("There is no such folder."), str(game))
     _require_game(game, config.settings.encoding)
     if is_within(folder.resolve(), game):
-        raise BuildError("The workspace would be inside the game, where nothing is ever written.", str(folder))
+        raise BuildError(phrase("The workspace would be inside the game, where nothing is ever written."), str(folder))
     typed = {name: getattr(config.settings, name) for name in _OF_THE_GAME if name in config.lasting}
     if "mod" in typed:
         typed["mod"] = list(map(_absolute, typed["mod"]))

@@ -8,7 +8,7 @@ from typing import Any
 from doit import cmd_list
 from doit.exceptions import InvalidCommand
 
-from pipeline.commands import console, doit_tasks, variables
+from pipeline.commands import console, doit_tasks, help, variables
 from pipeline.commands.runner import RunOptions
 from pipeline.commands.variables import typed_config
 from pipeline.engine.forecast import Forecast
@@ -30,7 +30,7 @@ def pipeline_tasks() -> Iterator[dict[str, Any]]:
             for word, task in doit_tasks.described(inputs, RunOptions(), typed=()):
                 yield task | ({"uptodate": [partial(_is_fresh, inputs, word, forecasts)]} if word else {})
     except BuildError as error:
-        raise InvalidCommand(console.plain(str(error))) from None
+        raise InvalidCommand(console.plain(console.shown(error.finding.words))) from None
 
 
 # This is how doit finds a task creator that is not called task_something.
@@ -49,6 +49,8 @@ def _is_fresh(inputs: Inputs, word: str, known: dict[Step, Forecast]) -> bool:
 class List(cmd_list.List):
     """doit's own command, which refuses a misspelt variable too."""
 
+    doc_purpose = console.shown(help.PURPOSES["list"])
+
     def parse_execute(self, in_args: list[str]) -> int:
         variables.start_noting()
         code = int(super().parse_execute(in_args))
@@ -56,5 +58,5 @@ class List(cmd_list.List):
             variables.note_those_in(self.loader.namespace)
             typed_config()  # Only now has dodo.py read its own variables.
         except BuildError as error:
-            raise InvalidCommand(console.plain(str(error))) from None
+            raise InvalidCommand(console.plain(console.shown(error.finding.words))) from None
         return code

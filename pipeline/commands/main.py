@@ -20,15 +20,12 @@ COMMANDS = {
     "view": "pipeline.commands.watch:View",
     "nightly": "pipeline.commands.nightly:Nightly",
     "init": "pipeline.commands.init:Init",
+    "help": "pipeline.commands.help:Help",
     "ignore": "pipeline.commands.clean:Unavailable",
     "reset-dep": "pipeline.commands.clean:Unavailable",
     "dumpdb": "pipeline.commands.clean:Unavailable",
 }
 """doit.cfg lists the same for a checkout."""
-_INTRODUCTION = """\
-To build, name tasks and variables, as in: meteor-pipeline unity:sn14 raw=D:/Meteor
-`meteor-pipeline list` shows the tasks. The commands come from doit:
-"""
 
 
 def run(arguments: list[str]) -> int:
@@ -44,6 +41,4 @@ def main() -> None:
 
         print(f"meteor-pipeline {version('meteor-pipeline')}, on doit {version('doit')}")
         return
-    if sys.argv[1:] in (["--help"], ["help"]):
-        print(_INTRODUCTION)
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(run(["help" if word == "--help" and not place else word for place, word in enumerate(sys.argv[1:])]))

@@ -21,7 +21,8 @@ from pipeline.engine.inventory import Inventory, Product
 from pipeline.engine.storage import read_or_nothing, write_whole, writing
 from pipeline.export import references
 from pipeline.export.report.cards import Night, Report
-from pipeline.findings import BuildError, counted
+from pipeline.findings import BuildError
+from pipeline.phrases import NOTHING, Phrase, clauses, counted, lines, phrase, sentences
 from pipeline.program import program
 from pipeline.requests import lasting, paths
 from pipeline.requests.asking import Words
@@ -40,7 +41,7 @@ _EVERYTHING = ("report", *KINDS["report"].includes)
 class _Case(Struct):
     suite: str
     name: str
-    failure: str = ""
+    failure: Phrase = NOTHING
 
 
 class _Result(Struct):
@@ -51,7 +52,6 @@ class _Result(Struct):
 
 
 class Nightly(PipelineCommand):
-    doc_purpose = "build everything from nothing, check the result, and write a report and a JUnit file"
     doc_usage = "[junit=FILE]"
     cmd_options = (WORKERS,)
 
@@ -67,16 +67,21 @@ class Nightly(PipelineCommand):
             try:
                 result = _check(inputs, options)
             except BuildError as error:  # Last night's success must not stay in its place.
-                _write(config, build, junit, _Result([_Case("build", "start", str(error))]))
+                _write(config, build, junit, _Result([_Case("build", "start", error.finding.words)]))
                 raise
             _write(config, build, junit, result)
         failures = [case for case in result.cases if case.failure]
         for case in failures:
             if case.suite != "build":
-                console.complain(f"error: {case.name}: {case.failure}")
-        console.say(f"The report is {os.path.join(folder, 'report.html')}.")
+                console.complain(console.as_error(phrase("{place}: {text}", place=case.name, text=case.failure)))
+        console.say(phrase("The report is {names}.", names=os.path.join(folder, "report.html")))
         console.say(
-            f"Nightly: {counted(len(result.cases), 'check')}, {len(failures)} failed. The JUnit report is {junit}."
+            phrase(
+                "Nightly: {checks}, {count} failed. The JUnit report is {junit}.",
+                checks=counted(len(result.cases), "{count:,} check", "{count:,} checks"),
+                count=len(failures),
+                junit=junit,
+            )
         )
         return FAILED if failures else 0
 
@@ -91,7 +96,7 @@ def _check(inputs: Inputs, options: RunOptions) -> _Result:
             empty.build.publish(_remembered_for(scratch, inputs), {})
         result = driver.build(clean, _REPORT, options, progress.reporter())
         # That folder is about to be deleted, and it had no old files to keep.
-        result.notes, result.unchanged = [note for note in result.notes if scratch not in note], []
+        result.notes, result.unchanged = [note for note in result.notes if scratch not in str(note)], []
         driver.summarise(result, options)
         built = _outputs(Path(scratch))
         cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(inputs, Path(scratch), built)]
@@ -122,7 +127,7 @@ def _write(config: Config, build: Build, junit: str, result: _Result) -> None:
     from pipeline.export.report.page import page, with_night
 
     date = datetime.now().astimezone().isoformat(" ", "minutes")
-    failures = [(console.plain(case.name), console.plain(case.failure)) for case in result.cases if case.failure]
+    failures = [(console.plain(case.name), case.failure) for case in result.cases if case.failure]
     html = with_night(
         result.page or page(Report(""), build.worker.reader.read), Night(date, len(result.cases), failures)
     )
@@ -149,19 +154,19 @@ def _publish(build: Build, files: dict[str, bytes]) -> None:
 
 def _tasks(result: driver.Result) -> Iterator[_Case]:
     tally = result.tally
-    failures = {name: str(error) for name, error in zip(tally.failed, tally.errors, strict=True)}
-    failures |= {step.name: "Something that it needs has failed." for step in tally.blocked}
+    failures = {name: error.words for name, error in zip(tally.failed, tally.errors, strict=True)}
+    failures |= {step.name: phrase("Something that it needs has failed.") for step in tally.blocked}
     for step in sorted(tally.visited, key=lambda step: step.name):
         if step.name in tally.failed or step.kind in (*_EVERYTHING, "index"):
-            yield _Case("build", step.name, failures.get(step.name, ""))
+            yield _Case("build", step.name, failures.get(step.name, NOTHING))
     if result.strict:
-        yield _Case("build", "strict", "\n".join(map(str, result.warnings)))
+        yield _Case("build", "strict", lines(warning.words for warning in result.warnings))
 
 
 def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
     for path in built:
         if path.endswith((".gltf", ".json")):
-            yield _Case("references", path, "; ".join(references.broken(scratch / path)))
+            yield _Case("references", path, clauses(references.broken(scratch / path)))
 
 
 def _comparison(inputs: Inputs, scratch: Path, built: list[str]) -> Iterator[_Case]:
@@ -169,22 +174,22 @@ def _comparison(inputs: Inputs, scratch: Path, built: list[str]) -> Iterator[_Ca
     owned = [path for path in built if path in inputs.build.inventory.owned]
     _, differing, missing = filecmp.cmpfiles(scratch, inputs.build.folder, owned, shallow=False)
     reasons = _reasons(inputs, [*differing, *missing]) if differing or missing else {}
-    return (_Case("incremental", path, reasons.get(path, "")) for path in owned)
+    return (_Case("incremental", path, reasons.get(path, NOTHING)) for path in owned)
 
 
-def _reasons(inputs: Inputs, files: list[str]) -> dict[str, str]:
+def _reasons(inputs: Inputs, files: list[str]) -> dict[str, Phrase]:
     """Why each of those files is not as a clean build makes it."""
     records, forecasts = inputs.build.journal.records, Update(inputs, _REPORT).forecast()
     recorded = ((records[step.name], forecast) for step, forecast in forecasts.items() if step.name in records)
-    causes = {path: "; ".join(forecast.causes) for record, forecast in recorded for path in record.outputs}
+    causes = {path: clauses(forecast.causes) for record, forecast in recorded for path in record.outputs}
 
-    def reason(cause: str) -> str:
+    def reason(cause: Phrase) -> Phrase:
         if cause:
-            return f"It is out of date, since {cause}. Run `{program()} report`."
-        return "It is wrongly recorded as up to date: please report this."
+            return phrase("It is out of date, since {cause}. Run `{program} report`.", cause=cause, program=program())
+        return phrase("It is wrongly recorded as up to date: please report this.")
 
-    differs = "The incremental build differs from a clean one."
-    return {path: f"{differs} {reason(causes.get(path, 'it is not on record'))}" for path in files}
+    differs = phrase("The incremental build differs from a clean one.")
+    return {path: sentences(differs, reason(causes.get(path, phrase("it is not on record")))) for path in files}
 
 
 def _junit(cases: list[_Case], warnings: list[str]) -> bytes:
@@ -198,7 +203,7 @@ def _junit(cases: list[_Case], warnings: list[str]) -> bytes:
         for case in members:
             element = ElementTree.SubElement(suite, "testcase", classname=name, name=console.plain(case.name))
             if case.failure:
-                ElementTree.SubElement(element, "failure", message=console.plain(case.failure))
+                ElementTree.SubElement(element, "failure", message=console.plain(str(case.failure)))
         if name == "build":
             ElementTree.SubElement(suite, "system-out").text = console.plain("\n".join(warnings))
     ElementTree.indent(root)

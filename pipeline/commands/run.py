@@ -12,38 +12,35 @@ from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.doit_tasks import check_then_build
 from pipeline.commands.runner import RunOptions
 from pipeline.findings import BuildError, unknown
+from pipeline.phrases import phrase
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS
 from pipeline.requests.words import split
 from pipeline.settings.loading import Config
 
 _EVERY_LEVEL = ["level"]
-WORKERS = cmd_run.opt_num_process | {
-    "default": None,
-    "help": "number of worker processes; 0 does all work in this one [default: one per core, up to 8]",
-}
+WORKERS = cmd_run.opt_num_process | {"default": None}
 
 
 def run_options(params: dict[str, Any]) -> RunOptions:
     options = RunOptions(always=params.get("always", False), verbose=params.get("verbosity") == 2)
     if params["num_process"] is not None:
         if not 0 <= params["num_process"] <= 256:
-            raise BuildError("-n takes a number of workers from 0 to 256.")
+            raise BuildError(phrase("-n takes a number of workers from 0 to 256."))
         options.workers = params["num_process"]
     return options
 
 
 class Run(PipelineCommand):
-    doc_purpose = "build: every level, or the tasks that are named"
     doc_usage = f"[{' | '.join(KINDS)} | check | edit][:NAME] ..."
     execute_tasks = True
     cmd_options = (
         cmd_run.opt_always,
         WORKERS,
-        cmd_run.opt_verbosity | {"help": "2 shows where a fault in meteor-pipeline itself arose"},
-        cmd_run.opt_reporter | {"default": None, "help": "one of doit's reporters, such as json, in place of ours"},
-        cmd_run.opt_continue | {"help": "always on: a failure stops only what needs it"},
-        cmd_run.opt_parallel_type | {"help": "no effect: workers are processes"},
+        cmd_run.opt_verbosity,
+        cmd_run.opt_reporter | {"default": None},
+        cmd_run.opt_continue,
+        cmd_run.opt_parallel_type,
     )
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
@@ -57,11 +54,16 @@ class Run(PipelineCommand):
             options = RunOptions(always=params["always"], verbose=params["verbosity"] == 2)
             return self.user_tasks.hand_over(cmd_run.Run, arguments + words, options)
         if misplaced := [word for word in words if word.startswith("-")]:
-            raise BuildError(f"Options go before tasks: put {misplaced[0]} first.")
+            raise BuildError(phrase("Options go before tasks: put {misplaced} first.", misplaced=misplaced[0]))
         if commands := [word for word in words if word.partition(":")[0] in self.loader.cmd_names]:
-            raise BuildError(f"`{commands[0].partition(':')[0]}` is a command: it goes first, and without a colon.")
+            raise BuildError(
+                phrase(
+                    "`{command}` is a command: it goes first, and without a colon.",
+                    command=commands[0].partition(":")[0],
+                )
+            )
         if "to" in config.variables and all(split(word)[0] != "edit" for word in words):
-            raise BuildError("to= goes with a task such as edit:sn14.")
+            raise BuildError(phrase("to= goes with a task such as edit:sn14."))
         asked, build = Words(typed) if typed else Words(implied=words), partial(self._build, params=params)
         return 0 if check_then_build(config, asked, run_options(params), build) else FAILED
 
@@ -71,7 +73,7 @@ class Run(PipelineCommand):
             return driver.run(config, words, options)
         reporters = cmd_run.Run(task_loader=self.loader, config=self.config).reporters
         if params["reporter"] not in reporters:
-            raise unknown("reporter", params["reporter"], reporters)
+            raise unknown(phrase("reporter"), params["reporter"], reporters)
         options.visits_every_step = True
         streams = sys.stdout, sys.stderr
         try:

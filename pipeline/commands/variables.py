@@ -2,11 +2,13 @@
 
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pipeline.commands import doit_internals
+from pipeline.commands import console, doit_internals
 from pipeline.findings import BuildError
+from pipeline.phrases import phrase
 from pipeline.requests.kinds import KINDS
 from pipeline.settings import loading
 from pipeline.settings.loading import Config
@@ -26,6 +28,12 @@ def note_those_in(dodo: dict[str, Any]) -> None:
         _READ_BY_DODO.update(name.decode() for name in _GET_VAR.findall(Path(dodo["__file__"]).read_bytes()))
 
 
+def choose_language() -> None:
+    """Takes the language from the settings, for a text that must be shown even if those are faulty."""
+    with suppress(BuildError):
+        typed_config(check_names=False)
+
+
 def typed_config(check_names: bool = True) -> Config:
     """A variable that nobody reads is an error, since it is most likely misspelt."""
     typed = {
@@ -33,9 +41,17 @@ def typed_config(check_names: bool = True) -> Config:
         for name, value in doit_internals.typed_variables().items()
         if name.lower() in loading.VARIABLES or (check_names and name not in _READ_BY_DODO)
     }
+    # What is typed counts at once, so that an error in the settings is in that language.
+    console.choose_language(loading.chosen(typed, "language") if "language" in typed else None)
     for name in typed.keys() & KINDS.keys():
-        raise BuildError(f"A task takes a colon: {name}:{typed[name]}")
+        raise BuildError(phrase("A task takes a colon: {name}:{typed}", name=name, typed=typed[name]))
     for name in ("mod", "accept"):  # doit keeps only the last.
         if sum(word.lower().startswith(f"{name}=") for word in sys.argv) > 1:
-            raise BuildError(f"{name}= can be typed only once. For several, write `{name}: [a, b]` in the settings.")
-    return loading.load(typed)
+            raise BuildError(
+                phrase(
+                    "{name}= can be typed only once. For several, write `{name}: [a, b]` in the settings.", name=name
+                )
+            )
+    config = loading.load(typed)
+    console.choose_language(config.settings.language)
+    return config

@@ -16,6 +16,7 @@ from pipeline.engine.kept_pool import KeptPool
 from pipeline.findings import BuildError
 from pipeline.io.watching import Watched, changes
 from pipeline.names import map_name
+from pipeline.phrases import phrase
 from pipeline.requests import asking, maps
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import OUTPUT_ROOTS, type_of
@@ -52,9 +53,9 @@ def _keep_building(
             except BuildError as error:
                 if is_first:
                     raise
-                console.complain(f"error: {error}")
+                console.show([error.finding])
                 on_refusal(error)
-            console.say("Watching for changes. Ctrl-C stops.")
+            console.say(phrase("Watching for changes. Ctrl-C stops."))
             yield config
             before, is_first = watched, False
             with suppress(BuildError):  # The build has just reported the same error.
@@ -64,7 +65,6 @@ def _keep_building(
 
 
 class Watch(PipelineCommand):
-    doc_purpose = "build, and build again whenever the game's files or the settings change"
     doc_usage = "[TASK ...]"
     cmd_options = (WORKERS,)
 
@@ -80,7 +80,6 @@ class Watch(PipelineCommand):
 
 
 class View(PipelineCommand):
-    doc_purpose = "build, watch, and show levels, fighters, models or effects in a browser"
     doc_usage = "[TASK ...] [port=N] [browser=0] [three=FOLDER|ARCHIVE|ADDRESS]"
     cmd_options = (WORKERS,)
 
@@ -99,7 +98,7 @@ class View(PipelineCommand):
             address += f"#{urlencode(first)}" if first else ""
             for number, latest in enumerate(_keep_building(config, viewing.build, viewing.refuse)):
                 if number == 0:
-                    console.say(f"The viewer is at {address}")
+                    console.say(phrase("The viewer is at {address}", address=address))
                     if browser:
                         webbrowser.open(address)
                 viewing.check(latest)

@@ -6,23 +6,13 @@ from msgspec import Struct
 
 from pipeline.engine.build import Build
 from pipeline.engine.steps import Done, Record, Step
-from pipeline.findings import BuildError, listed
-
-_WORDING = {
-    "new": "it has not been built",
-    "converter": "the converter changed",
-    "added": "it now reads {}",
-    "source": "{} changed",
-    "built": "{} changed",
-    "argument": "its {} changed",
-    "deleted": "{} is missing",
-    "damaged": "{} is not what was written",
-}
+from pipeline.findings import BuildError
+from pipeline.phrases import Phrase, listed, phrase
 
 
 class Forecast(Struct):
     verdict: Literal["fresh", "will run", "may run", "will fail"] = "fresh"
-    causes: list[str] = []
+    causes: list[Phrase] = []
 
 
 def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None = None) -> dict[Step, Forecast]:
@@ -41,7 +31,7 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
                 if any(need.done is None for need in needs):
                     break
         except BuildError as error:
-            forecasts[step] = Forecast("will fail", [str(error)])
+            forecasts[step] = Forecast("will fail", [error.finding.words])
             return
         sources = step.work.sources.values() if step.work else ()
         writers = (written_by[source.path] for source in sources if source.digest and source.path in written_by)
@@ -61,6 +51,18 @@ def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None
     return forecasts
 
 
+def _worded(kind: str, name: str) -> Phrase:
+    wordings = {
+        "new": phrase("it has not been built"),
+        "converter": phrase("the converter changed"),
+        "added": phrase("it now reads {file}", file=name),
+        "argument": phrase("its {argument} changed", argument=name),
+        "deleted": phrase("{file} is missing", file=name),
+        "damaged": phrase("{file} is not what was written", file=name),
+    }
+    return wordings.get(kind) or phrase("{file} changed", file=name)
+
+
 def _judge(build: Build, step: Step, stale_needs: list[Step], stored: dict[str, str]) -> Forecast:
     record = build.journal.records.get(step.name)
     if step.work:
@@ -73,7 +75,7 @@ def _judge(build: Build, step: Step, stale_needs: list[Step], stored: dict[str, 
     if any(kind == "added" for kind, _ in causes):
         causes = [cause for cause in causes if cause[0] != "argument"]
     if causes:
-        return Forecast("will run", [_WORDING[kind].format(name) for kind, name in causes])
+        return Forecast("will run", [_worded(kind, name) for kind, name in causes])
     if stale_needs:
-        return Forecast("may run", [f"it follows {listed((need.name for need in stale_needs), 3)}"])
+        return Forecast("may run", [phrase("it follows {steps}", steps=listed((need.name for need in stale_needs), 3))])
     return Forecast()

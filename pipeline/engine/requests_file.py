@@ -13,6 +13,7 @@ from pipeline.engine.inventory import BuiltLevel, Inventory, Product, Request, T
 from pipeline.engine.storage import read_or_nothing
 from pipeline.findings import BuildError
 from pipeline.io.text import readable_json
+from pipeline.phrases import phrase
 
 
 class _Built(Struct, omit_defaults=True):
@@ -56,8 +57,8 @@ def read_inventory(folder: str) -> Inventory | None:
     except (ValueError, RecursionError) as error:
         if os.path.isfile(in_state):
             return own  # The next build moves the damaged file to .rescued/, and says so.
-        remedy = "Restore it. Or delete it, and then type your settings and tasks again."
-        raise BuildError(f"This file is damaged: {error}. {remedy}", path) from None
+        remedy = phrase("Restore it. Or delete it, and then type your settings and tasks again.")
+        raise BuildError(phrase("This file is damaged: {error}. {remedy}", error=error, remedy=remedy), path) from None
     found = _inventory_in(file)
     if own and (nightly := own.products.get(layout.NIGHTLY)):
         found.products[layout.NIGHTLY] = nightly

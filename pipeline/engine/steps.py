@@ -8,6 +8,7 @@ from xxhash import xxh3_128_hexdigest as digest
 
 from pipeline.findings import BuildError, Finding
 from pipeline.io.sources import Source
+from pipeline.phrases import phrase
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -28,7 +29,8 @@ class Record(msgspec.Struct, omit_defaults=True):
     """The digests of its converter, each argument and each source."""
     outputs: dict[str, Output] = {}
     value: msgspec.Raw = msgspec.Raw(b"null")
-    findings: list[Finding] = []
+    findings: list[Finding] = msgspec.field(default_factory=list, name="found")
+    """Earlier releases stored finished sentences as "findings". Their steps run again, so those are not read."""
 
 
 class Job:
@@ -153,7 +155,7 @@ def wait_for_all(steps: list[Step]) -> Waiting[list[Done]]:
         yield steps
     results = [step.done for step in steps if step.done]
     if len(results) < len(steps):
-        raise BuildError("Something that it needs has failed.")
+        raise BuildError(phrase("Something that it needs has failed."))
     return results
 
 

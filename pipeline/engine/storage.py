@@ -12,6 +12,7 @@ from xxhash import xxh3_64_hexdigest
 
 from pipeline import layout
 from pipeline.findings import BuildError
+from pipeline.phrases import phrase, term
 
 _CHECKSUM_LENGTH = 16
 _PAUSES = (0.01, 0.05, 0.2, 0.5)
@@ -82,4 +83,4 @@ def writing(folder: str) -> Iterator[None]:
     except OSError as error:
         files = [str(file) for file in (error.filename, error.filename2, folder) if file]
         file = min(files, key=lambda file: layout.STATE in file)
-        raise BuildError(f"Cannot write here: {error.strerror}.", file) from None
+        raise BuildError(phrase("Cannot write here: {reason}.", reason=term(error.strerror)), file) from None

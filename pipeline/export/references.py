@@ -7,21 +7,25 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from pipeline.phrases import Phrase, phrase
+
 _URI_KEYS = ("uri", "files", "faces", "folder", "gltf", "collision", "json", "effect_uri", "music_uri")
 _USERS_OWN_KEYS = ("properties", "table", "pools", "values")
 _LISTS_WITHOUT_URIS = {"accessors", "bufferViews", "meshes", "animations", "waypoints", "spawns", "volumes"}
 
 
-def broken(document: Path) -> list[str]:
-    """What is wrong with the references of one .gltf or .json."""
+def broken(document: Path) -> list[Phrase]:
+    """Returns what is wrong with the references of one .gltf or .json."""
     content = json.loads(document.read_bytes())
     faults = [
-        f"{uri} is missing" for uri in dict.fromkeys(_uris(content)) if not (document.parent / unquote(uri)).exists()
+        phrase("{file} is missing", file=uri)
+        for uri in dict.fromkeys(_uris(content))
+        if not (document.parent / unquote(uri)).exists()
     ]
     for buffer in content.get("buffers", ()):
         file = document.parent / unquote(buffer["uri"])
         if file.exists() and file.stat().st_size != buffer["byteLength"]:
-            faults.append(f"{buffer['uri']} is not {buffer['byteLength']} bytes long")
+            faults.append(phrase("{file} is not {size} bytes long", file=buffer["uri"], size=buffer["byteLength"]))
     return faults
 
 

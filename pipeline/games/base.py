@@ -14,6 +14,7 @@ from pipeline.findings import Finding, misread
 from pipeline.games.copies import differing_copy, digest_of_words, newer_than, rivals_in_mods
 from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Read, Source
+from pipeline.phrases import NOTHING, Phrase, phrase, term
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material, Sun
 from pipeline.scene.roster import Roster
@@ -93,9 +94,9 @@ class Game(ABC):
     eye_height: ClassVar[float]
     """In game units."""
     modes: ClassVar[tuple[str, ...]] = ()
-    known_by: ClassVar[str]
+    known_by: ClassVar[Phrase]
     """The files that `recognises` looks for, in words."""
-    level_files: ClassVar[str]
+    level_files: ClassVar[Phrase]
     """The files that make a level, in words."""
     takes_maps: ClassVar[bool] = False
     """Whether one file from anywhere, named with map=, can be a stage."""
@@ -164,7 +165,7 @@ class Game(ABC):
     def roster(self) -> Roster:
         return Roster()
 
-    def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[str]) -> AssetFiles:
+    def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[Phrase]) -> AssetFiles:
         """The asset with a detail, a team's colours or a weapon, where the game has those."""
         return asset
 
@@ -184,9 +185,9 @@ class Game(ABC):
         """Returns the light of a level, or of an asset on its own. A game without lit materials has none."""
         return None
 
-    def describe_ids(self) -> str:
+    def describe_ids(self) -> Phrase:
         """Where the levels' ids come from, if that may differ from one copy of the game to another."""
-        return ""
+        return NOTHING
 
     def start_rules(self, stage: AssetFiles) -> StartRules | None:
         """None where every prop starts as its stage says."""
@@ -229,6 +230,6 @@ class Game(ABC):
         """A small game of our own, by path."""
 
 
-def missing_image(kind: str, name: str, asker: Source, where: str, consequence: str, remedy: str) -> Finding:
-    message = f'The {kind} "{name}" is not in {where}.'
+def missing_image(kind: str, name: str, asker: Source, where: Phrase, consequence: Phrase, remedy: Phrase) -> Finding:
+    message = phrase('The {kind} "{name}" is not in {where}.', kind=term(kind), name=name, where=where)
     return Finding("warning", f"missing-{kind}", asker.label, None, message, consequence, misread(name) or remedy, name)

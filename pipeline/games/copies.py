@@ -10,9 +10,10 @@ from xxhash import xxh3_128_hexdigest
 
 from pipeline.engine.build import Build
 from pipeline.engine.steps import Job
-from pipeline.findings import Finding, listed
+from pipeline.findings import Finding
 from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Source
+from pipeline.phrases import listed, phrase
 from pipeline.scene.textures import IMAGE_SUFFIXES
 
 
@@ -52,17 +53,25 @@ def rivals_in_mods(files: Files, used: Source, formats: Iterable[tuple[str, ...]
 
 
 def differing_copy(used: Source, others: list[Source]) -> Finding:
-    names = listed(f"the mod's {other.label}" if is_of_a_mod(other) else other.label for other in others)
+    names = listed(phrase("the mod's {file}", file=it.label) if is_of_a_mod(it) else it.label for it in others)
     if not any(map(is_of_a_mod, others)):
-        remedy = "Delete the copy that you do not need."
+        remedy = phrase("Delete the copy that you do not need.")
     elif all(PurePosixPath(key_of(other)).name != PurePosixPath(key_of(used)).name for other in others):
-        remedy = f"To use the mod's file, save it in the same format and under the same name as {used.label}."
+        remedy = phrase(
+            "To use the mod's file, save it in the same format and under the same name as {used}.", used=used.label
+        )
     elif all(other.entry for other in others):
-        remedy = f"To use the mod's file, unpack it to {used.label} inside the mod."
+        remedy = phrase("To use the mod's file, unpack it to {used} inside the mod.", used=used.label)
     elif used.entry:
-        remedy = f"To use the mod's file, put it in a folder called {used.path.rpartition('.')[0]}."
+        remedy = phrase("To use the mod's file, put it in a folder called {used}.", used=used.path.rpartition(".")[0])
     else:
-        remedy = f"To use the mod's file, move it to {used.label} inside the mod."
+        remedy = phrase("To use the mod's file, move it to {used} inside the mod.", used=used.label)
     return Finding(
-        "warning", "differing-copy", used.label, None, f"It differs from {names}.", "This one is used.", remedy
+        "warning",
+        "differing-copy",
+        used.label,
+        None,
+        phrase("It differs from {names}.", names=names),
+        phrase("This one is used."),
+        remedy,
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pipeline.engine.steps import Done, Work
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Read, Source
+from pipeline.phrases import Phrase
 from pipeline.scene.textures import Picture, Texture
 
 if TYPE_CHECKING:
@@ -50,5 +51,5 @@ class Editor(ABC):
         """Returns the work that adds stages to that list, given the results of their `stage_files`."""
 
     @abstractmethod
-    def advice(self, stage: str, folder: str, paths: list[str]) -> str:
+    def advice(self, stage: str, folder: str, paths: list[str]) -> Phrase:
         """Returns sentences on how to put a stage's files into the game. `paths` lie in `folder`."""

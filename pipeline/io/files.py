@@ -11,6 +11,7 @@ from pipeline.io.folders import walk
 from pipeline.io.sources import Reader, Source
 from pipeline.io.text import code_page
 from pipeline.names import base_name
+from pipeline.phrases import phrase
 
 _UTF8_NAME = 0x800
 
@@ -85,9 +86,9 @@ class Files:
 
     def _list(self, pak_name: str, pak: Source) -> dict[str, Source]:
         entries = self._reader.pak(pak).infolist()
-        limits.require(len(entries), limits.FILES, "entries", pak.label)
+        limits.require(len(entries), limits.FILES, phrase("entries"), pak.label)
         most = limits.FILE_BYTES + limits.PAK_GROWTH * os.path.getsize(self._reader.locate(pak))
-        limits.require(sum(entry.file_size for entry in entries), most, "bytes unpacked", pak.label)
+        limits.require(sum(entry.file_size for entry in entries), most, phrase("bytes unpacked"), pak.label)
         found: dict[str, Source] = {}
         named = [(self._readings(entry), entry.orig_filename) for entry in entries]
         for (name, *others), stored in sorted(named, key=lambda pair: (pair[0][0].count("/"), pair[0][0])):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pipeline import layout, limits
 from pipeline.findings import BuildError, Finding
+from pipeline.phrases import phrase, term
 
 _UNITY_S_OWN = {"library", "temp", "logs", "obj", "packages", "projectsettings", "usersettings"}
 _NEVER = {"__macosx", "node_modules", "$recycle.bin", "system volume information"}
@@ -30,13 +31,19 @@ def walk(root: str, findings: list[Finding]) -> Iterator[str]:
             entries = entries_of(f"{root}/{folder}", is_root=not folder)
         except OSError as error:
             if not folder:
-                raise BuildError(f"Cannot list this folder: {error.strerror}.", root) from None
-            words = f"Cannot list this folder: {error.strerror}.", "Its files are not used.", "Allow it to be read."
+                raise BuildError(
+                    phrase("Cannot list this folder: {reason}.", reason=term(error.strerror)), root
+                ) from None
+            words = (
+                phrase("Cannot list this folder: {reason}.", reason=term(error.strerror)),
+                phrase("Its files are not used."),
+                phrase("Allow it to be read."),
+            )
             findings.append(
                 Finding("warning", "unlisted-folder", folder.encode(errors="replace").decode(), None, *words)
             )
             continue
-        limits.require(count := count + len(entries), limits.FILES, "files", root)
+        limits.require(count := count + len(entries), limits.FILES, phrase("files"), root)
         for entry in entries:
             with suppress(OSError):  # A link that leads only to itself.
                 if entry.is_dir():

@@ -21,6 +21,7 @@ from PIL import (
 
 from pipeline import limits
 from pipeline.findings import BuildError, zeroed
+from pipeline.phrases import phrase
 
 _READABLE = ("JPEG", "BMP", "TGA", "PNG", "GIF", "PCX", "DDS")
 _USUAL: list[tuple[re.Pattern[bytes], type[ImageFile.ImageFile]]] = [
@@ -31,7 +32,7 @@ _USUAL: list[tuple[re.Pattern[bytes], type[ImageFile.ImageFile]]] = [
     (re.compile(rb".(\x00[\x02\x03\x0a\x0b]|\x01[\x01\x02\x09\x0a])", re.DOTALL), TgaImagePlugin.TgaImageFile),
 ]
 _UNSUPPORTED = re.compile(r"unsupported|unimplemented|unknown|cannot (handle|load)", re.IGNORECASE)
-_SAVE_AS = "Save it as a PNG, a 24-bit BMP, a 32-bit TGA or an ordinary JPEG."
+_SAVE_AS = phrase("Save it as a PNG, a 24-bit BMP, a 32-bit TGA or an ordinary JPEG.")
 _EXIF_ORIENTATION = 0x0112
 _JPEG_START, _JFIF_MARKER, _SCAN_MARKER = b"\xff\xd8", 0xE0, 0xDA
 _JFIF = b"\xff\xe0\x00\x10JFIF\x00\x01\x01\x00\x00\x01\x00\x01\x00\x00"
@@ -50,28 +51,46 @@ def _kind(data: bytes) -> type[ImageFile.ImageFile]:
 @contextmanager
 def _opened(data: bytes, file: str) -> Iterator[ImageFile.ImageFile]:
     if not data:
-        raise BuildError("This image file is empty. Copy or save it again.", file)
+        raise BuildError(phrase("This image file is empty. Copy or save it again."), file)
     if not any(data):
-        raise zeroed("This image", file)
+        raise zeroed(phrase("This image"), file)
     name = ""
     try:
         with warnings.catch_warnings(action="ignore"):
             kind = _kind(data)
             if (name := str(kind.format)) not in _READABLE:
-                raise BuildError(f"This is a {name} image, which cannot be read. {_SAVE_AS}", file)
+                raise BuildError(
+                    phrase("This is a {name} image, which cannot be read. {remedy}", name=name, remedy=_SAVE_AS), file
+                )
             image = kind(io.BytesIO(data))
-            limits.require(max(image.size), limits.IMAGE_SIDE, "pixels a side", file)
+            limits.require(max(image.size), limits.IMAGE_SIDE, phrase("pixels a side"), file)
             yield image
     except (BuildError, MemoryError):
         raise
     except Image.DecompressionBombError:
-        raise BuildError(f"It is past the limit of {limits.IMAGE_SIDE:,} pixels a side.", file) from None
+        raise BuildError(
+            phrase("It is past the limit of {limit:,} pixels a side.", limit=limits.IMAGE_SIDE), file
+        ) from None
     except UnidentifiedImageError:
-        raise BuildError(f"At offset 0: this is none of {', '.join(_READABLE)}. {_SAVE_AS}", file) from None
+        raise BuildError(
+            phrase("At offset 0: this is none of {names}. {remedy}", names=", ".join(_READABLE), remedy=_SAVE_AS),
+            file,
+        ) from None
     except Exception as error:  # Pillow's decoders raise many kinds.
         if _UNSUPPORTED.search(str(error)):
-            raise BuildError(f"This kind of {name or 'image'} cannot be read: {error}. {_SAVE_AS}", file) from None
-        raise BuildError(f"This image of {len(data):,} bytes is damaged: {error}. Save it again.", file) from None
+            raise BuildError(
+                phrase(
+                    "This kind of {name} cannot be read: {error}. {remedy}",
+                    name=name or "image",
+                    error=error,
+                    remedy=_SAVE_AS,
+                ),
+                file,
+            ) from None
+        raise BuildError(
+            phrase("This image of {count:,} bytes is damaged: {error}. Save it again.", count=len(data), error=error),
+            file,
+        ) from None
 
 
 def format_of(data: bytes, file: str) -> str:

@@ -11,6 +11,7 @@ from typing import Literal
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.names import base_name
+from pipeline.phrases import Phrase, phrase, sentences, term
 
 Root = Literal["raw", "map", "table", "build"]
 Roots = dict[Root, str]
@@ -63,11 +64,11 @@ class Reader:
         try:
             with open(self.locate(source), "rb", buffering=0) as file:
                 if source.root != "build":
-                    limits.require(os.fstat(file.fileno()).st_size, limits.FILE_BYTES, "bytes", source.label)
+                    limits.require(os.fstat(file.fileno()).st_size, limits.FILE_BYTES, phrase("bytes"), source.label)
                 return file.readall()
         except OSError as error:
             self.has_failed = True
-            raise BuildError(f"Cannot read it: {error.strerror}.", source.label) from None
+            raise BuildError(phrase("Cannot read it: {reason}.", reason=term(error.strerror)), source.label) from None
 
     def pak(self, source: Source) -> zipfile.ZipFile:
         path = self.locate(source)
@@ -80,9 +81,14 @@ class Reader:
             except _PAK_ERRORS as error:
                 self.has_failed = True
                 if kind := _other_archive(path):
-                    message = f"A pak is a ZIP file, but this is a {kind} archive. {_how_to_unpack(source)}"
+                    message = sentences(
+                        phrase("A pak is a ZIP file, but this is a {kind} archive.", kind=kind), _how_to_unpack(source)
+                    )
                 else:
-                    message = f"A pak is a ZIP file, and this one cannot be opened: {error}. Copy or download it again."
+                    message = phrase(
+                        "A pak is a ZIP file, and this one cannot be opened: {error}. Copy or download it again.",
+                        error=error,
+                    )
                 raise BuildError(message, source.path) from None
         return self._paks[path]
 
@@ -90,11 +96,16 @@ class Reader:
         pak = self.pak(source)
         try:
             entry = self._entries[self.locate(source)][source.entry]
-            limits.require(max(entry.file_size, entry.compress_size), limits.FILE_BYTES, "bytes", source.label)
+            limits.require(max(entry.file_size, entry.compress_size), limits.FILE_BYTES, phrase("bytes"), source.label)
             if entry.flag_bits & _ENCRYPTED:
-                raise BuildError(f"The pak has a password. {_how_to_unpack(source)}", source.label)
+                raise BuildError(
+                    phrase("The pak has a password. {remedy}", remedy=_how_to_unpack(source)),
+                    source.label,
+                )
             if entry.compress_type not in _METHODS:
-                message = f"The pak is packed with a method other than Deflate or BZip2. {_how_to_unpack(source)}"
+                message = sentences(
+                    phrase("The pak is packed with a method other than Deflate or BZip2."), _how_to_unpack(source)
+                )
                 raise BuildError(message, source.label)
             if entry.compress_type == zipfile.ZIP_BZIP2:
                 return _read_bzip2(pak, entry)
@@ -102,10 +113,15 @@ class Reader:
                 return file.read(entry.file_size + 1)  # With a size, no more than that is ever unpacked.
         except ImportError:
             self.has_failed = True
-            raise BuildError(f"This Python cannot read BZip2. {_how_to_unpack(source)}", source.label) from None
+            raise BuildError(
+                phrase("This Python cannot read BZip2. {remedy}", remedy=_how_to_unpack(source)),
+                source.label,
+            ) from None
         except _PAK_ERRORS as error:
             self.has_failed = True
-            raise BuildError(f"Cannot unpack it: {error}. The pak is damaged.", source.label) from None
+            raise BuildError(
+                phrase("Cannot unpack it: {error}. The pak is damaged.", error=error), source.label
+            ) from None
 
     def close(self) -> None:
         while self._paks:
@@ -132,6 +148,9 @@ def _other_archive(path: str) -> str | None:
     return None
 
 
-def _how_to_unpack(pak: Source) -> str:
+def _how_to_unpack(pak: Source) -> Phrase:
     folder = base_name(pak.path).removesuffix(".bytes").removesuffix(".pak")
-    return f"Unpack it with 7-Zip or WinRAR into a folder called {folder}, and move the pak out of the game's folder."
+    return phrase(
+        "Unpack it with 7-Zip or WinRAR into a folder called {folder}, and move the pak out of the game's folder.",
+        folder=folder,
+    )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline import limits
 from pipeline.findings import BuildError
+from pipeline.phrases import Phrase, phrase
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -34,13 +35,21 @@ class Stream:
     def remaining(self) -> int:
         return len(self._data) - self.position
 
-    def error(self, message: str) -> BuildError:
-        return BuildError(f"At offset {self._start + self.position}: {message}", self.file)
+    def error(self, message: Phrase) -> BuildError:
+        return BuildError(
+            phrase("At offset {start}: {message}", start=self._start + self.position, message=message), self.file
+        )
 
     def take(self, size: int) -> memoryview:
         start, end = self.position, self.position + size
         if not start <= end <= len(self._data):
-            raise self.error(f"{size:,} bytes should follow, but {self.remaining:,} do. It is cut short or damaged.")
+            raise self.error(
+                phrase(
+                    "{size:,} bytes should follow, but {remaining:,} do. It is cut short or damaged.",
+                    size=size,
+                    remaining=self.remaining,
+                )
+            )
         self.position = end
         return self._data[start:end]
 
@@ -49,11 +58,17 @@ class Stream:
         start = self._start + self.position
         return Stream(self.take(size), self.file, self.encoding, start)
 
-    def expect(self, magic: bytes, kind: str) -> None:
+    def expect(self, magic: bytes, kind: Phrase) -> None:
         if not self._data:
-            raise BuildError(f"The file is empty, but should be {kind}. Copy or export it again.", self.file)
+            raise BuildError(
+                phrase("The file is empty, but should be {kind}. Copy or export it again.", kind=kind), self.file
+            )
         if self._data[self.position : self.position + len(magic)] != magic:
-            raise self.error(f"this is not {kind}, which begins with {magic.rstrip(bytes(1)).decode()!r}.")
+            raise self.error(
+                phrase(
+                    "this is not {kind}, which begins with {magic!r}.", kind=kind, magic=magic.rstrip(bytes(1)).decode()
+                )
+            )
         self.position += len(magic)
 
     def unpack(self, layout: str) -> tuple[Any, ...]:
@@ -66,12 +81,19 @@ class Stream:
     def u32(self) -> int:
         return int.from_bytes(self.take(4), "little")
 
-    def count(self, what: str, limit: int = limits.OBJECTS) -> int:
+    def count(self, what: Phrase, limit: int = limits.OBJECTS) -> int:
         return self.within(self.u32(), what, limit)
 
-    def within(self, count: int, what: str, limit: int = limits.OBJECTS) -> int:
+    def within(self, count: int, what: Phrase, limit: int = limits.OBJECTS) -> int:
         if count > limit:
-            raise self.error(f"{count:,} {what} is past the limit of {limit:,}. The file may be damaged.")
+            raise self.error(
+                phrase(
+                    "{count:,} {what} is past the limit of {limit:,}. The file may be damaged.",
+                    count=count,
+                    what=what,
+                    limit=limit,
+                )
+            )
         return count
 
     def sized(self) -> bytes:

@@ -6,6 +6,7 @@ import msgspec
 
 from pipeline import limits
 from pipeline.findings import zeroed
+from pipeline.phrases import phrase
 
 _USUAL_CODE_PAGE = "gb18030"
 _ZEROS = bytes(16)
@@ -17,9 +18,9 @@ def code_page(stated: str | None) -> str:
 
 def require_text(data: bytes, file: str) -> None:
     """Refuses a file that is too large for text, or that has a run of zero bytes, as no text does."""
-    limits.require(len(data), limits.TEXT_BYTES, "bytes of text", file)
+    limits.require(len(data), limits.TEXT_BYTES, phrase("bytes of text"), file)
     if b"\0" in data and (start := data.find(_ZEROS)) >= 0:
-        raise zeroed("A part of this line", file, data.count(b"\n", 0, start) + 1)
+        raise zeroed(phrase("A part of this line"), file, data.count(b"\n", 0, start) + 1)
 
 
 def decode(data: bytes, file: str, stated: str | None) -> str:

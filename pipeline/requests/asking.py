@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pipeline.engine.inventory import Product, Request
 from pipeline.findings import BuildError, unknown
+from pipeline.phrases import either, phrase
 from pipeline.requests import choosing
 from pipeline.requests.following import follow_levels
 from pipeline.requests.kinds import KINDS, type_of
@@ -70,11 +71,13 @@ def requests_of(inputs: Inputs, word: str, before: str = "") -> list[Request]:
     kind, name = split(word)
     if kind not in KINDS and inputs.levels.called(kind):
         meant = before if before in KINDS and KINDS[before].subjects.has_levels else EVERY_LEVEL
-        raise BuildError(f'There is no task "{kind}". Did you mean "{meant}:{kind}"?')
+        raise BuildError(phrase('There is no task "{kind}". Did you mean "{meant}:{kind}"?', kind=kind, meant=meant))
     if kind == "edit":
-        raise BuildError("This command cannot take `edit`, which is no output. Run it by itself: edit:sn14 to=MyMod")
+        raise BuildError(
+            phrase("This command cannot take `edit`, which is no output. Run it by itself: edit:sn14 to=MyMod")
+        )
     if kind not in KINDS:
-        raise unknown("task", kind, [*KINDS, "check", "edit"])
+        raise unknown(phrase("task"), kind, [*KINDS, "check", "edit"])
     requests = []
     for subject in KINDS[kind].subjects.find(inputs, name):
         request = request_for(kind, subject, choosing.typed_for(inputs, kind, subject))
@@ -116,5 +119,7 @@ def _require_takers(inputs: Inputs, words: Words, requests: list[Request]) -> No
         if choice.names_an_output:
             is_of_one = any(split(word)[1] for word in (*words.named, *words.implied))
             takers = takers if words and (is_of_one or not choice.subject) else []
-        if choice.example and inputs.config.variables.get(name) and not takers:
-            raise BuildError(f"{name}= goes with a task such as {choice.example}.")
+        if choice.examples and inputs.config.variables.get(name) and not takers:
+            raise BuildError(
+                phrase("{name}= goes with a task such as {example}.", name=name, example=either(choice.examples))
+            )

@@ -7,6 +7,7 @@ from msgspec import Struct
 from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Step
+from pipeline.phrases import Phrase, phrase
 from pipeline.requests.subjects import EDITABLE, IMAGES, LEVELS, ONLY_ONE, PACKABLE, PACKAGES, Subjects, assets_of
 from pipeline.settings.choices import CHOICES, ENGINE_CHOICES, FIGHTER_CHOICES, LEVEL_CHOICES, PACK_CHOICES, Choices
 from pipeline.steps import (
@@ -37,7 +38,7 @@ class AfterOthers(Struct, frozen=True):
 
 class TaskKind(Struct, frozen=True):
     name: str
-    doc: str
+    doc: Phrase
     subjects: Subjects
     step: Callable[[Graph, Request], Step] | AfterOthers
     stem: str
@@ -60,7 +61,7 @@ class TaskKind(Struct, frozen=True):
     """The endings of the file that a build points out to the user."""
     other_files: tuple[str, ...] = ()
     """Its own files that do not begin with `stem`, with {} for the subject."""
-    advice: Callable[[Inputs, str, list[str]], str] | None = None
+    advice: Callable[[Inputs, str, list[str]], Phrase] | None = None
     """Returns what a build tells the user to do with a subject's files."""
 
     def takes(self, choice: str, subject: str) -> bool:
@@ -77,25 +78,35 @@ class TaskKind(Struct, frozen=True):
 _TABLE = (
     TaskKind(
         "level",
-        "A level's glTF, collision and level.json.",
+        phrase("A level's glTF, collision and level.json."),
         LEVELS,
         levels.step,
         "levels/{}",
         LEVEL_CHOICES,
         leads_its_subject=True,
     ),
-    TaskKind("stage", "A stage's static geometry.", assets_of("stage"), asset_gltf.step, "stages/{}"),
-    TaskKind("model", "A prop or weapon.", assets_of("model"), asset_gltf.step, "models/{}"),
+    TaskKind("stage", phrase("A stage's static geometry."), assets_of("stage"), asset_gltf.step, "stages/{}"),
+    TaskKind("model", phrase("A prop or weapon."), assets_of("model"), asset_gltf.step, "models/{}"),
     TaskKind(
-        "effect", "An effect, with its sounds.", assets_of("effect"), asset_gltf.step, "effects/{}", also_in=("sounds",)
+        "effect",
+        phrase("An effect, with its sounds."),
+        assets_of("effect"),
+        asset_gltf.step,
+        "effects/{}",
+        also_in=("sounds",),
     ),
     TaskKind(
-        "fighter", "A fighter, with its clips.", assets_of("fighter"), fighters.step, "fighters/{}", FIGHTER_CHOICES
+        "fighter",
+        phrase("A fighter, with its clips."),
+        assets_of("fighter"),
+        fighters.step,
+        "fighters/{}",
+        FIGHTER_CHOICES,
     ),
-    TaskKind("texture", "An image, by its name or as PAK/NAME.", IMAGES, textures.step, "textures/{}"),
+    TaskKind("texture", phrase("An image, by its name or as PAK/NAME."), IMAGES, textures.step, "textures/{}"),
     TaskKind(
         "catalogue",
-        "The weapons, items, moves and fighters, with their figures.",
+        phrase("The weapons, items, moves and fighters, with their figures."),
         ONLY_ONE,
         catalogue.step,
         layout.CATALOGUE,
@@ -103,7 +114,7 @@ _TABLE = (
     ),
     TaskKind(
         "pack",
-        "A level, model/NAME, effect/NAME or fighter/NAME as one GLB, or as an OBJ.",
+        phrase("A level, model/NAME, effect/NAME or fighter/NAME as one GLB, or as an OBJ."),
         PACKABLE,
         packs.step,
         "packs/{}",
@@ -113,7 +124,7 @@ _TABLE = (
     ),
     TaskKind(
         "unity",
-        "A level, model/NAME, effect/NAME, fighter/NAME, models, effects or fighters as a Unity package.",
+        phrase("A level, model/NAME, effect/NAME, fighter/NAME, models, effects or fighters as a Unity package."),
         PACKAGES,
         unity.step,
         "unity/{}",
@@ -123,7 +134,7 @@ _TABLE = (
     ),
     TaskKind(
         "godot",
-        "A level, model/NAME, effect/NAME or fighter/NAME as a Godot scene.",
+        phrase("A level, model/NAME, effect/NAME or fighter/NAME as a Godot scene."),
         PACKABLE,
         godot.step,
         "godot/{}",
@@ -132,7 +143,7 @@ _TABLE = (
     ),
     TaskKind(
         "blender",
-        "The extension that shows and edits levels in Blender.",
+        phrase("The extension that shows and edits levels in Blender."),
         ONLY_ONE,
         blender.step,
         "blender",
@@ -140,7 +151,7 @@ _TABLE = (
     ),
     TaskKind(
         "palette",
-        "The models and effects that the Blender extension offers to place.",
+        phrase("The models and effects that the Blender extension offers to place."),
         ONLY_ONE,
         palette.step,
         layout.PALETTE,
@@ -149,7 +160,7 @@ _TABLE = (
     ),
     TaskKind(
         "game",
-        "A stage as the files that the game itself loads.",
+        phrase("A stage as the files that the game itself loads."),
         EDITABLE,
         game_files.step,
         "game/{}",
@@ -159,17 +170,17 @@ _TABLE = (
     ),
     TaskKind(
         "probe",
-        "A level's reflection cubemaps.",
+        phrase("A level's reflection cubemaps."),
         LEVELS,
         probes.step,
         "levels/{}/probes",
         LEVEL_CHOICES,
         part_of="level",
     ),
-    TaskKind("index", "The list of levels.", ONLY_ONE, AfterOthers(index.step), layout.INDEX, is_implied=True),
+    TaskKind("index", phrase("The list of levels."), ONLY_ONE, AfterOthers(index.step), layout.INDEX, is_implied=True),
     TaskKind(
         "report",
-        "A page of previews, figures and warnings.",
+        phrase("A page of previews, figures and warnings."),
         ONLY_ONE,
         AfterOthers(report.step),
         "report",

@@ -8,7 +8,8 @@ from xxhash import xxh3_64_hexdigest
 
 from pipeline import layout
 from pipeline.engine.inventory import Inventory, TypedSetting
-from pipeline.findings import BuildError, listed
+from pipeline.findings import BuildError
+from pipeline.phrases import Phrase, listed, phrase
 from pipeline.requests import paths
 from pipeline.settings import loading
 from pipeline.settings.loading import LASTING, Config, SettingsFile
@@ -26,7 +27,9 @@ def with_remembered(typed: Config, known: Inventory) -> Config:
     values = {name: _restored(name, setting, build) for name, setting in kept.items()}
     if "config" in values:
         if not os.path.exists(values["config"]):
-            raise BuildError(f"There is no such file. {origin(build, 'config')}", values["config"])
+            raise BuildError(
+                phrase("There is no such file. {origin}", origin=origin(build, "config")), values["config"]
+            )
         own = loading.read_file(values["config"])
         file = msgspec.structs.replace(own, settings=msgspec.structs.replace(own.settings, build=build))
     values = {name: value for name, value in values.items() if kept[name].in_file in (None, _said(file, name))}
@@ -71,34 +74,47 @@ def basis(config: Config) -> str:
     return xxh3_64_hexdigest(ascii((folders, os.path.basename(settings.table or ""), others)).encode())
 
 
-def in_use(config: Config) -> list[str]:
+def in_use(config: Config) -> list[Phrase]:
     """Returns the line that names the typed settings, if there are any."""
     if not config.lasting:
         return []
     words = ", ".join(_as_typed(name, value) for name, value in config.lasting.items())
     file, example = os.path.join(config.settings.build, layout.REQUESTS), list(config.lasting)[-1]
-    return [f"Using {words}. Typed settings are remembered in {file}. To drop one, type it empty, as in {example}="]
+    return [
+        phrase(
+            "Using {words}. Typed settings are remembered in {file}. To drop one, type it empty, as in {example}=",
+            words=words,
+            file=file,
+            example=example,
+        )
+    ]
 
 
-def dropped(config: Config, known: Inventory) -> list[str]:
+def dropped(config: Config, known: Inventory) -> list[Phrase]:
     """Returns a sentence about the remembered settings that no longer hold, if there are any."""
     build = config.settings.build
     lost = {name: setting for name, setting in known.settings.items() if name in set(LASTING) - config.lasting.keys()}
-    reasons: dict[str, list[str]] = {}
+    reasons: dict[Phrase, list[str]] = {}
     for name, setting in lost.items():
         if name in config.variables:
-            reason = "as you asked"
+            reason = phrase("as you asked")
         elif setting.in_file not in (None, _said(config.file, name)):
-            reason = f"because {config.file.path} has changed that key"
+            reason = phrase("because {path} has changed that key", path=config.file.path)
         else:
-            reason = "because raw= is now another folder"
+            reason = phrase("because raw= is now another folder")
         reasons.setdefault(reason, []).append(_as_typed(name, _restored(name, setting, build)))
-    return [f"Dropped {listed(words)}, {reason}." for reason, words in reasons.items()]
+    return [
+        phrase("Dropped {words}, {reason}.", words=listed(words), reason=reason) for reason, words in reasons.items()
+    ]
 
 
-def origin(build: str, name: str) -> str:
+def origin(build: str, name: str) -> Phrase:
     file = os.path.join(build, layout.REQUESTS)
-    return f"It is remembered in {file}, from an earlier {name}=. Type {name}= with its new place, or empty to drop it."
+    return phrase(
+        "It is remembered in {file}, from an earlier {name}=. Type {name}= with its new place, or empty to drop it.",
+        file=file,
+        name=name,
+    )
 
 
 def _as_typed(name: str, value: Any) -> str:
@@ -115,7 +131,9 @@ def _restored(name: str, setting: TypedSetting, build: str) -> Any:
         value = msgspec.convert(setting.value, Settings.__annotations__.get(name, str), strict=False)
     except msgspec.ValidationError:
         file = os.path.join(build, layout.REQUESTS)
-        raise BuildError(f"Its {name}= is not valid. Type {name}= again, or empty to drop it.", file) from None
+        raise BuildError(
+            phrase("Its {name}= is not valid. Type {name}= again, or empty to drop it.", name=name), file
+        ) from None
     if isinstance(value, list):
         return [paths.restored(folder, build) for folder in value]
     is_path = name in _FOLDERS_AND_FILES or (name == "table" and paths.is_stored(value))

@@ -7,6 +7,7 @@ from pipeline.engine.inventory import Inventory
 from pipeline.findings import BuildError
 from pipeline.io.sources import Source
 from pipeline.names import map_name
+from pipeline.phrases import phrase
 from pipeline.requests import paths
 from pipeline.settings.loading import Config
 
@@ -14,9 +15,9 @@ from pipeline.settings.loading import Config
 def require_usable(config: Config) -> None:
     if path := config.variables.get("map"):
         if not os.path.isfile(path):
-            raise BuildError("There is no such file. Point map= at a map.", path)
+            raise BuildError(phrase("There is no such file. Point map= at a map."), path)
         if map_name(path).isdigit():
-            raise BuildError("A map builds under its file's name, and a number means a level. Rename it.", path)
+            raise BuildError(phrase("A map builds under its file's name, and a number means a level. Rename it."), path)
 
 
 def typed(config: Config) -> list[str]:

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from pipeline import layout
 from pipeline.engine.inventory import Inventory, Product, Request
-from pipeline.findings import BuildError, Finding, listed
+from pipeline.findings import BuildError, Finding
+from pipeline.phrases import NOTHING, Phrase, listed, phrase
 from pipeline.requests import choosing
 from pipeline.requests.asking import Asked
 from pipeline.requests.kinds import KINDS, type_of
@@ -16,9 +17,9 @@ from pipeline.steps import level_settings
 from pipeline.steps.inputs import Inputs
 
 
-def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[str], list[Finding]]:
+def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[Phrase], list[Finding]]:
     """Returns notes and warnings. It refuses a mode that a level which is named by itself does not offer."""
-    notes: list[str] = []
+    notes: list[Phrase] = []
     levels = [request for request in asked.requests if type_of(request) == "level"]
     alone = [request for request in levels if request.word and request.name in asked.named]
     for request in alone:
@@ -27,7 +28,12 @@ def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[str], list[Finding]]
         if settings.refused_mode:
             raise level_settings.not_offered(level, settings.refused_mode, *inputs.config.place("mode"))
         notes.append(
-            f"Level {level.id} is {level.name} ({listed(filter(None, [level.stage, settings.options.mode]))})."
+            phrase(
+                "Level {level} is {title} ({names}).",
+                level=level.id,
+                title=level.name,
+                names=listed(filter(None, [level.stage, settings.options.mode])),
+            )
         )
     are_many = len(alone) < len(levels) and not (asked.words.implied and not asked.words.named)
     notes += inputs.game.catalogue.notes if levels else []
@@ -37,13 +43,15 @@ def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[str], list[Finding]]
             for files in inputs.assets_at(request.subject) or [inputs.game.assets("fighter")[request.subject]]:
                 inputs.game.with_choices(files, request.choices, notes)
     for level_id, file in inputs.levels.replaced.items() if inputs.config.variables.get("map") else ():
-        notes.append(f"The map {file} takes the place of the game's own level {level_id}.")
+        notes.append(
+            phrase("The map {file} takes the place of the game's own level {level_id}.", file=file, level_id=level_id)
+        )
     return notes + _on_kept_choices(inputs, asked), inputs.game.catalogue.findings if are_many else []
 
 
-def _on_many_levels(inputs: Inputs, requests: list[Request]) -> Iterator[str]:
+def _on_many_levels(inputs: Inputs, requests: list[Request]) -> Iterator[Phrase]:
     if absent := [level.id for level in inputs.levels.absent]:
-        yield f"Levels without files, left out: {listed(absent, 30)}."
+        yield phrase("Levels without files, left out: {absent}.", absent=listed(absent, 30))
     refusing: dict[str, dict[str, None]] = {}
     for request in requests:
         with suppress(BuildError):  # That fails the one level, when it is planned.
@@ -51,19 +59,24 @@ def _on_many_levels(inputs: Inputs, requests: list[Request]) -> Iterator[str]:
             if mode := level_settings.resolve(inputs, level, request.choices).refused_mode:
                 refusing.setdefault(mode, {})[level.id] = None
     for mode, ids in refusing.items():
-        yield f"Levels that do not offer {mode}, built in their default mode: {listed(ids, 30)}."
+        yield phrase(
+            "Levels that do not offer {mode}, built in their default mode: {ids}.", mode=mode, ids=listed(ids, 30)
+        )
 
 
-def _on_kept_choices(inputs: Inputs, asked: Asked) -> list[str]:
+def _on_kept_choices(inputs: Inputs, asked: Asked) -> list[Phrase]:
     requests = asked.requests if asked.words else asked.wanted.values()
     kept = {
         request.name: {name: value for name, value in _own(request).items() if name not in inputs.config.variables}
         for request in requests
     }
-    return [f"Kept {words}, as typed earlier, for {names}." for words, names in _by_choices(kept)]
+    return [
+        phrase("Kept {words}, as typed earlier, for {names}.", words=words, names=names)
+        for words, names in _by_choices(kept)
+    ]
 
 
-def on_changes(inputs: Inputs, asked: Asked, new: Inventory) -> tuple[list[str], list[Finding]]:
+def on_changes(inputs: Inputs, asked: Asked, new: Inventory) -> tuple[list[Phrase], list[Finding]]:
     """Returns notes on the choices that a publication has dropped, and warnings of the levels that it has moved."""
     named, by_file, others = (dict[str, Choices]() for _ in range(3))
     notes, moves = [], []
@@ -78,38 +91,67 @@ def on_changes(inputs: Inputs, asked: Asked, new: Inventory) -> tuple[list[str],
                 moves.append(_moved(now, was.level.id))
             elif was.level.stage != now.level.stage and now.request.word.isdigit():
                 notes.append(
-                    f"{name} now holds {now.level.name}, in place of {was.level.name}. A number stays as typed."
+                    phrase(
+                        "{name} now holds {new_title}, in place of {old_title}. A number stays as typed.",
+                        name=name,
+                        new_title=now.level.name,
+                        old_title=was.level.name,
+                    )
                 )
-    reasons = (", because it was not typed again", f", because {inputs.config.file.path} has changed that choice", "")
+    reasons = (
+        phrase(", because it was not typed again"),
+        phrase(", because {file} has changed that choice", file=inputs.config.file.path),
+        NOTHING,
+    )
     for group, reason in zip((named, by_file, others), reasons, strict=True):
-        notes += [f"Dropped {words} for {names}{reason}." for words, names in _by_choices(group)]
+        notes += [
+            phrase("Dropped {words} for {names}{reason}.", words=words, names=names, reason=reason)
+            for words, names in _by_choices(group)
+        ]
     return notes, moves
 
 
-def on_failures(inputs: Inputs, asked: Asked, failed: Collection[str]) -> Iterator[str]:
+def on_failures(inputs: Inputs, asked: Asked, failed: Collection[str]) -> Iterator[Phrase]:
     """Yields, for each failed request that comes from an earlier command, how to be rid of it."""
     file, unbidden = os.path.join(inputs.settings.build, layout.REQUESTS), []
     for request in (asked.wanted[name] for name in failed if name in asked.earlier and name not in asked.named):
         if kept := {name: value for name, value in _own(request).items() if name not in inputs.config.variables}:
             yield (
-                f"{request.name} has {as_typed(kept)} from an earlier command, which {file} remembers. To drop that, "
-                f"build `{_task(request)}` again without it. To drop the output, run `clean {_task(request)}`."
+                phrase(
+                    "{request} has {choices} from an earlier command, which {file} remembers. "
+                    "To drop that, build `{task}` again without it. To drop the output, run `clean {task}`.",
+                    request=request.name,
+                    choices=as_typed(kept),
+                    file=file,
+                    task=_task(request),
+                )
             )
         elif request not in asked.requests and not KINDS[request.kind].is_implied:
             unbidden.append(request)
     if unbidden:
         yield (
-            f"An earlier command asked for {listed(request.name for request in unbidden)}, and {file} remembers that. "
-            f"To drop an output, clean it, as in `clean {_task(unbidden[0])}`."
+            phrase(
+                "An earlier command asked for {names}, and {file} remembers that. "
+                "To drop an output, clean it, as in `clean {task}`.",
+                names=listed(request.name for request in unbidden),
+                file=file,
+                task=_task(unbidden[0]),
+            )
         )
 
 
 def _moved(now: Product, old_id: str) -> Finding:
     kind, request = KINDS[now.request.kind], now.request
     assert now.level
-    message = f"{now.level.name} ({now.level.stage}) was level {old_id}, and is now level {request.subject}."
-    consequence = f"Its output has moved to {kind.stem_of(request.subject)}."
-    remedy = f"Scenes in your engine still use the old id {old_id}. Point them at the new one."
+    message = phrase(
+        "{name} ({stage}) was level {old_id}, and is now level {subject}.",
+        name=now.level.name,
+        stage=now.level.stage,
+        old_id=old_id,
+        subject=request.subject,
+    )
+    consequence = phrase("Its output has moved to {place}.", place=kind.stem_of(request.subject))
+    remedy = phrase("Scenes in your engine still use the old id {old_id}. Point them at the new one.", old_id=old_id)
     return Finding("warning", "moved-level", kind.stem_of(old_id), None, message, consequence, remedy, request.name)
 
 
@@ -123,7 +165,7 @@ def _task(request: Request) -> str:
     return f"{request.kind}:{request.subject}".removesuffix(":") + f" {naming}".rstrip()
 
 
-def _by_choices(choices: dict[str, Choices]) -> list[tuple[str, str]]:
+def _by_choices(choices: dict[str, Choices]) -> list[tuple[str, Phrase]]:
     groups: dict[str, list[str]] = {}
     for name, own in choices.items():
         if own:

@@ -9,6 +9,7 @@ from pipeline import layout
 from pipeline.findings import BuildError, unknown
 from pipeline.games import EDITORS
 from pipeline.names import file_name
+from pipeline.phrases import phrase, term
 from pipeline.scene.catalogue import Kind as AssetKind
 from pipeline.steps.inputs import Inputs
 from pipeline.titles import titled
@@ -37,9 +38,9 @@ def _matching(kind: str, name: str, titles: Mapping[str, str]) -> list[str]:
     """`titles` has every name, with a title or an empty one."""
     found = [name] if name in titles else [other for other in titles if not name or fnmatchcase(other, name)]
     if not name and not found:
-        raise BuildError(f"The game has no {kind}s.")
+        raise BuildError(phrase("The game has no {kind}s.", kind=term(kind)))
     if not (found := found or titled(name, titles)):
-        raise unknown(kind, name, [*titles, *filter(None, titles.values())])
+        raise unknown(term(kind), name, [*titles, *filter(None, titles.values())])
     return found
 
 
@@ -66,7 +67,14 @@ def _pack_subjects(inputs: Inputs, name: str) -> list[str]:
         if (slash and kind == folder.removesuffix("s")) or name == f"{kind}s":
             return [f"{kind}/{found}" for found in _matching(kind, rest, inputs.game.titles(kind))]
         if name in inputs.game.assets(kind) and not inputs.levels.called(name):
-            raise BuildError(f'There is no level "{name}". For the {kind}, type {kind}/{name} after the colon.')
+            raise BuildError(
+                phrase(
+                    'There is no level "{name}". For the {asset}, type {kind}/{name} after the colon.',
+                    name=name,
+                    kind=kind,
+                    asset=term(kind),
+                )
+            )
     return LEVELS.find(inputs, name)
 
 
@@ -87,7 +95,7 @@ def _type_of_packed(subject: str) -> str:
 
 def _only_one(inputs: Inputs, name: str) -> list[str]:
     if name:
-        raise BuildError(f'This task takes no name. Leave out ":{name}".')
+        raise BuildError(phrase('This task takes no name. Leave out ":{name}".', name=name))
     return [""]
 
 

@@ -4,6 +4,7 @@ import re
 
 from pipeline.engine.inventory import Request
 from pipeline.findings import BuildError
+from pipeline.phrases import phrase
 from pipeline.settings.choices import Choices, format_in, objects_in
 
 _ESCAPE = re.compile(r"%(3d|[0189][0-9a-f]|7f)")
@@ -22,10 +23,10 @@ def as_typed(choices: Choices) -> str:
 def split(word: str) -> tuple[str, str]:
     """Returns a word's kind and name. `doit list` spells `=` and control characters as %3D and the like."""
     if "＝" in word.partition(":")[0]:
-        raise BuildError(f'"{word}" has a Chinese equals sign. Type an English one.')
+        raise BuildError(phrase('"{word}" has a Chinese equals sign. Type an English one.', word=word))
     kind, colon, name = (
         _ESCAPE.sub(lambda match: chr(int(match[1], 16)), word.lower()).replace("：", ":").partition(":")
     )
     if colon and not name.strip():
-        raise BuildError(f'"{word}" needs a name after the colon.')
+        raise BuildError(phrase('"{word}" needs a name after the colon.', word=word))
     return kind, name.strip()

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pipeline.findings import Finding
+from pipeline.phrases import Phrase
 
 Kind = Literal["stage", "model", "effect", "fighter"]
 
@@ -41,11 +42,11 @@ class Level(Struct, omit_defaults=True):
 
 class Catalogue(Struct):
     levels: list[Level]
-    missing: dict[str, str] = {}
+    missing: dict[str, Phrase] = {}
     """For each level's stage that is not there, sentences on the files that it needs."""
     findings: list[Finding] = []
     """About files that seem meant as a level, and cannot be one."""
-    notes: list[str] = []
+    notes: list[Phrase] = []
     """About what all levels lack."""
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pipeline import limits
 from pipeline.findings import BuildError
+from pipeline.phrases import Phrase, phrase
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import TILE_MARGIN, Primitive
@@ -72,9 +73,17 @@ class SourceMeshes:
     face_materials: Array
 
 
-def require_finite(values: Array, what: str, file: str, line: int | None = None) -> None:
+def require_finite(values: Array, what: Phrase, file: str, line: int | None = None) -> None:
     if not (np.abs(values) <= limits.COORDINATE).all():
-        raise BuildError(f"{what} is not a number, or is past the limit of {limits.COORDINATE:,.0f}.", file, line)
+        raise BuildError(
+            phrase(
+                "{what} is not a number, or is past the limit of {limit:,.0f}.",
+                what=what,
+                limit=limits.COORDINATE,
+            ),
+            file,
+            line,
+        )
 
 
 def assemble(source: SourceMeshes, mesh_count: int) -> tuple[Geometry, list[list[Primitive]]]:

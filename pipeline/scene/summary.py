@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pipeline import limits
 from pipeline.findings import Finding
+from pipeline.phrases import phrase
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import SurfaceKey
 
@@ -34,9 +35,9 @@ def total_size(sizes: Iterable[Size], file: str) -> Size:
         parts, vertices, triangles = parts + size.parts, vertices + size.vertices, triangles + size.triangles
         if parts > limits.PARTS or max(vertices, triangles) > limits.ELEMENTS:
             break
-    limits.require(parts, limits.PARTS, "parts, counting every placed copy,", file)
-    limits.require(vertices, limits.ELEMENTS, "vertices, counting every placed copy,", file)
-    limits.require(triangles, limits.ELEMENTS, "triangles, counting every placed copy,", file)
+    limits.require(parts, limits.PARTS, phrase("parts, counting every placed copy,"), file)
+    limits.require(vertices, limits.ELEMENTS, phrase("vertices, counting every placed copy,"), file)
+    limits.require(triangles, limits.ELEMENTS, phrase("triangles, counting every placed copy,"), file)
     return Size(parts, vertices, triangles)
 
 

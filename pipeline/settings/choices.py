@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pipeline.findings import BuildError, unknown
+from pipeline.phrases import phrase
 
 Choices = dict[str, str]
 """Each value is text, as it was typed."""
@@ -11,20 +12,20 @@ Choices = dict[str, str]
 class Choice(Struct, frozen=True):
     subject: str | None
     """The type of subject that takes this choice. None is any type."""
-    example: str = ""
-    """A task that takes the choice. A choice without an example may stand with any task."""
+    examples: tuple[str, ...] = ()
+    """Tasks that take the choice. A choice without examples may stand with any task."""
     names_an_output: bool = False
 
 
 CHOICES = {
     "mode": Choice("level"),
     "shadow_strength": Choice("level"),
-    "merge": Choice("level", "pack:15, unity:15 or godot:15"),
-    "object": Choice("level", "pack:15", names_an_output=True),
-    "format": Choice(None, "pack:15", names_an_output=True),
-    "detail": Choice("fighter", "fighter:p0"),
-    "team": Choice("fighter", "fighter:p0"),
-    "weapon": Choice("fighter", "fighter:p0"),
+    "merge": Choice("level", ("pack:15", "unity:15", "godot:15")),
+    "object": Choice("level", ("pack:15",), names_an_output=True),
+    "format": Choice(None, ("pack:15",), names_an_output=True),
+    "detail": Choice("fighter", ("fighter:p0",)),
+    "team": Choice("fighter", ("fighter:p0",)),
+    "weapon": Choice("fighter", ("fighter:p0",)),
 }
 LEVEL_CHOICES = ("mode", "shadow_strength")
 ENGINE_CHOICES = (*LEVEL_CHOICES, "merge")
@@ -37,12 +38,12 @@ _FORMATS = ("glb", "obj")
 def format_in(choices: Choices) -> str:
     typed = choices.get("format", _FORMATS[0]).strip().lower()
     if typed not in _FORMATS:
-        raise unknown("format", typed, _FORMATS)
+        raise unknown(phrase("format"), typed, _FORMATS)
     return typed
 
 
 def objects_in(choices: Choices) -> list[str]:
     objects = [name.strip() for name in choices.get("object", "").replace("，", ",").split(",") if name.strip()]
     if "object" in choices and not objects:
-        raise BuildError("object= needs a name.")
+        raise BuildError(phrase("object= needs a name."))
     return objects

@@ -12,6 +12,7 @@ import yaml
 from pipeline import limits
 from pipeline.findings import BuildError, unknown
 from pipeline.io import text
+from pipeline.phrases import phrase, term
 from pipeline.settings.schema import Settings
 from pipeline.settings.values import converted, in_words
 
@@ -30,7 +31,7 @@ def read(file: str) -> tuple[Settings, Lines]:
 
 def _parse(file: str) -> yaml.Node | None:
     try:
-        limits.require(os.path.getsize(file), limits.SETTINGS_BYTES, "bytes", file)
+        limits.require(os.path.getsize(file), limits.SETTINGS_BYTES, phrase("bytes"), file)
         content = text.decode(Path(file).read_bytes(), file, None)
         # In YAML, "D:\new" holds a line break. No setting needs an escape, and Windows takes / as well.
         content = content.replace("\\", "/").expandtabs(2)
@@ -40,14 +41,16 @@ def _parse(file: str) -> yaml.Node | None:
         node: yaml.Node | None = yaml.compose(content, yaml.BaseLoader)
         return node
     except OSError as error:
-        raise BuildError(f"Cannot read the settings: {error.strerror}.", file) from None
+        raise BuildError(phrase("Cannot read the settings: {reason}.", reason=term(error.strerror)), file) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise BuildError(
-            f"This is not YAML: {error.problem}. Write `key: value` with ASCII signs.", file, line
+            phrase("This is not YAML: {problem}. Write `key: value` with ASCII signs.", problem=term(error.problem)),
+            file,
+            line,
         ) from None
     except (yaml.YAMLError, RecursionError) as error:
-        raise BuildError(f"This is not YAML: {str(error).splitlines()[0]}.", file) from None
+        raise BuildError(phrase("This is not YAML: {problem}.", problem=str(error).splitlines()[0]), file) from None
 
 
 def _require_small(root: yaml.Node | None, file: str) -> None:
@@ -61,8 +64,10 @@ def _require_small(root: yaml.Node | None, file: str) -> None:
             waiting += chain.from_iterable(node.value) if isinstance(node, yaml.MappingNode) else node.value
             values += len(node.value)
         line = node.start_mark.line + 1
-        limits.require(values, limits.OBJECTS, "values, with every alias written out,", file, line)
-        limits.require(characters, limits.SETTINGS_BYTES, "characters, with every alias written out,", file, line)
+        limits.require(values, limits.OBJECTS, phrase("values, with every alias written out,"), file, line)
+        limits.require(
+            characters, limits.SETTINGS_BYTES, phrase("characters, with every alias written out,"), file, line
+        )
 
 
 def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], file: str, lines: Lines) -> Any:
@@ -75,22 +80,28 @@ def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], file: str
         try:
             return _value(node, kind)
         except msgspec.ValidationError as error:
-            raise BuildError(f"{keys[-1]} is not valid: {in_words(error)}.", file, line) from None
+            raise BuildError(
+                phrase("{key} is not valid: {fault}.", key=keys[-1], fault=in_words(error)), file, line
+            ) from None
     if not isinstance(node, yaml.MappingNode):
         raise BuildError(
-            "Expected `key: value` here, with an ASCII colon and a space, indented below its parent.", file, line
+            phrase("Expected `key: value` here, with an ASCII colon and a space, indented below its parent."),
+            file,
+            line,
         )
     values = {}
     for key_node, value in node.value:
         key, line = key_node.value, key_node.start_mark.line + 1
         if not isinstance(key, str):
-            raise BuildError("A key must be one name.", file, line)
+            raise BuildError(phrase("A key must be one name."), file, line)
         key = key.lower()
         if (*keys, key) in lines:
-            raise BuildError(f'"{key}" is set on line {lines[*keys, key]} too. Keep one.', file, line)
+            raise BuildError(
+                phrase('"{key}" is set on line {line} too. Keep one.', key=key, line=lines[*keys, key]), file, line
+            )
         lines[*keys, key] = line
         if is_struct and key not in kind.__annotations__:
-            raise unknown("setting", key_node.value, kind.__annotations__, file, line)
+            raise unknown(phrase("setting"), key_node.value, kind.__annotations__, file, line)
         if not (is_struct and _is_nothing(value)):
             inner = kind.__annotations__[key] if is_struct else get_args(kind)[1]
             values[key] = _convert(value, inner, (*keys, key), file, lines)
@@ -106,4 +117,4 @@ def _value(node: yaml.Node, kind: Any) -> Any:
         return converted([node.value] if get_origin(kind) is list else node.value, kind)
     if isinstance(node, yaml.SequenceNode) and all(isinstance(item, yaml.ScalarNode) for item in node.value):
         return converted([item.value for item in node.value], kind)
-    raise msgspec.ValidationError("expected a value or a list of values")
+    raise msgspec.ValidationError(phrase("expected a value or a list of values"))

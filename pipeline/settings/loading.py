@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from pipeline.findings import BuildError, unknown
+from pipeline.phrases import phrase
 from pipeline.settings.choices import CHOICES
 from pipeline.settings.schema import Settings
 from pipeline.settings.values import as_path, converted, in_words
@@ -58,7 +59,7 @@ def load(variables: dict[str, str]) -> Config:
     """Returns the settings of a command, without those that the build directory remembers."""
     for name in variables:
         if name not in VARIABLES:
-            raise unknown("variable", name, VARIABLES)
+            raise unknown(phrase("variable"), name, VARIABLES)
     return weigh(read_file(variables.get("config")), variables, {})
 
 
@@ -86,7 +87,7 @@ def weigh(file: SettingsFile, variables: dict[str, str], remembered: dict[str, A
     settings.mod = list(map(as_path, settings.mod))
     settings.accept = [label for typed in settings.accept for label in re.split("[,，] *", typed) if label]
     if settings.encoding and not _is_code_page(settings.encoding):
-        raise unknown("encoding", settings.encoding, _USUAL_ENCODINGS, *config.place("encoding"))
+        raise unknown(phrase("encoding"), settings.encoding, _USUAL_ENCODINGS, *config.place("encoding"))
     return config
 
 
@@ -106,8 +107,10 @@ def _variable(name: str, value: str, kind: Any) -> Any:
     if kind == list[str]:  # A folder's name may hold a comma.
         return [value] if value else []
     if not value and type(None) not in get_args(kind):
-        raise BuildError(f"{name}= needs a value.")
+        raise BuildError(phrase("{name}= needs a value.", name=name))
     try:
         return converted(value, kind) if value else None
     except msgspec.ValidationError as error:
-        raise BuildError(f"{name}={value} is not valid: {in_words(error)}.") from None
+        raise BuildError(
+            phrase("{name}={value} is not valid: {fault}.", name=name, value=value, fault=in_words(error))
+        ) from None

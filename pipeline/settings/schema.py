@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from pipeline import limits
+from pipeline.phrases import Language
 from pipeline.scene.materials import Blend
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
@@ -55,5 +56,6 @@ class Settings(Struct):
     shadow_strength: Fraction = 1.0
     merge: bool = False
     max_sectors: Annotated[int, Meta(ge=8, le=999)] = 8
+    language: Language | None = None
     three: str | None = None
     levels: dict[str, LevelSettings] = {}

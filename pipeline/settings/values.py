@@ -2,9 +2,11 @@
 
 import os
 import re
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, Union, get_args, get_origin
 
 import msgspec
+
+from pipeline.phrases import Phrase, listed, phrase, verbatim
 
 _BOOLEANS = {"yes": True, "on": True, "no": False, "off": False}
 
@@ -12,9 +14,12 @@ _BOOLEANS = {"yes": True, "on": True, "no": False, "off": False}
 def converted(value: str | list[str], kind: Any) -> Any:
     if isinstance(value, str) and kind in (bool, bool | None):
         return msgspec.convert(_BOOLEANS.get(value.lower(), value), bool, strict=False)
+    kind = (
+        next((own for own in get_args(kind) if get_origin(own) is Literal), kind) if get_origin(kind) is Union else kind
+    )
     if isinstance(value, str) and get_origin(kind) is Literal:
         if value.lower() not in get_args(kind):
-            raise msgspec.ValidationError(f"expected one of {', '.join(get_args(kind))}")
+            raise msgspec.ValidationError(phrase("expected one of {values}", values=listed(get_args(kind), 20)))
         return value.lower()
     if kind not in (str, str | None, list[str]):
         value = [_number(item) for item in value] if isinstance(value, list) else _number(value)
@@ -32,13 +37,20 @@ def _number(typed: str) -> str:
     return re.sub(r"^(-?)\.", r"\g<1>0.", typed)
 
 
-def in_words(error: msgspec.ValidationError) -> str:
-    words = re.sub(r" \| null|, got .*| - at .*|`", "", str(error))
-    for jargon, plain in {
-        "float": "a number",
-        "int": "a whole number",
-        "bool": "yes or no",
-        "array": "a [list]",
-    }.items():
-        words = re.sub(rf"\b{jargon}\b", plain, words)
-    return words[0].lower() + words[1:]
+def in_words(error: msgspec.ValidationError) -> Phrase:
+    """msgspec's own messages are in a programmer's English, such as "Expected `float` >= 0.0"."""
+    if isinstance(error.args[0], Phrase):
+        return error.args[0]
+    kinds = {
+        "float": phrase("a number"),
+        "int": phrase("a whole number"),
+        "bool": phrase("yes or no"),
+        "array": phrase("a [list]"),
+        "str": phrase("one value"),
+    }
+    found = re.match(r"Expected `(\w+)[^`]*`( of length (\d+)| [<>]=? [-\w.+]+)?", str(error))
+    if not found or found[1] not in kinds:
+        return verbatim(error)
+    if found[3]:
+        return phrase("expected a [list] of length {length}", length=found[3])
+    return phrase("expected {kind}{bound}", kind=kinds[found[1]], bound=found[2] or "")

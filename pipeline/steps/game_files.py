@@ -11,6 +11,7 @@ from pipeline.engine.steps import Plan, Step, Waiting, findings_of, reachable, w
 from pipeline.findings import BuildError
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Read
+from pipeline.phrases import Phrase, phrase
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import Picture
 from pipeline.steps import assets, inspection
@@ -34,7 +35,10 @@ def _require_no_errors(graph: Graph, stage: AssetFiles) -> Waiting[None]:
     if errors := [finding for finding in findings_of(reachable(checks)) if finding.severity == "error"]:
         yield from errors
         name = stage.name
-        message = f"`check:{name}` finds errors, so the game's files for {name} are not written. Correct those first."
+        message = phrase(
+            "`check:{name}` finds errors, so the game's files for {name} are not written. Correct those first.",
+            name=name,
+        )
         raise BuildError(message, stage.main.label)
 
 
@@ -82,6 +86,6 @@ def step(graph: Graph, request: Request) -> Step:
     return graph.step(request.name, plan)
 
 
-def advice(inputs: Inputs, stage: str, paths: list[str]) -> str:
+def advice(inputs: Inputs, stage: str, paths: list[str]) -> Phrase:
     folder = os.path.normpath(f"{inputs.settings.build}/{layout.GAME}")
     return inputs.editor.advice(stage, folder, sorted(path.removeprefix(f"{layout.GAME}/") for path in paths))

@@ -15,6 +15,7 @@ from pipeline.games.base import AssetFiles, Game
 from pipeline.games.editing import Editor
 from pipeline.io.files import Files
 from pipeline.io.sources import Source
+from pipeline.phrases import clauses, phrase
 from pipeline.scene.catalogue import Kind
 from pipeline.scene.textures import Texture
 from pipeline.settings.loading import Config
@@ -37,18 +38,24 @@ class Inputs:
         kind, config = recognise(self.files, self.settings.raw), self.config
         mode = config.variables.get("mode") or self.settings.mode
         if mode and not kind.modes:
-            raise BuildError(f"{kind.name.title()} has no modes. Leave mode out.", *config.place("mode"))
+            raise BuildError(
+                phrase("{kind} has no modes. Leave mode out.", kind=kind.name.title()), *config.place("mode")
+            )
         if mode and mode.lower() not in kind.modes:
-            raise unknown("mode", mode, kind.modes, *config.place("mode"))
+            raise unknown(phrase("mode"), mode, kind.modes, *config.place("mode"))
         if config.variables.get("map") and not kind.takes_maps:
-            raise BuildError(f"{kind.name.title()} takes no map=. Put the stage beside the others, in raw=.")
+            raise BuildError(
+                phrase("{kind} takes no map=. Put the stage beside the others, in raw=.", kind=kind.name.title())
+            )
         return kind(self.files, self.build, self.settings, self.maps if kind.takes_maps else {})
 
     @cached_property
     def editor(self) -> Editor:
         if self.game.name in EDITORS:
             return EDITORS[self.game.name](self.game)
-        raise BuildError(f"The levels of {self.game.name.title()} cannot be edited, or written back for the game.")
+        raise BuildError(
+            phrase("The levels of {name} cannot be edited, or written back for the game.", name=self.game.name.title())
+        )
 
     @cached_property
     def levels(self) -> LevelList:
@@ -81,5 +88,5 @@ def recognise(files: Files, folder: str) -> type[Game]:
         chain((it for it in games if it.recognises(files)), (it for it in games if it.accepts(files))), None
     ):
         return game
-    signs = "; ".join(f"{game.known_by} for {name}" for name, game in GAMES.items())
-    raise BuildError(f"There is no game in this folder. Looked for {signs}.", folder)
+    signs = clauses(phrase("{files} for {game}", files=game.known_by, game=name) for name, game in GAMES.items())
+    raise BuildError(phrase("There is no game in this folder. Looked for {signs}.", signs=signs), folder)

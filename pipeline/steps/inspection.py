@@ -9,6 +9,7 @@ from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.findings import BuildError, Finding
 from pipeline.games.base import AssetFiles, Game, Inspection, Progress, ReadOptions
 from pipeline.io.sources import Source
+from pipeline.phrases import phrase
 from pipeline.scene.catalogue import Level
 from pipeline.steps import assets
 from pipeline.steps.graph import Graph
@@ -37,8 +38,8 @@ def compare_images(job: Job, used: Source, hidden: Source) -> None:
         first, second = (images.decode(job.read(source), source.label).convert("RGBA") for source in (used, hidden))
         if first == second:
             return
-    message = f"It hides {hidden.label}, which looks different."
-    words = message, "This one is converted.", "Delete one of them, unless you meant that."
+    message = phrase("It hides {hidden}, which looks different.", hidden=hidden.label)
+    words = message, phrase("This one is converted."), phrase("Delete one of them, unless you meant that.")
     job.findings.append(Finding("warning", "hidden-texture", used.label, None, *words))
 
 

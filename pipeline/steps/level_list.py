@@ -3,9 +3,10 @@
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from pipeline.findings import BuildError, counted, unknown
+from pipeline.findings import BuildError, unknown
 from pipeline.games.base import Game
 from pipeline.names import map_name
+from pipeline.phrases import counted, phrase, sentences
 from pipeline.scene.catalogue import Level
 from pipeline.settings.loading import Config
 from pipeline.settings.schema import LevelSettings
@@ -56,7 +57,15 @@ class LevelList:
         for level in found:
             if level.id not in self.present:
                 lacking, raw = self._game.catalogue.missing[level.stage], self._config.settings.raw
-                raise BuildError(f"Level {level.id} ({level.name}) cannot be built from {raw}. {lacking}")
+                raise BuildError(
+                    phrase(
+                        "Level {level} ({title}) cannot be built from {raw}. {lacking}",
+                        level=level.id,
+                        title=level.name,
+                        raw=raw,
+                        lacking=lacking,
+                    )
+                )
         return found
 
     def _matching(self, pattern: str) -> list[Level]:
@@ -76,25 +85,30 @@ class LevelList:
             if not levels and not own.optional:
                 raise self._unknown(key, *self._config.place("levels", key))
             if levels and own.mode and own.mode.lower() not in self._game.modes:
-                raise unknown("mode", own.mode, self._game.modes, *self._config.place("levels", key, "mode"))
+                raise unknown(phrase("mode"), own.mode, self._game.modes, *self._config.place("levels", key, "mode"))
             for level in levels:
                 found.setdefault(level.id, []).append((key, own))
         return found
 
     def _unknown(self, name: str, file: str = "", line: int | None = None) -> BuildError:
         if name in self._game.models:
-            message = f'"{name}" is taken for a model. A stage has a spawn point, or a row in the level table.'
+            message = phrase(
+                '"{name}" is taken for a model. A stage has a spawn point, or a row in the level table.', name=name
+            )
             return BuildError(message, file, line)
         names = [getattr(level, key) for key in ("id", "stage", "name") for level in self.present.values()]
-        return unknown("level", name, names, file, line)
+        return unknown(phrase("level"), name, names, file, line)
 
     def _no_levels(self) -> BuildError:
         game, catalogue = self._game, self._game.catalogue
-        found = [counted(len(game.models), "model")]
+        found = counted(len(game.models), "{count:,} model", "{count:,} models")
         if catalogue.levels:
-            found.append(f"{counted(len(catalogue.levels), 'level')} whose files are not all there")
-        message = f"There is no level to build. Looked for {game.level_files}. Found {', and '.join(found)}."
+            levels = counted(len(catalogue.levels), "{count:,} level", "{count:,} levels")
+            found = phrase("{models}, and {levels} whose files are not all there", models=found, levels=levels)
+        message = phrase(
+            "There is no level to build. Looked for {files}. Found {found}.", files=game.level_files, found=found
+        )
         if catalogue.missing:  # The longest words are about a stage that is partly there, and say the most.
-            stage = max(catalogue.missing, key=lambda stage: len(catalogue.missing[stage]))
-            message += f" For {stage}: {catalogue.missing[stage]}"
+            stage, needs = max(catalogue.missing.items(), key=lambda item: len(str(item[1])))
+            message = sentences(message, phrase("For {stage}: {needs}", stage=stage, needs=needs))
         return BuildError(message, self._config.settings.raw)

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from pipeline import layout, limits
-from pipeline.findings import BuildError, listed, unknown
+from pipeline.findings import BuildError, unknown
+from pipeline.phrases import listed, phrase, term
 from pipeline.scene.catalogue import Level
 from pipeline.scene.materials import Blend
 from pipeline.scene.options import ByObject, Mirror, SceneOptions, names_of
@@ -43,7 +44,15 @@ def is_merged(inputs: Inputs, level: Level, choices: Choices) -> bool:
 
 def not_offered(level: Level, mode: str, file: str = "", line: int | None = None) -> BuildError:
     return BuildError(
-        f"Level {level.id} ({level.name}) does not offer {mode}. It has {listed(level.modes)}.", file, line
+        phrase(
+            "Level {level} ({title}) does not offer {mode}. It has {modes}.",
+            level=level.id,
+            title=level.name,
+            mode=mode,
+            modes=listed(level.modes),
+        ),
+        file,
+        line,
     )
 
 
@@ -68,7 +77,9 @@ def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
         for name, probe in own.probes.items():
             if probe.position and probe.object:
                 place = inputs.config.place("levels", key, "probes", name)
-                raise BuildError(f'The probe "{name}" has both a position and an object. Keep one.', *place)
+                raise BuildError(
+                    phrase('The probe "{name}" has both a position and an object. Keep one.', name=name), *place
+                )
         options.hide += own.hide
         options.remove += own.remove
         options.activate += own.activate
@@ -76,7 +87,7 @@ def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
         options.frames |= own.frames
         blend |= own.blend
         probes |= own.probes
-        limits.require(len(probes), limits.PROBES, "probes", *inputs.config.place("levels", key, "probes"))
+        limits.require(len(probes), limits.PROBES, phrase("probes"), *inputs.config.place("levels", key, "probes"))
         reflections |= {name: (key, reflection) for name, reflection in own.reflect.items()}
     for name, (key, reflection) in reflections.items():
         wanted = reflection.probe.lower()
@@ -84,7 +95,10 @@ def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
             probes.setdefault(CENTRE, Probe())
         elif wanted not in probes:
             raise unknown(
-                "probe", wanted, [*probes, CENTRE], *inputs.config.place("levels", key, "reflect", name, "probe")
+                phrase("probe"),
+                wanted,
+                [*probes, CENTRE],
+                *inputs.config.place("levels", key, "reflect", name, "probe"),
             )
         faces = tuple(layout.faces(layout.probe(level.id, wanted)))
         options.mirrors[name] = Mirror(wanted, faces, reflection.tint, reflection.amount)
@@ -103,7 +117,12 @@ def require_objects(inputs: Inputs, level: Level, stage: Summary) -> None:
             what = "placement" if keys[0] in ("clips", "frames", "activate") else "object"
             if name.lower() not in spellings(what):
                 place = inputs.config.place("levels", key, *keys)
-                raise unknown(f"{what} in level {level.id} called", name, labels[what], *place)
+                raise unknown(
+                    phrase("{what} in level {level} called", what=term(what), level=level.id),
+                    name,
+                    labels[what],
+                    *place,
+                )
 
 
 def require_clips_and_materials(inputs: Inputs, level: Level, stage: Summary, models: dict[str, Summary]) -> None:
@@ -113,8 +132,10 @@ def require_clips_and_materials(inputs: Inputs, level: Level, stage: Summary, mo
         for placed in stage.placements if own.clips else ():
             for name in own.clips.keys() & names_of(placed.label):
                 if placed.asset in models and own.clips[name] >= (count := len(models[placed.asset].clips)):
-                    has = f"clips 0 to {count - 1}" if count else "none"
-                    message = f"There is no clip {own.clips[name]}: {placed.asset} has {has}."
+                    has = phrase("clips 0 to {last}", last=count - 1) if count else phrase("none")
+                    message = phrase(
+                        "There is no clip {clip}: {asset} has {has}.", clip=own.clips[name], asset=placed.asset, has=has
+                    )
                     raise BuildError(message, *inputs.config.place("levels", key, "clips", name))
 
 
@@ -130,9 +151,16 @@ def require_frames(
                     number = (state_in(starts, options.mode, placed.entry) or PropState()).clip
                 first, last = spans[number] if number < len(spans) else (0, 0)
                 if not first <= own.frames[name] <= last:
-                    message = f"{placed.label} plays clip {number}, which has the frames {first} to {last}."
+                    message = phrase(
+                        "{placed} plays clip {number}, which has the frames {first} to {last}.",
+                        placed=placed.label,
+                        number=number,
+                        first=first,
+                        last=last,
+                    )
                     raise BuildError(
-                        f"{message} Choose one of them.", *inputs.config.place("levels", key, "frames", name)
+                        phrase("{message} Choose one of them.", message=message),
+                        *inputs.config.place("levels", key, "frames", name),
                     )
 
 
@@ -142,7 +170,7 @@ def _require_materials(inputs: Inputs, level: Level, key: str, own: LevelSetting
     }
     for name in own.blend.keys() - known:
         place = inputs.config.place("levels", key, "blend", name)
-        raise unknown(f"material in level {level.id} called", name, sorted(known), *place)
+        raise unknown(phrase("material in level {level} called", level=level.id), name, sorted(known), *place)
 
 
 def _objects_named(own: LevelSettings) -> Iterator[tuple[tuple[str, ...], str]]:

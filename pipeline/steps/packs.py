@@ -15,9 +15,10 @@ from pipeline.export.gltf.shared_files import SharedFrames
 from pipeline.export.gltf.stand_ins import for_gltf
 from pipeline.export.obj.stand_ins import for_obj
 from pipeline.export.textures.variants import VariantChooser
-from pipeline.findings import BuildError, listed, unknown
+from pipeline.findings import BuildError, unknown
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
+from pipeline.phrases import listed, phrase
 from pipeline.scene.options import names_of
 from pipeline.settings.choices import format_in, objects_in
 from pipeline.steps import fighters, probes
@@ -90,11 +91,13 @@ def _as_spelled(objects: list[str], planned: LevelPlan, must_exist: bool) -> lis
         if labels := by_name.get(name.lower()):
             spelled.append(f"{labels[0]}#1"[: len(name)])
         elif must_exist:
-            raise unknown(f"object in level {planned.level.id} called", name, known)
+            raise unknown(phrase("object in level {id} called", id=planned.level.id), name, known)
         elif not spelled:
             return []
     if must_exist and objects and not any(known[label] for label in pack_labels(spelled, known)):
-        raise BuildError(f"The game draws nothing of {listed(spelled)}, so there is nothing to pack.")
+        raise BuildError(
+            phrase("The game draws nothing of {spelled}, so there is nothing to pack.", spelled=listed(spelled))
+        )
     return spelled
 
 

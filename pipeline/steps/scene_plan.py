@@ -14,6 +14,7 @@ from pipeline.export.textures.variants import VariantChooser
 from pipeline.findings import Finding, did_you_mean, misread
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
+from pipeline.phrases import phrase, term
 from pipeline.scene.catalogue import Kind
 from pipeline.scene.materials import Blend
 from pipeline.scene.options import SceneOptions
@@ -161,7 +162,11 @@ def _with_parts(plan: ScenePlan, root: Summary) -> Waiting[ScenePlan]:
                 if step := sound_step(graph, name):
                     sounds[name] = step
                 else:
-                    words = f'The sound "{name}" is not in the game.', "It is silent.", misread(name) or "Add the file."
+                    words = (
+                        phrase('The sound "{name}" is not in the game.', name=name),
+                        phrase("It is silent."),
+                        misread(name) or phrase("Add the file."),
+                    )
                     yield Finding("warning", "missing-sound", summary.placed_in, None, *words, name)
         parsed = yield from assets.read_all(graph, list(new.values()))
         for asset in parsed:
@@ -178,8 +183,17 @@ def summaries(parsed: dict[str, ParsedAsset]) -> dict[str, Summary]:
 def _missing(graph: Graph, kind: Kind, holder: Summary, placement: Placement) -> Finding:
     name = placement.asset
     nearest = graph.once(("nearest", kind, name), lambda: did_you_mean(name, graph.game.assets(kind), 0.85))
-    remedy = misread(placement.as_written) or nearest or f"Add its files beside those of the other {kind}s."
-    message = f'{placement.label} places the {kind} "{placement.as_written}", which the game does not have.'
+    remedy = (
+        misread(placement.as_written)
+        or nearest
+        or phrase("Add its files beside those of the other {kind}s.", kind=term(kind))
+    )
+    message = phrase(
+        '{placement} places the {kind} "{as_written}", which the game does not have.',
+        placement=placement.label,
+        kind=term(kind),
+        as_written=placement.as_written,
+    )
     return Finding(
-        "warning", f"missing-{kind}", holder.placed_in, placement.line, message, "It is left out.", remedy, name
+        "warning", f"missing-{kind}", holder.placed_in, placement.line, message, phrase("It is left out."), remedy, name
     )

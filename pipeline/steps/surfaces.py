@@ -9,6 +9,7 @@ from pipeline.engine.steps import Shared, Step, Waiting, wait_for_all
 from pipeline.export.textures.atlas import MOST_CELLS, evenly_timed
 from pipeline.export.textures.variants import Variant, VariantChooser
 from pipeline.io.sources import Source
+from pipeline.phrases import phrase
 from pipeline.scene.materials import Blend, Material
 from pipeline.scene.summary import Summary
 from pipeline.scene.textures import Surface, SurfaceKey, Texture, TextureFiles
@@ -110,4 +111,4 @@ def surface_plan(
 
 
 def require_few_frames(count: int, asset: Summary) -> None:
-    limits.require(count, limits.LISTED_FRAMES, "frames, counting each material's flip-book,", asset.placed_in)
+    limits.require(count, limits.LISTED_FRAMES, phrase("frames, counting each material's flip-book,"), asset.placed_in)

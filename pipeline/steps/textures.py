@@ -6,8 +6,9 @@ from pipeline import layout
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Plan, Step, Waiting, Work
 from pipeline.export.textures.variants import Bake
-from pipeline.findings import BuildError, Finding, listed
+from pipeline.findings import BuildError, Finding
 from pipeline.games.base import AssetFiles
+from pipeline.phrases import listed, phrase
 from pipeline.scene.catalogue import Sky, SkyFace
 from pipeline.scene.materials import Material
 from pipeline.scene.textures import Picture, Texture
@@ -84,7 +85,14 @@ def _only_step(graph: Graph, stem: str, pictures: list[Picture | None], make: Ca
     """Names are made so that different images never meet in one file. If they ever do, neither may be wrong."""
     labels = [source.label for picture in pictures if picture for source in (picture.image, picture.mask) if source]
     if (first := graph.once(stem, lambda: labels)) != labels:
-        raise BuildError(f"It would be made both from {listed(first)} and from {listed(labels)}. Rename one.", stem)
+        raise BuildError(
+            phrase(
+                "It would be made both from {first} and from {labels}. Rename one.",
+                first=listed(first),
+                labels=listed(labels),
+            ),
+            stem,
+        )
     return graph.step(f"texture:{stem[_PREFIX:]}", make)
 
 
@@ -106,9 +114,11 @@ def plan_sky(graph: Graph, stage: AssetFiles, sky: Sky) -> Waiting[Step | None]:
         name: graph.game.find_texture(stage, Material(name, face.texture)).frames[0] for name, face in sky.faces.items()
     }
     if lacking := [sky.faces[name].texture for name, picture in pictures.items() if not picture]:
-        message = f"The sky {sky.name} lacks {', '.join(lacking)}."
-        remedy = "Copy them from the game into the folder of its other skies."
-        yield Finding("warning", "missing-sky", stage.main.label, None, message, "There is no sky.", remedy, sky.name)
+        message = phrase("The sky {sky} lacks {names}.", sky=sky.name, names=", ".join(lacking))
+        remedy = phrase("Copy them from the game into the folder of its other skies.")
+        yield Finding(
+            "warning", "missing-sky", stage.main.label, None, message, phrase("There is no sky."), remedy, sky.name
+        )
         return None
     folder = layout.sky(sky.name)
     sides = {name: (picture, sky.faces[name]) for name, picture in pictures.items() if picture}

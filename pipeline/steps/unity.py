@@ -14,6 +14,7 @@ from pipeline.export.manifest import LevelFacts
 from pipeline.export.textures.variants import in_sequence
 from pipeline.games.base import AssetFiles
 from pipeline.io.sources import Source
+from pipeline.phrases import phrase
 from pipeline.scene.materials import Sun
 from pipeline.scene.options import SceneOptions
 from pipeline.scene.roster import Roster
@@ -75,7 +76,7 @@ def write_assets(job: Job, common: Common, assets: list[PlayableAsset]) -> None:
     for asset in assets:
         scene, takes = asset.load(job, shared)
         keys |= {it.shared_as or (asset.name, it.name): len(it.times) * len(it.animation.entries) for it in takes}
-        limits.require(sum(keys.values()), limits.FIGHTER_KEYS, "keys in the fighters' clips", common.path)
+        limits.require(sum(keys.values()), limits.FIGHTER_KEYS, phrase("keys in the fighters' clips"), common.path)
         package.add_asset(scene, takes)
     job.write(common.path, package.packed())
 

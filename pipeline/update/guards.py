@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from pipeline import layout
-from pipeline.findings import BuildError, listed
+from pipeline.findings import BuildError
 from pipeline.io.folders import is_in_unity_project, is_ours
+from pipeline.phrases import listed, phrase
 from pipeline.program import program
 from pipeline.requests import paths
 from pipeline.requests.kinds import type_of
@@ -19,7 +20,9 @@ from pipeline.steps.inputs import Inputs
 def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iterable[str] = ()) -> None:
     """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
     if os.path.realpath(path) == os.path.realpath(config.file.path):
-        raise BuildError(f"{variable}={path} would overwrite the settings. Choose another.")
+        raise BuildError(
+            phrase("{variable}={path} would overwrite the settings. Choose another.", variable=variable, path=path)
+        )
     target = Path(os.path.realpath(path))
     if variable != "build" and is_within(target, Path(config.settings.build, layout.NIGHTLY)):
         return
@@ -30,8 +33,20 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iter
         if (inside and not (variable == "build" and _is_own_folder_in_unity(target, game))) or any(
             is_within(game, folder) for folder in written
         ):
-            own = "a new folder" if variable == "build" and is_in_unity_project(game) else "a place outside it"
-            raise BuildError(f"{variable}={path} would write into the game's files in {name}. Choose {own}.")
+            own = (
+                phrase("a new folder")
+                if variable == "build" and is_in_unity_project(game)
+                else phrase("a place outside it")
+            )
+            raise BuildError(
+                phrase(
+                    "{variable}={path} would write into the game's files in {name}. Choose {own}.",
+                    variable=variable,
+                    path=path,
+                    name=name,
+                    own=own,
+                )
+            )
 
 
 def require_place_for_a_mod(inputs: Inputs, folder: str) -> None:
@@ -39,11 +54,20 @@ def require_place_for_a_mod(inputs: Inputs, folder: str) -> None:
     settings, target = inputs.settings, Path(os.path.realpath(folder))
     if is_within(target, Path(settings.raw)) or any(_is_install(inputs, place) for place in (target, *target.parents)):
         raise BuildError(
-            f"to={folder} is in the game's folder, where nothing is ever written. Choose a place outside it."
+            phrase(
+                "to={folder} is in the game's folder, where nothing is ever written. Choose a place outside it.",
+                folder=folder,
+            )
         )
     for own in filter(None, (settings.raw, settings.build, settings.cache)):
         if is_within(Path(own), target) or is_within(target, Path(own)):
-            raise BuildError(f"to={folder} holds {own}, or lies in it. Choose a folder of its own, such as to=MyMod.")
+            raise BuildError(
+                phrase(
+                    "to={folder} holds {own}, or lies in it. Choose a folder of its own, such as to=MyMod.",
+                    folder=folder,
+                    own=own,
+                )
+            )
 
 
 def _is_install(inputs: Inputs, folder: Path) -> bool:
@@ -79,6 +103,13 @@ def refuse_a_folder_too_deep(inputs: Inputs) -> None:
             present = inputs.levels.present
         if lost := dict.fromkeys(level_id for level_id in built if level_id not in present):
             raise BuildError(
-                f"raw={settings.raw} is inside the folder that {settings.build} was built from, and lacks its levels "
-                f"{listed(lost)}. Did you mean raw={last}? To start again from here, run `{program()} clean` first."
+                phrase(
+                    "raw={raw} is inside the folder that {build} was built from, and lacks its levels {lost}. "
+                    "Did you mean raw={last}? To start again from here, run `{program} clean` first.",
+                    raw=settings.raw,
+                    build=settings.build,
+                    lost=listed(lost),
+                    last=last,
+                    program=program(),
+                )
             )

@@ -11,6 +11,7 @@ from pipeline.engine.inventory import Inventory
 from pipeline.engine.storage import writing
 from pipeline.findings import BuildError, misread
 from pipeline.io.sources import Reader, Source
+from pipeline.phrases import Phrase, lines, phrase
 from pipeline.requests import asking, choosing, lasting, maps
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import OUTPUT_ROOTS
@@ -71,25 +72,29 @@ def _build_directory(config: Config, on_wait: Callable[[str], None] | None) -> I
 
 def _with_settings_in_use(error: BuildError, config: Config) -> BuildError:
     found = error.finding
-    lines = [found.message, *(lasting.in_use(config) if config.remembered else ())]
-    return BuildError("\n".join(lines), found.file, found.line)
+    parts = [found.message, *(lasting.in_use(config) if config.remembered else ())]
+    return BuildError(lines(parts), found.file, found.line)
 
 
 def require_sources(config: Config) -> None:
-    def missing(name: str, folder: str, remedy: str) -> BuildError:
+    def missing(name: str, folder: str, remedy: Phrase) -> BuildError:
         remedy = lasting.origin(config.settings.build, name) if name in config.remembered else remedy
-        return BuildError(f"There is no such folder. {remedy}", folder)
+        return BuildError(phrase("There is no such folder. {remedy}", remedy=remedy), folder)
 
     raw = config.settings.raw
     if os.path.isfile(raw):
-        raise BuildError("This is a file. Point raw= at the game's folder.", raw)
+        raise BuildError(phrase("This is a file. Point raw= at the game's folder."), raw)
     if not os.path.isdir(raw):
         if "raw" not in config.lasting and not os.path.exists(config.file.path):
-            raise BuildError(f"This folder has no {config.file.path}. Go to your workspace, or point raw= at the game.")
-        raise missing("raw", raw, misread(raw) or "Point raw= at the game.")
+            raise BuildError(
+                phrase(
+                    "This folder has no {path}. Go to your workspace, or point raw= at the game.", path=config.file.path
+                )
+            )
+        raise missing("raw", raw, misread(raw) or phrase("Point raw= at the game."))
     for folder in config.settings.mod:
         if not os.path.isdir(folder):
-            raise missing("mod", folder, "Point mod= at a folder that is laid out like the game's.")
+            raise missing("mod", folder, phrase("Point mod= at a folder that is laid out like the game's."))
     maps.require_usable(config)
 
 

@@ -8,6 +8,7 @@ from pipeline.engine.holding import Candidate, held_back
 from pipeline.engine.inventory import BuiltLevel, Inventory, Product, Request
 from pipeline.engine.steps import Plan, Step
 from pipeline.io.sources import Source
+from pipeline.phrases import phrase
 from pipeline.requests import asking, lasting, paths, remarks
 from pipeline.requests.asking import Words
 from pipeline.requests.kinds import KINDS, own_choices, type_of
@@ -62,7 +63,7 @@ class Update:
         for name, new in self._schedule.finished().items():
             step, is_in_place = self._schedule.steps[name][1], name in self._old.products or not new.digests
             if forecasts[step].verdict == "fresh" and (new.stored or not is_in_place):
-                forecasts[step] = Forecast("will run", ["its files are built, but not yet in place"])
+                forecasts[step] = Forecast("will run", [phrase("its files are built, but not yet in place")])
         return forecasts
 
     @property

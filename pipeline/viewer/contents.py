@@ -13,6 +13,7 @@ from pipeline.engine.steps import Step, reachable
 from pipeline.export.report.cards import Blank
 from pipeline.findings import BuildError, Finding
 from pipeline.names import uri
+from pipeline.phrases import NOTHING, Phrase
 from pipeline.scene.catalogue import Kind
 from pipeline.scene.summary import Summary
 from pipeline.steps.inputs import Inputs
@@ -31,7 +32,7 @@ class Subject(Struct):
     aliases: list[str] = []
     state: Literal["asked", "needed", "failed", "not asked", "absent"] = "not asked"
     """An asset is needed if the command builds it only for a level. A level is absent if its files are."""
-    lacks: str = ""
+    lacks: Phrase = NOTHING
     """The words that say which files an absent level lacks."""
     errors: list[Finding] = []
     blank: Blank | None = None

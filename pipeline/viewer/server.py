@@ -13,8 +13,9 @@ import msgspec
 
 from pipeline import layout
 from pipeline.findings import BuildError
+from pipeline.phrases import Language, chinese_for, phrase, term
 from pipeline.viewer.contents import for_the_page
-from pipeline.viewer.status import Status
+from pipeline.viewer.status import Status, for_json
 from pipeline.viewer.three import FILES, Origin, Three
 
 _STATIC = Path(__file__).with_name("static")
@@ -71,7 +72,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND)
             return
         except BuildError as error:  # No mirror has three.js. The page shows why.
-            outcome, suffix, body = HTTPStatus.BAD_GATEWAY, ".txt", str(error).encode()
+            language: Language = "zh" if self.headers.get("Accept-Language", "").startswith("zh") else "en"
+            outcome, suffix, body = HTTPStatus.BAD_GATEWAY, ".txt", error.finding.words.in_language(language).encode()
         self.send_response(outcome)
         self.send_header("Content-Type", _TYPES[suffix])
         self.send_header("Content-Length", str(len(body)))
@@ -87,11 +89,11 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "/":
             return _file(_STATIC, "index.html")
         if path == "/chinese.json":
-            return _file(_STATIC.parents[1], "chinese.json")
+            return ".json", msgspec.json.encode(chinese_for())
         if path == "/status":
-            return ".json", msgspec.json.encode(msgspec.structs.asdict(server.status) | {"contents": None})
+            return ".json", msgspec.json.encode(for_json(msgspec.structs.asdict(server.status) | {"contents": None}))
         if path == "/contents":
-            return ".json", msgspec.json.encode(for_the_page(server.status.contents, server.build))
+            return ".json", msgspec.json.encode(for_json(for_the_page(server.status.contents, server.build)))
         if top == "viewer":
             return _file(_STATIC, rest)
         if top == "three" and rest in FILES:
@@ -119,7 +121,13 @@ def serving(build: str, outputs: Collection[str], three: Origin, status: Status,
     try:
         server = _Server(("127.0.0.1", port), _Handler)
     except OSError as error:
-        raise BuildError(f"Cannot listen on port {port}: {error.strerror}. Choose another with port=.") from None
+        raise BuildError(
+            phrase(
+                "Cannot listen on port {port}: {reason}. Choose another with port=.",
+                port=port,
+                reason=term(error.strerror),
+            )
+        ) from None
     server.build, server.outputs, server.three, server.status = Path(build), outputs, library, status
     Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     try:

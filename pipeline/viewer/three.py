@@ -15,6 +15,7 @@ from urllib.request import Request, urlopen
 from pipeline import layout
 from pipeline.engine.storage import read_or_nothing, write_whole
 from pipeline.findings import BuildError
+from pipeline.phrases import lines, phrase, term, verbatim
 
 VERSION = "0.188.0"
 FILES = {
@@ -76,13 +77,17 @@ class Three:
                 with urlopen(request, timeout=_SECONDS_TO_ANSWER) as response:
                     data: bytes = response.read(_MOST_BYTES)
             except (OSError, ValueError, HTTPException) as error:
-                faults.append(f"{mirror}: {error}")
+                faults.append(verbatim(f"{mirror}: {error}"))
                 continue
             if _is_intact(name, data):
                 self._mirrors.sort(key=mirror.__ne__)
                 return data
-            faults.append(f"{mirror}: its {name} is not that of three.js {VERSION}")
-        raise BuildError("\n".join(faults))
+            faults.append(
+                phrase(
+                    "{mirror}: its {name} is not that of three.js {version}", mirror=mirror, name=name, version=VERSION
+                )
+            )
+        raise BuildError(lines(faults))
 
 
 def _is_intact(name: str, data: bytes) -> bool:
@@ -90,7 +95,7 @@ def _is_intact(name: str, data: bytes) -> bool:
 
 
 def _read_local(path: Path) -> dict[str, bytes]:
-    wanted = f"three= must name a folder, a .zip or a .tgz that holds three.js {VERSION}."
+    wanted = phrase("three= must name a folder, a .zip or a .tgz that holds three.js {version}.", version=VERSION)
     try:
         if path.is_dir():
             return {name: (path / name).read_bytes() for name in FILES}
@@ -105,12 +110,22 @@ def _read_local(path: Path) -> dict[str, bytes]:
             found = {name: file.read() for name, file in opened if file}
             return {name: found[name] for name in FILES}
     except KeyError as error:
-        raise BuildError(f"It lacks {error.args[0]}. {wanted}", str(path)) from None
+        raise BuildError(phrase("It lacks {arg}. {wanted}", arg=error.args[0], wanted=wanted), str(path)) from None
     except OSError as error:
         lacking = Path(error.filename or path).name
-        raise BuildError(f"Cannot read {lacking}: {error.strerror or error}. {wanted}", str(path)) from None
+        raise BuildError(
+            phrase(
+                "Cannot read {lacking}: {reason}. {wanted}",
+                lacking=lacking,
+                reason=term(error.strerror or error),
+                wanted=wanted,
+            ),
+            str(path),
+        ) from None
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        raise BuildError(f"This is not an archive, or it is damaged. {wanted}", str(path)) from None
+        raise BuildError(
+            phrase("This is not an archive, or it is damaged. {wanted}", wanted=wanted), str(path)
+        ) from None
 
 
 def _members(names: Sequence[str]) -> dict[str, str]:

@@ -53,7 +53,7 @@ def test_a_broken_reference_is_found(project):
     (project.out / "textures/sn01/falls2.jpg").unlink()
     (project.out / "models/bbox01.bin").write_bytes(b"")
     assert len(broken(project.out / "levels/2/level.gltf")) == 2
-    assert broken(project.out / "levels/2/level.json") == ["../../textures/sn01/falls2.jpg is missing"]
+    assert list(map(str, broken(project.out / "levels/2/level.json"))) == ["../../textures/sn01/falls2.jpg is missing"]
 
 
 def test_the_workflows_pass_actionlint():

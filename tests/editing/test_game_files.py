@@ -210,7 +210,7 @@ def test_names_that_the_game_cannot_hold_are_changed(tmp_path):
     meshes, described = glbs.game_files(project.out / "game", "sn99")
     names = ["Floor", "a_b", "城墙" * 6, "城墙" * 6 + "#2"]
     assert [it.name for it in meshes.objects] == [it.name for it in described.entries[:4]] == names
-    assert '"a b😀" → a_b' in warning.message
+    assert '"a b😀" → a_b' in str(warning.message)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,14 @@
 """The extension's editor, in Blender. One run of Blender serves all these tests."""
 
-import ast
-import re
-import runpy
 import shutil
 
 import numpy as np
 import pytest
 from support import edits, glbs, levels
 from support.gltf import validate
-from support.project import CHECKOUT, image, pixels
+from support.project import image, pixels
 
-EXTENSION = CHECKOUT / "pipeline/export/blender/extension"
-CHINESE = runpy.run_path(str(EXTENSION / "chinese.py"))["CHINESE"]
+from pipeline.phrases import chinese_for
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +32,7 @@ def done(tmp_path_factory, blender, edited):
         round_trips={"files": [folder / "sn31.glb"], "folder": folder / "foreign"},
         save_blend={"file": glb, "folder": folder},
         panels={"file": glb, "names": ["Pavilion", "D_BBox01", "Waypoint000"]},
-        translations={"texts": list(CHINESE)},
+        translations={"texts": list(chinese_for("Blender"))},
         open_bad_files={"files": [folder / name for name in bad]},
     )
     return folder, results
@@ -118,25 +114,4 @@ def test_the_panels_show_what_each_object_has(done):
 
 
 def test_blenders_own_chinese_hides_none_of_ours(done):
-    assert done[1]["translations"] == CHINESE
-
-
-def test_every_text_of_the_extension_has_its_chinese():
-    """A text for the user begins with a capital, and stands in a call, a label or an operator's docstring."""
-    texts = set()
-    for path in (
-        EXTENSION / "__init__.py",
-        EXTENSION / "source.py",
-        *EXTENSION.glob("editor/*.py"),
-        EXTENSION / "images.py",
-    ):
-        module = ast.parse(path.read_text("utf-8"))
-        docstrings = {it.value for it in ast.walk(module) if isinstance(it, ast.Expr)}
-        for it in ast.walk(module):
-            if isinstance(it, ast.ClassDef) and "bl_idname" in ast.unparse(it) and ast.get_docstring(it):
-                texts.add(ast.get_docstring(it))
-            elif isinstance(it, ast.Constant) and it not in docstrings and isinstance(it.value, str):
-                texts |= {it.value} if re.match(r"([A-Z][a-z']*|\{\w+\})( |-|$)", it.value) else set()
-    assert texts - CHINESE.keys() == {"Meteor", "Waypoint", "Copy", "Alpha"}  # These are names in Blender's data.
-    assert CHINESE.keys() <= texts
-    assert all(sorted(re.findall(r"\{\w+\}", it)) == sorted(re.findall(r"\{\w+\}", CHINESE[it])) for it in CHINESE)
+    assert done[1]["translations"] == chinese_for("Blender")

@@ -50,7 +50,7 @@ def test_a_mesh_without_colours_is_shaded_and_that_is_said():
     assert shade_of[0, 0, 1] == [255, 0, 0, 255]
     assert shade_of[0, 0, 1][0] > shade_of[1, 0, 0][0] > shade_of[-1, 0, 0][0] > shade_of[0, 0, -1][0] > 100
     (finding,) = contents.findings
-    assert finding.code == "simple-shading" and "Floor" in finding.message and "Big pillar" in finding.message
+    assert finding.code == "simple-shading" and "Floor" in str(finding.message) and "Big pillar" in str(finding.message)
 
 
 def test_an_unlit_material_is_not_shaded():
@@ -157,7 +157,7 @@ def animate_the_group(document):
 )
 def test_what_the_game_cannot_hold_names_the_object_and_the_remedy(change, code, name):
     (finding,) = (it for it in read(changed(ORDINARY, change)).findings if it.code == code)
-    assert finding.message.endswith(f": {name}.") and finding.remedy
+    assert str(finding.message).endswith(f": {name}.") and str(finding.remedy)
 
 
 def props_after(*props, stage="sn14"):
@@ -168,7 +168,7 @@ def props_after(*props, stage="sn14"):
         add_node(document, name=name, translation=[x, 0, 0], extras=extras)
     contents = read(glbs.joined(document, b""), stage)
     in_order = sorted(contents.described.entries, key=lambda entry: entry.position[0])
-    return [entry.name for entry in in_order], [finding.message for finding in contents.findings]
+    return [entry.name for entry in in_order], [str(finding.message) for finding in contents.findings]
 
 
 def test_a_copied_crate_gets_a_free_number_and_the_nearest_loot_the_same():

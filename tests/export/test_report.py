@@ -120,7 +120,7 @@ def test_a_mod_s_unused_file_is_a_warning_of_the_page_and_of_the_build(project):
     (project.root / "mod/sn14").mkdir(parents=True)
     (project.root / "mod/sn14/stone.png").write_bytes(b"other")
     (warning,) = project.must_build("report", mod=project.root / "mod").warnings
-    assert "the mod's sn14/stone.png" in warning.message
+    assert "the mod's sn14/stone.png" in str(warning.message)
     assert str(warning) in Page(project).text("warnings")
 
 

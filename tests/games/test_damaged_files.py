@@ -59,7 +59,7 @@ def test_a_model_s_pos_full_of_junk(project, data):
 def test_an_empty_pos_gives_one_clip(project, data):
     project.write("cmodel/BBox01.pos", data)
     (warning,) = project.must_build("model:bbox01").warnings
-    assert (warning.file, warning.message) == ("cmodel/BBox01.pos", "This POS is empty.")
+    assert (warning.file, str(warning.message)) == ("cmodel/BBox01.pos", "This POS is empty.")
     assert len(Gltf(project.out / "models/bbox01.gltf").json["animations"]) == 1
 
 

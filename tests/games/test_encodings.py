@@ -27,7 +27,7 @@ def test_big5_names_get_one_warning_whose_advice_works(tmp_path, name, as_text):
     project = stage_with(tmp_path, name, "big5", as_text)
     (warning,) = project.must_build().warnings
     assert warning.code == "encoding"
-    assert warning.remedy == f'If "{name}" is meant, the file is in Big5. Set encoding=big5.'
+    assert str(warning.remedy) == f'If "{name}" is meant, the file is in Big5. Set encoding=big5.'
     assert stages.level(project, encoding="big5").node(name)
     assert project.result.warnings == []
     assert project.must_build(encoding="gb18030").warnings == []
@@ -36,12 +36,12 @@ def test_big5_names_get_one_warning_whose_advice_works(tmp_path, name, as_text):
 def test_big5_names_in_a_skeleton(project, sample_files):
     project.write("pmodel/p0.bnc", sample_files["pmodel/p0.bnc"].replace(b"bau_Head", "頭部".encode("big5")))
     (warning,) = project.must_build("fighter:p0").warnings
-    assert warning.file == "pmodel/p0.bnc" and '"頭部" is meant' in warning.remedy
+    assert warning.file == "pmodel/p0.bnc" and '"頭部" is meant' in str(warning.remedy)
 
 
 def test_a_gbk_name_that_is_also_valid_utf_8(tmp_path):
     (warning,) = stage_with(tmp_path, "石头", "gbk", as_text=True).must_build().warnings
-    assert '"石头" is meant' in warning.remedy and "encoding=gbk" in warning.remedy
+    assert '"石头" is meant' in str(warning.remedy) and "encoding=gbk" in str(warning.remedy)
 
 
 def test_names_that_were_read_correctly_get_no_warning():

@@ -206,8 +206,8 @@ def test_short_gbk_text_is_explained_and_a_stated_encoding_settles_it(project):
     project.write("sn01/水01.jpg", image((1, 2, 3)))
     project.write("FubenBase.txt", "Id\tName\tgoodList\n2\t雪原\tsn01".encode("gbk"))
     warnings = project.must_build("level:2").warnings
-    assert [warning.remedy.split('"')[1] for warning in warnings] == ["雪原", "水01.jpg", "石头"]
-    assert all("encoding=gbk" in warning.remedy for warning in warnings)
+    assert [str(warning.remedy).split('"')[1] for warning in warnings] == ["雪原", "水01.jpg", "石头"]
+    assert all("encoding=gbk" in str(warning.remedy) for warning in warnings)
     with pytest.raises(BuildError, match="encoding=gbk"):
         project.build("level:雪原")
     project.replace("sn14/sn14.des", "D_Lookout", "炎硫岛")

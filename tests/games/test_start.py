@@ -162,7 +162,7 @@ def test_a_script_makes_a_kill_volume_and_places_an_effect(game):
 def test_what_a_script_does_and_we_do_not_is_a_warning_with_its_line(game, text, code, words):
     started(game, f"Scene_OnInit() {{\n{text} }}")
     (warning,) = (warning for warning in game.result.warnings if warning.file == "sn99/sn99.pst")
-    assert (warning.code, warning.line, words in warning.message) == (code, 2, True)
+    assert (warning.code, warning.line, words in str(warning.message)) == (code, 2, True)
 
 
 def test_a_missing_brace_is_an_error_even_where_the_function_never_runs(game):

@@ -90,9 +90,13 @@ class Project:
         return loading.load({name: str(value) for name, value in (places | variables).items()})
 
     def build(self, *words, workers=0, reporter=None, **variables):
-        return driver.build(
+        """The result has its notes in English."""
+        result = driver.build(
             self.config(**variables), Words(list(words)), RunOptions(workers), reporter or progress.Silent()
         )
+        for name in ("notes", "in_use", "unchanged"):
+            setattr(result, name, list(map(str, getattr(result, name))))
+        return result
 
     def must_build(self, *words, **options):
         result = self.build(*words, **options)

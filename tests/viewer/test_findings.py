@@ -36,13 +36,17 @@ def test_warnings_and_errors_reach_the_page_with_their_place(browser, own_yard, 
         page.wait_for_selector("#state.live")
         assert page.is_hidden("#messages")
         text = after(des.replace(b"BBox01", b"BBox0l"), "warned", "BBox0l")
-        assert f"{DES}:{line}: D_Crate places the model" in text
+        assert language.choose(f"{DES}:{line}: D_Crate places the model", f"{DES}:{line}：D_Crate 摆放了模型") in text
         assert language.choose("warning · missing-model", "警告 · 缺少模型") in text
         own_yard.settings.write_text("strict: true")
         after(des.replace(b"BBox01", b"BBox0l"), "failed", "BBox0l")
-        assert f"{DES}:1" in after(des[: des.rindex(b"Object D_user01")], "failed", "cut short")
+        assert f"{DES}:1" in after(
+            des[: des.rindex(b"Object D_user01")], "failed", language.choose("cut short", "被截断")
+        )
         own_yard.settings.write_text("")
-        after(des[: des.rindex(b"Object D_user01")], "faulty", "cut short")  # Now the level has no spawn.
+        after(
+            des[: des.rindex(b"Object D_user01")], "faulty", language.choose("cut short", "被截断")
+        )  # Now the level has no spawn.
         text = after(des[:-20], "failed", language.choose("unreadable", "无法读取"))
         assert language.choose("may be out of date", "可能是旧的") in text
         own_yard.write(DES, des)
@@ -86,7 +90,9 @@ def test_a_ballance_map_that_cannot_be_finished_is_an_error(ballance):
     del level.groups["PE_Levelende"]
     (path := ballance.root / "endless.nmo").write_bytes(level.save())
     status = View(ballance, "level:endless", map=path).status
-    assert [it.consequence for it in status.findings if it.severity == "error"] == ["The level cannot be finished."]
+    assert [str(it.consequence) for it in status.findings if it.severity == "error"] == [
+        "The level cannot be finished."
+    ]
 
 
 def test_what_cannot_be_shown_gives_its_cause_first_and_no_other_level(browser, own_yard):

@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from pipeline.io.text import readable_json
+from pipeline.phrases import chinese_for
 
 _UNIX = 3
 _PACKAGE = Path(__file__).parents[2]
@@ -19,7 +20,8 @@ def extension() -> bytes:
     modules = [*sorted(path.relative_to(_PACKAGE).as_posix() for path in _EXTENSION.rglob("*.py")), *_SHARED]
     texts = {"blender_manifest.toml": (_EXTENSION / "blender_manifest.toml").read_text("utf-8")}
     texts |= {"__init__.py": _ENTRY_POINT} | {name: (_PACKAGE / name).read_text("utf-8") for name in modules}
-    return _zipped({name: text.encode() for name, text in texts.items()})
+    chinese = {"export/blender/extension/chinese.json": readable_json(chinese_for("Blender"))}
+    return _zipped({name: text.encode() for name, text in texts.items()} | chinese)
 
 
 def palette(listing: object, files: dict[str, bytes]) -> bytes:

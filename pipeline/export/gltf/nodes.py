@@ -13,6 +13,7 @@ from pipeline.export.gltf.materials import Materials
 from pipeline.export.gltf.meshes import Meshes
 from pipeline.export.gltf.shared_files import SharedFile
 from pipeline.names import UniqueNames
+from pipeline.phrases import phrase
 from pipeline.scene.animation import Motion, Playing, Track
 from pipeline.scene.asset import Asset
 from pipeline.scene.physics import NO_PHYSICS
@@ -110,7 +111,7 @@ class NodeWriter:
                 ]
                 self._keys += sum(len(track.times) for track, _ in self._tracks[key])
                 limits.require(
-                    self._keys, 2 * limits.ELEMENTS, "keys in its animations", self._scene.root.asset.placed_in
+                    self._keys, 2 * limits.ELEMENTS, phrase("keys in its animations"), self._scene.root.asset.placed_in
                 )
             extras = {"first_frame": clip.first_frame, "last_frame": clip.last_frame, "fps": frames.fps}
             extras |= {"frame": playing.frame} if playing.frame != clip.first_frame else {}

@@ -13,6 +13,7 @@ from pipeline import layout
 from pipeline.export.obj.materials import MaterialLibrary
 from pipeline.export.obj.names import PlainNames
 from pipeline.findings import BuildError
+from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Primitive
@@ -28,7 +29,7 @@ def obj_files(scene: Scene, name: str, read: Callable[[str], bytes]) -> dict[str
     """Returns the files by name, the OBJ first. `read` returns the image at a path of the build directory."""
     objects = [(label, parts) for label, parts in _objects(scene) if parts]
     if not objects:
-        raise BuildError(f"The game draws nothing of {name}, so there is nothing to pack.")
+        raise BuildError(phrase("The game draws nothing of {name}, so there is nothing to pack.", name=name))
     # trimesh has no groups, and its scenes lose the normals. So it writes one mesh, whose faces are then divided.
     written = export_obj(_joined([part for _, parts in objects for part in parts]), include_normals=True, digits=6)
     stem, materials, groups = PlainNames().claim(name), MaterialLibrary(read), PlainNames()

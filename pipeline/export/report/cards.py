@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pipeline.findings import Finding, said_once
 from pipeline.io.sources import Source
+from pipeline.phrases import Phrase
 from pipeline.scene.catalogue import Level
 
 Figures = dict[str, int]
@@ -96,7 +97,7 @@ class Report(Struct):
     warnings: list[Finding] = []
     """The build's warnings, some of which belong to no card."""
     fails_by_strict: bool = False
-    left_out: list[tuple[Level, str]] = []
+    left_out: list[tuple[Level, Phrase]] = []
     """Each level that lacks files, with the words that say which."""
     replaced: dict[str, str] = {}
     """For each of the game's own levels that a map takes the place of, that map."""
@@ -107,5 +108,5 @@ class Night(Struct):
 
     date: str
     checks: int
-    failures: list[tuple[str, str]]
+    failures: list[tuple[str, Phrase]]
     """The name and the message of each check that failed."""

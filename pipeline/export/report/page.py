@@ -1,7 +1,6 @@
 """The build report: one page that needs no other file, and has no link that leads out of it."""
 
 import hashlib
-import json
 import re
 from base64 import b64encode
 from functools import cache
@@ -15,6 +14,7 @@ from pipeline.export.report import miniatures
 from pipeline.export.report.cards import Card, Night, Report
 from pipeline.findings import Finding, said_once
 from pipeline.io.sources import Read
+from pipeline.phrases import Phrase, phrase, term
 from pipeline.titles import search_forms
 
 _PLACE_OF_THE_NIGHT = "<!-- night -->"
@@ -63,21 +63,18 @@ def _render(template: str, **values: Any) -> str:
     loader = PackageLoader(__package__, "")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     templates.filters |= {"size": _size, "number": "{:,}".format, "jpeg": _jpeg, "pack_arguments": _pack_arguments}
-    templates.filters["search_forms"] = _search_forms
-    return templates.get_template(template, globals={"t": _bilingual, **values}).render()
+    templates.filters |= {"search_forms": _search_forms, "bilingual": _bilingual}
+    return templates.get_template(template, globals={"t": _translated, **values}).render()
 
 
 @cache
-def _chinese() -> dict[str, str]:
-    table: dict[str, str] = json.loads(files("pipeline").joinpath("chinese.json").read_bytes())
-    return table
+def _translated(template: str, **values: object) -> Markup:
+    return _bilingual(phrase(template, **values) if values else term(template))
 
 
-@cache
-def _bilingual(text: str, **values: object) -> Markup:
+def _bilingual(text: Phrase) -> Markup:
     """Returns a text in both languages. page.js shows the Chinese where the browser asks for that."""
-    english, chinese = (wording.format(**values) for wording in (text, _chinese().get(text, text)))
-    return Markup('<span data-zh="{}">{}</span>').format(chinese, english)
+    return Markup('<span data-zh="{zh}">{en}</span>').format(**text.in_both_languages())
 
 
 def _pack_arguments(card: Card) -> str:

@@ -11,6 +11,7 @@ from pipeline.export.unity.components import MESH_RENDERER, Component
 from pipeline.export.unity.curves import Curve
 from pipeline.export.unity.library import Library
 from pipeline.export.unity.text import Reference
+from pipeline.phrases import phrase
 from pipeline.scene.animation import Motion, Playing
 from pipeline.scene.particles import Particles
 from pipeline.scene.tree import Copy
@@ -65,4 +66,4 @@ class Animations:
 
     def _count(self, keys: int) -> None:
         self._keys += keys
-        limits.require(self._keys, limits.UNITY_KEYS, "keys in its Unity clips", self._file)
+        limits.require(self._keys, limits.UNITY_KEYS, phrase("keys in its Unity clips"), self._file)

@@ -10,6 +10,7 @@ from pipeline.export.unity.folders import Folder
 from pipeline.export.unity.text import Reference
 from pipeline.findings import BuildError
 from pipeline.names import UniqueNames
+from pipeline.phrases import phrase
 from pipeline.scene.nodes import Pose
 
 _TRANSFORM = 4
@@ -84,7 +85,9 @@ def _write(name: str, root: GameObject) -> bytes:
         every_id += (own, game_object.transform_id, *ids)
         waiting += reversed([(child, place) for place, child in enumerate(game_object.children)])
     if len(set(every_id)) < len(every_id):
-        raise BuildError(f"Two objects in the prefab {name} would get the same fileID. Rename the newest object.")
+        raise BuildError(
+            phrase("Two objects in the prefab {name} would get the same fileID. Rename the newest object.", name=name)
+        )
     return "".join(pieces).encode()
 
 

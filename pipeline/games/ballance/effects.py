@@ -12,6 +12,7 @@ from pipeline.games.ballance.formats.objects import Contents, Entity
 from pipeline.games.ballance.formats.scripts import Block, Value
 from pipeline.games.ballance.meshes import MIRROR_Z, Meshes, placed
 from pipeline.games.ballance.shading import factor
+from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.effects import EffectPart, Emitter, Range, Region, Sound
 from pipeline.scene.materials import Material
@@ -34,7 +35,7 @@ def effect_nodes(effect: str, contents: Contents, meshes: Meshes, scale: float) 
     if effect == facts.FAN_HUM:
         return [Node("Hum", 0, "marker", Pose(), in_effect=EffectPart(sound=Sound(facts.FAN_SOUND, 0, PERIOD, True)))]
     found = list(emitters_in(effect, contents))
-    limits.require(len(found), limits.EFFECT_ELEMENTS, "emitters", contents.file)
+    limits.require(len(found), limits.EFFECT_ELEMENTS, phrase("emitters"), contents.file)
     return [
         Node(
             frame.name,

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pipeline.engine.steps import Work
-from pipeline.findings import Finding, listed
+from pipeline.findings import Finding
 from pipeline.games.ballance import facts, levels, tables
 from pipeline.games.base import IMAGE_SUFFIXES, AssetFiles, Game, Inspection, ReadOptions, Verdict, missing_image
 from pipeline.io.files import Files
 from pipeline.io.sources import Read, Source
+from pipeline.phrases import Phrase, listed, phrase, sentences, verbatim
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material, Sun
 from pipeline.scene.textures import Alpha, Picture, Texture
@@ -34,8 +35,8 @@ class Ballance(Game):
     name = "ballance"
     scale = 0.25
     eye_height = 6
-    known_by = "3D Entities/Levelinit.nmo"
-    level_files = "3D Entities/Level/NAME.nmo"
+    known_by = verbatim("3D Entities/Levelinit.nmo")
+    level_files = verbatim("3D Entities/Level/NAME.nmo")
     takes_maps = True
     mesh_suffixes = _SUFFIXES
 
@@ -65,11 +66,15 @@ class Ballance(Game):
         titles = {name: splitext(stage.main.label.rpartition("/")[2])[0] for name, stage in self.stages.items()}
         fans = [replace(first, id=name, name=title, stage=name) for name, title in titles.items() if name not in taken]
         missing = {
-            level.stage: f"It needs 3D Entities/Level/{level.stage}.nmo."
+            level.stage: phrase("It needs 3D Entities/Level/{stage}.nmo.", stage=level.stage)
             for level in retail
             if level.stage not in titles
         }
-        words = "A map builds under its file's name, and this is a level's id.", "It is left out.", "Rename it."
+        words = (
+            phrase("A map builds under its file's name, and this is a level's id."),
+            phrase("It is left out."),
+            phrase("Rename it."),
+        )
         misnamed = [
             Finding("warning", "map-name", self.stages[level.id].main.label, None, *words)
             for level in retail
@@ -77,11 +82,13 @@ class Ballance(Game):
         ]
         return Catalogue(retail + fans, missing, misnamed, self._notes())
 
-    def _notes(self) -> list[str]:
+    def _notes(self) -> list[Phrase]:
         if not (absent := [name for name in tables.FILES if name not in self._table_files]):
             return []
-        lacking = "Levels are built without the balls, their sounds or the changes to physics that those files hold."
-        return [f"The game's folder 3D Entities lacks {listed(absent)}. {lacking}"]
+        lacking = phrase(
+            "Levels are built without the balls, their sounds or the changes to physics that those files hold."
+        )
+        return [sentences(phrase("The game's folder 3D Entities lacks {files}.", files=listed(absent)), lacking)]
 
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
         finders = {"stage": self._stages, "model": self._models, "effect": self._effects}
@@ -131,9 +138,11 @@ class Ballance(Game):
         if source := next(filter(None, map(held.get, (name, *(name + suffix for suffix in IMAGE_SUFFIXES)))), None):
             return Texture([Picture(_TEXTURES, name, source, alpha)])
         is_retail = asset.main.root == "raw" and (asset.kind != "stage" or _RETAIL_LEVEL.fullmatch(asset.name))
-        remedy = "Copy it from the game into Textures." if is_retail else "Embed it in the map."
-        where = "Textures, and is not embedded"
-        return Texture([None], [missing_image("texture", name, asset.main, where, "It is missing in play.", remedy)])
+        remedy = phrase("Copy it from the game into Textures.") if is_retail else phrase("Embed it in the map.")
+        where = phrase("Textures, and is not embedded")
+        return Texture(
+            [None], [missing_image("texture", name, asset.main, where, phrase("It is missing in play."), remedy)]
+        )
 
     def sun(self, level: Level | None) -> Sun:
         (x, y, z), row = self._tables.world.light, self._row_of(level.stage if level else None)

@@ -13,6 +13,7 @@ from pipeline.games.ballance.formats.objects import NONE, Contents, Entity
 from pipeline.games.ballance.formats.scripts import Block, Value
 from pipeline.games.ballance.meshes import MIRROR_Z, placed
 from pipeline.games.ballance.tables import Physical
+from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Node, Pose, Vector
@@ -40,7 +41,9 @@ class Mechanism:
         size = placed(part, 1)[0].scale
         shapes = [mesh.positions * size for index in hulls if (mesh := meshes.get(index) or meshes.get(part.mesh))]
         self._points += sum(map(len, shapes))
-        limits.require(self._points, limits.HULL_POINTS, "points in the hulls of its bodies", self._contents.file)
+        limits.require(
+            self._points, limits.HULL_POINTS, phrase("points in the hulls of its bodies"), self._contents.file
+        )
         hit, roll = (surfaces[name].integer if name in surfaces else 0 for name in (Attributes.HIT, Attributes.ROLL))
         self.bodies[part.index] = self._units.body(source, shapes, hit, roll)
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pipeline import limits
 from pipeline.games.ballance import facts, shading
 from pipeline.games.ballance.formats import objects
+from pipeline.phrases import phrase
 from pipeline.scene import geometry, transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import Geometry
@@ -71,8 +72,10 @@ class Meshes:
 
     def _add(self, mesh: objects.Mesh, shear: Array, change: Change) -> None:
         layers = 1 + len(mesh.passes)
-        limits.require(self._vertices + len(mesh.positions) * layers, limits.ELEMENTS, "vertices", self._contents.file)
-        limits.require(self._faces + len(mesh.faces) * layers, limits.ELEMENTS, "faces", self._contents.file)
+        limits.require(
+            self._vertices + len(mesh.positions) * layers, limits.ELEMENTS, phrase("vertices"), self._contents.file
+        )
+        limits.require(self._faces + len(mesh.faces) * layers, limits.ELEMENTS, phrase("faces"), self._contents.file)
         slots, face_slots = np.unique(mesh.faces[:, 3], return_inverse=True)
         sources = (mesh.materials[slot] if slot < len(mesh.materials) else objects.NONE for slot in slots.tolist())
         numbers = np.array([self.number_of(self._material(source, mesh.unlit, change)) for source in sources], int)

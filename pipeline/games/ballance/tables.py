@@ -12,6 +12,7 @@ from pipeline.games.ballance.formats.identifiers import Blocks, Entity, Light
 from pipeline.games.ballance.formats.scripts import Scripts, Value
 from pipeline.io.sources import Source
 from pipeline.names import base_name
+from pipeline.phrases import phrase
 
 LEVELS, BALLS, GAMEPLAY, SOUND = FILES = "Levelinit.nmo", "Balls.nmo", "Gameplay.nmo", "Sound.nmo"
 SURFACES = {1: "stone", 2: "wood", 3: "metal", 4: "dome"}
@@ -92,7 +93,7 @@ def read_tables(job: Job, sources: dict[str, Source], encoding: str | None) -> T
     for name, source in sources.items():
         files[name] = Scripts(container.read(job.read(source), source.label, encoding), source.label)
     if not files[LEVELS].named(container.ARRAY, "AllLevel"):
-        raise BuildError('It has no table "AllLevel". Restore it from the game.', sources[LEVELS].label)
+        raise BuildError(phrase('It has no table "AllLevel". Restore it from the game.'), sources[LEVELS].label)
     rows, world = files[LEVELS].rows, _world(files[GAMEPLAY])
     levels = [_level(number, row) for number, row in enumerate(rows("AllLevel"), 1) if row["Levelfile"].text]
     floors = {row["Group_Name"].text: _physical(row) for row in rows("Physicalize_Floors")}

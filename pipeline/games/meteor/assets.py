@@ -13,6 +13,7 @@ from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObjec
 from pipeline.games.meteor.glb import reading as glb
 from pipeline.io import text
 from pipeline.io.sources import Read
+from pipeline.phrases import Phrase, phrase
 from pipeline.scene import geometry, transforms
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.arrays import Array
@@ -54,8 +55,15 @@ def read_contents(files: AssetFiles, read: Read, encoding: str | None) -> Conten
     if "des" in files.parts:
         findings += lint.of_names((entry.name for entry in described.entries), parts.label("des"), encoding)
     if len(described.entries) < described.announced:
-        message = f"It announces {described.announced} entries but has {len(described.entries)}."
-        consequence, remedy = "If it was cut short, placements are missing.", "Restore it, or correct DummeyObjects."
+        message = phrase(
+            "It announces {announced} entries but has {count}.",
+            announced=described.announced,
+            count=len(described.entries),
+        )
+        consequence, remedy = (
+            phrase("If it was cut short, placements are missing."),
+            phrase("Restore it, or correct DummeyObjects."),
+        )
         findings.append(Finding("warning", "des-count", parts.label("des"), 1, message, consequence, remedy))
     return Contents(meshes, described, wp.read(*parts.text("wp")) if "wp" in files.parts else [], findings)
 
@@ -90,8 +98,13 @@ def asset_of(contents: Contents, files: AssetFiles, read: Read, options: ReadOpt
         findings += [replace(found, severity="warning") for found in asset.lint if found.code == "des-mismatch"]
     for number in sorted({primitive.material for node in nodes for primitive in node.drawn}):
         if (texture := meshes.shaders[number].texture) >= len(meshes.textures):
-            message = f"Shader {number} uses texture {texture}, but the list has {len(meshes.textures)}."
-            words = message, "Its faces show their vertex colour alone.", "Textures count from 0."
+            message = phrase(
+                "Shader {number} uses texture {texture}, but the list has {count}.",
+                number=number,
+                texture=texture,
+                count=len(meshes.textures),
+            )
+            words = message, phrase("Its faces show their vertex colour alone."), phrase("Textures count from 0.")
             findings.append(Finding("warning", "missing-texture", files.main.label, None, *words))
     if "fmc" in files.parts:
         asset.animation = _animation(parts, "pos" in files.parts, described, options.scale, findings)
@@ -120,8 +133,8 @@ def _nodes(described: des.Description, plain: list[des.Entry], files: AssetFiles
 def _joined(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> geometry.SourceMeshes:
     vertex_counts = np.array([len(mesh.vertices) for mesh in meshes.objects], int)
     face_counts = np.array([len(mesh.faces) for mesh in meshes.objects], int)
-    limits.require(vertex_counts.sum(), limits.ELEMENTS, "vertices", file)
-    limits.require(face_counts.sum(), limits.ELEMENTS, "faces", file)
+    limits.require(vertex_counts.sum(), limits.ELEMENTS, phrase("vertices"), file)
+    limits.require(face_counts.sum(), limits.ELEMENTS, phrase("faces"), file)
     # Joined as bytes: numpy is slow to concatenate arrays of records.
     vertices = np.frombuffer(b"".join([mesh.vertices.tobytes() for mesh in meshes.objects]), VERTEX)
     faces = np.frombuffer(b"".join([mesh.faces.tobytes() for mesh in meshes.objects]), FACE)
@@ -133,10 +146,14 @@ def _joined(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> ge
         positions, normals = vertices["position"].astype(float), vertices["normal"].astype(float)
         if (astray := (faces["vertices"] < 0) | (faces["vertices"] >= vertex_counts[face_meshes, None])).any():
             mesh = meshes.objects[face_meshes[astray.any(axis=1).argmax()]]
-            raise _damaged(mesh, "a face that names a vertex which it lacks", file)
+            raise _damaged(mesh, phrase("a face that names a vertex which it lacks"), file)
         if not (sane := np.abs(positions) <= limits.COORDINATE).all():
             mesh = meshes.objects[np.searchsorted(stops, sane.all(axis=1).argmin(), "right")]
-            raise _damaged(mesh, f"a vertex that is not a number within ±{limits.COORDINATE:,.0f}", file)
+            raise _damaged(
+                mesh,
+                phrase("a vertex that is not a number within ±{limit:,.0f}", limit=limits.COORDINATE),
+                file,
+            )
 
         # The file's vertices are already in place. The DES pose is only the pivot: local = inverse(pose) × vertex.
         matrices = transforms.matrices(pivots)
@@ -154,44 +171,79 @@ def _joined(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> ge
     return geometry.SourceMeshes(attributes, indices, face_meshes, materials)
 
 
-def _damaged(mesh: MeshObject, fault: str, file: str) -> BuildError:
-    place = f"At offset {mesh.offset}: " if mesh.offset is not None else ""
-    return BuildError(f'{place}"{mesh.name}" has {fault}. Export it again.', file, mesh.line)
+def _damaged(mesh: MeshObject, fault: Phrase, file: str) -> BuildError:
+    message = phrase('"{mesh}" has {fault}. Export it again.', mesh=mesh.name, fault=fault)
+    if mesh.offset is not None:
+        message = phrase("At offset {start}: {message}", start=mesh.offset, message=message)
+    return BuildError(message, file, mesh.line)
 
 
 def _animation(
     parts: _Parts, has_clips: bool, described: des.Description, scale: float, findings: list[Finding]
 ) -> Animation | None:
-    def warn(code: str, part: str, line: int, *words: str) -> None:
-        findings.append(Finding("warning", code, parts.label(part), line, *words))
+    def warn(code: str, part: str, line: int, message: Phrase, consequence: Phrase, remedy: Phrase) -> None:
+        findings.append(Finding("warning", code, parts.label(part), line, message, consequence, remedy))
 
     frames = fmc.read(*parts.text("fmc"))
     if frames.mesh_count != described.mesh_count or frames.entry_count != described.announced:
-        counts = f"{frames.mesh_count} meshes and {frames.entry_count - frames.mesh_count} dummies"
-        own = f"{described.mesh_count} and {described.announced - described.mesh_count}"
-        message = f"It moves {counts}, but the model has {own}."
-        warn("fmc-mismatch", "fmc", 1, message, "It is ignored, as in the game.", "Export both from one scene.")
+        message = phrase(
+            "It moves {meshes} meshes and {dummies} dummies, but the model has {own_meshes} and {own_dummies}.",
+            meshes=frames.mesh_count,
+            dummies=frames.entry_count - frames.mesh_count,
+            own_meshes=described.mesh_count,
+            own_dummies=described.announced - described.mesh_count,
+        )
+        warn(
+            "fmc-mismatch",
+            "fmc",
+            1,
+            message,
+            phrase("It is ignored, as in the game."),
+            phrase("Export both from one scene."),
+        )
         return None
     last = len(frames.poses) - 1
     spans = pos.read(*parts.text("pos"), findings) if has_clips else []
     if not spans:
         if has_clips:
-            remedy = 'Write clips as "pose { start 0 end 60 }".'
-            warn("missing-pos", "pos", 1, "This POS is empty.", "All the frames become one clip.", remedy)
+            remedy = phrase('Write clips as "pose {{ start 0 end 60 }}".')
+            warn(
+                "missing-pos", "pos", 1, phrase("This POS is empty."), phrase("All the frames become one clip."), remedy
+            )
         else:
-            warn("missing-pos", "fmc", 1, "No POS lists its clips.", "All its frames become one clip.", "Add a POS.")
+            warn(
+                "missing-pos",
+                "fmc",
+                1,
+                phrase("No POS lists its clips."),
+                phrase("All its frames become one clip."),
+                phrase("Add a POS."),
+            )
         spans = [pos.Span(1, 0, last)]
     clips = []
     for number, span in enumerate(spans):
         end = span.start if span.end is None else span.end
         if not span.start <= end <= last:
-            message = f"Clip {number} runs from frame {span.start} to {end}, and the FMC from 0 to {last}."
-            warn("clip-range", "pos", span.line, message, "The clip is cut to fit.", "Correct start and end.")
+            message = phrase(
+                "Clip {number} runs from frame {start} to {end}, and the FMC from 0 to {last}.",
+                number=number,
+                start=span.start,
+                end=end,
+                last=last,
+            )
+            warn(
+                "clip-range",
+                "pos",
+                span.line,
+                message,
+                phrase("The clip is cut to fit."),
+                phrase("Correct start and end."),
+            )
         start = min(span.start, last)
         clips.append(Clip(f"clip{number}", start, min(max(end, start), last), loops=number == 0))
-    limits.require(len(clips) * frames.entry_count, limits.TRACKS, "clips times parts", parts.label("pos"))
+    limits.require(len(clips) * frames.entry_count, limits.TRACKS, phrase("clips times parts"), parts.label("pos"))
     played = sum(clip.last_frame - clip.first_frame + 1 for clip in clips) * frames.entry_count
-    limits.require(played, limits.ELEMENTS, "poses in clips", parts.label("pos"))
+    limits.require(played, limits.ELEMENTS, phrase("poses in clips"), parts.label("pos"))
     poses: Array = frames.poses[:, : len(described.entries)]
     positions, rotations = axes.vectors(poses[..., :3]) * scale, axes.rotations(poses[..., 3:])
     return Animation(

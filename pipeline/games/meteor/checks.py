@@ -8,6 +8,7 @@ from pipeline.findings import Finding
 from pipeline.games.base import Inspection
 from pipeline.games.meteor.formats import wp
 from pipeline.io import text
+from pipeline.phrases import phrase
 from pipeline.scene.nodes import Node
 from pipeline.scene.tree import Scene
 
@@ -17,12 +18,19 @@ def check_level(inspection: Inspection) -> list[Finding]:
     spawns = [node for node in stage.nodes if node.role == "spawn"]
     for mode in inspection.level.modes:
         if not any(spawn.rules.is_for(mode) for spawn in spawns):
-            message = f"Level {inspection.level.id} offers {mode}, but has no spawn point in that mode."
+            message = phrase(
+                "Level {id} offers {mode}, but has no spawn point in that mode.", id=inspection.level.id, mode=mode
+            )
             line: int | None
-            line, remedy = 1, 'Add a dummy with name="user01", or add the mode to the ticket of one.'
+            line, remedy = 1, phrase('Add a dummy with name="user01", or add the mode to the ticket of one.')
             if "glb" in inspection.files.parts:
-                line, remedy = None, "Add an empty object called D_user01, or add the mode to one of the spawns."
-            findings.append(Finding("error", "no-spawns", stage.placed_in, line, message, "Nobody can enter.", remedy))
+                line, remedy = (
+                    None,
+                    phrase("Add an empty object called D_user01, or add the mode to one of the spawns."),
+                )
+            findings.append(
+                Finding("error", "no-spawns", stage.placed_in, line, message, phrase("Nobody can enter."), remedy)
+            )
     used = [spawn for spawn in spawns if any(map(spawn.rules.is_for, inspection.level.modes))]
     findings += [*_outside(whole, used), *_far_away(whole)]
     findings += _without_floor(whole)
@@ -38,7 +46,11 @@ def _far_away(level: Scene) -> Iterator[Finding]:
         margin = np.ptp(box, axis=0).max() / 2
         for node in (node for node in level.root.nodes if node.places.model):
             if (np.abs(np.clip(node.pose.position, *box) - node.pose.position) > margin).any():
-                words = f"{node.name} is far outside the level.", "No player can reach it.", "Check its Position."
+                words = (
+                    phrase("{node} is far outside the level.", node=node.name),
+                    phrase("No player can reach it."),
+                    phrase("Check its Position."),
+                )
                 yield Finding(
                     "warning", "prop-outside", level.root.asset.placed_in, node.origin.line, *words, node.label
                 )
@@ -48,8 +60,11 @@ def _outside(level: Scene, spawns: list[Node]) -> Iterator[Finding]:
     box = level.bounds if any(node.rules.is_bounds and node.primitives for node in level.root.nodes) else None
     for spawn in spawns:
         if box and (np.less(spawn.pose.position, box[0]) | np.greater(spawn.pose.position, box[1])).any():
-            message, consequence = f"The spawn {spawn.name} is outside the camerabox.", "The camera cannot follow."
-            remedy = "Move it inside, or enlarge the box."
+            message, consequence = (
+                phrase("The spawn {spawn} is outside the camerabox.", spawn=spawn.name),
+                phrase("The camera cannot follow."),
+            )
+            remedy = phrase("Move it inside, or enlarge the box.")
             yield Finding(
                 "error", "spawn-outside", level.root.asset.placed_in, spawn.origin.line, message, consequence, remedy
             )
@@ -58,8 +73,8 @@ def _outside(level: Scene, spawns: list[Node]) -> Iterator[Finding]:
 def _without_floor(level: Scene) -> Iterator[Finding]:
     for spawn in level.root.instances:
         if mode := next((mode for mode, ground in spawn.grounds.items() if mode and not ground), None):
-            message = f"The spawn {spawn.node.name} has no floor below it in {mode}."
-            words = message, "The player falls for ever.", "Move it over something that blocks."
+            message = phrase("The spawn {name} has no floor below it in {mode}.", name=spawn.node.name, mode=mode)
+            words = message, phrase("The player falls for ever."), phrase("Move it over something that blocks.")
             yield Finding("error", "spawn-no-floor", level.root.asset.placed_in, spawn.node.origin.line, *words)
 
 
@@ -68,6 +83,14 @@ def _links(content: str, file: str) -> Iterator[Finding]:
     for number, point in enumerate(points):
         for link in point.links:
             if not 0 <= link.target < len(points):
-                message = f"Waypoint {number} links to {link.target}, but the last one is {len(points) - 1}."
-                consequence, remedy = "level.json leaves the link out.", "Correct the target, or remove the link."
+                message = phrase(
+                    "Waypoint {number} links to {target}, but the last one is {count}.",
+                    number=number,
+                    target=link.target,
+                    count=len(points) - 1,
+                )
+                consequence, remedy = (
+                    phrase("level.json leaves the link out."),
+                    phrase("Correct the target, or remove the link."),
+                )
                 yield Finding("error", "dangling-link", file, link.line, message, consequence, remedy)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 
 from pipeline.engine.steps import Done, Job, Work
-from pipeline.findings import Finding, listed
+from pipeline.findings import Finding
 from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.copies import is_of_a_mod
 from pipeline.games.editing import Editor, LoadPicture
@@ -17,6 +17,7 @@ from pipeline.games.meteor.start import retail
 from pipeline.io.files import folder_of
 from pipeline.io.sources import Source
 from pipeline.names import base_name
+from pipeline.phrases import Phrase, lines, listed, phrase
 from pipeline.scene.textures import Texture
 
 
@@ -91,15 +92,30 @@ class MeteorEditor(Editor):
         new = [done.value(res.Resource) for done in new_stages]
         return Work(records.write_resources, resources=self._resources, records=new, encoding=self._encoding)
 
-    def advice(self, stage: str, folder: str, paths: list[str]) -> str:
+    def advice(self, stage: str, folder: str, paths: list[str]) -> Phrase:
         copied, pvb = listed(map(os.path.normpath, paths), 20), os.path.join(stage, f"{stage}.pvb")
         replaced = listed((os.path.normpath(it) for it in paths if it == "Meteor.res" or not self.is_new(stage)), 20)
-        steps = [f"Back up these files of the game, where it has them: {replaced}, {pvb}."] if replaced else []
+        steps = (
+            [
+                phrase(
+                    "Back up these files of the game, where it has them: {replaced}, {pvb}.", replaced=replaced, pvb=pvb
+                )
+            ]
+            if replaced
+            else []
+        )
         steps += [
-            f"Copy these from {folder} to the same places in the game's folder: {copied}.",
-            f"Delete the game's {pvb}, if it is there. It names the old faces, and can crash the game.",
-            "If the stage places models or effects from a mod, copy those too.",
+            phrase(
+                "Copy these from {folder} to the same places in the game's folder: {copied}.",
+                folder=folder,
+                copied=copied,
+            ),
+            phrase("Delete the game's {pvb}, if it is there. It names the old faces, and can crash the game.", pvb=pvb),
+            phrase("If the stage places models or effects from a mod, copy those too."),
         ]
         if self.is_new(stage) and not self._resources:
-            steps.append("The game lists a new stage only in Meteor.res. To get that file, point raw= at an install.")
-        return "\n".join([f"To play {stage}:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1))])
+            steps.append(
+                phrase("The game lists a new stage only in Meteor.res. To get that file, point raw= at an install.")
+            )
+        numbered = (phrase("  {number}. {step}", number=number, step=step) for number, step in enumerate(steps, 1))
+        return lines([phrase("To play {stage}:", stage=stage), *numbered])

@@ -22,6 +22,7 @@ from pipeline.games.meteor.start.includes import Includes, read_includes, script
 from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Read, Source
 from pipeline.names import base_name
+from pipeline.phrases import Phrase, phrase, sentences
 from pipeline.scene.catalogue import Catalogue, Kind, Level
 from pipeline.scene.materials import Material
 from pipeline.scene.roster import Fighter, Roster
@@ -57,8 +58,8 @@ class Meteor(Game):
     eye_height = 33
     modes = modes.MODES
     mesh_suffixes = _MESH_SUFFIXES
-    known_by = "Meteor.res, FubenBase.txt, a .gmb or an snNN.des"
-    level_files = "a stage's NAME.des with its NAME.gmb or NAME.gmc, or NAME/NAME.glb"
+    known_by = phrase("Meteor.res, FubenBase.txt, a .gmb or an snNN.des")
+    level_files = phrase("a stage's NAME.des with its NAME.gmb or NAME.gmc, or NAME/NAME.glb")
 
     @staticmethod
     def recognises(files: Files) -> bool:
@@ -79,17 +80,21 @@ class Meteor(Game):
         typed = path.replace("\\", "/").lower().removesuffix(".bytes")
         if source := self.files.at(typed) or self.files.find(typed):
             return source
-        raise BuildError("There is no such file, here or in the game's folder. Point table= at the level table.", path)
+        raise BuildError(
+            phrase("There is no such file, here or in the game's folder. Point table= at the level table."), path
+        )
 
-    def describe_ids(self) -> str:
+    def describe_ids(self) -> Phrase:
         source = self._table or self.files.find("meteor.res")
         words = (
-            f"The ids come from {source.label}."
+            phrase("The ids come from {source}.", source=source.label)
             if source
-            else "There is no level table, so the ids are the stages' names."
+            else phrase("There is no level table, so the ids are the stages' names.")
         )
         if not self.settings.table and (later := self.files.find("level.json")):
-            words += f" {later.label} may be the Unity remake's table. For its ids, add table={later.label}"
+            return sentences(
+                words, phrase("{file} may be the Unity remake's table. For its ids, add table={file}", file=later.label)
+            )
         return words
 
     @cached_property
@@ -110,9 +115,11 @@ class Meteor(Game):
         others = [levels.unlisted(name, self.listing.recorded.get(name)) for name in unlisted if name not in taken]
         stages = dict.fromkeys(level.stage for level in listed.levels + others)
         missing = {stage: self._what_is_missing(stage) for stage in stages if stage not in self.stages}
-        words = "The stage is left out.", "Put its DES beside it, under the same name."
+        words = phrase("The stage is left out."), phrase("Put its DES beside it, under the same name.")
         without_des = [
-            Finding("warning", "missing-des", stage.main.label, None, f"There is no {name}.des.", *words)
+            Finding(
+                "warning", "missing-des", stage.main.label, None, phrase("There is no {name}.des.", name=name), *words
+            )
             for name, stage in self._stage_meshes.items()
             if name not in self.stages
         ]
@@ -140,13 +147,18 @@ class Meteor(Game):
             known = self.listing.titles if kind == "model" else known
         return {name: known.get(name, "") for name in self.assets(kind)}
 
-    def _what_is_missing(self, stage: str) -> str:
+    def _what_is_missing(self, stage: str) -> Phrase:
         if des := self.files.find(f"{stage}.des"):
-            return (
-                f"{des.label} is there, but its meshes, {stage}.gmb, are not. An install of the game has "
-                f"{stage}/{stage}.gmb: copy it here, or name the folder that holds it with mod=."
+            return phrase(
+                "{des} is there, but its meshes, {stage}.gmb, are not. "
+                "An install of the game has {stage}/{stage}.gmb: copy it here, or name the folder that "
+                "holds it with mod=.",
+                des=des.label,
+                stage=stage,
             )
-        return f"It needs {stage}.des" + ("." if stage in self._stage_meshes else f" and {stage}.gmb (or .gmc).")
+        if stage in self._stage_meshes:
+            return phrase("It needs {stage}.des.", stage=stage)
+        return phrase("It needs {stage}.des and {stage}.gmb (or .gmc).", stage=stage)
 
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
         if kind == "stage":
@@ -264,11 +276,13 @@ class Meteor(Game):
             if coloured.frames[0]:
                 return coloured
             usual = search.texture(name, material.needs_alpha)
-            usual.findings += [replace(found, consequence=f'"{name}" is used.') for found in coloured.findings]
+            usual.findings += [
+                replace(found, consequence=phrase('"{name}" is used.', name=name)) for found in coloured.findings
+            ]
             return usual
         return search.texture(name, material.needs_alpha)
 
-    def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[str]) -> AssetFiles:
+    def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[Phrase]) -> AssetFiles:
         return chosen(self.files, asset, choices, self.titles("model"), notes) if asset.kind == "fighter" else asset
 
     def find_sound(self, name: str) -> Source | None:

@@ -10,6 +10,7 @@ from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import res, table
 from pipeline.io import text
 from pipeline.io.sources import Source
+from pipeline.phrases import NOTHING, phrase
 from pipeline.scene.catalogue import Catalogue, Level
 
 _SPAWN_KEY = re.compile(r"name[ \t]*=[ \t\"]*(user|team[ab])\d", re.IGNORECASE)
@@ -41,7 +42,11 @@ def read_listing(job: Job, resources: Source | None, level_table: Source | None,
         levels = [_from_row(row, recorded.get(row.stage)) for row in rows]
         for level in levels if encoding is None else ():
             if remedy := misread(level.name):
-                words = f'Level {level.id} is called "{level.name}".', "", remedy
+                words = (
+                    phrase('Level {level} is called "{title}".', level=level.id, title=level.name),
+                    NOTHING,
+                    remedy,
+                )
                 job.findings.append(Finding("warning", "encoding", level_table.label, None, *words))
     weapons = [record.model.lower() for record in records if record.category == res.WEAPON]
     return Listing(Catalogue(levels), recorded, titles, weapons, sorted(titles) if resources else None)

@@ -10,6 +10,7 @@ from pipeline.games.base import AssetFiles
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import des
 from pipeline.io import text
+from pipeline.phrases import NOTHING, phrase
 
 _KEYS = (
     *("name", "model", "effect", "ticket", "visible", "block", "blockplayer", "collision", "objecttype", "billboard"),
@@ -28,8 +29,16 @@ def of_des(files: AssetFiles, described: des.Description, objects: list[str]) ->
     ]
     if len(described.entries) > described.announced:
         dummies = len(described.entries) - described.mesh_count
-        message = f"It has {len(described.entries)} entries, but announces {described.announced}."
-        words = message, "Other programs, and the game, ignore the last ones.", f"Write DummeyObjects {dummies}."
+        message = phrase(
+            "It has {count} entries, but announces {announced}.",
+            count=len(described.entries),
+            announced=described.announced,
+        )
+        words = (
+            message,
+            phrase("Other programs, and the game, ignore the last ones."),
+            phrase("Write DummeyObjects {dummies}.", dummies=dummies),
+        )
         findings.append(Finding("warning", "des-count", file, described.line, *words))
     return findings + (list(_nameless_spawns(described, file)) if files.kind == "stage" else [])
 
@@ -41,11 +50,11 @@ def of_names(names: Iterable[str], file: str, encoding: str | None) -> list[Find
         return []
     if _look_like_big5(" ".join(foreign)):
         meant = foreign[0].encode(text.code_page(None)).decode("cp950")
-        subject, remedy = "big5", f'If "{meant}" is meant, the file is in Big5. Set encoding=big5.'
+        subject, remedy = "big5", phrase('If "{meant}" is meant, the file is in Big5. Set encoding=big5.', meant=meant)
     else:
-        subject, remedy = "gbk", misread(foreign[0]) if all(map(misread, foreign)) else ""
-    message = f'The name "{foreign[0]}" looks garbled.'
-    return [Finding("warning", "encoding", file, None, message, "", remedy, subject)] if remedy else []
+        subject, remedy = "gbk", misread(foreign[0]) if all(map(misread, foreign)) else NOTHING
+    message = phrase('The name "{foreign}" looks garbled.', foreign=foreign[0])
+    return [Finding("warning", "encoding", file, None, message, NOTHING, remedy, subject)] if remedy else []
 
 
 def _look_like_big5(names: str) -> bool:
@@ -70,8 +79,8 @@ def _mistyped_keys(described: des.Description, file: str) -> Iterator[Finding]:
     for entry in described.entries:
         for key in (key for key in entry.custom if key not in _KEYS and nearest(key)):
             words = (
-                f'{entry.name} has the key "{key}", which the game does not know.',
-                "It has no effect.",
+                phrase('{entry} has the key "{key}", which the game does not know.', entry=entry.name, key=key),
+                phrase("It has no effect."),
                 nearest(key),
             )
             yield Finding("warning", "unknown-key", file, entry.key_lines.get(key), *words)
@@ -83,21 +92,28 @@ def _nameless_spawns(described: des.Description, file: str) -> Iterator[Finding]
             ("name", "model", "effect")
         ):
             words = (
-                f"{entry.name} has no key name=.",
-                "It is not a spawn point.",
-                f'Add name="{match[1]}" to its Custom.',
+                phrase("{entry} has no key name=.", entry=entry.name),
+                phrase("It is not a spawn point."),
+                phrase('Add name="{match}" to its Custom.', match=match[1]),
             )
             yield Finding("warning", "spawn-without-name", file, entry.line, *words)
 
 
 def _disagreements(files: AssetFiles, described: des.Description, objects: list[str]) -> Iterator[Finding]:
     file, entries = files.parts.get("des", files.main).label, described.entries[: described.mesh_count]
-    remedy = "Add dummies only at the end, or export both files from one scene."
+    remedy = phrase("Add dummies only at the end, or export both files from one scene.")
     if len(entries) != len(objects):
         # Stock weapons have spare entries, and draw well with them.
         harmless = files.kind == "model" and len(entries) > len(objects)
-        message = f"It describes {len(entries)} meshes, but {files.main.label} holds {len(objects)}."
-        consequence = "The spare entries are empty." if harmless else "Meshes may get another's pivot and keys."
+        message = phrase(
+            "It describes {count} meshes, but {label} holds {second_count}.",
+            count=len(entries),
+            label=files.main.label,
+            second_count=len(objects),
+        )
+        consequence = (
+            phrase("The spare entries are empty.") if harmless else phrase("Meshes may get another's pivot and keys.")
+        )
         yield Finding("warning" if harmless else "error", "des-mismatch", file, 1, message, consequence, remedy, file)
     elif files.kind == "stage":  # In most fan models the names differ, and no harm comes of it.
         pairs = [
@@ -105,8 +121,14 @@ def _disagreements(files: AssetFiles, described: des.Description, objects: list[
         ]
         if pairs:
             entry, name = pairs[0]
-            message = f'"{entry.name}" stands where {files.main.label} has "{name}"; {len(pairs)} names differ in all.'
-            consequence = "They are paired by position, so a mesh may get another's pivot and keys."
+            message = phrase(
+                '"{entry}" stands where {label} has "{name}"; {count} names differ in all.',
+                entry=entry.name,
+                label=files.main.label,
+                name=name,
+                count=len(pairs),
+            )
+            consequence = phrase("They are paired by position, so a mesh may get another's pivot and keys.")
             yield Finding("warning", "des-mismatch", file, entry.line, message, consequence, remedy, file)
 
 
@@ -115,6 +137,9 @@ def _tickets(described: des.Description, file: str) -> Iterator[Finding]:
     for entry in described.entries:
         for word in modes.ticket_words(entry.custom.get("ticket", "")):
             if word.lstrip("0") not in valid:
-                message = f'{entry.name} has the ticket "{word}", which is no mode.'
-                consequence, remedy = "It is absent from the mode that was meant.", "Use numbers from 0 to 6."
+                message = phrase('{entry} has the ticket "{word}", which is no mode.', entry=entry.name, word=word)
+                consequence, remedy = (
+                    phrase("It is absent from the mode that was meant."),
+                    phrase("Use numbers from 0 to 6."),
+                )
                 yield Finding("error", "bad-ticket", file, entry.key_lines.get("ticket"), message, consequence, remedy)

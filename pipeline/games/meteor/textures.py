@@ -16,12 +16,13 @@ from pipeline.io import text
 from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Source
 from pipeline.names import base_name
+from pipeline.phrases import Phrase, phrase
 from pipeline.scene.textures import Alpha, Picture, Texture
 
 PATCH, LOOSE = "texturepatch", "loose"
 PAKS = {"model": "ctexture", "effect": "etexture", "fighter": "ptexture"}
 _PAK_FOLDER = re.compile(r"\b(sn\d+|[cep]texture)\b")
-_UNTEXTURED = "Its faces show their vertex colour alone."
+_UNTEXTURED = phrase("Its faces show their vertex colour alone.")
 
 
 def read_frames(job: Job, source: Source, encoding: str | None) -> list[str]:
@@ -138,8 +139,11 @@ class Search(Struct):
         if unused := self._unused_in_mods(name, image):
             findings.append(differing_copy(image, unused))
         elif folder.startswith(LOOSE) and (rival := self._rival(name, image)):
-            message, consequence = f'"{name}" could be {image.label} or {rival.label}.', "The first is used."
-            remedy = f"Put the right one in a folder called {self.paks[-1]}."
+            message, consequence = (
+                phrase('"{name}" could be {image} or {rival}.', name=name, image=image.label, rival=rival.label),
+                phrase("The first is used."),
+            )
+            remedy = phrase("Put the right one in a folder called {pak}.", pak=self.paks[-1])
             findings.append(
                 Finding("warning", "ambiguous-texture", self.asker.label, None, message, consequence, remedy, name)
             )
@@ -149,15 +153,17 @@ class Search(Struct):
         if not mask and (converted := self.find(f"{stem}.png")) and converted[1].key != image.key:
             mask = converted
         if not mask:
-            findings.append(self._missing("mask", f"{stem}.bmp", book or self.asker, f'"{name}" has no alpha.'))
+            findings.append(
+                self._missing("mask", f"{stem}.bmp", book or self.asker, phrase('"{name}" has no alpha.', name=name))
+            )
             return Picture(folder, name, image)
         # One image may meet different masks in different stages, and each pair needs its own output.
         return Picture("+".join(dict.fromkeys((folder, mask[0]))), name, image, "mask", mask[1])
 
-    def _missing(self, kind: str, name: str, asker: Source, consequence: str) -> Finding:
+    def _missing(self, kind: str, name: str, asker: Source, consequence: Phrase) -> Finding:
         pak = self.paks[-1]
-        remedy = f"Add the image to {pak}.pak, or to a folder called {pak}."
-        return missing_image(kind, name, asker, f"{pak}.pak or any folder", consequence, remedy)
+        remedy = phrase("Add the image to {pak}.pak, or to a folder called {pak}.", pak=pak)
+        return missing_image(kind, name, asker, phrase("{pak}.pak or any folder", pak=pak), consequence, remedy)
 
     def hidden(self, name: str, alpha: bool) -> Iterator[tuple[Source, Source]]:
         """Each file of a texture that hides an entry of a pak, with that entry."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pipeline.io.glb import schema
 from pipeline.io.glb.reading import Glb
+from pipeline.phrases import phrase
 
 _DRAWS_TRIANGLES = (schema.TRIANGLES, schema.TRIANGLE_STRIP, schema.TRIANGLE_FAN)
 
@@ -41,7 +42,7 @@ def read(glb: Glb, primitive: schema.Primitive, texture: schema.TextureUse | Non
     count = glb.item(glb.json.accessors, primitive.attributes["POSITION"], "accessors").count
     faces = _faces(glb, primitive, count)
     if faces.min(initial=0) < 0 or faces.max(initial=-1) >= count:
-        raise glb.damaged(f'"{owner}" has a face that names a vertex which it lacks.')
+        raise glb.damaged(phrase('"{owner}" has a face that names a vertex which it lacks.', owner=owner))
     used: slice | NDArray[Any] = slice(None)
     if "NORMAL" not in primitive.attributes:  # glTF then means flat faces, which share no vertex.
         used, faces = faces.ravel(), np.arange(faces.size).reshape(-1, 3)
@@ -52,7 +53,9 @@ def read(glb: Glb, primitive: schema.Primitive, texture: schema.TextureUse | Non
         if (index := primitive.attributes.get(name)) is None:
             return None
         if len(rows := glb.array(index, *widths)) != count:
-            raise glb.damaged(f'The {name} of "{owner}" does not have a value for each vertex.')
+            raise glb.damaged(
+                phrase('The {name} of "{owner}" does not have a value for each vertex.', name=name, owner=owner)
+            )
         is_fraction = glb.json.accessors[index].normalized and rows.dtype.kind != "f"
         return rows[used] / np.iinfo(rows.dtype).max if is_fraction else rows[used]
 

@@ -3,7 +3,7 @@
 import { notify, showCard } from "./messages.js";
 import { element, ui } from "./page.js";
 import { program } from "./server.js";
-import { t } from "./words.js";
+import { inOurLanguage, t } from "./words.js";
 
 const STATES = {
   stopped: t("stopped"),
@@ -23,7 +23,7 @@ export function showStatus(status, subject) {
   notify("server", status ? "" : t("The server has stopped. This page goes on when you run {program} view on the same port.", { program }));
   if (!status || status.building) return;
   const isOld = status.failed && subject?.uri;
-  notify("build", [isOld && t("The build failed, so what you see may be out of date."), ...status.kept].filter(Boolean).join("\n"));
+  notify("build", [isOld && t("The build failed, so what you see may be out of date."), ...status.kept.map(inOurLanguage)].filter(Boolean).join("\n"));
   list(status.findings, subject, status.checking);
 }
 
@@ -37,10 +37,7 @@ function stateOf(status) {
 
 const isError = ({ severity }) => severity === "error";
 
-/** Returns a finding's text. The page words findings nowhere else. */
-function worded({ file, line, message, consequence, remedy }) {
-  return [file && `${file}${line ? `:${line}` : ""}:`, message, consequence, remedy].filter(Boolean).join(" ");
-}
+const worded = ({ words }) => inOurLanguage(words);
 
 /** The subject's own causes come first. Other errors, new warnings and those about the subject follow, and open the list too. */
 function list(findings, subject, isChecking) {

@@ -2,7 +2,7 @@
 
 import { formsOf } from "./search.js";
 import { program } from "./server.js";
-import { t } from "./words.js";
+import { inOurLanguage, t } from "./words.js";
 
 const GROUPS = { level: t("Levels"), fighter: t("Fighters"), model: t("Models"), effect: t("Effects") };
 export const KINDS = Object.keys(GROUPS);
@@ -21,7 +21,7 @@ export function entryOf(subject) {
 
 /** Returns why there is no file to show, or nothing where that is no fault. */
 export function faultOf(subject) {
-  const values = { task: taskOf(subject), lacks: subject.lacks, program };
+  const values = { task: taskOf(subject), lacks: inOurLanguage(subject.lacks), program };
   if (subject.state === "absent") return t("The files of {task} are not all there. {lacks}", values);
   if (subject.state === "not asked") return t("This command does not build {task}. To see it, run: {program} view {task}", values);
   return subject.state === "failed" && !subject.uri ? t("{task} could not be built, so there is nothing to show.", values) : "";

@@ -1,4 +1,4 @@
-// The page's language. pipeline/chinese.json has the Chinese for each English text.
+// The page's language. The catalogue in pipeline/locale/ has the Chinese for each English text.
 
 const wantsChinese = navigator.languages.find((tag) => /^(zh|en)\b/i.test(tag))?.toLowerCase().startsWith("zh");
 const chinese = new Map(wantsChinese ? Object.entries(await (await fetch("/chinese.json")).json()) : []);
@@ -7,6 +7,9 @@ const chinese = new Map(wantsChinese ? Object.entries(await (await fetch("/chine
 export function t(text, values = {}) {
   return (chinese.get(text) ?? text).replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 }
+
+/** Returns one of the two forms in which the server gives a message. */
+export const inOurLanguage = ({ en, zh }) => (wantsChinese ? zh : en);
 
 export function translatePage() {
   document.documentElement.lang = wantsChinese ? "zh-Hans" : "en";

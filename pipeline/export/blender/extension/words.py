@@ -1,8 +1,9 @@
 """Text for the user, in the language of Blender's interface."""
 
-import bpy
+import json
+from pathlib import Path
 
-from .chinese import CHINESE
+import bpy
 
 
 class UserError(Exception):
@@ -16,7 +17,8 @@ def translated(text: str, **names: object) -> str:
 
 def register() -> None:
     """Blender looks an operator's label up in a context of its own."""
-    words = {(context, english): text for english, text in CHINESE.items() for context in ("*", "Operator")}
+    chinese = json.loads(Path(__file__).with_name("chinese.json").read_bytes())  # The zip has it from the catalogue.
+    words = {(context, english): text for english, text in chinese.items() for context in ("*", "Operator")}
     bpy.app.translations.register(__name__, {"zh_HANS": words})
 
 

@@ -11,6 +11,7 @@ from pipeline.games.ballance.formats.identifiers import Texture
 from pipeline.io import text
 from pipeline.io.stream import Stream
 from pipeline.names import base_name
+from pipeline.phrases import phrase
 
 MAGIC = b"Nemo Fi\0"
 VERSION = 8
@@ -20,6 +21,7 @@ MANAGER = -1
 """A manager is no object of the table. It follows those, and has its GUID as its name."""
 _NAMED = (GROUP, MATERIAL, TEXTURE, MESH, FRAME, OBJECT, ARRAY)
 _COMPRESSED = 8 | 1
+_REFERENCES = phrase("references")
 _CHECKSUM = slice(8, 12)
 
 
@@ -41,27 +43,34 @@ class Object(Struct):
         while body.remaining:
             identifier, following = body.unpack("2I")
             if following and following * 4 < body.position:
-                raise body.error(f'a section of "{self.name}" links backwards. The file is damaged.')
+                raise body.error(phrase('a section of "{name}" links backwards. The file is damaged.', name=self.name))
             sections[identifier] = body.part(following * 4 - body.position if following else body.remaining)
         return sections
 
 
 def read(data: bytes, file: str, stated: str | None) -> list[Object]:
     stream = Stream(data, file)
-    stream.expect(MAGIC, "an NMO")
+    stream.expect(MAGIC, phrase("an NMO"))
     checksum, version, mode, table_stored, data_stored, data_size, managers, count, table_size = stream.unpack(
         "I4xI4x6I12xI"
     )
     if version != VERSION:
-        raise BuildError(f"At offset 16: its file version is {version}, and Ballance uses {VERSION}.", file)
-    stream.within(count, "objects")
-    stream.within(managers, "managers")
+        raise BuildError(
+            phrase(
+                "At offset 16: its file version is {version}, and Ballance uses {wanted}.",
+                version=version,
+                wanted=VERSION,
+            ),
+            file,
+        )
+    stream.within(count, phrase("objects"))
+    stream.within(managers, phrase("managers"))
     table, body = stream.take(table_stored), stream.take(data_stored)
 
     # Adler-32 from 0, over all but the checksum itself. Virtools 5 sums the data block alone.
     whole = zlib.adler32(data[_CHECKSUM.stop : stream.position], zlib.adler32(data[: _CHECKSUM.start] + bytes(4), 0))
     if checksum not in (whole, zlib.adler32(body, 0)):
-        raise BuildError("At offset 8: its checksum does not match. The file is damaged; save it again.", file)
+        raise BuildError(phrase("At offset 8: its checksum does not match. The file is damaged; save it again."), file)
 
     table_stream = Stream(_unpacked(table, table_size, file) if table_size != table_stored else table, file, start=64)
     entries = [_read_entry(table_stream) for _ in range(count)]
@@ -115,13 +124,15 @@ def included_files(data: bytes, file: str, encoding: str, wanted: Collection[str
 
 
 def _unpacked(block: memoryview, size: int, file: str) -> bytes:
-    limits.require(size, limits.FILE_BYTES, "bytes unpacked", file)
+    limits.require(size, limits.FILE_BYTES, phrase("bytes unpacked"), file)
     try:
         data = zlib.decompressobj().decompress(block, size + 1)
     except zlib.error as error:
-        raise BuildError(f"A compressed block is damaged: {error}.", file) from None
+        raise BuildError(phrase("A compressed block is damaged: {error}.", error=error), file) from None
     if len(data) != size:
-        raise BuildError(f"A compressed block does not unpack to the {size:,} bytes that the header states.", file)
+        raise BuildError(
+            phrase("A compressed block does not unpack to the {size:,} bytes that the header states.", size=size), file
+        )
     return data
 
 
@@ -130,7 +141,8 @@ def guid(stream: Stream) -> str:
 
 
 def refs(stream: Stream) -> list[int]:
-    return list(stream.unpack(f"{stream.count('references')}i"))
+    count = stream.count(_REFERENCES)
+    return list(stream.unpack(f"{count}i"))
 
 
 def blob(stream: Stream) -> bytes:

@@ -15,6 +15,7 @@ from pipeline.games.ballance.formats.scripts import Scripts
 from pipeline.io import images
 from pipeline.io.stream import Stream
 from pipeline.names import base_name
+from pipeline.phrases import phrase
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import require_finite
 
@@ -117,7 +118,7 @@ def _read_entity(item: Object, file: str) -> Entity:
     if stream := sections.get(ids.Entity.TRANSFORM):
         flags, *matrix = stream.unpack("I4x12f")
         entity.matrix = np.reshape(matrix, (4, 3))
-        require_finite(entity.matrix, f'The matrix of "{item.name}"', file)
+        require_finite(entity.matrix, phrase('The matrix of "{item}"', item=item.name), file)
         stream.take(4 if flags & ids.Entity.HAS_PLACE else 0)
         entity.parent = stream.i32() if flags & ids.Entity.HAS_PARENT else NONE
     return entity
@@ -127,28 +128,30 @@ def _read_mesh(item: Object, file: str) -> Mesh:
     sections = item.sections()
     unlit = ids.Mesh.FLAGS in sections and bool(sections[ids.Mesh.FLAGS].u32() & ids.Mesh.UNLIT)
     slots = sections.get(ids.Mesh.MATERIALS)
-    materials = [slots.unpack("i4x")[0] for _ in range(slots.count("materials"))] if slots else []
+    materials = [slots.unpack("i4x")[0] for _ in range(slots.count(phrase("materials")))] if slots else []
     mesh = Mesh(
         unlit, materials, np.zeros((0, 3)), np.zeros((0, 4)), np.zeros((0, 3)), np.zeros((0, 2)), np.zeros((0, 4), int)
     )
-    if (stream := sections.get(ids.Mesh.VERTICES)) and (count := stream.count("vertices", limits.ELEMENTS)):
+    if (stream := sections.get(ids.Mesh.VERTICES)) and (count := stream.count(phrase("vertices"), limits.ELEMENTS)):
         (flags,) = stream.unpack("I4x")
         if flags & ids.Mesh.NO_POSITIONS:
-            raise stream.error(f'the mesh "{item.name}" has no positions. Export it again.')
+            raise stream.error(phrase('the mesh "{item}" has no positions. Export it again.', item=item.name))
         mesh.positions = stream.array(_VECTOR, count)
         mesh.colours = _per_vertex(stream, _COLOUR, count, one_for_all=flags & ids.Mesh.ONE_COLOUR)
         _specular = _per_vertex(stream, _COLOUR, count, one_for_all=flags & ids.Mesh.ONE_SPECULAR)
         mesh.normals = np.zeros((count, 3), np.float32) if flags & ids.Mesh.NO_NORMALS else stream.array(_VECTOR, count)
         mesh.uvs = _per_vertex(stream, _UV, count, one_for_all=flags & ids.Mesh.ONE_UV)
-        require_finite(mesh.positions, f'A vertex of "{item.name}"', file)
+        require_finite(mesh.positions, phrase('A vertex of "{item}"', item=item.name), file)
     if stream := sections.get(ids.Mesh.FACES):
-        mesh.faces = stream.array(_FACE, stream.count("faces", limits.ELEMENTS)).astype(int)
+        mesh.faces = stream.array(_FACE, stream.count(phrase("faces"), limits.ELEMENTS)).astype(int)
         if (mesh.faces[:, :3] >= len(mesh.positions)).any():
-            raise stream.error(f'a face of "{item.name}" names a vertex which it lacks. Export it again.')
+            raise stream.error(
+                phrase('a face of "{item}" names a vertex which it lacks. Export it again.', item=item.name)
+            )
     if stream := sections.get(ids.Mesh.MORE_PASSES):
-        for _ in range(stream.count("passes", limits.MATERIAL_PASSES)):
+        for _ in range(stream.count(phrase("passes"), limits.MATERIAL_PASSES)):
             material, flags, source, destination = stream.unpack("i3I")
-            stream.take(_UV.itemsize * stream.count("vertices", limits.ELEMENTS))
+            stream.take(_UV.itemsize * stream.count(phrase("vertices"), limits.ELEMENTS))
             mesh.passes += [(material, source, destination)] * bool(flags & ids.Mesh.PASS_IS_ON)
     return mesh
 
@@ -156,7 +159,7 @@ def _read_mesh(item: Object, file: str) -> Mesh:
 def _read_sprite(stream: Stream, name: str) -> Mesh:
     """Returns a square that faces +Y, as the scene's billboards do."""
     half_width, half_height, left, top, right, bottom, material = stream.unpack("4x2f8x4fi")
-    require_finite(np.array([half_width, half_height]), f'The size of "{name}"', stream.file)
+    require_finite(np.array([half_width, half_height]), phrase('The size of "{name}"', name=name), stream.file)
     positions = np.array([(-1, 0, 1), (1, 0, 1), (1, 0, -1), (-1, 0, -1)]) * (half_width, 0, half_height)
     uvs = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     white, up = np.full((4, 4), 255, np.uint8), np.tile((0.0, 1.0, 0.0), (4, 1))
@@ -191,13 +194,22 @@ def _read_planes(stream: Stream, name: str) -> bytes | None:
     if not stream.u32() or not stream.u32():  # No image, or one of no bits.
         return None
     width, height, compression = stream.unpack("II16xI")
-    stream.within(max(width, height), "pixels a side", limits.IMAGE_SIDE)
+    stream.within(max(width, height), phrase("pixels a side"), limits.IMAGE_SIDE)
     if compression & ids.Texture.COMPRESSION_BITS:
-        raise stream.error(f'the texture "{name}" is stored as JPEG planes. Save the map with raw image data.')
+        raise stream.error(
+            phrase('the texture "{name}" is stored as JPEG planes. Save the map with raw image data.', name=name)
+        )
     blue, green, red, alpha = (container.blob(stream) for _ in range(4))
     planes = [red, green, blue, alpha] if alpha else [red, green, blue]
     if not red or any(len(plane) != width * height for plane in planes):
-        raise stream.error(f'the pixels of the texture "{name}" do not fill its {width} × {height}.')
+        raise stream.error(
+            phrase(
+                'the pixels of the texture "{name}" do not fill its {width} × {height}.',
+                name=name,
+                width=width,
+                height=height,
+            )
+        )
     image = Image.merge("RGBA"[: len(planes)], [Image.frombytes("L", (width, height), plane) for plane in planes])
     return images.png(image.transpose(Image.Transpose.FLIP_TOP_BOTTOM))
 
@@ -215,5 +227,12 @@ def _read_image_file(stream: Stream, name: str) -> bytes | None:
     elif len(alpha := container.blob(stream)) == image.width * image.height:
         image.putalpha(Image.frombytes("L", image.size, alpha))  # Unlike in the planes, the top row comes first.
     else:
-        raise stream.error(f'the alpha of the texture "{name}" does not fill its {image.width} × {image.height}.')
+        raise stream.error(
+            phrase(
+                'the alpha of the texture "{name}" does not fill its {width} × {height}.',
+                name=name,
+                width=image.width,
+                height=image.height,
+            )
+        )
     return images.png(image)

@@ -16,6 +16,7 @@ from pipeline.games.ballance.formats.container import Object
 from pipeline.games.ballance.formats.identifiers import Attributes, Entity, Script, Sound, Table
 from pipeline.io.stream import Stream
 from pipeline.names import base_name
+from pipeline.phrases import phrase
 
 NONE = -1
 _ENTITIES = container.FRAME, container.OBJECT
@@ -33,7 +34,9 @@ class Value(Struct):
     def numbers(self, count: int) -> tuple[float, ...]:
         found = struct.unpack(f"<{count}f", self.data[: 4 * count].ljust(4 * count, b"\0"))
         if not all(math.isfinite(number) and abs(number) <= limits.COORDINATE for number in found):
-            raise BuildError(f"The value of object {self.index} is not a number, or is too large.", self.file)
+            raise BuildError(
+                phrase("The value of object {index} is not a number, or is too large.", index=self.index), self.file
+            )
         return tuple(round(number, 6) for number in found)
 
     @property
@@ -77,8 +80,8 @@ class Scripts:
         for table in filter(None, (self.named(container.ARRAY, name) for name in tables)):
             sections, empty = table.sections(), Value(table.index, self.file)
             if (heads := sections.get(Table.COLUMNS)) and (cells := sections.get(Table.ROWS)):
-                columns = [_read_column(heads) for _ in range(heads.count("columns"))]
-                for _ in range(cells.count("rows")):
+                columns = [_read_column(heads) for _ in range(heads.count(phrase("columns")))]
+                for _ in range(cells.count(phrase("rows"))):
                     row = {name: self._cell(cells, kind, table.index) for name, kind in columns}
                     yield defaultdict(partial(replace, empty), row)
 
@@ -141,7 +144,14 @@ class Scripts:
             source = next(filter(None, map(sections.get, Script.SOURCES)), None)
             index = source.unpack("8xi")[0] if source else NONE
         else:
-            raise BuildError(f"Object {index} takes its value through more than {limits.CALL_DEPTH} others.", self.file)
+            raise BuildError(
+                phrase(
+                    "Object {index} takes its value through more than {limit} others.",
+                    index=index,
+                    limit=limits.CALL_DEPTH,
+                ),
+                self.file,
+            )
         value = Value(index, self.file)
         if index in self._makers:  # What is stored there is left over from the last time that the script ran.
             return value
@@ -157,7 +167,8 @@ class Scripts:
         if (stream := self._objects[entity].sections().get(Entity.ATTRIBUTES)) is None:
             return {}
         values = container.refs(stream)
-        numbers = stream.unpack(f"8x{stream.count('attributes')}i")
+        count = stream.count(phrase("attributes"))
+        numbers = stream.unpack(f"8x{count}i")
         return {
             self._attribute_names.get(number, ""): self.value(index)
             for number, index in zip(numbers, values, strict=False)
@@ -167,7 +178,7 @@ class Scripts:
     def _attribute_names(self) -> dict[int, str]:
         """An attribute's number differs from file to file."""
         stream, names = self._manager.sections().get(Attributes.NAMES) if self._manager else None, dict[int, str]()
-        counts = (stream.count("categories"), stream.count("attributes")) if stream else ()
+        counts = (stream.count(phrase("categories")), stream.count(phrase("attributes"))) if stream else ()
         for count, words in zip(counts, (1, 5), strict=False):
             assert stream
             names = {}

@@ -15,6 +15,7 @@ from pipeline.games.meteor.shaders import texture_name
 from pipeline.games.shapes import joined
 from pipeline.io.sources import Read
 from pipeline.names import base_name
+from pipeline.phrases import phrase
 from pipeline.scene import geometry, transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
@@ -55,7 +56,11 @@ def read_effect(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
         )
         node.in_effect = EffectPart(described)
         if element.is_curved:
-            words = f'"{element.name}" asks for a spline or a wobble.', "It moves in straight lines.", "Add more keys."
+            words = (
+                phrase('"{element}" asks for a spline or a wobble.', element=element.name),
+                phrase("It moves in straight lines."),
+                phrase("Add more keys."),
+            )
             findings.append(Finding("warning", "effect-motion", file, None, *words))
         if element.hidden:
             continue

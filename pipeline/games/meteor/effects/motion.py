@@ -10,6 +10,7 @@ from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor import axes
 from pipeline.games.meteor.formats import ef
+from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.animation import Property, Timeline, Track, the_short_way
 from pipeline.scene.arrays import Array
@@ -73,7 +74,7 @@ class Rig:
 
     def _resolve(self, index: int, followers: list[int]) -> None:
         """An anchor that leads back to its follower counts as none."""
-        limits.require(len(followers), limits.ANCHOR_DEPTH, "elements that follow each other", self._file)
+        limits.require(len(followers), limits.ANCHOR_DEPTH, phrase("elements that follow each other"), self._file)
         if index not in self._anchors:
             named = (self._by_name.get(name) for name in (self._elements[index].at, self._elements[index].turn))
             at, turn = (None if anchor in (index, *followers) else anchor for anchor in named)
@@ -117,7 +118,7 @@ class Rig:
 
     def _count(self, samples: int) -> None:
         self._samples += samples
-        limits.require(self._samples, limits.ELEMENTS, "poses", self._file)
+        limits.require(self._samples, limits.ELEMENTS, phrase("poses"), self._file)
 
     def _turns(self, index: int | None) -> list[int]:
         """That element, and those whose axes it follows in turn."""
@@ -128,7 +129,7 @@ class Rig:
         while index is not None:
             chain.append(index)
             index = self._anchors[index][which]
-        limits.require(len(chain), limits.ANCHOR_DEPTH + 1, "elements that follow each other", self._file)
+        limits.require(len(chain), limits.ANCHOR_DEPTH + 1, phrase("elements that follow each other"), self._file)
         return chain
 
     def _sampled_origin(self, index: int) -> Track:
@@ -149,7 +150,12 @@ class Rig:
             origin += offset
         if not (np.abs(origin) <= limits.COORDINATE).all():
             raise BuildError(
-                f'"{self._elements[index].name}" is further away than {limits.COORDINATE:,.0f}.', self._file
+                phrase(
+                    '"{name}" is further away than {limit:,.0f}.',
+                    name=self._elements[index].name,
+                    limit=limits.COORDINATE,
+                ),
+                self._file,
             )
         return Track(index, "translation", times, (origin.round(6) + 0.0).astype(np.float32))
 

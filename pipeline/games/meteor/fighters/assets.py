@@ -11,6 +11,7 @@ from pipeline.games.meteor.fighters.frames import Reparented, animation_of, requ
 from pipeline.games.meteor.formats import amb, bnc, pose_list, skc, syntax
 from pipeline.games.meteor.shaders import texture_name
 from pipeline.io.sources import Read, Source
+from pipeline.phrases import phrase
 from pipeline.scene import geometry, transforms
 from pipeline.scene.animation import Animation, Clip
 from pipeline.scene.asset import Asset, Skin
@@ -28,7 +29,8 @@ def read_fighter(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
 
     if "bnc" not in files.parts:
         raise BuildError(
-            f"There is no {files.name}.bnc, which holds its skeleton. Put it beside this file.", files.main.label
+            phrase("There is no {files}.bnc, which holds its skeleton. Put it beside this file.", files=files.name),
+            files.main.label,
         )
     skeleton = bnc.read(*text("bnc"))
     skin = skc.read(*text("skc"), len(skeleton.bones))
@@ -42,7 +44,11 @@ def read_fighter(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     if "pos" in files.parts:
         _add_clips(asset, files, skeleton, pose_list.read(*text("pos"), asset.findings), read, options.scale)
     else:
-        words = f"There is no {files.name}.pos.", "It has no clips.", "Copy one from another fighter."
+        words = (
+            phrase("There is no {files}.pos.", files=files.name),
+            phrase("It has no clips."),
+            phrase("Copy one from another fighter."),
+        )
         asset.findings.append(Finding("warning", "missing-pos", files.main.label, None, *words))
     _hold(asset, files.arguments.get("holds", {}))
     _give_one_root(asset)
@@ -110,7 +116,11 @@ def _add_clips(
         frames = _frames(asset, files.parts.get(part), skeleton, read)
         if frames is None:
             if is_own and part not in files.parts and any(span_of(pose, file) for pose in listed.values()):
-                words = f"There is no {files.name}.amb.", "Its own clips are left out.", "Put it beside this file."
+                words = (
+                    phrase("There is no {files}.amb.", files=files.name),
+                    phrase("Its own clips are left out."),
+                    phrase("Put it beside this file."),
+                )
                 asset.findings.append(Finding("warning", "missing-amb", file, None, *words))
             continue
         reparented = Reparented(frames, skeleton, joints, files.parts[part].label, scale)
@@ -118,8 +128,8 @@ def _add_clips(
         for number, pose in listed.items():
             if span := _within(asset, number, pose, len(frames.frames), file):
                 keys += (span[1] - span[0] + 1) * (len(pose.blocks) + 1)
-                limits.require(keys, limits.ELEMENTS, "frames in clips", file, pose.line)
-                limits.require(len(clips) * len(joints), limits.TRACKS, "clips times bones", file, pose.line)
+                limits.require(keys, limits.ELEMENTS, phrase("frames in clips"), file, pose.line)
+                limits.require(len(clips) * len(joints), limits.TRACKS, phrase("clips times bones"), file, pose.line)
                 clips.append(clip_of(number, pose, *span, frames.fps, spelled, file))
         if is_own:
             asset.animation = reparented.animation or animation_of(frames, scale)
@@ -132,15 +142,21 @@ def _add_clips(
             for clip in clips:
                 clip.own_tracks = reparented.tracks(clip)
                 keys += sum(len(track.times) for track in clip.own_tracks)
-                limits.require(keys, limits.ELEMENTS, "frames in clips", file)
+                limits.require(keys, limits.ELEMENTS, phrase("frames in clips"), file)
 
 
 def _frames(asset: Asset, source: Source | None, skeleton: bnc.Skeleton, read: Read) -> amb.Frames | None:
     frames = source and amb.read(read(source), source.label)
     if source and frames and (frames.bones, frames.dummies) != (len(skeleton.bones), len(skeleton.dummies)):
-        own = f"{asset.name}.bnc has {len(skeleton.bones)} and {len(skeleton.dummies)}"
-        message = f"It moves {frames.bones} bones and {frames.dummies} dummies, but {own}."
-        words = message, "Its clips are left out.", "Export both from one skeleton."
+        message = phrase(
+            "It moves {bones} bones and {dummies} dummies, but {fighter}.bnc has {own_bones} and {own_dummies}.",
+            bones=frames.bones,
+            dummies=frames.dummies,
+            fighter=asset.name,
+            own_bones=len(skeleton.bones),
+            own_dummies=len(skeleton.dummies),
+        )
+        words = message, phrase("Its clips are left out."), phrase("Export both from one skeleton.")
         asset.findings.append(Finding("warning", "amb-mismatch", source.label, None, *words))
         return None
     return frames or None
@@ -150,8 +166,14 @@ def _within(asset: Asset, number: int, pose: pose_list.Block, count: int, file: 
     span = span_of(pose, file)
     if span is None or 0 <= span[0] <= span[1] < count:
         return span
-    message = f"Pose {number} runs from frame {span[0]} to {span[1]}, and its AMB from 0 to {count - 1}."
-    words = message, "The clip is cut to fit.", "Correct Start and End."
+    message = phrase(
+        "Pose {number} runs from frame {span} to {last}, and its AMB from 0 to {count}.",
+        number=number,
+        span=span[0],
+        last=span[1],
+        count=count - 1,
+    )
+    words = message, phrase("The clip is cut to fit."), phrase("Correct Start and End.")
     asset.findings.append(Finding("warning", "clip-range", file, pose.line, *words))
     first = min(max(span[0], 0), count - 1)
     return first, min(max(span[1], first), count - 1)
@@ -161,7 +183,9 @@ def _hold(asset: Asset, holds: dict[str, str]) -> None:
     for hand, model in holds.items():
         node = next((node for node in asset.nodes if node.name.lower() == hand.lower()), None)
         if node is None:
-            raise BuildError(f"Its skeleton has no dummy {hand}, which would hold the weapon.", asset.placed_in)
+            raise BuildError(
+                phrase("Its skeleton has no dummy {hand}, which would hold the weapon.", hand=hand), asset.placed_in
+            )
         node.places = Places(model, model)
 
 

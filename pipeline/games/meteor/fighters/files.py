@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pipeline.findings import unknown
 from pipeline.games.base import AssetFiles
 from pipeline.io.files import Files, key_of
+from pipeline.phrases import Phrase, phrase
 from pipeline.titles import titled
 
 DETAILS = ("300", "800", "full")
@@ -39,26 +40,37 @@ def details_of(files: Files, name: str) -> list[str]:
 
 
 def chosen(
-    files: Files, fighter: AssetFiles, choices: dict[str, str], models: Mapping[str, str], notes: list[str]
+    files: Files, fighter: AssetFiles, choices: dict[str, str], models: Mapping[str, str], notes: list[Phrase]
 ) -> AssetFiles:
     """`models` has each model's title, by its name."""
     detail, team, weapon = (choices.get(name, "").strip().lower() for name in ("detail", "team", "weapon"))
     parts, arguments = dict(fighter.parts), dict(fighter.arguments)
     if "shared" not in parts:
         notes.append(
-            f"The game has no Common/{SHARED_FRAMES}, which holds most moves. So fighters have only their own clips."
+            phrase(
+                "The game has no Common/{shared_frames}, which holds most moves. "
+                "So fighters have only their own clips.",
+                shared_frames=SHARED_FRAMES,
+            )
         )
     if detail and detail not in DETAILS:
-        raise unknown("detail", detail, DETAILS)
+        raise unknown(phrase("detail"), detail, DETAILS)
     if team and team not in TEAMS:
-        raise unknown("team", team, map(str.upper, TEAMS))
+        raise unknown(phrase("team"), team, map(str.upper, TEAMS))
     if detail:
         skins = (
             files.find(f"{fighter.name}_{higher}.skc", fighter.main) for higher in DETAILS[DETAILS.index(detail) : -1]
         )
         parts["skc"] = next(filter(None, skins), fighter.main)
         if detail != DETAILS[-1] and f"_{detail}.skc" not in key_of(parts["skc"]):
-            notes.append(f"There is no {fighter.name}_{detail}.skc, so {parts['skc'].label} is used.")
+            notes.append(
+                phrase(
+                    "There is no {fighter}_{detail}.skc, so {label} is used.",
+                    fighter=fighter.name,
+                    detail=detail,
+                    label=parts["skc"].label,
+                )
+            )
     if team:
         arguments["team"] = TEAMS[team]
     if weapon:
@@ -75,7 +87,7 @@ def _holds(weapon: str, models: Mapping[str, str]) -> dict[str, str]:
             return pair
     if weapon not in models:
         raise unknown(
-            "weapon",
+            phrase("weapon"),
             weapon,
             [*sorted(models, key=lambda name: not re.match(r"w\d", name)), *filter(None, models.values())],
         )

@@ -9,6 +9,7 @@ from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor import axes
 from pipeline.games.meteor.formats import amb, bnc
+from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.animation import Animation, Clip, Property, Track, the_short_way
 from pipeline.scene.arrays import Array
@@ -38,11 +39,11 @@ def require_no_cycle(parents: Parents, names: list[str], file: str) -> None:
             index, steps = parents[index], steps + 1
             if steps > min(len(parents), limits.JOINT_DEPTH):
                 fault = (
-                    "is its own ancestor"
+                    phrase("is its own ancestor")
                     if steps > len(parents)
-                    else f"is past the limit of {limits.JOINT_DEPTH} ancestors"
+                    else phrase("is past the limit of {limit} ancestors", limit=limits.JOINT_DEPTH)
                 )
-                raise BuildError(f'"{names[start]}" {fault}. Correct its parent.', file)
+                raise BuildError(phrase('"{name}" {fault}. Correct its parent.', name=names[start], fault=fault), file)
 
 
 class Reparented:
@@ -67,7 +68,7 @@ class Reparented:
         if len(changed):
             self.animation = animation_of(source, scale)
             arrangements, which = np.unique(parents[changed], axis=0, return_inverse=True)
-            limits.require(len(arrangements) * len(nodes), limits.OBJECTS, "changes of parent", file)
+            limits.require(len(arrangements) * len(nodes), limits.OBJECTS, phrase("changes of parent"), file)
             for number, row in enumerate(arrangements.tolist()):
                 now = [*self._usual[: source.bones], *(None if parent < 0 else parent for parent in row)]
                 require_no_cycle(now, [node.name for node in nodes], file)

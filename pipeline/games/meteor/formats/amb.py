@@ -8,6 +8,7 @@ import numpy as np
 from pipeline import limits
 from pipeline.findings import zeroed
 from pipeline.io.stream import Stream
+from pipeline.phrases import phrase
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import require_finite
 
@@ -31,11 +32,11 @@ class Frames:
 
 def read(data: bytes, file: str) -> Frames:
     stream = Stream(data, file)
-    stream.expect(MAGIC, "an AMB")
-    bones, dummies = stream.count("bones", limits.JOINTS), stream.count("dummies", limits.JOINTS)
-    count, fps = stream.count("frames", limits.ELEMENTS // max(bones + dummies, 1)), stream.i32()
+    stream.expect(MAGIC, phrase("an AMB"))
+    bones, dummies = stream.count(phrase("bones"), limits.JOINTS), stream.count(phrase("dummies"), limits.JOINTS)
+    count, fps = stream.count(phrase("frames"), limits.ELEMENTS // max(bones + dummies, 1)), stream.i32()
     if not (bones and count and 1 <= fps <= 1000):
-        raise stream.error("it has no bones, no frames or no rate. The file is damaged.")
+        raise stream.error(phrase("it has no bones, no frames or no rate. The file is damaged."))
     frames = stream.array(frame_type(bones, dummies), count)
     for values in (
         frames["position"],
@@ -43,7 +44,7 @@ def read(data: bytes, file: str) -> Frames:
         frames["dummies"]["position"],
         frames["dummies"]["rotation"],
     ):
-        require_finite(values, "A pose", file)
+        require_finite(values, phrase("A pose"), file)
     if not (is_posed := frames["rotations"].any(axis=(1, 2))).all():
-        raise zeroed(f"Frame {is_posed.argmin()}", file)
+        raise zeroed(phrase("Frame {frame}", frame=is_posed.argmin()), file)
     return Frames(bones, dummies, fps, frames)

@@ -7,6 +7,7 @@ from functools import cached_property
 from pipeline import limits
 from pipeline.findings import BuildError, unknown
 from pipeline.games.meteor.formats import syntax
+from pipeline.phrases import phrase
 
 _NUMBERED = re.compile(r"([bd])([0-9]{1,6})")
 
@@ -44,7 +45,7 @@ class Skeleton:
             self.bones if match[1] == "b" else self.dummies
         ):
             return int(match[2]) + len(self.bones) * (match[1] == "d")
-        raise unknown("bone or dummy", parent, [joint.name for joint in self.joints], file, line)
+        raise unknown(phrase("bone or dummy"), parent, [joint.name for joint in self.joints], file, line)
 
 
 def read(text: str, file: str) -> Skeleton:
@@ -54,21 +55,35 @@ def read(text: str, file: str) -> Skeleton:
         keyword = keyword.lower()
         if keyword == "bones":
             counts = syntax.without_remark(rest).split()[::2]
-            announced = sum(syntax.whole(count, "bones", file, line, limits.JOINTS) for count in counts)
+            announced = sum(syntax.whole(count, phrase("bones"), file, line, limits.JOINTS) for count in counts)
         elif keyword in ("bone", "dummey", "dummy"):
             joint = Joint(rest.strip().strip('"'), line)
             (skeleton.bones if keyword == "bone" else skeleton.dummies).append(joint)
-            limits.require(len(skeleton.bones) + len(skeleton.dummies), limits.JOINTS, "bones", file, line)
+            limits.require(len(skeleton.bones) + len(skeleton.dummies), limits.JOINTS, phrase("bones"), file, line)
         elif joint and keyword == "parent":
             joint.parent = rest.strip().strip('"')
         elif joint and keyword == "pivot":
-            joint.position = syntax.numbers(rest, 3, "pivot", file, line)
+            joint.position = syntax.numbers(rest, 3, phrase("pivot"), file, line)
         elif joint and keyword == "quaternion":
-            joint.rotation = syntax.numbers(rest, 4, "quaternion", file, line)
+            joint.rotation = syntax.numbers(rest, 4, phrase("quaternion"), file, line)
         elif keyword not in ("{", "}", "children"):
-            raise BuildError(f'Expected bone, Dummey, parent, pivot or quaternion, not "{statement[:60]}".', file, line)
+            raise BuildError(
+                phrase(
+                    'Expected bone, Dummey, parent, pivot or quaternion, not "{statement}".', statement=statement[:60]
+                ),
+                file,
+                line,
+            )
     if not skeleton.bones:
-        raise BuildError("It has no bones. The file is empty or cut short. Copy or export it again.", file, 1)
+        raise BuildError(phrase("It has no bones. The file is empty or cut short. Copy or export it again."), file, 1)
     if len(skeleton.joints) < announced:
-        raise BuildError(f"It announces {announced} bones and dummies, but has {len(skeleton.joints)}.", file, 1)
+        raise BuildError(
+            phrase(
+                "It announces {announced} bones and dummies, but has {count}.",
+                announced=announced,
+                count=len(skeleton.joints),
+            ),
+            file,
+            1,
+        )
     return skeleton

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
+from pipeline.phrases import phrase
 
 NAMING_KEYS = ("name", "model", "effect")
 """The keys whose values are names, which the game's own files quote."""
@@ -48,17 +49,21 @@ def read(text: str, file: str) -> Description:
     line, first = next(statements, (1, ""))
     counts = _COUNTS.match(first)
     if not counts:
-        raise BuildError('A DES begins with "SceneObjects n DummeyObjects m".', file, line)
-    meshes, dummies = (syntax.whole(word, "objects", file, line) for word in counts.groups())
+        raise BuildError(phrase('A DES begins with "SceneObjects n DummeyObjects m".'), file, line)
+    meshes, dummies = (syntax.whole(word, phrase("objects"), file, line) for word in counts.groups())
     entries, first_line = [], line
     for line, statement in statements:
         keyword, name = _split(statement)
         if keyword != "object":
-            raise BuildError(f'Expected "Object NAME", not "{statement[:60]}".', file, line)
+            raise BuildError(phrase('Expected "Object NAME", not "{statement}".', statement=statement[:60]), file, line)
         entries.append(_read_entry(Entry(name.strip('"'), line), statements, file))
-        limits.require(len(entries), limits.OBJECTS, "objects", file, line)
+        limits.require(len(entries), limits.OBJECTS, phrase("objects"), file, line)
     if len(entries) < meshes:
-        raise BuildError(f"It announces {meshes} meshes but ends after {len(entries)} entries.", file, line)
+        raise BuildError(
+            phrase("It announces {meshes} meshes but ends after {count} entries.", meshes=meshes, count=len(entries)),
+            file,
+            line,
+        )
     return Description(meshes, meshes + dummies, entries, first_line)
 
 
@@ -68,7 +73,7 @@ def _read_entry(entry: Entry, statements: Iterator[tuple[int, str]], file: str) 
         if statement == "{":
             depth += 1
         elif depth == 0:
-            raise BuildError(f'Expected "{{" after "Object {entry.name}".', file, line)
+            raise BuildError(phrase('Expected "{{" after "Object {entry}".', entry=entry.name), file, line)
         elif statement == "}":
             depth -= 1
             if depth == 0:
@@ -80,18 +85,24 @@ def _read_entry(entry: Entry, statements: Iterator[tuple[int, str]], file: str) 
             if depth > 1:
                 _read_keys(entry, statement, line)
             elif keyword == "position":
-                entry.position = syntax.numbers(rest, 3, "Position", file, line)
+                entry.position = syntax.numbers(rest, 3, phrase("Position"), file, line)
             elif keyword == "quaternion":
-                entry.rotation = syntax.numbers(rest, 4, "Quaternion", file, line)
+                entry.rotation = syntax.numbers(rest, 4, phrase("Quaternion"), file, line)
             elif keyword == "textureanimation":
-                on, u, v = syntax.numbers(rest, 3, "TextureAnimation", file, line)
+                on, u, v = syntax.numbers(rest, 3, phrase("TextureAnimation"), file, line)
                 entry.scroll = (u, v) if on and (u or v) else None
             elif keyword != "custom" and "=" in statement:
                 _read_keys(entry, statement, line)
             elif keyword != "custom":
-                expected = "Position, Quaternion, TextureAnimation or Custom"
-                raise BuildError(f'Expected {expected}, not "{statement[:60]}".', file, line)
-    raise BuildError(f'"Object {entry.name}" is never closed: a "}}" is missing.', file, entry.line)
+                raise BuildError(
+                    phrase(
+                        'Expected Position, Quaternion, TextureAnimation or Custom, not "{statement}".',
+                        statement=statement[:60],
+                    ),
+                    file,
+                    line,
+                )
+    raise BuildError(phrase('"Object {entry}" is never closed: a "}}" is missing.', entry=entry.name), file, entry.line)
 
 
 def _read_keys(entry: Entry, statement: str, line: int) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from pipeline import limits
 from pipeline.io.stream import Stream
 from pipeline.io.text import code_page
+from pipeline.phrases import phrase
 from pipeline.scene.arrays import Array
 
 MAGIC = b"PonEF V1.00"
@@ -84,8 +85,8 @@ class Element:
 
 def read(data: bytes, file: str, encoding: str | None) -> list[Element]:
     stream = Stream(data, file, code_page(encoding))
-    stream.expect(MAGIC, "an effect")
-    return [_read_element(stream) for _ in range(stream.count("elements", limits.EFFECT_ELEMENTS))]
+    stream.expect(MAGIC, phrase("an effect"))
+    return [_read_element(stream) for _ in range(stream.count(phrase("elements"), limits.EFFECT_ELEMENTS))]
 
 
 def _read_element(stream: Stream) -> Element:
@@ -96,10 +97,10 @@ def _read_element(stream: Stream) -> Element:
     stream.take(STILL_MATERIAL_BYTES)
     two_sided, hidden = map(bool, stream.unpack("2i"))
     (u, v), blend = _numbers(stream, 2), stream.unpack("3i")
-    keys = stream.array(KEY, stream.count("keys", limits.FRAMES))
+    keys = stream.array(KEY, stream.count(phrase("keys"), limits.FRAMES))
     values = keys.view("<f4").reshape(len(keys), KEY.itemsize // 4)
     if not len(keys) or not (np.abs(values[:, _USED_IN_KEY]) <= limits.COORDINATE).all():
-        raise stream.error(f'"{name}" has no keys, or one that is not a number. The file is damaged.')
+        raise stream.error(phrase('"{name}" has no keys, or one that is not a number. The file is damaged.', name=name))
     extras = bytes(stream.take(stream.u32()))
     element = Element(
         kind, name, keys, base, spline or wobble, relative, at, turn, texture, two_sided, hidden, (u, v), blend
@@ -115,12 +116,18 @@ def _read_element(stream: Stream) -> Element:
     elif kind == "DRAG":
         element.size, element.edges = {"seconds": _numbers(stream, 1)[0]}, (_name(stream), _name(stream))
     elif kind != "PATH":
-        raise stream.error(f'"{name}" is of the kind "{kind}", whose layout is not known. Remove that element.')
+        raise stream.error(
+            phrase(
+                '"{name}" is of the kind "{kind}", whose layout is not known. Remove that element.',
+                name=name,
+                kind=kind,
+            )
+        )
     return element
 
 
 def _read_particles(stream: Stream, extras: Stream) -> Particles:
-    count, size = stream.count("particles"), _range(stream)
+    count, size = stream.count(phrase("particles")), _range(stream)
     stream.take(8)
     (steer,), life, speed, interval = _numbers(stream, 1), _range(stream), _range(stream), _range(stream)
     directions, (once, slow) = _numbers(stream, 6), map(bool, stream.unpack("2i"))
@@ -142,7 +149,9 @@ def _name(stream: Stream) -> str:
 def _numbers(stream: Stream, count: int) -> tuple[float, ...]:
     numbers = stream.unpack(f"{count}f")
     if not all(abs(number) <= limits.COORDINATE for number in numbers):
-        raise stream.error(f"a value just before here is not a number within ±{limits.COORDINATE:,.0f}.")
+        raise stream.error(
+            phrase("a value just before here is not a number within ±{limit:,.0f}.", limit=limits.COORDINATE)
+        )
     return tuple(round(number, 6) + 0.0 for number in numbers)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
+from pipeline.phrases import phrase
 from pipeline.scene.arrays import Array
 from pipeline.scene.geometry import require_finite
 
@@ -29,17 +30,23 @@ def read(text: str, file: str) -> Frames:
     text = syntax.without_comments(text)
     header = _HEADER.match(text)
     if not header:
-        raise BuildError('An FMC begins with "SceneObjects n DummeyObjects m" and "FPS r Frames k".', file, 1)
+        raise BuildError(phrase('An FMC begins with "SceneObjects n DummeyObjects m" and "FPS r Frames k".'), file, 1)
     line = syntax.line_at(text, header.end())
-    meshes, dummies = (syntax.whole(word, "objects", file, line) for word in header.group(1, 2))
-    (fps,) = syntax.numbers(header[3], 1, "FPS", file, line)
-    frames, entries = syntax.whole(header[4], "frames", file, line), meshes + dummies
-    limits.require(frames * entries, limits.ELEMENTS, "poses", file, line)
+    meshes, dummies = (syntax.whole(word, phrase("objects"), file, line) for word in header.group(1, 2))
+    (fps,) = syntax.numbers(header[3], 1, phrase("FPS"), file, line)
+    frames, entries = syntax.whole(header[4], phrase("frames"), file, line), meshes + dummies
+    limits.require(frames * entries, limits.ELEMENTS, phrase("poses"), file, line)
     if not 0.001 <= fps <= 1000 or not frames:
-        raise BuildError("FPS must be from 0.001 to 1000, and Frames at least 1.", file, line)
+        raise BuildError(phrase("FPS must be from 0.001 to 1000, and Frames at least 1."), file, line)
     poses = syntax.table(_POSE_LINE, text, (header.end(), len(text)), (1, 2, 3, 5, 6, 7, 8), "t x y z q w x y z", file)
     if len(poses) != frames * entries:
-        message = f"{frames} frames of {entries} objects need {frames * entries} poses, but it has {len(poses)}."
+        message = phrase(
+            "{frames} frames of {entries} objects need {poses} poses, but it has {count}.",
+            frames=frames,
+            entries=entries,
+            poses=frames * entries,
+            count=len(poses),
+        )
         raise BuildError(message, file, line)
-    require_finite(poses, "A pose", file, line)
+    require_finite(poses, phrase("A pose"), file, line)
     return Frames(meshes, entries, fps, poses.reshape(frames, entries, 7))

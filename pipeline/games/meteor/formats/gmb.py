@@ -7,21 +7,22 @@ from pipeline.findings import zeroed
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader
 from pipeline.io.stream import Stream, sized
 from pipeline.io.text import code_page
+from pipeline.phrases import phrase
 
 MAGIC = b"GMDL V1.00"
 
 
 def read(data: bytes, file: str, encoding: str | None) -> MeshFile:
     stream = Stream(data, file, code_page(encoding))
-    stream.expect(MAGIC, "a GMB")
-    textures = [stream.string() for _ in range(stream.count("textures"))]
-    shaders = [_read_shader(stream) for _ in range(stream.count("shaders"))]
-    object_count = stream.count("objects")
+    stream.expect(MAGIC, phrase("a GMB"))
+    textures = [stream.string() for _ in range(stream.count(phrase("textures")))]
+    shaders = [_read_shader(stream) for _ in range(stream.count(phrase("shaders")))]
+    object_count = stream.count(phrase("objects"))
     stream.take(12)  # Dummies and totals, which exporters get wrong.
     objects = [_read_object(stream) for _ in range(object_count)]
     # Zeros read as objects that have no name and no vertices, and they end before the file does.
     if objects and not (objects[-1].name or len(objects[-1].vertices)) and stream.remaining:
-        raise zeroed("The last object", file)
+        raise zeroed(phrase("The last object"), file)
     return MeshFile(textures, shaders, objects)
 
 
@@ -31,7 +32,10 @@ def _read_shader(stream: Stream) -> Shader:
 
 def _read_object(stream: Stream) -> MeshObject:
     offset, name = stream.position, stream.string()
-    vertex_count, face_count = stream.count("vertices", limits.ELEMENTS), stream.count("faces", limits.ELEMENTS)
+    vertex_count, face_count = (
+        stream.count(phrase("vertices"), limits.ELEMENTS),
+        stream.count(phrase("faces"), limits.ELEMENTS),
+    )
     return MeshObject(name, stream.array(VERTEX, vertex_count), stream.array(FACE, face_count), offset=offset)
 
 

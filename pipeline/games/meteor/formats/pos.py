@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pipeline import limits
 from pipeline.findings import BuildError, Finding
 from pipeline.games.meteor.formats import syntax
+from pipeline.phrases import phrase
 
 # Not Ctrl-Z or NUL, with which old programs end a text.
 _CONTROL = re.compile(r"[\x01-\x19\x1b-\x1f]")
@@ -25,14 +26,16 @@ def read(text: str, file: str, findings: list[Finding]) -> list[Span]:
     clips: list[tuple[int, list[tuple[int, str]]]] = []
     for line, word in syntax.words(text.lower().replace(":", " ")):
         if _CONTROL.search(word):
-            raise BuildError("This line is not text. The file is damaged. Copy it again.", file, line)
+            raise BuildError(phrase("This line is not text. The file is damaged. Copy it again."), file, line)
         if word.rstrip("0123456789") == "pose":
             clips.append((line, []))
-            limits.require(len(clips), limits.OBJECTS, "clips", file, line)
+            limits.require(len(clips), limits.OBJECTS, phrase("clips"), file, line)
         elif clips and word not in ("{", "}"):
             clips[-1][1].append((line, word))
     if not clips and (first := next(syntax.words(text), None)):
-        message = 'It lists no clip, so it is damaged or is not a POS. Write clips as "pose { start 0 end 60 }".'
+        message = phrase(
+            'It lists no clip, so it is damaged or is not a POS. Write clips as "pose {{ start 0 end 60 }}".'
+        )
         raise BuildError(message, file, first[0])
     return [_read_clip(line, iter(words), file, findings) for line, words in clips]
 
@@ -42,9 +45,13 @@ def _read_clip(first_line: int, words: Iterator[tuple[int, str]], file: str, fin
     others: list[tuple[int, str]] = []
     for line, word in words:
         if word in frames:
-            raise BuildError(f'This clip has a "{word}" already. Begin the next one with "pose".', file, line)
+            raise BuildError(
+                phrase('This clip has a "{word}" already. Begin the next one with "pose".', word=word), file, line
+            )
         if word in ("start", "end"):
-            frames[word] = syntax.whole(next(words, (line, ""))[1], f'frames after "{word}"', file, line)
+            frames[word] = syntax.whole(
+                next(words, (line, ""))[1], phrase('frames after "{word}"', word=word), file, line
+            )
         else:
             others.append((line, word))
     span = Span(first_line, frames.get("start", 0), frames.get("end"))
@@ -53,8 +60,12 @@ def _read_clip(first_line: int, words: Iterator[tuple[int, str]], file: str, fin
     is_harmless = [word for _, word in others[1:]] == [str(span.start)]
     if unknown and len(frames) < 2 and not is_harmless:
         (line, word), lacking = unknown[0], "end" if "start" in frames else "start"
-        message = f'This clip has no "{lacking}", and the game does not know "{word[:40]}".'
-        consequence = "The clip is one frame long." if lacking == "end" else "The clip begins at frame 0."
-        remedy = f'Write "{lacking}", a space and the number of the frame.'
+        message = phrase(
+            'This clip has no "{lacking}", and the game does not know "{word}".', lacking=lacking, word=word[:40]
+        )
+        consequence = (
+            phrase("The clip is one frame long.") if lacking == "end" else phrase("The clip begins at frame 0.")
+        )
+        remedy = phrase('Write "{lacking}", a space and the number of the frame.', lacking=lacking)
         findings.append(Finding("warning", "pose-mistake", file, line, message, consequence, remedy))
     return span

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pipeline import limits
-from pipeline.findings import BuildError, Finding, did_you_mean, listed
+from pipeline.findings import BuildError, Finding, did_you_mean
 from pipeline.games.meteor.formats import syntax
+from pipeline.phrases import NOTHING, Phrase, listed, phrase, term
 
 _SPELLINGS = {
     "pose": "source Start End LoopStart LoopEnd EffectType EffectID link",
@@ -21,7 +22,7 @@ _KEYS = {name: frozenset(keys.lower().split()) for name, keys in _SPELLINGS.item
 _INNER_BLOCKS = ("Blend", "Action", "Attack", "Drag", "NextPose")
 _EVERY_WORD = frozenset(_KEYS).union(*_KEYS.values())
 _NOT_ONE_NUMBER = ("effectid", "bone", "color")
-_NO_EFFECT = "It has no effect, so the clip may be wrong or missing."
+_NO_EFFECT = phrase("It has no effect, so the clip may be wrong or missing.")
 _MOST_WARNINGS = 50
 
 
@@ -37,7 +38,11 @@ class Block:
         if not (words := self.values.get(key)):
             return None
         if not _is_number(words[0]):
-            raise BuildError(f'In this block, {key} needs a number, not "{words[0][:40]}".', file, self.line)
+            raise BuildError(
+                phrase('In this block, {key} needs a number, not "{word}".', key=key, word=words[0][:40]),
+                file,
+                self.line,
+            )
         return float(words[0])
 
 
@@ -52,9 +57,11 @@ def read(text: str, file: str, findings: list[Finding]) -> dict[int, Block]:
         if end == "}":
             parser.close(line)
     if parser.opened:
-        raise BuildError('This block is never closed: a "}" is missing.', file, parser.opened[0].line)
+        raise BuildError(phrase('This block is never closed: a "}}" is missing.'), file, parser.opened[0].line)
     if not parser.poses:
-        raise BuildError('A fighter\'s POS lists blocks such as "Pose 0 { source 1 Start 1 End 65 }".', file, 1)
+        raise BuildError(
+            phrase('A fighter\'s POS lists blocks such as "Pose 0 {{ source 1 Start 1 End 65 }}".'), file, 1
+        )
     findings += parser.warnings
     return parser.poses
 
@@ -102,47 +109,64 @@ class _Parser:
             if block.name not in _KEYS:
                 self._warn_of_unknown(line, word, "block", _INNER_BLOCKS)
         elif self.opened:
-            raise BuildError('This block is never closed: a "}" is missing.', self._file, self.opened[-1].line)
+            raise BuildError(phrase('This block is never closed: a "}}" is missing.'), self._file, self.opened[-1].line)
         elif block.name == "pose" and values:
-            number = syntax.whole(values[0], "the pose", self._file, line)
+            number = syntax.whole(values[0], phrase("the pose"), self._file, line)
             if (earlier := self.poses.get(number)) and earlier.values:
-                words = f"Pose {number} is on line {earlier.line} too.", "Only this later one counts."
-                self._warn(line, *words, "Give each pose its own number.")
+                words = (
+                    phrase("Pose {number} is on line {line} too.", number=number, line=earlier.line),
+                    phrase("Only this later one counts."),
+                )
+                self._warn(line, *words, phrase("Give each pose its own number."))
             self.poses[number] = block
         else:
-            raise BuildError('Expected "Pose" and its number before this "{".', self._file, line)
+            raise BuildError(phrase('Expected "Pose" and its number before this "{{".'), self._file, line)
         self.opened.append(block)
 
     def set(self, line: int, word: str, values: list[str]) -> None:
         if not (self.opened and word):
-            message = f'"{" ".join([word, *values]).strip()[:40]}" belongs to no {"key" if self.opened else "pose"}.'
-            self._warn(line, message, _NO_EFFECT, "Check the braces and the words around it.")
+            message = phrase(
+                '"{name}" belongs to no {value}.',
+                name=" ".join([word, *values]).strip()[:40],
+                value=phrase("key") if self.opened else phrase("pose"),
+            )
+            self._warn(line, message, _NO_EFFECT, phrase("Check the braces and the words around it."))
             return
         block, key = self.opened[-1], word.lower()
         if block.name in _KEYS and key not in _KEYS[block.name]:
             self._warn_of_unknown(line, word, "key", _SPELLINGS[block.name].split())
         elif key not in _NOT_ONE_NUMBER and not (len(values) == 1 and _is_number(values[0])):
-            message = f'{word[:40]} needs one number, not "{" ".join(values)[:40]}".'
-            self._warn(line, message, _NO_EFFECT, "Correct the number.")
+            message = phrase('{word} needs one number, not "{name}".', word=word[:40], name=" ".join(values)[:40])
+            self._warn(line, message, _NO_EFFECT, phrase("Correct the number."))
             return
         elif key in block.values:
-            self._warn(line, f"This block has {word[:40]} twice.", "Only this later one counts.", "Remove one of them.")
+            self._warn(
+                line,
+                phrase("This block has {word} twice.", word=word[:40]),
+                phrase("Only this later one counts."),
+                phrase("Remove one of them."),
+            )
         block.values[key] = values
 
     def close(self, line: int) -> None:
         if not self.opened:
-            raise BuildError('This "}" closes nothing.', self._file, line)
+            raise BuildError(phrase('This "}}" closes nothing.'), self._file, line)
         block = self.opened.pop()
         is_explained = self.warnings and (self.warnings[-1].line or 0) >= block.line
         if "end" in block.values and "start" not in block.values and not is_explained:
-            self._warn(block.line, "This block has an End but no Start.", _NO_EFFECT, "Add its Start.")
+            self._warn(block.line, phrase("This block has an End but no Start."), _NO_EFFECT, phrase("Add its Start."))
 
     def _warn_of_unknown(self, line: int, word: str, what: str, known: Sequence[str]) -> None:
         if len(self.warnings) < _MOST_WARNINGS:  # The search for a near word is slow.
             nearest = did_you_mean(word.rstrip("0123456789:："), known)
-            remedy = nearest or f"Choose from {listed(known, 20)}."
-            self._warn(line, f'The game has no {what} "{word[:40]}" here.', _NO_EFFECT, remedy)
+            remedy = nearest or phrase("Choose from {known}.", known=listed(known, 20))
+            self._warn(
+                line,
+                phrase('The game has no {what} "{word}" here.', what=term(what), word=word[:40]),
+                _NO_EFFECT,
+                remedy,
+            )
 
-    def _warn(self, line: int, *words: str) -> None:
+    def _warn(self, line: int, message: Phrase, consequence: Phrase = NOTHING, remedy: Phrase = NOTHING) -> None:
         if len(self.warnings) < _MOST_WARNINGS:
-            self.warnings.append(Finding("warning", "pose-mistake", self._file, line, *words))
+            self.warnings.append(Finding("warning", "pose-mistake", self._file, line, message, consequence, remedy))

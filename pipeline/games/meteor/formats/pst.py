@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from pipeline import limits
 from pipeline.findings import BuildError
+from pipeline.phrases import phrase, sentences
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree
@@ -100,7 +101,7 @@ def _parser() -> Lark:
 
 @lru_cache(maxsize=16)  # Every stage includes the same few files.
 def read(text: str, file: str) -> Script:
-    limits.require(len(text), limits.SCRIPT_BYTES, "characters of script", file)
+    limits.require(len(text), limits.SCRIPT_BYTES, phrase("characters of script"), file)
     bodies: list[Tree[Token] | BuildError] = []
     outline = _parsed(list(_without_bodies(_parser().lex(text), bodies, file)), "start", file)
     if isinstance(outline, BuildError):
@@ -133,7 +134,7 @@ def _parsed(tokens: list[Token], rule: str, file: str) -> Tree[Token] | BuildErr
         tree: Tree[Token] = parser.feed_eof(tokens[-1] if tokens else None)  # type: ignore[no-untyped-call]
     except UnexpectedToken as error:
         word = "{" if error.token.type == "BODY" else error.token[:40]
-        fault = f'"{word}" is not expected here' if word else "It ends too early"
-        remedy = "Look for a missing ; or bracket, or a Chinese punctuation mark, just before it."
-        return BuildError(f"{fault}. {remedy}", file, max(error.line, 1))
+        fault = phrase('"{word}" is not expected here.', word=word) if word else phrase("It ends too early.")
+        remedy = phrase("Look for a missing ; or bracket, or a Chinese punctuation mark, just before it.")
+        return BuildError(sentences(fault, remedy), file, max(error.line, 1))
     return tree

@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 
 from pipeline.io.stream import Stream, sized
 from pipeline.io.text import code_page
+from pipeline.phrases import phrase
 
 WEAPON, ITEM, MOVE, GOODS, STAGE = 1, 2, 3, 4, 5
 MODES_KEY, MUSIC_KEY, STORY_KEY = 11, 12, 1
@@ -37,7 +38,7 @@ class Resource(Struct):
 
 def read(data: bytes, file: str, encoding: str | None) -> list[Resource]:
     stream = Stream(data, file, code_page(encoding))
-    stream.expect(MAGIC, "a Meteor resource file")
+    stream.expect(MAGIC, phrase("a Meteor resource file"))
     stream.take(_COUNT_OFFSET - len(MAGIC))
     (count,) = stream.unpack("H6x")
     return [_read_resource(stream) for _ in range(count)]
@@ -47,8 +48,8 @@ def _read_resource(stream: Stream) -> Resource:
     category, number = stream.i32(), stream.i32()
     title = stream.sized().decode(_encoding_of(category, stream.encoding), "replace")
     model, _unused = stream.string(), stream.sized()
-    values = dict(stream.unpack("ii4x") for _ in range(stream.count("values")))
-    effects = [Effect(*stream.unpack(_EFFECT_LAYOUT)) for _ in range(stream.count("combat effects"))]
+    values = dict(stream.unpack("ii4x") for _ in range(stream.count(phrase("values"))))
+    effects = [Effect(*stream.unpack(_EFFECT_LAYOUT)) for _ in range(stream.count(phrase("combat effects")))]
     return Resource(category, number, title, model, values, effects)
 
 

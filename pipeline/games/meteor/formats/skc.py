@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
+from pipeline.phrases import phrase, term
 
 _VERTEX_FORM, _FACE_FORM = "v x y z vt u v Bones n bone weight ...", "f 3 material a b c"
 
@@ -41,12 +42,18 @@ def read(text: str, file: str, bones: int) -> Skin:
             _add_vertex(skin, words, bones, file, line)
         elif keyword == "f":
             if len(words) < 5 or not (digits := "".join(words[2:5])).isdecimal() or len(digits) > 27:
-                raise BuildError(f'Expected "{_FACE_FORM}", not "{statement[:80]}".', file, line)
+                raise BuildError(
+                    phrase(
+                        'Expected "{face_form}", not "{statement}".', face_form=_FACE_FORM, statement=statement[:80]
+                    ),
+                    file,
+                    line,
+                )
             corners = int(words[2]) + first_vertex, int(words[3]) + first_vertex, int(words[4]) + first_vertex
             if max(corners) >= len(skin.vertices):
-                raise BuildError("This face names a vertex which the skin lacks. Export it again.", file, line)
+                raise BuildError(phrase("This face names a vertex which the skin lacks. Export it again."), file, line)
             if words[1] not in materials:
-                materials[words[1]] = int(syntax.numbers(words[1], 1, "A material", file, line)[0])
+                materials[words[1]] = int(syntax.numbers(words[1], 1, phrase("A material"), file, line)[0])
             skin.faces.append((materials[words[1]] + first_material, *corners))
         elif keyword in ("static", "dynamic") and words and words[0].lower() == "skin":
             skin.name, first_material, first_vertex = (
@@ -55,20 +62,31 @@ def read(text: str, file: str, bones: int) -> Skin:
                 len(skin.vertices),
             )
         elif keyword in announced and words:
-            announced[keyword] += syntax.whole(words[0], keyword, file, line, limits.ELEMENTS)
+            announced[keyword] += syntax.whole(words[0], term(keyword), file, line, limits.ELEMENTS)
         elif keyword == "material":
             skin.materials.append(Material())
-            limits.require(len(skin.materials), limits.OBJECTS, "materials", file, line)
+            limits.require(len(skin.materials), limits.OBJECTS, phrase("materials"), file, line)
         elif skin.materials and keyword == "texture":
             value = statement[len(keyword) :].lstrip(" \t:")
             skin.materials[-1].texture, _ = syntax.image_line(value) or (value.strip('";'), "")
         elif skin.materials and words:
             _set(skin.materials[-1], keyword, words[0].strip('"'))
     if not skin.faces:
-        raise BuildError("It has no triangles. The file is empty or cut short. Copy or export it again.", file, line)
+        raise BuildError(
+            phrase("It has no triangles. The file is empty or cut short. Copy or export it again."), file, line
+        )
     if len(skin.vertices) < announced["vertices"] or len(skin.faces) < announced["triangles"]:
-        counts = f"{announced['vertices']} vertices and {announced['triangles']} triangles"
-        raise BuildError(f"It announces {counts}, but has {len(skin.vertices)} and {len(skin.faces)}.", file, line)
+        counts = phrase("{vertices} vertices and {triangles} triangles", **announced)
+        raise BuildError(
+            phrase(
+                "It announces {counts}, but has {count} and {second_count}.",
+                counts=counts,
+                count=len(skin.vertices),
+                second_count=len(skin.faces),
+            ),
+            file,
+            line,
+        )
     return skin
 
 
@@ -80,12 +98,22 @@ def _add_vertex(skin: Skin, words: list[str], bones: int, file: str, line: int) 
         if not sum(map(abs, (*values, *(weight for _, weight in pairs)))) <= limits.COORDINATE:
             raise ValueError
     except (ValueError, IndexError, OverflowError):
-        raise BuildError(f'Expected "{_VERTEX_FORM}", not "v {" ".join(words)[:80]}".', file, line) from None
+        raise BuildError(
+            phrase('Expected "{vertex_form}", not "v {name}".', vertex_form=_VERTEX_FORM, name=" ".join(words)[:80]),
+            file,
+            line,
+        ) from None
     weights: dict[int, float] = {}
     for bone, weight in pairs:
         if weight > 0 and not 0 <= bone < bones:
             raise BuildError(
-                f"This vertex follows bone {bone}, but the BNC has the bones 0 to {bones - 1}.", file, line
+                phrase(
+                    "This vertex follows bone {bone}, but the BNC has the bones 0 to {bones}.",
+                    bone=bone,
+                    bones=bones - 1,
+                ),
+                file,
+                line,
             )
         if weight > 0:
             weights[bone] = weights.get(bone, 0) + weight

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.io.text import code_page, decode, require_text
+from pipeline.phrases import Phrase, phrase
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -86,7 +87,7 @@ def image_line(line: str) -> tuple[str, str] | None:
     return (match[1], match[2] or "1") if match else None
 
 
-def numbers(words: str, count: int, what: str, file: str, line: int) -> list[float]:
+def numbers(words: str, count: int, what: Phrase, file: str, line: int) -> list[float]:
     words = without_remark(words)
     try:
         values = [
@@ -95,16 +96,24 @@ def numbers(words: str, count: int, what: str, file: str, line: int) -> list[flo
     except ValueError:
         values = []
     if len(values) != count or not sum(map(abs, values)) <= limits.COORDINATE:
-        wanted = f"{count} numbers" if count > 1 else "a number"
-        message = f'{what} needs {wanted} within ±{limits.COORDINATE:,.0f}, not "{words.strip()[:60]}".'
+        wanted = phrase("{count} numbers", count=count) if count > 1 else phrase("a number")
+        message = phrase(
+            '{what} needs {wanted} within ±{limit:,.0f}, not "{word}".',
+            what=what,
+            wanted=wanted,
+            limit=limits.COORDINATE,
+            word=words.strip()[:60],
+        )
         raise BuildError(message, file, line)
     return values
 
 
-def whole(word: str, what: str, file: str, line: int, limit: int = limits.OBJECTS) -> int:
+def whole(word: str, what: Phrase, file: str, line: int, limit: int = limits.OBJECTS) -> int:
     word = without_remark(word)
     if not (word.isascii() and word.isdigit() and len(word) < 20):
-        raise BuildError(f'The number of {what} must be a whole number, not "{word[:60]}".', file, line)
+        raise BuildError(
+            phrase('The number of {what} must be a whole number, not "{word}".', what=what, word=word[:60]), file, line
+        )
     limits.require(int(word), limit, what, file, line)
     return int(word)
 
@@ -138,7 +147,9 @@ def table(
         except ValueError:
             high = middle
     bad = next(match for index, match in enumerate(pattern.finditer(text, *span)) if index == low)
-    raise BuildError(f'Expected "{form}", not "{bad[1][:80]}".', file, line_at(text, bad.start(1)))
+    raise BuildError(
+        phrase('Expected "{form}", not "{bad}".', form=form, bad=bad[1][:80]), file, line_at(text, bad.start(1))
+    )
 
 
 def written(values: Iterable[float], digits: int = 3) -> str:

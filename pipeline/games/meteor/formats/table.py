@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from pipeline import limits
 from pipeline.findings import BuildError, Finding
+from pipeline.phrases import phrase
 
 _ID, _NAME, _STAGE = ("fubenid", "id"), ("name",), ("goodlist", "sceneitems")
 _HEADER_WITHIN = 20
@@ -38,20 +39,27 @@ def read(text: str, file: str, findings: list[Finding]) -> list[Row]:
             continue
         if not stage:
             if level_id[:1].isdigit():  # Anything else is a note.
-                message, remedy = f'The row "{level_id[:40]}" has no stage.', "Put one separator between its cells."
-                findings.append(Finding("warning", "table-row", file, line, message, "It is left out.", remedy))
+                message, remedy = (
+                    phrase('The row "{level_id}" has no stage.', level_id=level_id[:40]),
+                    phrase("Put one separator between its cells."),
+                )
+                findings.append(Finding("warning", "table-row", file, line, message, phrase("It is left out."), remedy))
             continue
         if not level_id:
-            raise BuildError(f'The row for stage "{stage}" has no FuBenID. Give it one.', file, line)
+            raise BuildError(
+                phrase('The row for stage "{stage}" has no FuBenID. Give it one.', stage=stage), file, line
+            )
         number = _WHOLE_NUMBER.fullmatch(level_id)
         row = Row(
             str(int(number[1])) if number else level_id.lower(), name, stage.lower(), dict(sorted(columns.items()))
         )
         first_line, first = found.setdefault(row.id, (line, row))
         if first != row:
-            where = f"on line {first_line} too" if first_line else "there twice"
-            raise BuildError(f"Level {row.id} is {where}. Give each level its own id.", file, line)
-        limits.require(len(found), limits.OBJECTS, "levels", file, line)
+            where = phrase("on line {line} too", line=first_line) if first_line else phrase("there twice")
+            raise BuildError(
+                phrase("Level {row} is {where}. Give each level its own id.", row=row.id, where=where), file, line
+            )
+        limits.require(len(found), limits.OBJECTS, phrase("levels"), file, line)
     return [row for _, row in found.values()]
 
 
@@ -66,9 +74,11 @@ def _json_rows(text: str, file: str) -> Iterator[tuple[int | None, dict[str, str
     try:
         rows = msgspec.convert(json.loads(text), _JsonTable).rows
     except json.JSONDecodeError as error:
-        raise BuildError(f"This is not JSON: {error.msg}.", file, error.lineno) from None
+        raise BuildError(phrase("This is not JSON: {msg}.", msg=error.msg), file, error.lineno) from None
     except (ValueError, RecursionError):
-        raise BuildError('Expected {"LevelData": {"1": {"Id": 1, "sceneItems": "sn14"}}} or the like.', file) from None
+        raise BuildError(
+            phrase('Expected {{"LevelData": {{"1": {{"Id": 1, "sceneItems": "sn14"}}}}}} or the like.'), file
+        ) from None
     for key, row in rows.items() if isinstance(rows, dict) else (("", row) for row in rows):
         cells = {
             _heading(name): cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
@@ -98,9 +108,11 @@ def _find_header(text: str, file: str) -> tuple[list[str], Iterator[tuple[int, l
             header = list(map(_heading, cells))
             if set(header) & set(_ID) and set(header) & set(_STAGE):
                 if twice := [heading for heading in (*_ID, *_NAME, *_STAGE) if header.count(heading) > 1]:
-                    raise BuildError(f'Two columns are headed "{twice[0]}". Rename one.', file, line)
+                    raise BuildError(
+                        phrase('Two columns are headed "{twice}". Rename one.', twice=twice[0]), file, line
+                    )
                 return header, lines
-    raise BuildError("No row names the columns FuBenID (or Id) and goodList (or sceneItems).", file, 1)
+    raise BuildError(phrase("No row names the columns FuBenID (or Id) and goodList (or sceneItems)."), file, 1)
 
 
 def _lines(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
@@ -113,12 +125,12 @@ def _lines(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str
             if cells == [end]:
                 return
             if cells and cells[-1].endswith(end):
-                raise BuildError('A cell opens a quote (") that is never closed.', file, line)
+                raise BuildError(phrase('A cell opens a quote (") that is never closed.'), file, line)
             if any(cells := [cell.strip() for cell in cells]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise BuildError(f"This row cannot be read: {error}.", file, line) from None
+        raise BuildError(phrase("This row cannot be read: {error}.", error=error), file, line) from None
 
 
 def _take(columns: dict[str, str], headings: tuple[str, ...]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import syntax
+from pipeline.phrases import phrase
 
 
 @dataclass
@@ -28,23 +29,31 @@ def read(text: str, file: str) -> list[Point]:
     for line, statement in syntax.statements(text):
         keyword, rest, *_ = *statement.replace(":", " ").lower().split(None, 1), "", ""
         if keyword == "waypoints":
-            announced = syntax.whole(rest, "waypoints", file, line)
+            announced = syntax.whole(rest, phrase("waypoints"), file, line)
         elif keyword == "pos":
-            points.append(Point(syntax.numbers(rest, 3, "Pos", file, line)))
-            limits.require(len(points), limits.OBJECTS, "waypoints", file, line)
+            points.append(Point(syntax.numbers(rest, 3, phrase("Pos"), file, line)))
+            limits.require(len(points), limits.OBJECTS, phrase("waypoints"), file, line)
         elif keyword in ("{", "}"):
             continue
         elif not points:
-            raise BuildError(f'Expected "WayPoints n" or "Pos x y z", not "{statement[:60]}".', file, line)
+            raise BuildError(
+                phrase('Expected "WayPoints n" or "Pos x y z", not "{statement}".', statement=statement[:60]),
+                file,
+                line,
+            )
         elif keyword == "size":
-            (points[-1].size,) = syntax.numbers(rest, 1, "Size", file, line)
+            (points[-1].size,) = syntax.numbers(rest, 1, phrase("Size"), file, line)
         elif keyword == "link":
-            links_due = syntax.whole(rest, "links", file, line)
+            links_due = syntax.whole(rest, phrase("links"), file, line)
         else:
-            target, kind, length = syntax.numbers(statement, 3, "A link", file, line)
+            target, kind, length = syntax.numbers(statement, 3, phrase("A link"), file, line)
             points[-1].links.append(Link(int(target), int(kind), length, line))
     if len(points) < announced or (points and len(points[-1].links) < links_due):
-        raise BuildError(f"It announces {announced} waypoints, but ends before the last is complete.", file, line)
+        raise BuildError(
+            phrase("It announces {announced} waypoints, but ends before the last is complete.", announced=announced),
+            file,
+            line,
+        )
     return points
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline.findings import BuildError
 from pipeline.io.glb.schema import Index, Number, Pair
+from pipeline.phrases import phrase
 
 T = TypeVar("T")
 METRES_PER_UNIT = 0.05
@@ -68,5 +69,7 @@ def read(extras: Any, kind: type[T], owner: str, file: str) -> T:
     try:
         return msgspec.convert(extras if isinstance(extras, dict) else {}, kind, strict=False)
     except msgspec.ValidationError as error:
-        message = f'A custom property of "{owner}" is not valid: {error}. Correct it, or remove it.'
+        message = phrase(
+            'A custom property of "{owner}" is not valid: {error}. Correct it, or remove it.', owner=owner, error=error
+        )
         raise BuildError(message, file) from None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pipeline.findings import Finding
 from pipeline.io.files import Files
 from pipeline.io.sources import Source
+from pipeline.phrases import phrase
 
 _HIDDEN_SUFFIXES = ("gmb", "gmc", "des", "wp")
 
@@ -24,7 +25,12 @@ def hidden_edits(
 ) -> Iterator[Finding]:
     hidden = [source for suffix in _HIDDEN_SUFFIXES for source in files.every(f"{stage}.{suffix}")]
     for source in newer_than(glb, hidden):
-        words = "Its changes are not used.", "Make them in the GLB, or move the GLB away."
+        words = phrase("Its changes are not used."), phrase("Make them in the GLB, or move the GLB away.")
         yield Finding(
-            "warning", "hidden-by-glb", source.label, None, f"It is newer than {glb.label}, which hides it.", *words
+            "warning",
+            "hidden-by-glb",
+            source.label,
+            None,
+            phrase("It is newer than {glb}, which hides it.", glb=glb.label),
+            *words,
         )

@@ -13,6 +13,7 @@ from pipeline.games.meteor.glb.objects import Object
 from pipeline.io.glb import primitives, schema, srgb
 from pipeline.io.glb.primitives import Triangles
 from pipeline.io.glb.reading import Glb
+from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 
@@ -39,8 +40,8 @@ def parts_of(glb: Glb, objects: list[Object]) -> list[Part]:
         own = [] if it.node.mesh is None else glb.item(glb.json.meshes, it.node.mesh, "meshes").primitives
         parts += ((number, primitive) for primitive in own)
         faces += sum(primitives.face_count(glb, primitive) for primitive in own if primitives.has_triangles(primitive))
-        limits.require(len(parts), limits.PARTS, "parts, counting every placed copy,", glb.file)
-        limits.require(faces, limits.ELEMENTS, "triangles, counting every placed copy,", glb.file)
+        limits.require(len(parts), limits.PARTS, phrase("parts, counting every placed copy,"), glb.file)
+        limits.require(faces, limits.ELEMENTS, phrase("triangles, counting every placed copy,"), glb.file)
     return parts
 
 
@@ -52,7 +53,7 @@ def read(glb: Glb, objects: list[Object], parts: list[Part], paints: dict[int | 
         for (number, primitive), paint in zip(parts, used, strict=True):
             pieces.append(primitives.read(glb, primitive, paint.texture, objects[number].name))
             vertex_count += len(pieces[-1].positions)
-            limits.require(vertex_count, limits.ELEMENTS, "vertices, counting every placed copy,", glb.file)
+            limits.require(vertex_count, limits.ELEMENTS, phrase("vertices, counting every placed copy,"), glb.file)
         matrices = np.array([it.matrix for it in objects]).reshape(-1, 4, 4)[owners]
         is_shaded = [piece.colours is None and paint.takes_light for piece, paint in zip(pieces, used, strict=True)]
         vertices, faces = _in_place(pieces, matrices)

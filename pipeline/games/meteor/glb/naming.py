@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from math import dist
 
-from pipeline.findings import Finding, listed
+from pipeline.findings import Finding
 from pipeline.games.meteor import entries
 from pipeline.games.meteor.formats.des import Entry
 from pipeline.games.meteor.glb.objects import Object
 from pipeline.games.meteor.start import retail
+from pipeline.phrases import NOTHING, listed, phrase
 
 _COPY_NUMBER = re.compile(r"\.\d{3,}$")
 """Blender calls a copy of D_BBox01 D_BBox01.001."""
@@ -65,9 +66,12 @@ def number_containers(stage: str, props: list[Entry], file: str) -> Iterator[Fin
             families[stem.lower()][prop.name] = prop
     _number_loot(props, families)
     if names := listed(left_over):
-        message = f"The game's script has no more numbers for containers of their kind, so these do not break: {names}."
-        remedy = "Delete some of that kind, or give these another kind's name, such as D_Desk01."
-        yield Finding("warning", "container-name", file, None, message, "", remedy)
+        message = phrase(
+            "The game's script has no more numbers for containers of their kind, so these do not break: {names}.",
+            names=names,
+        )
+        remedy = phrase("Delete some of that kind, or give these another kind's name, such as D_Desk01.")
+        yield Finding("warning", "container-name", file, None, message, NOTHING, remedy)
 
 
 def _is_copy(prop: Entry) -> bool:

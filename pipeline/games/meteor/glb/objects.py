@@ -11,6 +11,7 @@ from pipeline.games.meteor.glb import extras
 from pipeline.games.meteor.glb.extras import NodeExtras
 from pipeline.io.glb import schema
 from pipeline.io.glb.reading import Glb
+from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Pose
@@ -48,10 +49,12 @@ def _walk(glb: Glb, scene: schema.Scene) -> Iterator[Object]:
         node = glb.item(glb.json.nodes, index, "nodes")
         name = node.name or f"Object{index}"
         if index in seen:
-            raise glb.damaged(f'"{name}" has two parents, or is its own parent.')
+            raise glb.damaged(phrase('"{name}" has two parents, or is its own parent.', name=name))
         seen.add(index)
         if _INSTANCES in node.extensions:
-            raise BuildError(f'"{name}" is stored as GPU instances. Export it again without that option.', glb.file)
+            raise BuildError(
+                phrase('"{name}" is stored as GPU instances. Export it again without that option.', name=name), glb.file
+            )
         own = extras.read(node.extras, NodeExtras, name, glb.file)
         if not own.preview:
             matrix, pose = _place(node, outer, name, glb.file)
@@ -65,5 +68,7 @@ def _place(node: schema.Node, outer: Array | None, name: str, file: str) -> tupl
     matrix = transforms.matrix(pose) if node.matrix is None else np.reshape(node.matrix, (4, 4)).T
     matrix = matrix if outer is None else outer @ matrix
     if np.abs(matrix).max() > limits.COORDINATE * extras.METRES_PER_UNIT:
-        raise BuildError(f'"{name}" is too large, or too far away. Correct its position and its scale.', file)
+        raise BuildError(
+            phrase('"{name}" is too large, or too far away. Correct its position and its scale.', name=name), file
+        )
     return matrix, pose if outer is None and node.matrix is None else transforms.nearest_pose(matrix)

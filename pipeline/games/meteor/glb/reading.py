@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import atan2, cos, dist, sin
 
-from pipeline.findings import Finding, listed
+from pipeline.findings import Finding
 from pipeline.games.meteor import entries
 from pipeline.games.meteor.contents import Contents
 from pipeline.games.meteor.formats import des, wp
@@ -14,6 +14,7 @@ from pipeline.games.meteor.glb.materials import Materials
 from pipeline.games.meteor.glb.objects import Object
 from pipeline.io.glb import primitives
 from pipeline.io.glb.reading import Glb
+from pipeline.phrases import NOTHING, Phrase, listed, phrase
 
 _SCALE_TOLERANCE = 1e-3
 
@@ -101,23 +102,31 @@ def _differences(
 ) -> Iterator[Finding]:
     """Yields a warning for each way in which the stage will differ from the GLB."""
 
-    def warning(code: str, message: str, remedy: str) -> Finding:
-        return Finding("warning", code, glb.file, None, message, "", remedy)
+    def warning(code: str, message: Phrase, remedy: Phrase) -> Finding:
+        return Finding("warning", code, glb.file, None, message, NOTHING, remedy)
 
     if names := listed(shaded):
-        message = f"These objects have no vertex colours, so a fixed sun and sky shade them: {names}."
-        yield warning("simple-shading", message, "For real light, bake it into their vertex colours.")
+        message = phrase(
+            "These objects have no vertex colours, so a fixed sun and sky shade them: {names}.", names=names
+        )
+        yield warning("simple-shading", message, phrase("For real light, bake it into their vertex colours."))
     scaled = (it for it in dummies if max(abs(factor - 1) for factor in it.pose.scale) > _SCALE_TOLERANCE)
     if names := listed(it.name for it in scaled if _keys(it).keys() & {"model", "effect"}):
-        message = f"The game cannot scale or mirror a prop or an effect, so these keep their own size: {names}."
-        yield warning("scaled-prop", message, "Set their scale to 1.")
+        message = phrase(
+            "The game cannot scale or mirror a prop or an effect, so these keep their own size: {names}.", names=names
+        )
+        yield warning("scaled-prop", message, phrase("Set their scale to 1."))
     without_faces = (with_meshes[number].name for number, part in parts if not primitives.has_triangles(part))
     if names := listed(dict.fromkeys(without_faces)):
-        message = f"The game draws only faces, so the points and lines of these objects are left out: {names}."
-        yield warning("points-or-lines", message, "Give them faces, or delete them.")
+        message = phrase(
+            "The game draws only faces, so the points and lines of these objects are left out: {names}.", names=names
+        )
+        yield warning("points-or-lines", message, phrase("Give them faces, or delete them."))
     animated = {channel.target.node for clip in glb.json.animations for channel in clip.channels}
     moving = [node.name or f"Object{index}" for index, node in enumerate(glb.json.nodes) if index in animated]
     moving += (with_meshes[n].name for n, part in parts if part.targets or with_meshes[n].node.skin is not None)
     if names := listed(dict.fromkeys(moving)):
-        message = f"A stage has no animation, bones or shape keys, so these objects stay at rest: {names}."
-        yield warning("stays-at-rest", message, "Apply the pose that you want, or place a model that moves.")
+        message = phrase(
+            "A stage has no animation, bones or shape keys, so these objects stay at rest: {names}.", names=names
+        )
+        yield warning("stays-at-rest", message, phrase("Apply the pose that you want, or place a model that moves."))

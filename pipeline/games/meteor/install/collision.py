@@ -7,6 +7,7 @@ import numpy as np
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats.cob import Grid
+from pipeline.phrases import phrase
 from pipeline.scene.arrays import Array
 
 _CELL_SIZE = 100.0
@@ -26,8 +27,12 @@ def grid_for(camerabox: Array, blocking: Array, dummies: Array, file: str) -> Gr
     grid = Grid(low, high, np.full(3, _CELL_SIZE))
     if (count := grid.counts.prod(dtype=float)) > limits.COLLISION_CELLS:
         raise BuildError(
-            f"The stage needs {count:,.0f} cells for its collision, which is past the limit of "
-            f"{limits.COLLISION_CELLS:,}. Put a smaller object called camerabox round the part where fighters go.",
+            phrase(
+                "The stage needs {count:,.0f} cells for its collision, which is past the limit of "
+                "{limit:,}. Put a smaller object called camerabox round the part where fighters go.",
+                count=count,
+                limit=limits.COLLISION_CELLS,
+            ),
             file,
         )
     return grid
@@ -40,7 +45,9 @@ def references(grid: Grid, triangles: Array, file: str) -> tuple[Array, Array]:
         for numbers, places in _overlapping(grid, triangles[start : start + _BATCH].astype(float)):
             cells.append(np.ravel_multi_index(tuple(places.T), tuple(grid.counts), order="F"))
             faces.append(start + numbers)
-            limits.require(count := count + len(numbers), limits.COLLISION_FACES, "faces in collision cells", file)
+            limits.require(
+                count := count + len(numbers), limits.COLLISION_FACES, phrase("faces in collision cells"), file
+            )
     return np.concatenate(cells), np.concatenate(faces)
 
 

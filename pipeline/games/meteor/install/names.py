@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from pipeline.findings import BuildError, Finding, listed
+from pipeline.findings import BuildError, Finding
 from pipeline.games.meteor.formats.des import NAMING_KEYS, Entry
 from pipeline.names import UniqueNames
+from pipeline.phrases import NOTHING, listed, phrase
 
 LONGEST_NAME = 31
 """In bytes of the game's code page."""
@@ -39,8 +40,14 @@ def fit_names(entries: list[Entry], encoding: str, file: str) -> Iterator[Findin
         )
         changes.append(f'"{old[:80]}" → {entry.name}')
     if renamed := listed(changes):
-        message = f"The game takes names of up to {LONGEST_NAME} bytes without spaces, so these are changed: {renamed}."
-        yield Finding("warning", "changed-name", file, None, message, "", "Rename any object that a script names.")
+        message = phrase(
+            "The game takes names of up to {limit} bytes without spaces, so these are changed: {renamed}.",
+            limit=LONGEST_NAME,
+            renamed=renamed,
+        )
+        yield Finding(
+            "warning", "changed-name", file, None, message, NOTHING, phrase("Rename any object that a script names.")
+        )
 
 
 def require_usable_keys(entries: list[Entry], encoding: str, file: str) -> None:
@@ -48,10 +55,18 @@ def require_usable_keys(entries: list[Entry], encoding: str, file: str) -> None:
         name, line = entry.name, entry.line
         for key, value in entry.custom.items():
             if _NOT_IN_A_KEY.search(key) or _NOT_IN_A_VALUE.search(value) or not _is_in(encoding, key + value):
-                message = f'A DES cannot hold the key "{key}" of {name}. Take quotes and unusual characters out of it.'
+                message = phrase(
+                    'A DES cannot hold the key "{key}" of {name}. Take quotes and unusual characters out of it.',
+                    key=key,
+                    name=name,
+                )
                 raise BuildError(message, file, line)
             if key in NAMING_KEYS and value and not fits(value, encoding):
-                message = (
-                    f'The game cannot hold {key}="{value}" of {name}. Use up to {LONGEST_NAME} bytes, and no space.'
+                message = phrase(
+                    'The game cannot hold {key}="{value}" of {name}. Use up to {limit} bytes, and no space.',
+                    key=key,
+                    value=value,
+                    name=name,
+                    limit=LONGEST_NAME,
                 )
                 raise BuildError(message, file, line)

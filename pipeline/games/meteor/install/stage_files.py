@@ -17,6 +17,7 @@ from pipeline.games.meteor.install.game_stage import GameStage
 from pipeline.games.meteor.start import retail
 from pipeline.games.meteor.start.state import read_starts
 from pipeline.names import UniqueNames, base_name
+from pipeline.phrases import phrase
 from pipeline.scene import geometry, transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.asset import Asset
@@ -26,7 +27,10 @@ def write_stage(job: Job, stage: GameStage, options: ReadOptions) -> res.Resourc
     """Returns the record that the stage needs if it is new."""
     files, encoding, name = stage.files, options.encoding, stage.files.name
     if not names.fits(name, names.code_page(encoding)):
-        raise BuildError(f'The game cannot load a stage called "{name}". Use a name such as sn23.', files.main.label)
+        raise BuildError(
+            phrase('The game cannot load a stage called "{name}". Use a name such as sn23.', name=name),
+            files.main.label,
+        )
     contents = assets.read_contents(files, job.read, encoding)
     asset = assets.asset_of(contents, files, job.read, options)
     entries, mesh_count = contents.described.entries, contents.described.mesh_count

@@ -11,6 +11,7 @@ from pipeline.io import text
 from pipeline.io.files import Files, key_of
 from pipeline.io.sources import Source
 from pipeline.names import base_name
+from pipeline.phrases import phrase
 
 Includes = list[tuple[str, int]]
 
@@ -33,11 +34,15 @@ def script_files(
             other, label = included_path(path, typed), found[path].label
             if other in found:
                 continue
-            limits.require(depth + 1, limits.INCLUDE_DEPTH, "files that include each other", label, line)
-            limits.require(len(found), limits.INCLUDES, "included files", label, line)
+            limits.require(depth + 1, limits.INCLUDE_DEPTH, phrase("files that include each other"), label, line)
+            limits.require(len(found), limits.INCLUDES, phrase("included files"), label, line)
             if (source := files.at(other)) is None:
-                message = f'It includes "{typed}", which is not in the game\'s folder.'
-                words = message, "The script is not used, so props may start wrongly.", "Copy that file from the game."
+                message = phrase('It includes "{typed}", which is not in the game\'s folder.', typed=typed)
+                words = (
+                    message,
+                    phrase("The script is not used, so props may start wrongly."),
+                    phrase("Copy that file from the game."),
+                )
                 return Finding("warning", "missing-include", label, line, *words, base_name(typed))
             found[other] = source
             waiting.append((other, depth + 1))

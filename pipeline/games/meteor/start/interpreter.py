@@ -11,8 +11,9 @@ from lark import Token, Tree
 from msgspec import Struct
 
 from pipeline import limits
-from pipeline.findings import BuildError, counted
+from pipeline.findings import BuildError
 from pipeline.games.meteor.formats import pst
+from pipeline.phrases import Phrase, counted, phrase
 
 Value = int | float | str
 Host = Mapping[str, Callable[[list[Value]], Value | None]]
@@ -31,6 +32,9 @@ _CHARACTERS_IN_A_STEP = 32
 
 class Ignored(Exception):
     """A host function raises this for a call that would change the start, and that we cannot follow."""
+
+    def __init__(self, call: Phrase) -> None:
+        self.call = call
 
 
 class _Jump(Struct):
@@ -56,7 +60,7 @@ class Interpreter:
         self._file, self._line, self._steps, self._depth = "", 1, 0, 0
         self.undefined: dict[str, tuple[str, int]] = {}
         """The functions that were called and do not exist, each with the first place."""
-        self.ignored: dict[str, tuple[str, int]] = {}
+        self.ignored: dict[Phrase, tuple[str, int]] = {}
         """What the host has said that it ignores, each with the first place."""
         self.faults: list[BuildError] = []
         """The faults in the bodies of functions. Calling such a function raises its fault."""
@@ -84,25 +88,30 @@ class Interpreter:
         try:
             action()
         except RecursionError:
-            raise self._error("This is nested too deeply. Split it into simpler statements.") from None
+            raise self._error(phrase("This is nested too deeply. Split it into simpler statements.")) from None
 
-    def _error(self, message: str) -> BuildError:
+    def _error(self, message: Phrase) -> BuildError:
         return BuildError(message, self._file, self._line)
 
-    def _require(self, amount: float, limit: int, what: str) -> None:
+    def _require(self, amount: float, limit: int, what: Phrase) -> None:
         limits.require(amount, limit, what, self._file, self._line)
 
     def _count(self, steps: int = 1) -> None:
         self._steps += steps
         if self._steps > limits.SCRIPT_STEPS:
-            raise self._error(f"It is past the limit of {limits.SCRIPT_STEPS:,} steps. A loop here may never end.")
+            raise self._error(
+                phrase(
+                    "It is past the limit of {limit:,} steps. A loop here may never end.",
+                    limit=limits.SCRIPT_STEPS,
+                )
+            )
 
     def _invoke(self, name: str, arguments: list[Value]) -> Value:
         function, body, file = self._functions[name]
         if isinstance(body, BuildError):
             raise body
         (parameters,) = (part for part in function.children if isinstance(part, Tree))
-        self._require(self._depth + 1, limits.CALL_DEPTH, "calls inside each other")
+        self._require(self._depth + 1, limits.CALL_DEPTH, phrase("calls inside each other"))
         outer = self._locals, self._file, self._line
         self._locals, self._file, self._depth = {}, file, self._depth + 1
         self._line = getattr(function.children[1], "line", 1)
@@ -168,7 +177,7 @@ class Interpreter:
     def _declare(self, kind: str, name: Token, size: Any, value: Any) -> None:
         self._line = name.line or 1
         count = _whole(as_number(self._value(size))) if size else 1
-        self._require(count, limits.SCRIPT_ITEMS, "values in an array")
+        self._require(count, limits.SCRIPT_ITEMS, phrase("values in an array"))
         self._count(1 + max(count, 0) // 16)
         cells = [_START.get(kind, 0)] * max(count, 1)
         if value:
@@ -180,16 +189,23 @@ class Interpreter:
         self._line = name.line
         cells = self._locals.get(name) or self._globals.get(name)
         if cells is None:
-            raise self._error(f'The variable "{name}" has not been declared.')
+            raise self._error(phrase('The variable "{name}" has not been declared.', name=name))
         at = _whole(as_number(self._value(index))) if index else 0
         if not 0 <= at < len(cells):
-            raise self._error(f"{name}[{at}] does not exist: {name} has {counted(len(cells), 'value')}.")
+            raise self._error(
+                phrase(
+                    "{name}[{at}] does not exist: {name} has {values}.",
+                    name=name,
+                    at=at,
+                    values=counted(len(cells), "{count:,} value", "{count:,} values"),
+                )
+            )
         return cells, at
 
     def _store(self, cells: list[Value], at: int, value: Value) -> Value:
         """A variable keeps its type."""
         if isinstance(cells[at], str):
-            self._require(len(str(value)), limits.SCRIPT_ITEMS, "characters in a string")
+            self._require(len(str(value)), limits.SCRIPT_ITEMS, phrase("characters in a string"))
             self._count(len(str(value)) // _CHARACTERS_IN_A_STEP)
             cells[at] = str(value)
         else:
@@ -241,13 +257,15 @@ class Interpreter:
     def _operate(self, left: Value, sign: str, right: Value) -> Value:
         if isinstance(left, str) or isinstance(right, str):
             if sign in "-*/%":
-                raise self._error(f'"{sign}" needs numbers, but has a string.')
+                raise self._error(phrase('"{sign}" needs numbers, but has a string.', sign=sign))
             left, right = str(left), str(right)
-            self._require(len(left) + len(right) if sign == "+" else 0, limits.SCRIPT_ITEMS, "characters in a string")
+            self._require(
+                len(left) + len(right) if sign == "+" else 0, limits.SCRIPT_ITEMS, phrase("characters in a string")
+            )
         try:
             result = _OPERATORS[sign](left, right)
         except (ArithmeticError, ValueError):
-            raise self._error("This divides by zero, or its result is too large.") from None
+            raise self._error(phrase("This divides by zero, or its result is too large.")) from None
         is_whole = isinstance(result, bool) or (isinstance(left, int) and isinstance(right, int))
         value: Value = _whole(result) if is_whole else result
         return value
@@ -264,5 +282,5 @@ class Interpreter:
                 return self._host[key](values) or 0
             self.undefined.setdefault(str(name), (self._file, self._line))
         except Ignored as ignored:
-            self.ignored.setdefault(str(ignored), (self._file, self._line))
+            self.ignored.setdefault(ignored.call, (self._file, self._line))
         return 0

@@ -5,6 +5,7 @@ from pipeline.games.meteor.entries import volume_named
 from pipeline.games.meteor.start.includes import included_path
 from pipeline.games.meteor.start.interpreter import Host, Ignored, Interpreter, Value, as_number
 from pipeline.games.meteor.start.items import SCENERY_KEYS, Item, Scenery
+from pipeline.phrases import phrase, verbatim
 
 _SWITCHES = {
     "active": "active",
@@ -56,18 +57,29 @@ class _Game:
         elif what == "attribute" and key in _SWITCHES:
             setattr(item, _SWITCHES[key], bool(second))
         elif what != "attribute":
-            raise Ignored(f'SetSceneItem(…, "{what}", …)')
+            raise Ignored(verbatim(f'SetSceneItem(…, "{what}", …)'))
         elif key not in _ONLY_FOR_PLAY:
-            raise Ignored(f'SetSceneItem(…, "attribute", "{key}", …)')
+            raise Ignored(verbatim(f'SetSceneItem(…, "attribute", "{key}", …)'))
 
     def _create_effect(self, arguments: list[Value]) -> None:
         if (index := self._index(arguments)) < 0 or len(arguments) < 2:
             return
         item, effect = self._items[index], str(arguments[1])
         if not _numbers(arguments)[2]:
-            raise Ignored(f'CreateEffect(…, "{effect}") without a 1 at its end, which plays the effect only once')
+            raise Ignored(
+                phrase(
+                    'CreateEffect(…, "{effect}") without a 1 at its end, which plays the effect only once',
+                    effect=effect,
+                )
+            )
         if item.effect and item.effect.lower() != effect.lower():
-            raise Ignored(f'CreateEffect(…, "{effect}", 1) on {item.node.name}, which already has an effect')
+            raise Ignored(
+                phrase(
+                    'CreateEffect(…, "{effect}", 1) on {name}, which already has an effect',
+                    effect=effect,
+                    name=item.node.name,
+                )
+            )
         item.effect = effect
 
     def _get_item(self, arguments: list[Value]) -> int:
@@ -78,7 +90,7 @@ class _Game:
 
     def _set_scene(self, arguments: list[Value]) -> None:
         if (key := _words(arguments)[0]) not in SCENERY_KEYS:
-            raise Ignored(f'SetScene("{key}", …)')
+            raise Ignored(verbatim(f'SetScene("{key}", …)'))
         self.scenery[key] = [_bounded(value) for value in arguments[1:4]]
 
 
@@ -86,7 +98,7 @@ def _set_class(item: Item, name: str) -> None:
     """A script gives an item its class with the same words as a DES does."""
     volume = volume_named(name)
     if not volume and name not in ("machine", "treasure"):
-        raise Ignored(f'SetSceneItem(…, "name", "{name}")')
+        raise Ignored(verbatim(f'SetSceneItem(…, "name", "{name}")'))
     item.machine, item.volume = name != "treasure", volume
     if volume and volume.damage is not None:
         item.damage = volume.damage
@@ -120,12 +132,19 @@ def run(texts: dict[str, tuple[str, str]], items: list[Item], mode: int, finding
         for index, item in enumerate(items):
             interpreter.call_if_defined(f"{item.node.name}_{moment}", index)
     for name, (file, line) in interpreter.undefined.items():
-        words = f"It calls {name}(), which is not defined.", "The call does nothing.", "Correct the name."
+        words = (
+            phrase("It calls {name}(), which is not defined.", name=name),
+            phrase("The call does nothing."),
+            phrase("Correct the name."),
+        )
         findings.append(Finding("warning", "undefined-function", file, line, *words, name.lower()))
     for call, (file, line) in interpreter.ignored.items():
-        message, consequence = f"The pipeline does not follow {call}.", "The level may start otherwise in the game."
+        message, consequence = (
+            phrase("The pipeline does not follow {call}.", call=call),
+            phrase("The level may start otherwise in the game."),
+        )
         findings.append(Finding("warning", "ignored-call", file, line, message, consequence))
     for fault in (error.finding for error in interpreter.faults):
-        consequence = "The function does not run at the start, so the level is built without it."
+        consequence = phrase("The function does not run at the start, so the level is built without it.")
         findings.append(Finding("warning", "script-syntax", fault.file, fault.line, fault.message, consequence))
     return game.scenery
