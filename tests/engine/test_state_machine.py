@@ -1,11 +1,13 @@
 """After any edits, damage and interruptions, every output is whole, and a build gives the bytes of a clean one."""
 
 import os
+import pickle
 import shutil
 import tempfile
 import time
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
@@ -14,6 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from support import stages
 from support.project import Killed, Project, differing, failing_rename, image, tree
 from support.wholeness import products
+from xxhash import xxh3_128_digest
 
 from pipeline.commands import progress
 from pipeline.engine import stamps
@@ -34,7 +37,8 @@ pytestmark = pytest.mark.slow
 
 SHARE = 15 if os.name == "nt" else 3
 """Each example builds many times, and files are slow on Windows."""
-
+CLOCK_TICK = 0.012
+"""Seconds."""
 
 IMAGES = ["amist.jpg", "amist.bmp", "f0.jpg", "f1.jpg", "wood.jpg"]
 SETTINGS = [
@@ -87,10 +91,34 @@ class Interrupt(progress.Silent):
             raise KeyboardInterrupt
 
 
+class CleanBuild(NamedTuple):
+    files: dict
+    errors: set
+    warnings: list
+
+
+class CleanBuilds:
+    """What a build from nothing gives in one folder. Examples meet the same sources often, so each is built once."""
+
+    def __init__(self, root):
+        self.root, self._known = root, {}
+
+    def of(self, project, *words, **variables):
+        """Returns None if the build is refused, as when no stage is left."""
+        sources = {str(path): path.is_file() and path.read_bytes() for path in project.raw.rglob("*")}
+        key = xxh3_128_digest(pickle.dumps((sorted(sources.items()), project.settings.read_text(), words, variables)))
+        if key not in self._known:
+            self._known[key] = None
+            with tempfile.TemporaryDirectory() as folder, suppress(BuildError):
+                result = project.build(*words, build=folder, **variables)
+                self._known[key] = CleanBuild(tree(folder), set(result.tally.errors), result.warnings)
+        return self._known[key]
+
+
 class Builds(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, clean_builds):
         super().__init__()
-        self.project = Project(tempfile.mkdtemp(), tiny_game())
+        self.project, self.clean_builds = Project(clean_builds.root, tiny_game()), clean_builds
         self.has_only_levels = True
         self.whole, self.damaged = set(), set()
         for path in self.project.raw.rglob("*"):
@@ -203,11 +231,12 @@ class Builds(RuleBasedStateMachine):
 
     def note_what_is_whole(self, variables):
         """Each output as a clean build would make it now, in each mode that it may have been asked for in."""
+        time.sleep(CLOCK_TICK)  # The build that follows must find the last edit old enough for its stamp to count.
+        scale = {"scale": 2} if "scale" in variables else {}
         for mode in ({}, {"mode": "escort"}):
             for words in (["level", "pack"], ["model"], ["stage"]):
-                with tempfile.TemporaryDirectory() as folder, suppress(BuildError):
-                    self.project.build(*words, build=folder, **{"scale": 2} if "scale" in variables else {}, **mode)
-                    self.whole.update(products(tree(folder)).values())
+                if clean := self.clean_builds.of(self.project, *words, **scale, **mode):
+                    self.whole.update(products(clean.files).values())
                 if mode:
                     break
 
@@ -219,10 +248,7 @@ class Builds(RuleBasedStateMachine):
     @rule(words=st.sampled_from([[], ["level"]]))
     def build(self, words):
         self.note_what_is_whole({})
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                clean, wanted = self.project.build(*words, build=folder), tree(folder)
-        except BuildError:  # No stage is left.
+        if not (clean := self.clean_builds.of(self.project, *words)):
             return
         with opening.opened(self.project.config(**NOTHING_TYPED)) as inputs:
             forecasts = Update(inputs, Words(words)).forecast()
@@ -230,24 +256,29 @@ class Builds(RuleBasedStateMachine):
         fresh = {step.name for step, expected in forecasts.items() if expected.verdict == "fresh"}
         assert not fresh & {*result.tally.ran}
         assert not result.tally.tracebacks
-        assert set(result.tally.errors) >= set(clean.tally.errors)
+        assert set(result.tally.errors) >= clean.errors
         if not words and self.has_only_levels:
-            assert set(result.tally.errors) == set(clean.tally.errors)
+            assert set(result.tally.errors) == clean.errors
             assert result.warnings == clean.warnings
         if result.succeeded:
             pruned = not words and self.has_only_levels
-            assert not differing(found if pruned else {path: found.get(path) for path in wanted}, wanted)
+            assert not differing(found if pruned else {path: found.get(path) for path in clean.files}, clean.files)
 
 
 @pytest.fixture(autouse=True)
 def believe_stamps_at_once(monkeypatch):
-    """Or every file here would be too young for its stamp to count. Builds between edits outlast a clock tick."""
-    monkeypatch.setattr(stamps, "_CLOCK_TICK_NS", 12_000_000)
+    """Or every file here would be too young for its stamp to count."""
+    monkeypatch.setattr(stamps, "_CLOCK_TICK_NS", CLOCK_TICK * 1e9)
 
 
-def test_a_build_is_always_what_a_clean_one_would_be():
+@pytest.fixture
+def new_machine(tmp_path):
+    return partial(Builds, CleanBuilds(tmp_path / "game"))
+
+
+def test_a_build_is_always_what_a_clean_one_would_be(new_machine):
     run_state_machine_as_test(
-        Builds, settings=settings(max_examples=settings().max_examples // SHARE, stateful_step_count=14)
+        new_machine, settings=settings(max_examples=settings().max_examples // SHARE, stateful_step_count=14)
     )
 
 
@@ -260,7 +291,6 @@ def _edit_a_stage(machine):
     for name in ("D_Bun", "D_Bum"):
         machine.project.replace("sn01/sn01.des", "D_Bun", name)
         os.utime(machine.project.raw / "sn01/sn01.des", (1e9, 1e9))
-        time.sleep(0.05)
         machine.build([])
 
 
@@ -301,12 +331,12 @@ SABOTAGES = {
 
 
 @pytest.mark.parametrize("sabotage", SABOTAGES)
-def test_the_machine_s_checks_catch_a_broken_engine(monkeypatch, sabotage):
+def test_the_machine_s_checks_catch_a_broken_engine(new_machine, monkeypatch, sabotage):
     """A random search finds each of these too, but takes minutes."""
     *patch, moves = SABOTAGES[sabotage]
 
     def play():
-        machine = Builds()
+        machine = new_machine()
         try:
             moves(machine)
             machine.every_output_is_wholly_old_or_wholly_new()
