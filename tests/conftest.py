@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from support.blender import Blender
 from support.project import Project, lacking, need
 
+from pipeline.engine.pool import default_size
 from pipeline.games.ballance.sample import game as ballance_sample
 from pipeline.games.meteor import sample
 
@@ -19,6 +20,9 @@ _SLOW_FIXTURES = {"data", "browser", "blender"}
 
 
 os.environ["LANGUAGE"] = "en"  # The tests read the messages, on a Chinese system too.
+def pytest_xdist_auto_num_workers():
+    """There is one worker more than cores, since tests often wait for the disk or for another program."""
+    return default_size() + 1
 
 
 def pytest_collection_modifyitems(items):

@@ -26,7 +26,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python bootstrap.py doit
-      - run: python bootstrap.py pytest -n auto
+      - run: python bootstrap.py pytest
         env:
           # With CI set, a test that lacks the games or an engine would fail. Here it may skip.
           CI: ""
