@@ -19,7 +19,13 @@ settings.load_profile("fuzz" if "FUZZ_EXAMPLES" in os.environ else "seeded")
 _SLOW_FIXTURES = {"data", "browser", "blender"}
 
 
-os.environ["LANGUAGE"] = "en"  # The tests read the messages, on a Chinese system too.
+def pytest_configure():
+    os.environ["LANGUAGE"] = "en"  # The tests read the messages, on a Chinese system too.
+    # Hundreds of processes are started, and each would compile the package again and start a thread for every core.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
 def pytest_xdist_auto_num_workers():
     """There is one worker more than cores, since tests often wait for the disk or for another program."""
     return default_size() + 1
