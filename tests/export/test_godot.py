@@ -14,27 +14,63 @@ from pipeline.games.meteor.sample.studio import Paint
 
 SAMPLE_FOLDER = "maps/流星 #1"
 SAMPLE = f"{SAMPLE_FOLDER}/godot/15.tscn"
+MERGED = "meteor/godot/15.tscn"
+ODD_NAMES = "odd/godot/sn99.tscn"
+NAMES_WITH_IMPORT_HINTS = ["d_noimp.01", "a$noimp", "c_wheel.001", "b-col:2", "e_rigid 1"]
+ASSETS = {"model": "bbox01", "fighter": "p0", "effect": "embers"}
+OF_AN_ASSET = {"front": views.View((0.9, 1.5, 2), (0, 0.8, 0))}
 ALL_OF_THE_SAMPLE = ("godot:15", "godot:fighters", "godot:models", "godot:effects")
 MODES = ["free-for-all", "team-deathmatch", "story"]
 REAL = {"meteor": ["15", "3", "23"], "ballance": ["1"]}
+REAL_LEVELS = [(game, level) for game, levels in REAL.items() for level in levels]
 LIMITS = {"forward_plus": {"mean": 2.5, "patch": 18}, "gl_compatibility": {"mean": 1.2, "patch": 5}}
 """Forward+ blends linear colours, so there a glow in front of another is a little dimmer."""
 SILENT_MP3_FRAME = b"\xff\xfb\x90\x64".ljust(417, b"\0")
 slow = pytest.mark.slow
 
 
+def build_plain_gltf(root, sample_files):
+    project = Project(root, sample_files, Project.SAMPLE_SETTINGS)
+    studio = stages.unlit()
+    for name in NAMES_WITH_IMPORT_HINTS:
+        studio.add(name, (0, 0, 0), [(stages.square(), Paint(None))])
+    studio.dummy("D_Late", (0, 0, 0), effect="Late")
+    late = ef.Element("PLANE", "Card", effects.keys([1, 2]), size=dict.fromkeys(ef.SIZES["PLANE"], 9.0))
+    sparks = ef.Element("PARTICLE", "Sparks", effects.keys([0, 3], opacity=[1, 0]), particles=effects.sparks(""))
+    for path, data in (studio.files("sn99/sn99") | {"SFX/Late.ef": writers.write_ef([late, sparks])}).items():
+        project.write(path, data)
+    project.must_build("level:sn99")
+    return project.out
+
+
+def build_odd_names(root):
+    studio, name = stages.unlit(), 'a"]\\%:@/ 流_wheel'
+    studio.add(name, (0, 0, 0), [(stages.square(), Paint("100% #1+流.jpg"))], name="hell")
+    studio.dummy(name, (0, 0, 0), name="user01")
+    game = stages.game(root, studio, {"100% #1+流.jpg": image((200, 100, 0))})
+    game.must_build("godot")
+    return game.out
+
+
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory, sample_files):
-    """With music, and a script that leaves the pickup out in one mode."""
+    """The sample has music here, and a script that leaves the pickup out in one mode.
+
+    Its Godot project holds two small builds too, since Godot's importer takes seconds to start.
+    """
     game = Project(tmp_path_factory.mktemp("sample"), sample_files, Project.SAMPLE_SETTINGS)
     in_free_for_all = 'if (GameCallBack("mod", 0) == 1) SetSceneItem("D_Item01", "attribute", "active", 0);'
     game.replace("sn14/sn14.pst", "CloseCrates();", f"CloseCrates(); {in_free_for_all}")
     game.write("music/s1.mp3", SILENT_MP3_FRAME * 400)
     game.must_build(*ALL_OF_THE_SAMPLE)
     game.must_build(*ALL_OF_THE_SAMPLE, merge=1, build=game.root / "merged")
-    game.godot = GodotProject(
-        game.root / "project", {SAMPLE_FOLDER: game.out, "meteor": game.root / "merged"}, example=True
-    )
+    builds = {
+        SAMPLE_FOLDER: game.out,
+        "meteor": game.root / "merged",
+        "plain": build_plain_gltf(tmp_path_factory.mktemp("plain"), sample_files),
+        "odd": build_odd_names(tmp_path_factory.mktemp("odd")),
+    }
+    game.godot = GodotProject(game.root / "project", builds, example=True)
     return game
 
 
@@ -47,35 +83,35 @@ def real(tmp_path_factory, data):
     return GodotProject(root / "project", {name: root / name / "build" for name in REAL}, example=True)
 
 
-def photograph(godot, scene, seen, folder, renderer, *arguments, **options):
-    job = views.job(seen, folder) | {"scene": scene} | options
-    assert godot.run("photograph", job, "--rendering-method", renderer, *arguments) == renderer
-    return views.taken(job)
+@pytest.fixture(scope="module")
+def sample_pictures(sample):
+    """The pictures of the sample's scenes, by renderer."""
+    others = {MERGED: views.OF_THE_SAMPLE, ODD_NAMES: {"top": views.View((0, 0.5, 0.1), (0, 0, 0))}}
+    others |= {f"meteor/godot/{kind}s/{name}.tscn": OF_AN_ASSET for kind, name in ASSETS.items()}
+    scenes = {"forward_plus": {}, "gl_compatibility": others}
+    return {name: sample.godot.photograph(name, {SAMPLE: views.OF_THE_SAMPLE} | scenes[name]) for name in LIMITS}
 
 
 @slow
 @pytest.mark.parametrize("renderer", LIMITS)
-def test_the_sample_looks_as_in_the_viewer(sample, sample_in_viewer, tmp_path, renderer):
-    pictures = photograph(sample.godot, SAMPLE, views.OF_THE_SAMPLE, tmp_path, renderer)
+def test_the_sample_looks_as_in_the_viewer(sample_pictures, sample_in_viewer, renderer):
+    views.assert_alike(sample_pictures[renderer][SAMPLE], sample_in_viewer, views.OF_THE_SAMPLE, mean=0.6, patch=8)
+
+
+@slow
+def test_it_looks_the_same_when_merged(sample_pictures, sample_in_viewer):
+    pictures = sample_pictures["gl_compatibility"][MERGED]
     views.assert_alike(pictures, sample_in_viewer, views.OF_THE_SAMPLE, mean=0.6, patch=8)
 
 
 @slow
-def test_it_looks_the_same_when_merged(sample, sample_in_viewer, tmp_path):
-    pictures = photograph(sample.godot, "meteor/godot/15.tscn", views.OF_THE_SAMPLE, tmp_path, "gl_compatibility")
-    views.assert_alike(pictures, sample_in_viewer, views.OF_THE_SAMPLE, mean=0.6, patch=8)
-
-
-@slow
-@pytest.mark.parametrize(("kind", "name"), [("model", "bbox01"), ("fighter", "p0"), ("effect", "embers")])
-def test_an_asset_looks_as_in_the_viewer(browser, sample, tmp_path, kind, name):
+@pytest.mark.parametrize(("kind", "name"), ASSETS.items())
+def test_an_asset_looks_as_in_the_viewer(browser, sample, sample_pictures, tmp_path, kind, name):
     sample.must_build(f"{kind}:{name}", build=tmp_path)
-    seen = {name: views.View((0.9, 1.5, 2), (0, 0.8, 0))}
-    expected = views.alone_in_viewer(browser, tmp_path, f"{kind}={name}", seen)
-    clip = {"clip": "idle"} if kind == "fighter" else {}
-    pictures = photograph(sample.godot, f"meteor/godot/{kind}s/{name}.tscn", seen, tmp_path, "gl_compatibility", **clip)
+    expected = views.alone_in_viewer(browser, tmp_path, f"{kind}={name}", OF_AN_ASSET)
+    pictures = sample_pictures["gl_compatibility"][f"meteor/godot/{kind}s/{name}.tscn"]
     assert expected.mean() > 1
-    views.assert_alike(pictures, expected, seen, **LIMITS["gl_compatibility"])
+    views.assert_alike(pictures, expected, OF_AN_ASSET, **LIMITS["gl_compatibility"])
 
 
 @slow
@@ -150,36 +186,37 @@ def test_clean_removes_only_the_import_settings_that_are_still_ours(project):
 
 
 @slow
-def test_plain_gltf_keeps_its_objects_and_imports_without_a_complaint(project):
-    studio, names = stages.unlit(), ["d_noimp.01", "a$noimp", "c_wheel.001", "b-col:2", "e_rigid 1"]
-    for name in names:
-        studio.add(name, (0, 0, 0), [(stages.square(), Paint(None))])
-    studio.dummy("D_Late", (0, 0, 0), effect="Late")
-    late = ef.Element("PLANE", "Card", effects.keys([1, 2]), size=dict.fromkeys(ef.SIZES["PLANE"], 9.0))
-    sparks = ef.Element("PARTICLE", "Sparks", effects.keys([0, 3], opacity=[1, 0]), particles=effects.sparks(""))
-    for path, data in (studio.files("sn99/sn99") | {"SFX/Late.ef": writers.write_ef([late, sparks])}).items():
-        project.write(path, data)
-    project.must_build("level:sn99")
-    godot = GodotProject(project.root / "project", {"plain": project.out})
-    (nodes,) = godot.run("describe", {"scenes": ["plain/levels/sn99/level.gltf"]}, "--headless").values()
-    assert Counter(kind for _, kind in nodes) == {"MeshInstance3D": len(names) + 1, "Node3D": 2, "AnimationPlayer": 1}
+def test_plain_gltf_keeps_its_objects_and_imports_without_a_complaint(sample):
+    (nodes,) = sample.godot.run("describe", {"scenes": ["plain/levels/sn99/level.gltf"]}, "--headless").values()
+    meshes = len(NAMES_WITH_IMPORT_HINTS) + 1
+    assert Counter(kind for _, kind in nodes) == {"MeshInstance3D": meshes, "Node3D": 2, "AnimationPlayer": 1}
 
 
 @slow
-def test_it_looks_the_same_in_the_editor(sample, sample_in_viewer, tmp_path):
+def test_it_looks_the_same_in_the_editor(sample, sample_in_viewer):
     seen = dict(list(views.OF_THE_SAMPLE.items())[:3])
-    pictures = photograph(sample.godot, SAMPLE, seen, tmp_path, "gl_compatibility", "--editor", SAMPLE)
+    pictures = sample.godot.photograph("gl_compatibility", {SAMPLE: seen}, "--editor", SAMPLE)[SAMPLE]
     views.assert_alike(pictures, sample_in_viewer[:3], seen, **LIMITS["gl_compatibility"])
 
 
-@pytest.mark.parametrize(("game", "level"), [(game, level) for game, levels in REAL.items() for level in levels])
-def test_a_real_level_looks_as_in_the_viewer(browser, real, request, tmp_path, game, level):
+@pytest.fixture(scope="module")
+def real_pictures(real, real_meteor, real_ballance):
+    """The pictures of the real levels' scenes, by renderer."""
+    built = {"meteor": real_meteor, "ballance": real_ballance}
+    seen = {
+        f"{game}/godot/{level}.tscn": views.from_spawns(built[game].json(f"levels/{level}/level.json"))
+        for game, level in REAL_LEVELS
+    }
+    return {renderer: real.photograph(renderer, seen) for renderer in LIMITS}
+
+
+@pytest.mark.parametrize(("game", "level"), REAL_LEVELS)
+def test_a_real_level_looks_as_in_the_viewer(browser, real_pictures, request, game, level):
     built = request.getfixturevalue(f"real_{game}")
     seen = views.from_spawns(built.json(f"levels/{level}/level.json"))
     expected = views.in_viewer(browser, built.out, level, seen)
-    for renderer in LIMITS:
-        pictures = photograph(real, f"{game}/godot/{level}.tscn", seen, tmp_path, renderer)
-        views.assert_alike(pictures, expected, seen, **LIMITS[renderer])
+    for renderer, pictures in real_pictures.items():
+        views.assert_alike(pictures[f"{game}/godot/{level}.tscn"], expected, seen, **LIMITS[renderer])
 
 
 def assert_plays_as_described(found, game, level, folder):
@@ -218,7 +255,7 @@ def test_each_mode_has_its_own_bodies_triggers_and_start(sample, tmp_path):
     assert story["music"]
 
 
-@pytest.mark.parametrize(("game", "level"), [(game, level) for game, levels in REAL.items() for level in levels])
+@pytest.mark.parametrize(("game", "level"), REAL_LEVELS)
 def test_balls_land_at_real_spawns_and_pass_through_pickups(real, request, game, level):
     built = request.getfixturevalue(f"real_{game}")
     manifest = built.json(f"levels/{level}/level.json")
@@ -238,14 +275,8 @@ def test_an_exported_game_has_all_that_the_scene_needs(sample, tmp_path):
 
 
 @slow
-def test_odd_names_stay_text(tmp_path):
-    studio, name = stages.unlit(), 'a"]\\%:@/ 流_wheel'
-    studio.add(name, (0, 0, 0), [(stages.square(), Paint("100% #1+流.jpg"))], name="hell")
-    studio.dummy(name, (0, 0, 0), name="user01")
-    game = stages.game(tmp_path, studio, {"100% #1+流.jpg": image((200, 100, 0))})
-    game.must_build("godot")
-    godot, seen = GodotProject(tmp_path / "project", {"build": game.out}), {"top": views.View((0, 0.5, 0.1), (0, 0, 0))}
-    pictures = photograph(godot, "build/godot/sn99.tscn", seen, tmp_path, "gl_compatibility")
+def test_odd_names_stay_text(sample_pictures):
+    pictures = sample_pictures["gl_compatibility"][ODD_NAMES]
     assert pictures[0, 0, 90, 160].tolist() == pytest.approx([200, 100, 0], abs=3)
 
 

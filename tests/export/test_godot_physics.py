@@ -126,13 +126,11 @@ def test_a_ball_rolls_from_the_start_of_level_1_to_its_first_checkpoint(real):
 def sample(tmp_path_factory):
     game = Project(tmp_path_factory.mktemp("sample"), generate())
     game.must_build("godot:1")
-    return game
+    return GodotProject(game.root / "project", {"ballance": game.out}, example=True, settings=ROLLING)
 
 
-def test_the_example_is_played_to_the_finish(sample, tmp_path):
-    found = GodotProject(tmp_path / "project", {"ballance": sample.out}, example=True, settings=ROLLING).run(
-        "roll_example", {}, "--headless"
-    )
+def test_the_example_is_played_to_the_finish(sample):
+    found = sample.run("roll_example", {}, "--headless")
     assert found.pop("swing") > 0.5
     assert found == {
         "parts": [2, 3],
@@ -144,7 +142,7 @@ def test_the_example_is_played_to_the_finish(sample, tmp_path):
 
 
 def test_a_project_without_jolt_is_warned_once(sample, tmp_path):
-    godot = GodotProject(tmp_path / "project", {"ballance": sample.out})
+    godot = sample.with_default_settings(tmp_path / "project")
     with pytest.raises(AssertionError) as warned:
         godot.run("roll_along", {"scene": "ballance/godot/1.tscn", "rate": 60, "route": []}, "--headless")
     assert str(warned.value).count("WARNING: Mechanisms need Jolt") == 1
