@@ -10,6 +10,32 @@ from support.gltf import Gltf
 from support.project import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
+KINDS = ["model", "effect", "fighter"]
+BAD_FILES = {
+    "textures/sn14/stone.jpg": (None, "stone.jpg：No such file or directory。请保持整个构建目录完整"),
+    "stages/sn14.bin": (b"short", "level.gltf 已损坏"),
+    "levels/15/level.gltf": (b'{"asset": {"version": "2.0"}}', "不是 meteor-pipeline 构建的"),
+    "levels/15/level.json": (b"[", "level.json 已损坏"),
+}
+"""For each file, what takes its place, and the message that follows."""
+
+
+@pytest.fixture(scope="module")
+def assets(tmp_path_factory, sample_files):
+    game = Project(tmp_path_factory.mktemp("assets"), sample_files, Project.SAMPLE_SETTINGS)
+    game.must_build(*KINDS)
+    return {kind: max((game.out / f"{kind}s").glob("*.gltf")) for kind in KINDS}
+
+
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory, blender, built, assets):
+    """The scenes after importing the level, an asset of each kind, and the level with each bad file."""
+    files = {"level": built.out / "levels/15/level.gltf", **assets}
+    for path, (content, _) in BAD_FILES.items():
+        build = shutil.copytree(built.out, tmp_path_factory.mktemp("bad") / "build")
+        (build / path).unlink() if content is None else (build / path).write_bytes(content)
+        files[path] = build / "levels/15/level.gltf"
+    return blender.run("describe_each", files=files)
 
 
 def photograph(blender, file, seen, folder, exact=False):
@@ -50,8 +76,8 @@ def test_a_real_level_looks_as_in_the_viewer(blender, browser, request, tmp_path
     views.assert_alike(pictures, views.in_viewer(browser, built.out, level, seen), seen, mean=3.8, patch=12)
 
 
-def test_the_scene_is_set_up(blender, built):
-    found = blender.run("describe", file=built.out / "levels/15/level.gltf")
+def test_the_scene_is_set_up(imported, built):
+    found = imported["level"]
     manifest, hidden = built.json("levels/15/level.json"), found["hidden"]
     assert found["in_menu"]
     assert found["label"] == "流星蝴蝶剑关卡"
@@ -77,31 +103,19 @@ def test_a_locked_collection_does_no_harm_and_colliders_follow_their_objects(ble
     assert found["sky_nodes"] > 10
 
 
-@pytest.mark.parametrize("kind", ["model", "effect", "fighter"])
-def test_other_files_import_too(blender, project, kind):
-    project.must_build(kind)
-    file = max((project.out / f"{kind}s").glob("*.gltf"))
-    found = blender.run("describe", file=file)
-    assert found["triangles"] == pytest.approx(triangles_of(Gltf(file)), rel=0.01)
+@pytest.mark.parametrize("kind", KINDS)
+def test_other_files_import_too(imported, assets, kind):
+    found = imported[kind]
+    assert found["triangles"] == pytest.approx(triangles_of(Gltf(assets[kind])), rel=0.01)
     assert found["image_widths"]
     assert all(found["image_widths"])
 
 
-@pytest.mark.parametrize(
-    ("path", "content", "message"),
-    [
-        ("textures/sn14/stone.jpg", None, "stone.jpg：No such file or directory。请保持整个构建目录完整"),
-        ("stages/sn14.bin", b"short", "level.gltf 已损坏"),
-        ("levels/15/level.gltf", b'{"asset": {"version": "2.0"}}', "不是 meteor-pipeline 构建的"),
-        ("levels/15/level.json", b"[", "level.json 已损坏"),
-    ],
-)
-def test_a_bad_file_gives_a_message_and_leaves_the_scene_alone(blender, built, tmp_path, path, content, message):
-    build = shutil.copytree(built.out, tmp_path / "build")
-    (build / path).unlink() if content is None else (build / path).write_bytes(content)
-    found = blender.run("describe", file=build / "levels/15/level.gltf")
-    assert message in found["error"]
-    assert found["objects"] == 0
+@pytest.mark.parametrize("path", BAD_FILES)
+def test_a_bad_file_gives_a_message_and_leaves_the_scene_alone(imported, path):
+    _, message = BAD_FILES[path]
+    assert message in imported[path]["error"]
+    assert imported[path]["objects"] == 0
 
 
 def triangles_of(gltf):

@@ -37,7 +37,16 @@ def photograph(blend, size, shots):
         bpy.ops.render.render(write_still=True)
 
 
-def describe(file):
+def describe_each(files):
+    """Blender is slow to start, so one run serves many tests."""
+    found = {}
+    for title, file in files.items():
+        _start()
+        found[title] = _describe(file)
+    return found
+
+
+def _describe(file):
     """The scene after an import, or Blender's message."""
     try:
         bpy.ops.import_scene.meteor_level(filepath=file)
