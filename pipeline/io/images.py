@@ -5,7 +5,7 @@ import re
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import deflate
 import numpy as np
@@ -35,6 +35,8 @@ _UNSUPPORTED = re.compile(r"unsupported|unimplemented|unknown|cannot (handle|loa
 _SAVE_AS = phrase("Save it as a PNG, a 24-bit BMP, a 32-bit TGA or an ordinary JPEG.")
 _EXIF_ORIENTATION = 0x0112
 _JPEG_START, _JFIF_MARKER, _SCAN_MARKER = b"\xff\xd8", 0xE0, 0xDA
+_JPEG_END, _MARKER = b"\xff\xd9", re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
+_USUAL_MARKERS = {0xC0, 0xC1, 0xC2, 0xC4, 0xDA, 0xDB, 0xDD, 0xFE, *range(0xE0, 0xF0)}
 _JFIF = b"\xff\xe0\x00\x10JFIF\x00\x01\x01\x00\x00\x01\x00\x01\x00\x00"
 _HUFFMAN_FRAMES = {0xC0, 0xC1, 0xC2}
 _TGA_TYPE, _TGA_DESCRIPTOR, _TGA_PACKED, _TGA_ALPHA_BITS = 2, 17, 8, 0x0F
@@ -154,17 +156,36 @@ def as_gltf_jpeg(data: bytes, file: str) -> bytes | None:
     """A JPEG with the same pixels that meets glTF's rules, if that needs no decoding: JFIF first, YCbCr or grey."""
     if not data.startswith(_JPEG_START):
         return None
-    with _opened(data, file) as image:
+    with suppress(BuildError):  # Decoding the whole file then says what is wrong.
+        return _passed_through(data, file)
+    return None
+
+
+def _passed_through(data: bytes, file: str) -> bytes | None:
+    with _opened(_without_coded_bytes(data), file) as image:
         assert isinstance(image, JpegImagePlugin.JpegImageFile)
         segments = list(_jpeg_segments(data))
         is_rgb = image.mode == "RGB" and (image.info.get("adobe_transform") == 0 or image.layer[0][0] == ord("R"))
         is_turned = "exif" in image.info and image.getexif().get(_EXIF_ORIENTATION, 1) != 1
         if image.mode == "CMYK" or is_rgb or is_turned or _HUFFMAN_FRAMES.isdisjoint(marker for marker, _ in segments):
             return None
-        image.draft("L", (1, 1))  # This still reads every byte, at half the cost.
+        image.draft("L", (1, 1))
         image.load()
     jfif = next((at for marker, at in segments if marker == _JFIF_MARKER and data[at][4:9] == b"JFIF\0"), slice(2, 2))
     return b"".join([_JPEG_START, data[jfif] or _JFIF, data[2 : jfif.start], data[jfif.stop :]])
+
+
+def _without_coded_bytes(data: bytes) -> bytes:
+    """libjpeg fails on a bad segment or a missing end, but never on a scan's coded bytes, which take all its time."""
+    segments, at = [_JPEG_START], 2
+    while marker := _MARKER.search(data, at):
+        if marker[0] == _JPEG_END:
+            return b"".join([*segments, _JPEG_END])
+        at = marker.end() + int.from_bytes(data[marker.end() : marker.end() + 2])
+        if marker[0][1] not in _USUAL_MARKERS or at < marker.end() + 2:
+            break
+        segments.append(data[marker.start() : at])
+    return data
 
 
 def _jpeg_segments(data: bytes) -> Iterator[tuple[int, slice]]:
