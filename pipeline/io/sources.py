@@ -2,11 +2,12 @@
 
 import os
 import zipfile
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from typing import Literal
+
+import deflate
 
 from pipeline import limits
 from pipeline.findings import BuildError
@@ -15,7 +16,7 @@ from pipeline.phrases import Phrase, phrase, sentences, term
 
 Root = Literal["raw", "map", "table", "build"]
 Roots = dict[Root, str]
-_PAK_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+_PAK_ERRORS = (zipfile.BadZipFile, deflate.DeflateError, EOFError, KeyError, ValueError, RuntimeError, OSError)
 _ENCRYPTED = 1
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2)
 _OTHER_ARCHIVES = {b"Rar!\x1a\x07": "RAR", b"7z\xbc\xaf\x27\x1c": "7z"}
@@ -107,38 +108,37 @@ class Reader:
                     phrase("The pak is packed with a method other than Deflate or BZip2."), _how_to_unpack(source)
                 )
                 raise BuildError(message, source.label)
-            if entry.compress_type == zipfile.ZIP_BZIP2:
-                return _read_bzip2(pak, entry)
-            with pak.open(entry) as file:
-                return file.read(entry.file_size + 1)  # With a size, no more than that is ever unpacked.
+            return _unpacked(pak, entry)
         except ImportError:
             self.has_failed = True
             raise BuildError(
                 phrase("This Python cannot read BZip2. {remedy}", remedy=_how_to_unpack(source)),
                 source.label,
             ) from None
-        except _PAK_ERRORS as error:
+        except _PAK_ERRORS:
             self.has_failed = True
-            raise BuildError(
-                phrase("Cannot unpack it: {error}. The pak is damaged.", error=error), source.label
-            ) from None
+            message = phrase("Cannot unpack it. The pak is damaged. Copy or download the pak again.")
+            raise BuildError(message, source.label) from None
 
     def close(self) -> None:
         while self._paks:
             self._paks.popitem()[1].close()
 
 
-def _read_bzip2(pak: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    """Unpacks no more than an entry's stated size. zipfile would unpack all of a BZip2 stream, however large it is."""
-    import bz2  # Python can be built without it.
-
+def _unpacked(pak: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """Unpacks no more than an entry's stated size. zipfile is slower at Deflate, and would unpack all of BZip2."""
     packed = copy(entry)
     packed.compress_type, packed.file_size = zipfile.ZIP_STORED, entry.compress_size
-    del packed.CRC  # It is that of the unpacked bytes.
-    with pak.open(packed) as stream, bz2.open(stream) as file:
-        data = file.read(entry.file_size)
-    if zlib.crc32(data) != entry.CRC:
-        raise zipfile.BadZipFile("its checksum does not match")
+    del packed.CRC  # The checksum is that of the unpacked bytes.
+    data = pak.read(packed) if entry.file_size else b""
+    if data and entry.compress_type == zipfile.ZIP_DEFLATED:
+        data = bytes(deflate.deflate_decompress(data, entry.file_size))
+    elif entry.compress_type == zipfile.ZIP_BZIP2:
+        import bz2  # Python can be built without it.
+
+        data = bz2.BZ2Decompressor().decompress(data, entry.file_size)
+    if deflate.crc32(data) != entry.CRC:
+        raise zipfile.BadZipFile("bad CRC-32")
     return data
 
 
