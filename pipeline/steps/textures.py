@@ -26,7 +26,7 @@ def convert(job: Job, picture: Picture, bake: Bake, stem: str) -> None:
     if is_unchanged and (jpeg := images.as_gltf_jpeg(job.read(picture.image), picture.image.label)):
         job.write(_with_suffix(stem, ".jpg"), jpeg)
     else:
-        job.write(_with_suffix(stem, ".png"), images.png(pixels.shown(pixels.load(picture, job.read), bake)))
+        job.write(_with_suffix(stem, ".png"), images.png(pixels.load_shown(picture, job.read, bake)))
 
 
 def _with_suffix(stem: str, suffix: str) -> str:
@@ -41,7 +41,7 @@ def make_atlas(job: Job, frames: list[Picture | None], bake: Bake, stem: str) ->
     from pipeline.io import images
 
     white = Image.new("RGB", (1, 1), "white")
-    cells = (pixels.shown(pixels.load(frame, job.read) if frame else white, bake) for frame in frames)
+    cells = (pixels.load_shown(frame, job.read, bake) if frame else pixels.shown(white, bake) for frame in frames)
     job.write(f"{stem}.png", images.png(pixels.atlas(cells, len(frames))))
 
 

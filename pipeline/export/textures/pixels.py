@@ -14,6 +14,8 @@ from pipeline.io.sources import Read
 from pipeline.scene.textures import Picture
 
 _LARGEST_ATLAS = 4096
+_MOST_KEPT_PIXELS, _MOST_KEPT_IMAGES = 256 * 256, 32
+_recent: dict[object, Image.Image] = {}
 _COLOUR_BITS = np.uint32(0x00FFFFFF)
 
 
@@ -30,6 +32,17 @@ def load(picture: Picture, read: Read) -> Image.Image:
         key = image.getpixel((0, 0)) if picture.alpha == "corner-key" else 0
         difference = _brightest(ImageChops.difference(image, Image.new("RGB", image.size, key)))
         image.putalpha(difference.point([0] + [255] * 255))
+    return image
+
+
+def load_shown(picture: Picture, read: Read, bake: Bake) -> Image.Image:
+    """Returns an image that the caller must not change: a flip-book's frames are kept for its atlas."""
+    key = read(picture.image), picture.mask and read(picture.mask), picture.alpha, bake
+    image = _recent.get(key) or shown(load(picture, read), bake)
+    if max(image.width * image.height, len(key[0]) // 4, len(key[1] or b"") // 4) <= _MOST_KEPT_PIXELS:
+        _recent[key] = image
+        if len(_recent) > _MOST_KEPT_IMAGES:
+            del _recent[next(iter(_recent))]
     return image
 
 
