@@ -84,7 +84,8 @@ class _Composer:
 
     def alone(self) -> Copy:
         """A model on its own stands at rest, blocks, and plays its first clip. A weapon has only triggers."""
-        copy, animation = self._copy(self._root, _Use(blocks=not self._root.is_weapon)), self._root.animation
+        blocks = not (self._root.is_weapon or self._options.only_drawn)
+        copy, animation = self._copy(self._root, _Use(blocks=blocks)), self._root.animation
         for instance in (it for it in copy.instances if self._root.is_weapon and it.mesh and not it.triggers):
             instance.triggers = (Trigger(None, instance.box),)
         moves = animation and animation.clips and not self._root.skin and animation.moves_in(animation.clips[0])
@@ -97,7 +98,9 @@ class _Composer:
                 instances += (self._prop(node, state, modes) for state, modes in self._states(node))
             else:
                 instances.append(self._entry(node))
-        ground.add_grounds(stage := Copy(self._root, instances), self._options)
+        stage = Copy(self._root, instances)
+        if not self._options.only_drawn:
+            ground.add_grounds(stage, self._options)
         return stage
 
     def _as_set(self, node: Node) -> Node:

@@ -31,6 +31,8 @@ class SceneOptions(Struct):
     clips: dict[str, int] = {}
     frames: dict[str, int] = {}
     mirrors: dict[str, Mirror] = {}
+    only_drawn: bool = False
+    """A scene that is only drawn needs neither the colliders of a model nor the ground of a spawn."""
 
 
 def names_of(label: str) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ def groups(
     """Splits `parts`, which are some of a model's `nodes`, into the groups that never move apart in those clips."""
     if len(parts) < 2 or not animation or (len(clips) < 2 and not any(map(animation.moves_in, clips))):
         return [parts] if parts else []
-    frames = np.unique(np.concatenate([np.arange(clip.first_frame, clip.last_frame + 1) for clip in clips]))
+    frames = np.array(sorted({frame for clip in clips for frame in range(clip.first_frame, clip.last_frame + 1)}))
     places, rest = _places(nodes, animation, frames), hierarchy.matrices(nodes)
     box = transforms.local_box(primitive for part in parts for primitive in part.primitives)
     reach = float(np.abs(box or 1).max()) + max(float(np.abs(rest[part.entry][:3, 3]).max()) for part in parts)

@@ -29,9 +29,8 @@ def gltf_step(graph: Graph, files: AssetFiles) -> Step:
 
     def alone() -> Plan:
         """What a stage or a model places is in the level's glTF."""
-        planned = ScenePlan(
-            graph, (yield from assets.read(graph, files)), options=SceneOptions(sun=graph.game.sun(None))
-        )
+        options = SceneOptions(sun=graph.game.sun(None), only_drawn=True)
+        planned = ScenePlan(graph, (yield from assets.read(graph, files)), options=options)
         textured = yield from planned.textured(for_gltf)
         return Work(write_gltf, scene=textured.scene, path=path)
 
