@@ -1,4 +1,4 @@
-"""`doit check` and `doit check:15`."""
+"""This module runs `doit check` and `doit check:15`."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ class Report(msgspec.Struct):
 
 
 def check(config: Config, names: list[str], options: RunOptions) -> bool:
-    """Checks the levels with those names. An empty name is every level, model, effect and fighter."""
+    """Checks the named levels. An empty name stands for every level, model, effect and fighter."""
     with opening.opened(config, driver.announce_wait) as inputs:
         driver.show_remembered(config := inputs.config)
         if target := config.variable("json", str, None):
@@ -62,7 +62,7 @@ def check(config: Config, names: list[str], options: RunOptions) -> bool:
 def report_on(
     inputs: Inputs, names: list[str], assets: list[str], options: RunOptions, pool_for: PoolFor = new_pool
 ) -> Report:
-    """`names` are those of levels, and `assets` are subjects such as model/bbox01."""
+    """Returns the findings for the levels in `names`, and for `assets`, which are subjects such as model/bbox01."""
     last, given = LastRun(inputs.build, "check", Report), (names, assets, inputs.known_without_reading())
     report = None if options.always else last.result(given)
     if report is None:
@@ -79,7 +79,7 @@ def _inspect(inputs: Inputs, names: list[str], assets: list[str], runner: Runner
         _ = game.catalogue
         if everything:
             inputs.levels.find("")
-    except BuildError as error:  # Tools that read the JSON want this one too.
+    except BuildError as error:  # Tools that read the JSON need this error too.
         return Report(0, [error.finding], {}), []
     levels = list({level.id: level for name in names for level in inputs.levels.find(name)}.values())
     steps = [inspection.level_step(graph, level) for level in levels]

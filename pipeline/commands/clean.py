@@ -1,4 +1,4 @@
-"""`clean` and `forget`, on our records. And doit's commands that would let a build go stale."""
+"""`clean` and `forget` work on our records. doit's commands that could leave a build out of date are refused."""
 
 import os
 from typing import Any

@@ -1,4 +1,4 @@
-"""Printing."""
+"""This module prints messages and tables in the terminal's language."""
 
 import errno
 import io
@@ -13,7 +13,7 @@ from typing import TextIO
 from pipeline.findings import Finding, said_once
 from pipeline.phrases import Language, Phrase, phrase
 
-# A name in a game's file must not be able to drive the terminal, or to spoil an XML file.
+# A name in a game's file must not be able to control the terminal, or to make an XML file invalid.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -22,7 +22,7 @@ _chosen_language: Language | None = None
 
 
 def choose_language(language: Language | None) -> None:
-    """None follows the system."""
+    """Sets the terminal's language. With None, the system's language is used."""
     global _chosen_language
     _chosen_language = language
 
@@ -36,7 +36,7 @@ def shown(text: str | Phrase) -> str:
 
 
 def prepare() -> None:
-    """A console that cannot show Chinese shows escapes instead of crashing."""
+    """Makes a console that cannot show Chinese print escapes instead of crashing."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -75,7 +75,7 @@ def as_error(words: Phrase) -> Phrase:
 
 
 def show(findings: Iterable[Finding]) -> None:
-    for finding in reversed(said_once(findings)):  # Errors last, where the eye is.
+    for finding in reversed(said_once(findings)):  # Errors come last, where the user looks first.
         complain(worded(finding))
 
 

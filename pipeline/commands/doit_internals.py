@@ -1,4 +1,4 @@
-"""Every use of doit's private interfaces. They are the reason why pyproject.toml pins doit's version."""
+"""This module has every use of doit's private interfaces, which are why pyproject.toml pins doit's version."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,13 +7,13 @@ from doit import doit_cmd
 from doit.control import ExecNode, TaskDispatcher
 from doit.task import Task
 
-# This is copied for each step, since checking a new Task's twenty attributes was a tenth of a no-op build.
-# doit's reporters show only tasks that have an action.
+# These attributes are copied for each step, since checking a new Task's twenty attributes takes a tenth of a no-op
+# build. doit's reporters show only tasks that have an action.
 _TASK = vars(Task("step", [lambda: None]))
 
 
 def typed_variables() -> dict[str, str]:
-    """doit's public `get_var` gives one variable by its name, and cannot list them."""
+    """Returns all the typed variables. doit's public `get_var` gives only one variable, by its name."""
     return doit_cmd._CMDLINE_VARS or {}
 
 
@@ -29,7 +29,7 @@ def note_reads_of_variables(note: Callable[[str], None]) -> None:
 
 
 class GrowingDispatcher(TaskDispatcher):
-    """A dispatcher whose tasks learn of more dependencies as their first ones finish."""
+    """This dispatcher lets a task find more dependencies when its first dependencies have finished."""
 
     def __init__(self, goals: list[str], needs_of: Callable[[ExecNode], Iterator[list[str]]]) -> None:
         """`needs_of` yields the names of the tasks that one task waits for, round by round."""

@@ -1,4 +1,7 @@
-"""Our tasks as ordinary doit tasks: for doit's own `list`, `help` and completion, and for users' tasks to depend on."""
+"""This module offers our tasks as ordinary doit tasks.
+
+doit's own `list`, `help` and completion need them in that form, and so do users' tasks that depend on ours.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from fnmatch import fnmatchcase
@@ -40,9 +43,10 @@ def described(inputs: Inputs, options: RunOptions, typed: Collection[str]) -> It
 
 
 def building(word: str, options: RunOptions, typed: Collection[str]) -> dict[str, Any]:
-    """The task always runs: a no-op is cheap, and still has its warnings to report.
+    """Returns the actions of the task for `word`.
 
-    `typed` are the command's own words. An output that is only needed by one of them keeps its choices.
+    The task always runs, since a no-op build is cheap and still has warnings to report. `typed` are the command's own
+    words. An output that one of those words only depends on keeps its earlier choices.
     """
     is_named = any(word.partition(":")[0] == own or fnmatchcase(word, own) for own in typed)
     return {"actions": [(_build, [Words([word]) if is_named else Words(implied=[word]), options])]}

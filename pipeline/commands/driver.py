@@ -1,4 +1,4 @@
-"""One build from start to finish: lock, plan, run, prune, and say what happened."""
+"""The driver does one whole build: it locks the directory, plans, runs, prunes, and says what happened."""
 
 import os
 import time
@@ -41,14 +41,14 @@ class Result(Struct):
     warnings: list[Finding] = []
     notes: list[Phrase] = []
     in_use: list[Phrase] = []
-    """The line that names the typed settings, if there are any."""
+    """This list holds the line that names the typed settings, if any were typed."""
     unchanged: list[Phrase] = []
-    """Why some products stay as they were, and what the user can do about that."""
+    """These lines say why some products stay as they were, and what the user can do about that."""
     removed: list[str] = []
     published: bool = False
-    """Whether any file changed."""
+    """This is true if any file changed."""
     asked: list[str] = []
-    """The names of the requests."""
+    """These are the names of the requests."""
     seconds: float = 0
 
     @property
@@ -57,7 +57,7 @@ class Result(Struct):
 
 
 class _Said(Struct):
-    """What a build reports when it has nothing to do."""
+    """A build that has nothing to do repeats this report."""
 
     steps: int
     warnings: list[Finding]
@@ -69,7 +69,7 @@ def announce_wait(folder: str) -> None:
 
 
 def show_remembered(config: Config) -> None:
-    """A command that only looks says which settings it takes from earlier builds."""
+    """Says which settings come from earlier builds. Commands that do not build call this function."""
     console.choose_language(config.settings.language)
     for line in lasting.in_use(config) if config.remembered else ():
         console.complain(line)
@@ -83,7 +83,7 @@ def build(
     pool_for: PoolFor = new_pool,
     on_steps_ended: Callable[[Inputs, Result], None] = lambda inputs, result: None,
 ) -> Result:
-    """`on_steps_ended` is called while the game is still open, before anything is published."""
+    """Runs one build. `on_steps_ended` is called while the game is still open, before anything is published."""
     started = time.perf_counter()
     with (
         opening.opened(config, announce_wait, words) as inputs,
@@ -120,7 +120,7 @@ def build(
 def _update(
     inputs: Inputs, words: Words, runner: Runner, on_steps_ended: Callable[[Inputs, Result], None]
 ) -> tuple[Result, _Said | None]:
-    """Also returns what the same command would say next time, if it would then have nothing to do."""
+    """Builds and publishes. Returns the result and, if the same command would next have nothing to do, its report."""
     update, build, config, old = Update(inputs, words), inputs.build, inputs.config, inputs.build.inventory
     tally, outcome = runner.run([update.step()]), update.outcome()
     result = Result(
@@ -153,7 +153,7 @@ def _update(
     changes, moves = remarks.on_changes(inputs, update.asked, new)
     result.notes = [*notes, *lasting.dropped(config, old), *changes, *rescue_notes(build, config)]
     result.warnings = result.warnings + not_accepted(moves, config.settings.accept)
-    # A named task that changed files may have refreshed others too, which it would not do again.
+    # A named task that changed files may have refreshed other products too. The next run would not do that.
     return result, said if result.succeeded and not (words and result.published) else None
 
 

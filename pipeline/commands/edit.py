@@ -1,4 +1,4 @@
-"""`doit edit:sn14 to=MyMod`. It writes a source and not an output, so nothing refreshes or cleans that file."""
+"""This module runs `doit edit:sn14 to=MyMod`. The GLB is a source, so nothing refreshes or cleans it."""
 
 import os
 from contextlib import closing
@@ -25,7 +25,7 @@ from pipeline.update import guards, opening
 
 
 def edit(config: Config, names: list[str], options: RunOptions) -> bool:
-    """An empty name is every stage. Nothing is written unless all of them can be."""
+    """Writes the named stages into a mod: all of them, or none after an error. An empty name means every stage."""
     if not config.variables.get("to"):
         raise BuildError(phrase("edit needs the folder of your mod, as in: edit:sn14 to=MyMod"))
     folder = as_path(config.variables["to"])
@@ -55,7 +55,7 @@ def edit(config: Config, names: list[str], options: RunOptions) -> bool:
 
 
 def _free_path(folder: str, inside: str) -> Path:
-    """Names in a mod match in any case, on every system."""
+    """Returns the path for a new file, or refuses if the file exists. Names in a mod ignore case on every system."""
     path = Path(folder)
     for part in inside.split("/"):
         with writing(folder):

@@ -1,4 +1,4 @@
-"""`levels`, `why` and `info`: they look, and change nothing."""
+"""The commands `levels`, `why` and `info` only show information, and change nothing."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ class Levels(PipelineCommand):
 
 
 def _stale(forecasts: dict[Step, Forecast]) -> dict[Step, Forecast]:
-    """A group does nothing itself, so it is not named for merely following its members."""
+    """Returns the steps that will or may run. A group does no work, so it is left out if it only may run."""
     return {
         step: expected
         for step, expected in forecasts.items()

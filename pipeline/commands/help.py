@@ -1,4 +1,4 @@
-"""The texts of `help`, in the terminal's language. They cover doit's own commands and options too."""
+"""This module has the texts of `help`, in the terminal's language. They cover doit's commands and options too."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`meteor-pipeline init`."""
+"""`meteor-pipeline init` makes a workspace."""
 
 import os
 from contextlib import closing, suppress

@@ -1,4 +1,4 @@
-"""What dodo.py imports, and `doit list`."""
+"""This module has the tasks and the configuration that dodo.py imports, and the command `doit list`."""
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -38,7 +38,7 @@ pipeline_tasks.create_doit_tasks = pipeline_tasks  # type: ignore[attr-defined]
 
 
 def _is_fresh(inputs: Inputs, word: str, known: dict[Step, Forecast]) -> bool:
-    """`list --status` calls this. A build never does, since it loads these tasks anew."""
+    """Returns whether a task is up to date, for `list --status`. A build loads the tasks again without this test."""
     with suppress(BuildError), closing(inputs.build.worker.reader):
         update = Update(inputs, Words(implied=[word]))
         forecasts = update.forecast(known)
@@ -47,7 +47,7 @@ def _is_fresh(inputs: Inputs, word: str, known: dict[Step, Forecast]) -> bool:
 
 
 class List(cmd_list.List):
-    """doit's own command, which refuses a misspelt variable too."""
+    """This command is doit's own `list`, except that it refuses a misspelt variable."""
 
     doc_purpose = console.shown(help.PURPOSES["list"])
 

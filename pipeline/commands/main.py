@@ -1,4 +1,4 @@
-"""The `meteor-pipeline` script: doit with our commands, and no need of a checkout."""
+"""The `meteor-pipeline` script is doit with our commands. It needs no checkout."""
 
 import sys
 
@@ -25,7 +25,7 @@ COMMANDS = {
     "reset-dep": "pipeline.commands.clean:Unavailable",
     "dumpdb": "pipeline.commands.clean:Unavailable",
 }
-"""doit.cfg lists the same for a checkout."""
+"""doit.cfg lists the same commands for a checkout."""
 
 
 def run(arguments: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""`doit nightly`: everything from nothing, checked, and compared with the incremental build."""
+"""`doit nightly` makes a clean build of everything, checks it, and compares it with the incremental build."""
 
 import filecmp
 import os
@@ -48,7 +48,7 @@ class _Result(Struct):
     cases: list[_Case] = []
     warnings: list[str] = []
     page: str = ""
-    """The report of the build from nothing, if that came so far."""
+    """The page is the clean build's report. It is empty if that build did not write a report."""
 
 
 class Nightly(PipelineCommand):
@@ -59,14 +59,14 @@ class Nightly(PipelineCommand):
         self.refuse_words(words)
         folder, options = os.path.join(config.settings.build, layout.NIGHTLY), run_options(params)
         junit = config.variable("junit", str, os.path.join(folder, "junit.xml"))
-        # The lock keeps the incremental build still while it is compared.
+        # The lock keeps the incremental build from changing while it is compared.
         with opening.opened(config, driver.announce_wait, _REPORT, needs_game=False) as inputs:
             config, build = inputs.config, inputs.build
             guards.keep_out_of_the_game(config, "junit", junit)
             driver.show_remembered(config)
             try:
                 result = _check(inputs, options)
-            except BuildError as error:  # Last night's success must not stay in its place.
+            except BuildError as error:  # The last run's report of success must be replaced.
                 _write(config, build, junit, _Result([_Case("build", "start", error.finding.words)]))
                 raise
             _write(config, build, junit, result)
@@ -95,7 +95,7 @@ def _check(inputs: Inputs, options: RunOptions) -> _Result:
         with opening.opened(clean, driver.announce_wait, needs_game=False) as empty:
             empty.build.publish(_remembered_for(scratch, inputs), {})
         result = driver.build(clean, _REPORT, options, progress.reporter())
-        # That folder is about to be deleted, and it had no old files to keep.
+        # The scratch folder is about to be deleted, and it had no old files to keep.
         result.notes, result.unchanged = [note for note in result.notes if scratch not in str(note)], []
         driver.summarise(result, options)
         built = _outputs(Path(scratch))
@@ -105,7 +105,7 @@ def _check(inputs: Inputs, options: RunOptions) -> _Result:
 
 
 def _remembered_for(scratch: str, inputs: Inputs) -> Inventory:
-    """Returns what makes another directory build as the user's own does: its typed settings, and its choices."""
+    """Returns an inventory that gives the scratch directory the typed settings and the choices of the user's own."""
     config, products = inputs.config, {}
     for name, product in inputs.build.inventory.products.items():
         choices = dict(product.request.choices)
@@ -141,7 +141,7 @@ def _write(config: Config, build: Build, junit: str, result: _Result) -> None:
 
 
 def _publish(build: Build, files: dict[str, bytes]) -> None:
-    """In place of last night's."""
+    """Publishes the files in place of those of the last nightly run."""
     old, stored = build.inventory, {}
     owned = {path: digest for path, digest in old.owned.items() if not path.startswith(f"{layout.NIGHTLY}/")}
     for name, data in files.items():
@@ -170,7 +170,7 @@ def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
 
 
 def _comparison(inputs: Inputs, scratch: Path, built: list[str]) -> Iterator[_Case]:
-    """Of the files that the incremental build has written: it may hold only some levels."""
+    """Compares only the files that the incremental build has written, since that build may hold only some levels."""
     owned = [path for path in built if path in inputs.build.inventory.owned]
     _, differing, missing = filecmp.cmpfiles(scratch, inputs.build.folder, owned, shallow=False)
     reasons = _reasons(inputs, [*differing, *missing]) if differing or missing else {}
@@ -178,7 +178,7 @@ def _comparison(inputs: Inputs, scratch: Path, built: list[str]) -> Iterator[_Ca
 
 
 def _reasons(inputs: Inputs, files: list[str]) -> dict[str, Phrase]:
-    """Why each of those files is not as a clean build makes it."""
+    """Returns the reason why each of `files` differs from the clean build's file."""
     records, forecasts = inputs.build.journal.records, Update(inputs, _REPORT).forecast()
     recorded = ((records[step.name], forecast) for step, forecast in forecasts.items() if step.name in records)
     causes = {path: clauses(forecast.causes) for record, forecast in recorded for path in record.outputs}

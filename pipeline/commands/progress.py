@@ -1,4 +1,4 @@
-"""doit reporters: a bar on a terminal, and plain lines anywhere else."""
+"""These doit reporters show a bar on a terminal, and plain lines anywhere else."""
 
 import os
 import sys
@@ -24,7 +24,7 @@ class Lines(Silent):
 
 
 class Bar(Silent):
-    """Its total grows as plans find more to do. A no-op never shows it."""
+    """The bar's total grows as plans find more work. A no-op build shows no bar."""
 
     _bar: "tqdm[NoReturn] | None" = None
 

@@ -1,4 +1,4 @@
-"""`doit` and `doit TASK…`."""
+"""This module runs `doit` and `doit TASK…`."""
 
 import sys
 from contextlib import redirect_stdout
@@ -79,7 +79,7 @@ class Run(PipelineCommand):
         try:
             result = driver.build(config, words, options, reporters[params["reporter"]](sys.stdout, {}))
         finally:
-            sys.stdout, sys.stderr = streams  # The JSON reporter takes them over, and keeps them after an error.
+            sys.stdout, sys.stderr = streams  # The JSON reporter replaces them, and leaves them so after an error.
         with redirect_stdout(sys.stderr):
             driver.summarise(result, options)
         return result

@@ -1,4 +1,4 @@
-"""Running steps as doit tasks.
+"""The runner runs steps as doit tasks.
 
 doit orders the tasks, spreads failures and drives the reporter. We add two things: a task may learn of more
 dependencies as its first ones finish, and freshness comes from our own records, never from doit's database.
@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 
 class RunOptions(Struct):
     workers: int = field(default_factory=pool.default_size)
-    """With none, all work is done in this process."""
+    """With 0 workers, all work is done in this process."""
     always: bool = False
     verbose: bool = False
     visits_every_step: bool = False
-    """Even if nothing has changed since the last run."""
+    """If this is true, every step is planned, even if nothing has changed since the last run."""
 
 
 class Tally(Struct):
@@ -49,7 +49,7 @@ _UNSAFE_IN_NAME = re.compile(r"[=\x00-\x1f\x7f-\x9f]")
 
 
 def task_name(name: str) -> str:
-    """doit takes a word with `=` for a variable, and its reporters print names as they are."""
+    """Escapes `=`, which makes doit take a word for a variable, and control characters, which its reporters print."""
     return _UNSAFE_IN_NAME.sub(lambda match: f"%{ord(match[0]):02X}", name)
 
 
@@ -103,7 +103,7 @@ class Runner:
                 return
 
     def _start(self, node: ExecNode, step: Step, plan_error: BuildError | None) -> bool:
-        """Whether the step is now with the workers. If not, it is over."""
+        """Starts a step. Returns True if a worker now has the step, and False if the step has already ended."""
         self._reporter.get_status(node.task)
         if node.bad_deps and not step.tolerates_failures:
             node.run_status = "failure"

@@ -1,4 +1,4 @@
-"""The tasks that users add to dodo.py. doit's own commands handle them, and they may depend on ours."""
+"""Users can add tasks to dodo.py. doit's own commands handle those tasks, which may depend on ours."""
 
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -16,7 +16,7 @@ _OURS = "pipeline_tasks"
 
 
 class UserTasks(NamespaceTaskLoader):
-    """A loader for doit's own commands. It has the user's tasks, and ours under each spelling that they use."""
+    """This loader gives doit's own commands the user's tasks, and our tasks under each spelling that the user uses."""
 
     def __init__(self, command: DoitCmdBase, words: list[str]) -> None:
         super().__init__()
@@ -31,7 +31,10 @@ class UserTasks(NamespaceTaskLoader):
         return bool(self._tasks)
 
     def owns(self, word: str) -> bool:
-        """By its name, a pattern or a target. Ours come first, so that a pattern such as `level:*` stays ours."""
+        """Returns whether a word is the name, a pattern or a target of a user's task.
+
+        Our tasks are tested first, so that a pattern such as `level:*` stays ours.
+        """
         if doit_tasks.is_ours(word):
             return False
         return any(
@@ -40,7 +43,7 @@ class UserTasks(NamespaceTaskLoader):
         )
 
     def hand_over(self, stock: type[DoitCmdBase], arguments: list[str], options: RunOptions | None = None) -> int:
-        """Run one of doit's own commands. `options` are for the builds that the user's tasks wait for."""
+        """Runs one of doit's own commands. `options` are for the builds that the user's tasks wait for."""
         self._options, command = options or self._options, self._command
         return int(
             stock(task_loader=self, config=command.config, bin_name=command.bin_name).parse_execute(arguments) or 0

@@ -1,4 +1,4 @@
-"""The command line's `key=value` words: ours, and those that the user's dodo.py reads."""
+"""This module reads the command line's `key=value` words: our own, and those that the user's dodo.py reads."""
 
 import re
 import sys
@@ -18,30 +18,30 @@ _GET_VAR = re.compile(rb"""get_var\(\s*["'](\w+)["']""")
 
 
 def start_noting() -> None:
-    """Call this before dodo.py is loaded. doit's own get_var() does not say which variables were read."""
+    """Starts to note which variables are read, since doit does not. Call this before dodo.py is loaded."""
     doit_internals.note_reads_of_variables(_READ_BY_DODO.add)
 
 
 def note_those_in(dodo: dict[str, Any]) -> None:
-    """An action reads its variables only once it runs, which is too late to refuse a misspelt one."""
+    """Notes the variables that dodo.py's text reads. An action reads its own too late to refuse a misspelt name."""
     if "__file__" in dodo:
         _READ_BY_DODO.update(name.decode() for name in _GET_VAR.findall(Path(dodo["__file__"]).read_bytes()))
 
 
 def choose_language() -> None:
-    """Takes the language from the settings, for a text that must be shown even if those are faulty."""
+    """Takes the language from the settings, for a text that must be shown even if the settings are faulty."""
     with suppress(BuildError):
         typed_config(check_names=False)
 
 
 def typed_config(check_names: bool = True) -> Config:
-    """A variable that nobody reads is an error, since it is most likely misspelt."""
+    """Loads the settings with the typed variables. A variable that nobody reads is an error: it is likely misspelt."""
     typed = {
         name.lower(): value
         for name, value in doit_internals.typed_variables().items()
         if name.lower() in loading.VARIABLES or (check_names and name not in _READ_BY_DODO)
     }
-    # What is typed counts at once, so that an error in the settings is in that language.
+    # A typed language applies at once, so that an error in the settings is shown in that language.
     console.choose_language(loading.chosen(typed, "language") if "language" in typed else None)
     for name in typed.keys() & KINDS.keys():
         raise BuildError(phrase("A task takes a colon: {name}:{typed}", name=name, typed=typed[name]))

@@ -1,4 +1,4 @@
-"""What `view` does after each change: it builds, tells the page, and only then checks."""
+"""After each change, `view` builds, tells the page, and only then checks."""
 
 from contextlib import suppress
 
@@ -18,7 +18,7 @@ from pipeline.viewer.status import Status
 
 
 class Viewing:
-    """Keeps a `Status` up to date. The server's threads read it at any moment, so each flag is set last."""
+    """This class keeps a `Status` up to date. The server's threads read it at any moment, so each flag is set last."""
 
     def __init__(self, words: Words, options: RunOptions, pool_for: PoolFor = new_pool) -> None:
         self.status = Status()

@@ -1,4 +1,4 @@
-"""`doit watch` and `doit view`."""
+"""This module runs `doit watch` and `doit view`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -41,7 +41,10 @@ def _sources(config: Config) -> Watched:
 def _keep_building(
     config: Config, build: Callable[[Config], None], on_refusal: Callable[[BuildError], None] = lambda error: None
 ) -> Iterator[Config]:
-    """Builds now and after every change, and yields the settings each time. Only the first refusal ends the command."""
+    """Builds now and after every change, and yields the settings each time.
+
+    A refusal ends the command only if it comes from the first build.
+    """
     with opening.opened(config) as inputs:
         _ = inputs.game
     watched, is_first = _sources(config), True
@@ -90,7 +93,7 @@ class View(PipelineCommand):
 
         port = config.variable("port", Annotated[int, Meta(ge=0, le=65535)], 0)
         browser, (shown, first) = config.variable("browser", bool, True), what_to_show(config, words)
-        # The server keeps to this folder, whatever the settings come to say.
+        # The server serves this folder, even if the settings later name another.
         config.variables["build"] = folder = config.settings.build
         library, workers = three.locate(opening.with_remembered(config).settings.three), KeptPool(_PRELOAD)
         viewing = Viewing(shown, run_options(params), workers.lend)
