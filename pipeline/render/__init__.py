@@ -1,1 +1,1 @@
-"""One CPU rasteriser over the neutral scene, for cubemaps and previews. It draws as the game does."""
+"""This CPU rasteriser draws the neutral scene as the game does, for cubemaps and previews."""

@@ -1,4 +1,4 @@
-"""Which pixels triangles cover, at 2 × 2 samples a pixel.
+"""This module finds the pixels that triangles cover, with 2 × 2 samples in each pixel.
 
 Edges are lines in homogeneous screen space (Olano and Greer), so a triangle that passes behind the eye needs no
 cutting: the near plane is a fourth edge.
@@ -22,14 +22,14 @@ class Fragments:
     pixels: Array
     triangles: Array
     nearness: Array
-    """(SAMPLES, n): 1 / depth, and 0 at a sample that is not covered."""
+    """The nearness has the shape (SAMPLES, n). It is 1 / depth, or 0 at a sample that is not covered."""
 
     def select(self, which: Array) -> "Fragments":
         return Fragments(self.pixels.take(which), self.triangles.take(which), self.nearness.take(which, axis=1))
 
 
 class Projection:
-    """The triangles that may show in a picture. Triangles are the last axis of each array, which numpy runs fastest."""
+    """A projection has the triangles that may show in a picture. They are each array's last axis, for numpy's speed."""
 
     def __init__(self, corners: Array, width: int, height: int, near: float) -> None:
         """`corners` is (3, 3, t): x × depth and y × depth in pixels, and depth, for each corner."""
@@ -44,9 +44,13 @@ class Projection:
         self.kept, corners, edges, volumes = (array.take(solid, axis=-1) for array in (kept, corners, edges, volumes))
 
         self.weights = edges / volumes
-        """(3, 3, t): the plane over the screen, for each corner, of its barycentric weight / depth."""
+        """The weights are (3, 3, t).
+
+        Each corner has a plane over the screen that gives its barycentric weight / depth.
+        """
         self._nearness = self.weights.sum(axis=1)
-        # By sign alone, so that two triangles on one edge compute the very same crossing and leave no crack.
+        # The edges are scaled only by a sign, so that two triangles on one edge compute exactly the same crossing and
+        # leave no crack.
         near_edge = np.array([[0], [0], [1 / near]]) - self._nearness
         a, b, c = np.concatenate([edges * np.sign(volumes), near_edge[:, None]], axis=1)
         a = np.where(a == 0, np.copysign(1e-30, b), a)
@@ -58,7 +62,7 @@ class Projection:
         self._bottoms = np.where(ahead, np.ceil(rows.max(axis=0)).clip(0, height), height).astype(np.int64)
 
     def fragments(self, triangles: Array) -> Iterator[Fragments]:
-        """In the triangles' order, a bounded number at a time."""
+        """Yields the fragments in the triangles' order, a bounded number at a time."""
         heights = self._bottoms[triangles] - self._tops[triangles]
         for some in _chunks(heights):
             owners, rows = np.repeat(triangles[some], heights[some]), ranges(self._tops[triangles[some]], heights[some])
@@ -70,7 +74,7 @@ class Projection:
                 yield self._fill(owners[part], rows[part], first[part], lengths[part], starts[:, part], stops[:, part])
 
     def _spans(self, triangles: Array, rows: Array) -> tuple[Array, Array]:
-        """(2, n) each: the samples that a triangle covers in the upper and the lower half of a row of pixels."""
+        """Returns the starts and stops, each (2, n), of the samples covered in a pixel row's upper and lower half."""
         y = rows + np.array([[0.25], [0.75]])
         left, right = np.zeros(y.shape), np.full(y.shape, float(self.width))
         for is_left, slope, crossing in zip(self._is_left, self._slopes, self._crossings, strict=True):
@@ -87,7 +91,7 @@ class Projection:
         along = np.arange(len(spans)) - (np.cumsum(lengths) - lengths).take(spans)
         a, b, c = self._nearness.take(triangles, axis=1)
         at_first = (a * (first + 0.25) + b * (rows + np.array([[0.25], [0.75]])) + c).astype(np.float32)
-        # Each sample's number in its half of the row, counted from the span's first pixel.
+        # These number the samples in each half of the row, from the span's first pixel.
         numbers = along.astype(np.float32) * 2 + np.array([[0], [1]], np.float32)
         start, stop = ((side - 2 * first).astype(np.float32).take(spans, axis=1)[:, None] for side in (starts, stops))
         nearness = at_first.take(spans, axis=1)[:, None] + numbers * (a / 2).astype(np.float32).take(spans)
@@ -97,7 +101,7 @@ class Projection:
 
 
 def cross(a: Array, b: Array) -> Array:
-    """Along the first axis. np.cross takes longer to arrange its axes than to multiply."""
+    """Returns the cross product along the first axis. np.cross takes longer to arrange its axes than to multiply."""
     return np.array([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
 
 

@@ -1,4 +1,4 @@
-"""A scene as one eye sees it at time 0: lit, turned and sorted, so that only triangles are left to draw."""
+"""A drawing is a scene as one eye sees it at time 0. It is lit, turned and sorted, so only triangles are left."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -26,16 +26,16 @@ class Shading(msgspec.Struct, frozen=True):
 
 class Drawing(msgspec.Struct):
     positions: np.ndarray[Any, Any]
-    """(v, 3), with the eye at the origin."""
+    """The positions are (v, 3), with the eye at the origin."""
     attributes: np.ndarray[Any, Any]
-    """(v, 6): u, v, then sRGB and alpha from 0 to 1."""
+    """The attributes are (v, 6): u, v, and then sRGB and alpha from 0 to 1."""
     triangles: np.ndarray[Any, Any]
-    """(t, 3). Those that blend are in the order of drawing, far to near."""
+    """The triangles are (t, 3). Blended triangles are in the order of drawing, from far to near."""
     triangle_surfaces: np.ndarray[Any, Any]
     surfaces: list[Shading]
     near: float
     on_screen: np.ndarray[Any, Any]
-    """(n, 7): for each vertex of a billboard that is parallel to the screen, its index, its pivot and its offset."""
+    """This (n, 7) array has the index, pivot and offset of each vertex of the billboards parallel to the screen."""
 
     def texture_paths(self) -> list[str]:
         return sorted({surface.texture for surface in self.surfaces if surface.texture})
@@ -45,7 +45,7 @@ loads = msgspec.msgpack.Decoder(Drawing, dec_hook=decode_array).decode
 
 
 class _Part(msgspec.Struct):
-    """One primitive in its place."""
+    """A part is a primitive of a mesh, with the matrix that puts it in place."""
 
     mesh: Mesh
     primitive: Primitive
@@ -84,7 +84,7 @@ def _meshes(copy: Copy, outer: Array, leave_out: str | None = None) -> Iterator[
 
 
 def _oriented(look: Look, matrix: Array) -> Array:
-    """A billboard that is parallel to the screen faces the eye here. Each camera turns it the rest of the way."""
+    """Turns a billboard to face the eye. If it is parallel to the screen, each camera turns it the rest of the way."""
     if look.follows_camera:
         matrix[:3, 3] = 0
     if look.billboard:
@@ -135,7 +135,7 @@ def _drawing(parts: list[_Part], size: float, sun: Sun | None) -> Drawing:
 
 
 def _in_drawing_order(parts: list[_Part]) -> list[_Part]:
-    """Solid things in the file's order, then what blends, from far to near."""
+    """Returns the solid parts in the file's order, and then the blended parts from far to near."""
 
     def rank(part: _Part) -> float:
         if not part.mesh.surface_of(part.primitive).material.factors:
@@ -160,7 +160,7 @@ def _local_positions(part: _Part) -> Array:
 def _apply_normals(
     part: _Part, material: Material, sun: Sun | None, positions: Array, uvs: Array, colours: Array
 ) -> None:
-    """Lights the colours and makes the UVs, in place, where the material asks for that."""
+    """Lights the colours of a lit material, and makes the UVs of a sphere-mapped material. Both change in place."""
     local = part.mesh.asset.geometry.normals[part.primitive.vertices]
     normals = transforms.unit(local @ np.linalg.pinv(part.matrix[:3, :3]), _UP)
     if material.emissive and sun:

@@ -1,4 +1,4 @@
-"""Shading and blending. As on a GPU with multisampling, coverage is per sample and shading per pixel."""
+"""This module shades and blends. As on a GPU with multisampling, coverage is per sample and shading per pixel."""
 
 from collections.abc import Mapping
 
@@ -10,10 +10,10 @@ from pipeline.render.sampler import WHITE, WRAPS, Mipmaps, Sampler
 from pipeline.scene.arrays import Array
 
 _SHADED_AT_ONCE = 16_000
-"""So that the arrays stay in the processor's cache."""
+"""Only this many pixels are shaded at once, so that the arrays stay in the processor's cache."""
 _COPLANAR = 1 + 1e-4
-"""Shadows lie in the floor that they darken."""
-# Each factor as: constant + source colour + source alpha + destination colour. The frame's alpha is always 1.
+"""Blended faces count as slightly nearer, since shadows lie in the same plane as the floor that they darken."""
+# Each factor has weights for 1, source colour, source alpha and destination colour. The frame's alpha is always 1.
 _FACTORS = {
     "zero": (0, 0, 0, 0),
     "one": (1, 0, 0, 0),
@@ -29,7 +29,7 @@ _FACTORS = {
 
 
 class Surfaces:
-    """A drawing's surfaces, with an array for each property."""
+    """This table holds a drawing's surfaces, with an array for each property."""
 
     def __init__(self, surfaces: list[Shading], textures: Mapping[str, Mipmaps]) -> None:
         self.sampler = Sampler([WHITE, *textures.values()])
@@ -46,10 +46,10 @@ class Surfaces:
 
 
 class Frame:
-    """The colour and depth of every sample of a picture, or of a band of one."""
+    """A frame computes the colour and depth of every sample in a picture, or in one band of a picture."""
 
     def __init__(self, table: Surfaces, projection: Projection, attributes: Array, surfaces: Array) -> None:
-        """`attributes` is (6, 3, t): those of `Drawing`, at each corner of each of the projection's triangles."""
+        """`attributes` is (6, 3, t). It has a `Drawing`'s attributes at each corner of the projection's triangles."""
         self._table, self._projection, self._surfaces = table, projection, surfaces
         values = np.concatenate([np.ones((1, *attributes.shape[1:])), attributes])
         repeats = table.wraps[surfaces] == WRAPS["repeat"]
@@ -57,9 +57,10 @@ class Frame:
         self._planes = np.einsum("pct,vct->pvt", projection.weights, values).astype(np.float32, order="C")
 
     def draw(self, backdrop: Array) -> Array:
-        """(3, pixels) from 0 to 1, as the backdrop is."""
+        """Returns the colours as (3, pixels), from 0 to 1. The backdrop has the same form."""
         blends, tested = self._table.blends[self._surfaces], self._table.cutoffs[self._surfaces] > 0
-        # Nearness above, the triangle's number plus one below: the largest key is the nearest, and then the latest.
+        # A key's high half is the nearness, and its low half is the triangle's number plus one. So the largest key
+        # belongs to the nearest triangle, or to the latest if several are equally near.
         keys = np.zeros((SAMPLES, backdrop.shape[1]), np.int64)
         owners, nearness = keys.view(np.int32)[:, 0::2], keys.view(np.float32)[:, 1::2]
         for fragments in self._projection.fragments(np.flatnonzero(~blends & ~tested)):
@@ -74,7 +75,7 @@ class Frame:
         return mean
 
     def _shaded_in_front(self, fragments: Fragments, nearness: Array) -> tuple[Fragments, Array]:
-        """Those that pass the depth test and the alpha test, with their colours."""
+        """Returns the fragments that pass the depth test and the alpha test, and their colours."""
         ahead = fragments.nearness > nearness[:, fragments.pixels]
         fragments = fragments.select(np.flatnonzero(ahead.any(axis=0)))
         colours = self._shade(fragments.pixels, fragments.triangles)
@@ -82,7 +83,7 @@ class Frame:
         return fragments.select(passed), colours.take(passed, axis=1)
 
     def _shade_nearest(self, owners: Array, backdrop: Array) -> Array:
-        """(3, SAMPLES, pixels). A triangle is shaded once in a pixel, however many of its samples it owns."""
+        """Returns (3, SAMPLES, pixels) colours. A triangle is shaded once in a pixel, however many samples it owns."""
         count = owners.shape[1]
         is_first = owners > 0
         for sample in range(1, SAMPLES):
@@ -99,7 +100,7 @@ class Frame:
         return shaded.take(places, axis=1)
 
     def _shade(self, pixels: Array, triangles: Array) -> Array:
-        """(4, n): texture × vertex colour at each pixel's middle."""
+        """Returns (4, n) colours: the texture multiplied by the vertex colour, at each pixel's middle."""
         table, surfaces, width = self._table, self._surfaces.take(triangles), self._projection.width
         rows = pixels.astype(np.int32) // width
         x, y = (pixels - rows * width).astype(np.float32) + 0.5, rows.astype(np.float32) + 0.5
@@ -121,7 +122,7 @@ class Frame:
         return colours
 
     def _blend(self, fragments: Fragments, source: Array, colours: Array, nearness: Array) -> None:
-        """Each pixel's fragments in their order: all the first ones at once, then all the second ones."""
+        """Blends each pixel's fragments in order: every pixel's first fragment at once, then the second, and so on."""
         surfaces = self._surfaces.take(fragments.triangles)
         rgb, alpha = source[:3], source[3]
         of_source, of_frame = self._table.factors.take(surfaces, axis=2)

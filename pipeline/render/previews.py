@@ -1,4 +1,4 @@
-"""The report's pictures, as JPEGs. Each comes with the number of its triangles."""
+"""This module draws the report's pictures as JPEGs. A scene's picture comes with its number of triangles."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -17,7 +17,7 @@ from pipeline.scene.tree import Scene
 
 _LEVEL_SIZE, _LEVEL_DEGREES = (384, 216), 50
 _ASSET_SIZE, _ASSET_DEGREES = (128, 128), 24
-_BACKDROP = (96, 104, 118)  # page.css has the same.
+_BACKDROP = (96, 104, 118)  # page.css has the same colour.
 _TEXTURE_SIDE = 64
 _MOMENTS_TRIED = 6
 
@@ -31,7 +31,7 @@ def of_level(
 
 
 def of_asset(scene: Scene, textures: Mapping[str, Mipmaps]) -> tuple[bytes | None, int]:
-    """There is no picture where nothing shows."""
+    """Returns an asset's picture, or None if nothing is visible, and the number of its triangles."""
     if timeline := scene.root.asset.timeline:
         times = (timeline.duration * (number + 0.5) / _MOMENTS_TRIED for number in range(_MOMENTS_TRIED))
         scene = max((coloured_at(posed_at(scene, time), time) for time in times), key=_strength)
@@ -44,7 +44,7 @@ def of_asset(scene: Scene, textures: Mapping[str, Mipmaps]) -> tuple[bytes | Non
 
 
 def of_texture(data: bytes, file: str) -> tuple[tuple[int, int], bytes, Mipmaps]:
-    """Its size, a small picture of it, and the mipmaps that previews are drawn with."""
+    """Returns a texture's size, a small picture of the texture, and the mipmaps that previews are drawn with."""
     size, image = images.decode_small(data, file, _TEXTURE_SIDE)
     mipmaps = mipmaps_of(image, _TEXTURE_SIDE)
     width, height, texels = mipmaps[0]

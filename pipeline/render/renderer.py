@@ -1,4 +1,4 @@
-"""Pictures of a drawing."""
+"""The renderer makes pictures of a drawing."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,11 +20,11 @@ _PIXELS_AT_ONCE = 2**17
 @dataclass
 class Camera:
     axes: Array
-    """(3, 3): right, down and forward."""
+    """The axes are a (3, 3) array whose rows point right, down and forward."""
     width: int
     height: int
     focal: float
-    """In pixels."""
+    """The focal length is in pixels."""
 
     @classmethod
     def towards(cls, direction: Array, width: int, height: int, vertical_degrees: float) -> "Camera":
@@ -34,7 +34,7 @@ class Camera:
         return cls(np.stack([right, cross(forward, right), forward]), width, height, focal)
 
     def matrix(self, top: int) -> Array:
-        """From the eye's space to homogeneous pixels, with rows counted from `top`."""
+        """Returns the matrix from the eye's space to homogeneous pixels, with rows counted from `top`."""
         lens = np.array([[self.focal, 0, self.width / 2], [0, self.focal, self.height / 2 - top], [0, 0, 1]])
         result: Array = lens @ self.axes
         return result
@@ -72,7 +72,7 @@ class Renderer:
         return [self.picture(Camera(axes, size, size, size / 2)) for axes in cube.AXES]
 
     def picture(self, camera: Camera) -> Array:
-        """(height, width, 3) sRGB bytes."""
+        """Returns the camera's picture as (height, width, 3) sRGB bytes."""
         _, down, forward = camera.axes  # A cube's face is mirrored, so its own right is not the screen's.
         indices, pivots, offsets = np.split(self._on_screen, [1, 4], axis=1)
         self._positions[:, indices[:, 0].astype(int)] = (pivots + offsets @ [cross(down, forward), -forward, down]).T

@@ -1,4 +1,4 @@
-"""Trilinear filtering of many textures at once, with a GPU's eight bits between two texels."""
+"""The sampler filters many textures at once, trilinearly. Like a GPU, it has eight bits between two texels."""
 
 import numpy as np
 from PIL import Image
@@ -10,12 +10,12 @@ _ONE_IN_EACH_CHANNEL = np.uint64(0x0001_0001_0001_0001)
 
 
 Mipmaps = list[tuple[int, int, bytes]]
-"""The width, height and RGBA texels of each level, from the largest."""
+"""Mipmaps list the width, height and RGBA texels of each level, the largest first."""
 WHITE: Mipmaps = [(1, 1, b"\xff" * 4)]
 
 
 def mipmaps_of(texture: Image.Image, largest_side: int = 2048) -> Mipmaps:
-    # As CMYK, four channels shrink apart, as on a GPU. Pillow would weight RGBA by its alpha.
+    # In CMYK mode the four channels shrink separately, as on a GPU. Pillow would weight RGBA by its alpha.
     image, levels = Image.frombytes("CMYK", texture.size, texture.convert("RGBA").tobytes()), []
     while True:
         width, height = image.size
@@ -40,10 +40,10 @@ class Sampler:
         self._offsets, self._firsts = np.cumsum(areas) - areas, np.cumsum(counts) - counts
         self._depths = (counts - 1).astype(np.float32)
         self.sizes = self._level_sizes[:, self._firsts].astype(np.float32)
-        """(2, textures): width and height."""
+        """The sizes are a (2, textures) array of widths and heights."""
 
     def sample(self, textures: Array, wraps: Array, uv: Array, detail: Array) -> Array:
-        """(4, n) from 0 to 255, for (2, n) coordinates. `detail` is the mipmap level, with a fraction."""
+        """Returns (4, n) colours from 0 to 255 for (2, n) coordinates. `detail` is the fractional mipmap level."""
         detail = (np.fmin(np.fmax(detail, 0), self._depths.take(textures)) * 256).astype(np.int32)
         levels, repeats = self._firsts.take(textures) + (detail >> 8), wraps == WRAPS["repeat"]
         inside = uv - np.floor(uv)
@@ -60,7 +60,7 @@ class Sampler:
         sizes = self._level_sizes.take(levels, axis=1)
         places = (uv * sizes.astype(np.float32) * 256 + 128.5).astype(np.int32)
         after, (across, down) = places >> 8, places & 255
-        # Past an edge is the opposite texel if the texture repeats, and otherwise the same one.
+        # Past an edge comes the opposite texel if the texture repeats, and otherwise the edge's own texel.
         step_back = (sizes - 1) * repeats + 1
         left, top = after - 1 + (after == 0) * step_back
         right, bottom = after - (after == sizes) * step_back
@@ -70,12 +70,12 @@ class Sampler:
         return _mix(upper, lower, down)
 
     def _spread(self, indices: Array) -> Array:
-        """Each texel as one number with 16 bits a channel, so that one multiplication serves all four."""
+        """Returns each texel as one number with 16 bits a channel, so that one multiplication serves all four."""
         return self._texels.take(indices).view(np.uint8).astype(np.uint16).view(np.uint64)
 
 
 def _mix(first: Array, second: Array, share: Array) -> Array:
-    """`share` is that of the second, in 256ths."""
+    """Mixes two colours. `share` is the share of the second colour, in 256ths."""
     mixed: Array = second - first
     mixed *= share.astype(np.uint64)
     mixed += (first << 8) + _ONE_IN_EACH_CHANNEL * 128

@@ -1,4 +1,4 @@
-"""Where to stand."""
+"""This module chooses where the eye stands for a probe or a preview."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _UP = np.array([0.0, 1.0, 0.0])
 _MOST_SPAWNS_TRIED = 64
 _SPOT_IN_EYE_HEIGHTS = 12
 _OPEN = 0.9
-"""The share of the eye's height that must be free all round. The floor itself is one whole height away."""
+"""This share of the eye's height must be free all round the eye. The floor itself is one whole height away."""
 
 
 def of_probe(level: Scene, probe: Probe, eye_height: float) -> Array:
@@ -38,7 +38,7 @@ def of_probe(level: Scene, probe: Probe, eye_height: float) -> Array:
 
 
 def of_level(level: Scene, eye_height: float, floats: bool) -> tuple[Array, Array]:
-    """An eye and a direction, from above. Ceilings and outer walls face inwards, so they do not hide the inside.
+    """Returns an eye and a direction from above. Ceilings and outer walls face inwards, so they hide nothing.
 
     A level that floats in its sky is a thin line from afar, so only its busiest spot is shown.
     """
@@ -59,7 +59,10 @@ def of_level(level: Scene, eye_height: float, floats: bool) -> tuple[Array, Arra
 
 
 def of_points(points: Array, vertical_degrees: float) -> tuple[Array, Array, float]:
-    """An eye, a direction and the points' radius: from above and to the side, mostly along their thinnest axis."""
+    """Returns an eye, a direction and the points' radius.
+
+    The eye looks from above and from the side, mostly along the points' thinnest axis.
+    """
     low, high = points.min(axis=0), points.max(axis=0)
     middle = (low + high) / 2
     radius = max(float(np.linalg.norm(points - middle, axis=1).max(initial=0)), 1e-6)
@@ -72,7 +75,7 @@ def _places(level: Scene, *roles: str) -> Array:
 
 
 def _spawns(level: Scene) -> Array:
-    """The most central first. A level without any has the middle of its bounds."""
+    """Returns the spawns' positions, the most central first. A level without spawns gives the middle of its bounds."""
     spawns = _places(level, "spawn")
     if not len(spawns):
         spawns = np.mean(level.bounds or np.zeros((2, 3)), axis=0, keepdims=True)
@@ -82,7 +85,7 @@ def _spawns(level: Scene) -> Array:
 
 
 def _standing(space: Space, spawn: Array, eye_height: float) -> Array:
-    """Spawns float above their floor, or are sunk a little into it."""
+    """Returns the eye of a player on the floor at a spawn. Spawns float above their floor, or are sunk a little."""
     start = spawn + _UP * eye_height / 2
     drop = space.drop(start)
     eye: Array = start + _UP * (eye_height - (eye_height / 2 if drop is None else drop))
