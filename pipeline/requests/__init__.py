@@ -1,1 +1,1 @@
-"""What the user asked for, now and earlier: words, subjects, choices, and the table of the kinds of task."""
+"""This package holds what the user asked for, now and earlier: words, subjects, choices, and the kinds of task."""

@@ -1,4 +1,4 @@
-"""From the words on the command line, and what the build directory remembers, to requests."""
+"""This module makes requests from the words on the command line and from what the build directory remembers."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,11 +20,11 @@ EVERY_LEVEL = "level"
 
 
 class Words(Struct, frozen=True):
-    """The tasks of a command. With none, it builds every level and refreshes everything else."""
+    """The words are a command's tasks. A command with no tasks builds every level and refreshes everything else."""
 
     named: Sequence[str] = ()
     implied: Sequence[str] = ()
-    """The tasks that the command needs, and that the user did not type. Their outputs keep their choices."""
+    """The command needs these tasks, but the user did not type them. Their outputs keep their choices."""
 
     def __bool__(self) -> bool:
         return bool(self.named or self.implied)
@@ -37,14 +37,14 @@ class Words(Struct, frozen=True):
 class Asked(Struct, frozen=True):
     words: Words
     requests: list[Request]
-    """What the command builds in any case."""
+    """The command builds these requests in any case."""
     named: frozenset[str]
-    """The requests among those whose earlier choices are dropped."""
+    """The user typed these requests by name, so their earlier choices are dropped."""
     earlier: dict[str, Product]
     wanted: dict[str, Request]
-    """Every request, earlier or new, with the choices that it has from now on."""
+    """This has every request, earlier or new, with the choices that the request has from now on."""
     lost: frozenset[str]
-    """The earlier requests whose level the game no longer lists."""
+    """These earlier requests are for levels that the game no longer lists."""
 
 
 def ask(inputs: Inputs, words: Words) -> Asked:
@@ -67,7 +67,7 @@ def ask(inputs: Inputs, words: Words) -> Asked:
 
 
 def requests_of(inputs: Inputs, word: str, before: str = "") -> list[Request]:
-    """Returns what one word names, with the choices that are typed now. `before` is the word before that one."""
+    """Returns the requests that a word names, with the choices that are typed now. `before` is the previous word."""
     kind, name = split(word)
     if kind not in KINDS and inputs.levels.called(kind):
         meant = before if before in KINDS and KINDS[before].subjects.has_levels else EVERY_LEVEL
@@ -88,7 +88,7 @@ def requests_of(inputs: Inputs, word: str, before: str = "") -> list[Request]:
 
 
 def included_in(inputs: Inputs, requests: list[Request]) -> list[Request]:
-    """Returns the requests that those build too, without any choices."""
+    """Returns the other requests that `requests` include, without any choices."""
     included = []
     for kind in dict.fromkeys(other for request in requests for other in KINDS[request.kind].includes):
         _ = inputs.game

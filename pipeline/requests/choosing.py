@@ -1,4 +1,4 @@
-"""The choices of one request: those that are typed now, and those that it keeps from an earlier command."""
+"""A request's choices are those that are typed now, and those that it keeps from an earlier command."""
 
 from collections.abc import Iterable
 
@@ -13,13 +13,13 @@ from pipeline.steps.level_settings import in_settings_file
 
 
 def typed_for(inputs: Inputs, kind: str, subject: str) -> Choices:
-    """Returns the command's variables that an output takes. An empty one is a choice that is cleared."""
+    """Returns the command's variables that an output takes. An empty value clears the choice."""
     variables = inputs.config.variables
     return {name: variables[name] for name in CHOICES if name in variables and KINDS[kind].takes(name, subject)}
 
 
 def with_typed(inputs: Inputs, request: Request) -> Request:
-    """Returns the request with the command's choices laid over its own."""
+    """Returns the request with the command's choices added. They replace its own choices of the same names."""
     typed = typed_for(inputs, request.kind, request.subject)
     typed = {name: value for name, value in typed.items() if not CHOICES[name].names_an_output}
     choices = {name: value for name, value in (request.choices | typed).items() if value}

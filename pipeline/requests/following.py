@@ -1,4 +1,4 @@
-"""What was asked for earlier, under the ids that its levels have now."""
+"""This module finds the earlier requests under the ids that their levels have now."""
 
 from contextlib import suppress
 
@@ -16,9 +16,9 @@ from pipeline.steps.level_list import LevelList
 
 class Earlier(Struct):
     products: dict[str, Product] = {}
-    """Each product under the name that its request has now. Its files may still lie under an old id."""
+    """Each product is under the name that its request has now. Its files may still lie under an old id."""
     lost: set[str] = set()
-    """The products whose level the game no longer lists. Another level may have their id."""
+    """These products are for levels that the game no longer lists. Another level may now have the same id."""
 
 
 def follow_levels(inputs: Inputs) -> Earlier:
@@ -36,7 +36,7 @@ def follow_levels(inputs: Inputs) -> Earlier:
         else:
             earlier.products[name] = product
             earlier.lost |= {name} if level_id is None else set()
-    for product in moved:  # Where two requests have come to mean one output, the one that moved stays.
+    for product in moved:  # If two requests now mean one output, the request that moved stays.
         name = product.request.name
         replaced = earlier.products[name].files if name in earlier.products else []
         earlier.products[name] = replace(product, files=list(dict.fromkeys([*product.files, *replaced])))
@@ -45,7 +45,11 @@ def follow_levels(inputs: Inputs) -> Earlier:
 
 
 def _id_now(levels: LevelList, product: Product) -> str | None:
-    """A number stays a number. A level that was one of many follows its stage, for as long as the game lists that."""
+    """Returns the id that a product's level has now, or None if the level was named and is gone.
+
+    A typed number stays as typed. A level that was built as one of many follows its stage, for as long as the game
+    lists that stage.
+    """
     request, built = product.request, product.level
     if request.word.isdigit() or not built:
         return request.subject

@@ -1,4 +1,4 @@
-"""The kinds of task. Commands, the listing, pruning and the nightly all work from this one table."""
+"""This table lists the kinds of task. Commands, the listing, pruning and the nightly all work from it."""
 
 from collections.abc import Callable, Iterable
 
@@ -31,7 +31,7 @@ from pipeline.steps.inputs import Inputs
 
 
 class AfterOthers(Struct, frozen=True):
-    """A step that sums up the build directory. It is made when the requests of the kinds above it have ended."""
+    """Such a step sums up the build directory. It is made once the requests of earlier kinds in the table end."""
 
     step: Callable[[Graph, Request, Others], Step]
 
@@ -42,27 +42,30 @@ class TaskKind(Struct, frozen=True):
     subjects: Subjects
     step: Callable[[Graph, Request], Step] | AfterOthers
     stem: str
-    """How the paths of its own files begin, with {} for the subject. Steps can write only below its first part."""
+    """The paths of the kind's own files begin with this, with {} for the subject.
+
+    Steps can write only below the first part of the stem.
+    """
     choices: tuple[str, ...] = ()
-    """The variables that it takes from the command line, and keeps when it is refreshed."""
+    """A task takes these variables from the command line, and keeps them when it is refreshed."""
     self_contained: bool = False
-    """Its files refer to no others, so the images that go into them are not published."""
+    """If this is true, the kind's files refer to no others, so the images that go into them are not published."""
     also_in: tuple[str, ...] = ()
-    """Other folders that its steps write in."""
+    """The kind's steps also write in these folders."""
     includes: tuple[str, ...] = ()
-    """The kinds of which it builds everything too, without naming those outputs."""
+    """A task of this kind also builds everything of these kinds, but those outputs do not count as named."""
     is_implied: bool = False
-    """Every build writes it."""
+    """If this is true, every build writes this kind's output."""
     leads_its_subject: bool = False
-    """A build of it refreshes the other outputs of the same subject, and its choices are the subject's own."""
+    """If this is true, building this kind refreshes the subject's other outputs, and sets the subject's own choices."""
     part_of: str = ""
-    """The kind within whose folder it lies. Cleaning that one removes this too."""
+    """The files lie in the folder of this other kind. Cleaning the other kind removes them too."""
     file_to_open: tuple[str, ...] = ()
-    """The endings of the file that a build points out to the user."""
+    """A build tells the user where the file with one of these endings is."""
     other_files: tuple[str, ...] = ()
-    """Its own files that do not begin with `stem`, with {} for the subject."""
+    """These files belong to the kind though they do not begin with `stem`. {} stands for the subject."""
     advice: Callable[[Inputs, str, list[str]], Phrase] | None = None
-    """Returns what a build tells the user to do with a subject's files."""
+    """This function returns what a build tells the user to do with a subject's files."""
 
     def takes(self, choice: str, subject: str) -> bool:
         return choice in self.choices and CHOICES[choice].subject in (None, self.subjects.type_of(subject))
@@ -202,7 +205,7 @@ def type_of(request: Request) -> str:
 
 
 def own_choices(requests: Iterable[Request]) -> dict[str, Choices]:
-    """Returns the choices of each subject's own files. Until those are built, the choices of a part of them count."""
+    """Returns the choices of each subject's own files. Until those are built, a part such as a probe gives them."""
     kinds = [(KINDS[request.kind], request) for request in requests]
     parts = {request.subject: request.choices for kind, request in kinds if kind.part_of}
     return parts | {request.subject: request.choices for kind, request in kinds if kind.leads_its_subject}

@@ -1,4 +1,4 @@
-"""The settings that last once they have been typed, until they are typed again or the settings file changes them."""
+"""Some settings last once they have been typed, until they are typed again or the settings file changes them."""
 
 import os
 from typing import Any
@@ -19,7 +19,7 @@ _FOLDERS_AND_FILES = ("raw", "config", "mod")
 
 
 def with_remembered(typed: Config, known: Inventory) -> Config:
-    """Returns the settings of a command, together with those that it does not say again."""
+    """Returns a command's settings, together with the remembered settings that were not typed again."""
     build, variables, file = typed.settings.build, typed.variables, typed.file
     kept = {name: setting for name, setting in known.settings.items() if name in LASTING and name not in variables}
     if not kept or (variables.get("raw") and is_another_game(typed, known)):
@@ -34,13 +34,13 @@ def with_remembered(typed: Config, known: Inventory) -> Config:
         file = msgspec.structs.replace(own, settings=msgspec.structs.replace(own.settings, build=build))
     values = {name: value for name, value in values.items() if kept[name].in_file in (None, _said(file, name))}
     config = loading.weigh(file, variables, values)
-    if is_another_game(config, known):  # The settings file may have named that game, so that file stays.
+    if is_another_game(config, known):  # The settings file may have named that game, so config= is kept.
         return loading.weigh(file, variables, {name: values[name] for name in values.keys() & {"config"}})
     return config
 
 
 def with_last_mod(config: Config, folder: str) -> Config:
-    """Returns the settings as if all their mods had been typed, and that folder after them."""
+    """Returns the settings as if all their mods had been typed, with `folder` as the last mod."""
     others = [mod for mod in config.settings.mod if os.path.realpath(mod) != os.path.realpath(folder)]
     remembered = {name: value for name, value in config.remembered.items() if name != "mod"}
     settings = msgspec.structs.replace(config.settings, mod=[*others, folder])
@@ -48,7 +48,10 @@ def with_last_mod(config: Config, folder: str) -> Config:
 
 
 def is_another_game(config: Config, known: Inventory) -> bool:
-    """If the last game's folder is gone and no other is typed, the game or the workspace has only moved."""
+    """Returns whether raw= names another game than the last build's.
+
+    If the last game's folder is gone and no other is typed, the game or the workspace has only moved.
+    """
     last = paths.restored(known.raw, config.settings.build)
     is_known = bool(known.raw) and (os.path.isdir(last) or "raw" in config.variables)
     return is_known and os.path.realpath(last) != os.path.realpath(config.settings.raw)

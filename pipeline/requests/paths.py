@@ -1,4 +1,4 @@
-"""Paths as a build directory remembers them: relative to itself, so that a workspace can be moved or cloned."""
+"""A build directory remembers paths relative to itself, so that a workspace can be moved or cloned."""
 
 import os
 import re
@@ -10,7 +10,7 @@ _NOT_TEXT = re.compile("[%\ud800-\udfff]")
 
 
 def stored(path: str, build: str) -> str:
-    """A path stays absolute if it is on another drive, or if it shares only the root with the build directory."""
+    """Returns a path's stored form. It stays absolute on another drive, or if it shares only the root with `build`."""
     whole, start = os.path.abspath(path), os.path.realpath(build)
     with suppress(ValueError):
         if not os.path.isabs(path) or len(Path(os.path.commonpath([whole, start])).parts) > 1:
@@ -20,7 +20,7 @@ def stored(path: str, build: str) -> str:
 
 
 def restored(text: str, build: str) -> str:
-    """Returns a relative path for what lies in the workspace, since messages show it."""
+    """Returns the path that `stored` was given. A path in the workspace is relative, since messages show it."""
     path = Path(os.path.abspath(os.path.join(os.path.realpath(build), unquote(text, errors="surrogateescape"))))
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 

@@ -1,4 +1,4 @@
-"""What a build says about its requests: what they turned out to mean, and what became of their choices."""
+"""Remarks are what a build says about its requests: what they turned out to mean, and what became of their choices."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -18,7 +18,7 @@ from pipeline.steps.inputs import Inputs
 
 
 def on_requests(inputs: Inputs, asked: Asked) -> tuple[list[Phrase], list[Finding]]:
-    """Returns notes and warnings. It refuses a mode that a level which is named by itself does not offer."""
+    """Returns notes and warnings. If a level is named by itself, a mode that the level does not offer is refused."""
     notes: list[Phrase] = []
     levels = [request for request in asked.requests if type_of(request) == "level"]
     alone = [request for request in levels if request.word and request.name in asked.named]
@@ -54,7 +54,7 @@ def _on_many_levels(inputs: Inputs, requests: list[Request]) -> Iterator[Phrase]
         yield phrase("Levels without files, left out: {absent}.", absent=listed(absent, 30))
     refusing: dict[str, dict[str, None]] = {}
     for request in requests:
-        with suppress(BuildError):  # That fails the one level, when it is planned.
+        with suppress(BuildError):  # The error fails only this level, when it is planned.
             level = inputs.levels.present[request.subject]
             if mode := level_settings.resolve(inputs, level, request.choices).refused_mode:
                 refusing.setdefault(mode, {})[level.id] = None
@@ -112,7 +112,7 @@ def on_changes(inputs: Inputs, asked: Asked, new: Inventory) -> tuple[list[Phras
 
 
 def on_failures(inputs: Inputs, asked: Asked, failed: Collection[str]) -> Iterator[Phrase]:
-    """Yields, for each failed request that comes from an earlier command, how to be rid of it."""
+    """Yields advice on how to drop each failed request that comes from an earlier command."""
     file, unbidden = os.path.join(inputs.settings.build, layout.REQUESTS), []
     for request in (asked.wanted[name] for name in failed if name in asked.earlier and name not in asked.named):
         if kept := {name: value for name, value in _own(request).items() if name not in inputs.config.variables}:

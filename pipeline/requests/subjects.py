@@ -1,4 +1,4 @@
-"""What can stand after the colon of a task: levels, assets and images, found from the name that was typed."""
+"""A subject is the level, asset or image after a task's colon. This module finds subjects from the typed name."""
 
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
@@ -17,25 +17,25 @@ from pipeline.titles import titled
 
 class Subjects(Struct, frozen=True):
     offered: Callable[[Inputs], Mapping[str, str]]
-    """Returns every subject, with a title for `doit list`."""
+    """This function returns every subject, with a title for `doit list`."""
     find: Callable[[Inputs, str], list[str]]
-    """Returns the subjects that a typed name means. An empty name means all."""
+    """This function returns the subjects that a typed name means. An empty name means all subjects."""
     type_of: Callable[[str], str] = lambda subject: ""
-    """Returns "level", or the kind of asset that a subject is."""
+    """This function returns "level", or the kind of asset that a subject is."""
     file_name: Callable[[str], str] = file_name
-    """Returns a subject as a part of a path."""
+    """This function returns a subject as a part of a path."""
 
     @property
     def has_levels(self) -> bool:
         return self.type_of("") == "level"
 
     def default(self, inputs: Inputs) -> list[str]:
-        """Returns all the subjects. Only the lack of any level is an error."""
+        """Returns all the subjects. Finding none is an error only for levels."""
         return self.find(inputs, "") if self.has_levels else list(self.offered(inputs))
 
 
 def _matching(kind: str, name: str, titles: Mapping[str, str]) -> list[str]:
-    """`titles` has every name, with a title or an empty one."""
+    """Returns the names that match a name, a pattern or a title. `titles` has every name, even without a title."""
     found = [name] if name in titles else [other for other in titles if not name or fnmatchcase(other, name)]
     if not name and not found:
         raise BuildError(phrase("The game has no {kind}s.", kind=term(kind)))
@@ -126,7 +126,7 @@ PACKABLE = Subjects(_packable, _pack_subjects, _type_of_packed, layout.name_of_s
 PACKAGES = Subjects(_packages, _package_subjects, _type_of_packed, layout.name_of_subject)
 """In a package, all the assets of one kind are one subject."""
 EDITABLE = Subjects(_editable, _stages_to_edit, lambda subject: "stage")
-"""A stage, named as any of its levels is."""
+"""The subject is a stage, and the user names it by any of its levels."""
 IMAGES = Subjects(
     lambda inputs: dict.fromkeys(inputs.images, ""),
     _image_paths,

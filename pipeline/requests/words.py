@@ -1,4 +1,4 @@
-"""The words of a command line, and the names of requests."""
+"""This module splits the words of a command line, and names requests."""
 
 import re
 
@@ -11,7 +11,7 @@ _ESCAPE = re.compile(r"%(3d|[0189][0-9a-f]|7f)")
 
 
 def request_for(kind: str, subject: str, choices: Choices, word: str = "") -> Request:
-    """A pack of some objects, or in another format, is another output than the whole level's."""
+    """Returns a request. A pack of some objects, or in another format, has its own name, as it is another output."""
     name = "/".join([f"{kind}:{subject}" if subject else kind, *objects_in(choices)[:1]]).lower()
     return Request(name + ".obj" * (format_in(choices) == "obj"), kind, subject, choices, word)
 
