@@ -1,1 +1,1 @@
-"""What users can set, and how it is read."""
+"""This package defines what users can set, and reads the settings."""

@@ -1,4 +1,4 @@
-"""The variables that belong to one output, and not to the whole build directory."""
+"""Choices are the variables that belong to one output, and not to the whole build directory."""
 
 from msgspec import Struct
 
@@ -11,9 +11,9 @@ Choices = dict[str, str]
 
 class Choice(Struct, frozen=True):
     subject: str | None
-    """The type of subject that takes this choice. None is any type."""
+    """Only this type of subject takes the choice. None means that any type takes it."""
     examples: tuple[str, ...] = ()
-    """Tasks that take the choice. A choice without examples may stand with any task."""
+    """Messages give these tasks as examples that take the choice. A choice without examples may go with any task."""
     names_an_output: bool = False
 
 
@@ -29,7 +29,7 @@ CHOICES = {
 }
 LEVEL_CHOICES = ("mode", "shadow_strength")
 ENGINE_CHOICES = (*LEVEL_CHOICES, "merge")
-"""A level takes these where it is written for an engine. Each is a setting too."""
+"""A level takes these choices when it is written for an engine. Each choice is a setting too."""
 PACK_CHOICES = ("object", "format")
 FIGHTER_CHOICES = ("detail", "team", "weapon")
 _FORMATS = ("glb", "obj")

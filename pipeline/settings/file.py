@@ -1,4 +1,4 @@
-"""Reading the settings file."""
+"""This module reads the settings file."""
 
 import os
 import re
@@ -19,11 +19,11 @@ from pipeline.settings.values import converted, in_words
 Lines = dict[tuple[str, ...], int]
 _NOTHING = ("", "~", "null")
 _KEY_WITH_A_WRONG_COLON = re.compile(r"^( *\w\w[\w ]*)：|^([A-Za-z_]{3,}):(?=\S)", re.MULTILINE)
-"""A Chinese colon, or no space after it. One letter would be a drive."""
+"""This matches a key with a Chinese colon, or with no space after its colon. A single letter would be a drive."""
 
 
 def read(file: str) -> tuple[Settings, Lines]:
-    """With the line of each key."""
+    """Returns the settings, and the line of each key."""
     root, lines = _parse(file), Lines()
     _require_small(root, file)
     return _convert(root, Settings, (), file, lines), lines
@@ -54,7 +54,7 @@ def _parse(file: str) -> yaml.Node | None:
 
 
 def _require_small(root: yaml.Node | None, file: str) -> None:
-    """YAML's aliases let a short file repeat its parts without end."""
+    """Refuses settings that are too large with their aliases written out. Aliases can repeat parts without end."""
     waiting, values, characters = [root] if root else [], 0, 0
     while waiting:
         node = waiting.pop()
@@ -71,7 +71,7 @@ def _require_small(root: yaml.Node | None, file: str) -> None:
 
 
 def _convert(node: yaml.Node | None, kind: Any, keys: tuple[str, ...], file: str, lines: Lines) -> Any:
-    """A YAML node as the type `kind`. Scalars stay text until then, so that a level called `no` or `010` works."""
+    """Converts a YAML node to the type `kind`. Scalars are text until then, so a level called `no` or `010` works."""
     is_struct = isinstance(kind, type) and issubclass(kind, msgspec.Struct)
     line = node.start_mark.line + 1 if node else None
     if node is None or (is_struct and _is_nothing(node)):

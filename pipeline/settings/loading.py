@@ -1,4 +1,4 @@
-"""The settings of one command: those of the file, and the command line's variables over them."""
+"""A command's settings come from the settings file, and the command line's variables override them."""
 
 import codecs
 import os
@@ -19,7 +19,7 @@ DEFAULT_FILE = "config/pipeline.yaml"
 _GENERAL = {name: kind for name, kind in Settings.__annotations__.items() if name != "levels"}
 VARIABLES = (*_GENERAL | CHOICES, "config", "map", "json", "junit", "port", "browser", "sample", "to")
 LASTING = ("raw", "config", "mod", "table", "scale", "encoding", "max_sectors")
-"""The settings that change the outputs. A build directory remembers these once they have been typed."""
+"""These settings change the outputs. A build directory remembers them once they have been typed."""
 _PATHS = ("raw", "build", "cache", "three", "table")
 _USUAL_ENCODINGS = ("gb18030", "gbk", "big5", "cp1252", "utf-8")
 _CODE_PAGES = ("gb", "big5", "cp", "utf-8", "ascii", "iso8859", "shift_jis", "euc", "koi8", "mac")
@@ -29,20 +29,20 @@ class SettingsFile(Struct, frozen=True):
     path: str
     settings: Settings
     lines: dict[tuple[str, ...], int] = {}
-    """The line on which each key stands."""
+    """This has the line on which each key stands."""
 
 
 class Config(Struct, frozen=True):
     settings: Settings
     variables: dict[str, str]
-    """The command line's variables, as they were typed."""
+    """These are the command line's variables, as they were typed."""
     file: SettingsFile
     remembered: dict[str, Any] = {}
-    """The lasting settings that were typed for an earlier command, and still hold."""
+    """These lasting settings were typed for an earlier command, and still hold."""
 
     @property
     def lasting(self) -> dict[str, Any]:
-        """The values of the lasting settings that were typed, now or earlier."""
+        """Returns the values of the lasting settings that were typed, now or earlier."""
         names = (name for name in LASTING if self.variables.get(name) or name in self.remembered)
         return {name: self.file.path if name == "config" else getattr(self.settings, name) for name in names}
 
@@ -73,7 +73,7 @@ def read_file(path: str | None) -> SettingsFile:
 
 
 def weigh(file: SettingsFile, variables: dict[str, str], remembered: dict[str, Any]) -> Config:
-    """What is typed wins over what is remembered, and that wins over the file."""
+    """Combines the settings. A typed value overrides a remembered value, which overrides the file's value."""
     typed = {
         name: _variable(name, value, _GENERAL[name])
         for name, value in variables.items()
@@ -92,7 +92,7 @@ def weigh(file: SettingsFile, variables: dict[str, str], remembered: dict[str, A
 
 
 def _is_code_page(name: str) -> bool:
-    """Python has codecs for much else. `ansi` would mean another code page on each machine."""
+    """Returns whether a codec is a code page, as many are not. `ansi` is refused, since it differs between machines."""
     with suppress(LookupError, ValueError):
         return codecs.lookup(name).name.startswith(_CODE_PAGES)
     return False

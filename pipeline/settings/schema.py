@@ -1,4 +1,4 @@
-"""What users can set. docs/settings.md describes each key."""
+"""These classes define what users can set. docs/settings.md describes each key."""
 
 from typing import Annotated
 
@@ -13,7 +13,7 @@ Coordinate = Annotated[float, Meta(ge=-limits.COORDINATE, le=limits.COORDINATE)]
 
 
 class Probe(Struct):
-    """With neither a position nor an object, it stands among the spawns."""
+    """A probe that has neither a position nor an object stands among the spawns."""
 
     position: tuple[Coordinate, Coordinate, Coordinate] | None = None
     object: str | None = None

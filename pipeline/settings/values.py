@@ -1,4 +1,4 @@
-"""A setting's value, as people type it."""
+"""This module converts a setting's value from the forms in which people type it."""
 
 import os
 import re
@@ -27,18 +27,21 @@ def converted(value: str | list[str], kind: Any) -> Any:
 
 
 def as_path(typed: str) -> str:
-    """Windows' shell passes on every quote but a pair of English ones, and a Chinese keyboard types a wide colon."""
+    """Returns a typed path without its quotes, and with an English colon after the drive.
+
+    Windows' shell removes only a pair of English double quotes, and a Chinese keyboard types a wide colon.
+    """
     path = typed if os.path.exists(typed) else re.sub(r"^([A-Za-z])：", r"\1:", typed.strip("\"'“”‘’"))
     return os.path.expanduser(path or typed)
 
 
 def _number(typed: str) -> str:
-    """People type `.5`, and msgspec reads numbers as JSON spells them."""
+    """Adds the 0 to a number such as `.5`, since msgspec reads numbers only as JSON spells them."""
     return re.sub(r"^(-?)\.", r"\g<1>0.", typed)
 
 
 def in_words(error: msgspec.ValidationError) -> Phrase:
-    """msgspec's own messages are in a programmer's English, such as "Expected `float` >= 0.0"."""
+    """Rewords msgspec's message, which is in a programmer's English, such as "Expected `float` >= 0.0"."""
     if isinstance(error.args[0], Phrase):
         return error.args[0]
     kinds = {
