@@ -1,1 +1,1 @@
-"""Bringing a build directory up to date: opening it, building what is asked for, publishing and cleaning."""
+"""This package brings a build directory up to date. It opens the directory, builds, publishes and cleans."""

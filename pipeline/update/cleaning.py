@@ -1,4 +1,4 @@
-"""Which files `clean` removes, and which steps `forget` forgets."""
+"""This module decides which files `clean` removes, and which steps `forget` forgets."""
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from pipeline.update.update import Update
 
 
 def without(inputs: Inputs, words: list[str], with_shared: bool) -> tuple[Inventory, list[str]]:
-    """Returns the inventory less the products that the words name, and those of their own files that others need."""
+    """Returns the inventory without the named products, and their own files that stay because others need them."""
     old, requests = inputs.build.inventory, _requests(inputs, words)
     parts = ((kind.name, it.subject) for it in requests for kind in KINDS.values() if kind.part_of == it.kind)
     names = {request.name for request in requests} | {request_for(*part, {}).name for part in parts}
@@ -34,7 +34,7 @@ def without(inputs: Inputs, words: list[str], with_shared: bool) -> tuple[Invent
 
 
 def _requests(inputs: Inputs, words: list[str]) -> list[Request]:
-    """The game need not be there for a whole kind, or for a product that is named as it was when it was built."""
+    """Returns the requests that words name. A whole kind, or a product's name as it was built, needs no game."""
     known, requests = [product.request for product in inputs.build.inventory.products.values()], []
     variables = inputs.config.variables
     naming = {name: variables[name] for name, choice in CHOICES.items() if choice.names_an_output and name in variables}

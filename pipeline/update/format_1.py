@@ -1,4 +1,4 @@
-"""Reading a build directory of release 0.1.0, which has a journal in place of an inventory."""
+"""This module reads a build directory of release 0.1.0, which has a journal in place of an inventory."""
 
 import os
 import shutil
@@ -23,7 +23,7 @@ _STATE = ("stages", "models", "levels", "scratch")
 
 
 class _Line(Struct):
-    """One line of the journal: a step with its outputs, a note, or paths that we wrote."""
+    """A line of the journal holds a step with its outputs, a note, or paths that we wrote."""
 
     outputs: dict[str, tuple[str, int]] = {}
     key: str = ""
@@ -54,7 +54,7 @@ def read_inventory(folder: str) -> Inventory | None:
 
 
 def remove_state(folder: str) -> None:
-    """Removes that release's records, once an inventory has taken their place."""
+    """Removes the records of release 0.1.0, once an inventory has taken their place."""
     if os.path.isfile(f"{folder}/{_JOURNAL}") and os.path.isfile(f"{folder}/{layout.state(inventory.FILE)}"):
         for name in _STATE:
             shutil.rmtree(f"{folder}/{layout.state(name)}", ignore_errors=True)
@@ -88,7 +88,7 @@ def _request_for_file(folder: Path, path: str, kept: list[str]) -> Request | Non
         case ["packs", level_id, _] if objects := _objects_in(folder / path):
             return request_for("pack", level_id, {"object": ",".join(objects)})
         case [("stages" | "models" | "textures") as top, *rest]:
-            # A source's name is the path less the suffix and the variant, less the suffix alone, or less nothing.
+            # A source's name is the path without its variant and suffix, or without its suffix, or the whole path.
             names = (f"{top[:-1]}:{'/'.join(rest).rsplit('.', cuts)[0]}" for cuts in (2, 1, 0))
             return next((request_for(*split(name), {}) for name in names if name in kept), None)
         case [("index.json" | "report" | "nightly") as top, *_]:

@@ -1,4 +1,4 @@
-"""Refusing commands that would harm the game's files or a good build."""
+"""The guards refuse commands that would harm the game's files or a good build."""
 
 import os
 from collections.abc import Collection, Iterable
@@ -18,7 +18,7 @@ from pipeline.steps.inputs import Inputs
 
 
 def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iterable[str] = ()) -> None:
-    """Refuse a place to write that is under raw=, or that has raw= under one of its `folders`."""
+    """Refuses a place to write that is under raw=, or that has raw= under one of its `folders`."""
     if os.path.realpath(path) == os.path.realpath(config.file.path):
         raise BuildError(
             phrase("{variable}={path} would overwrite the settings. Choose another.", variable=variable, path=path)
@@ -50,7 +50,7 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iter
 
 
 def require_place_for_a_mod(inputs: Inputs, folder: str) -> None:
-    """Refuses a to= in the game or in any install of it, and one that could not be a mod of this build directory."""
+    """Refuses a to= that is in any install of the game, or that could not be a mod of this build directory."""
     settings, target = inputs.settings, Path(os.path.realpath(folder))
     if is_within(target, Path(settings.raw)) or any(_is_install(inputs, place) for place in (target, *target.parents)):
         raise BuildError(
@@ -77,7 +77,7 @@ def _is_install(inputs: Inputs, folder: Path) -> bool:
 
 
 def _is_own_folder_in_unity(target: Path, game: Path) -> bool:
-    """A build may go into a Unity project's own folders, as long as it hides none of the project's files."""
+    """A build may go into a folder of a Unity project, as long as the build hides none of the project's files."""
     if not is_in_unity_project(game) or not is_within(target.parent, game):
         return False
     names = {name.lower() for name in os.listdir(target)} if target.is_dir() else set()
@@ -85,7 +85,11 @@ def _is_own_folder_in_unity(target: Path, game: Path) -> bool:
 
 
 def is_within(path: Path, folder: Path) -> bool:
-    """By identity too, since most users' disks are case-blind. Some network drives give every file the inode 0."""
+    """Returns whether a path is in a folder.
+
+    Inodes are compared too, since most users' disks ignore case. Some network drives give every file the inode 0, which
+    is not compared.
+    """
     if path.resolve().is_relative_to(folder.resolve()):
         return True
     has_identity = folder.exists() and folder.stat().st_ino != 0

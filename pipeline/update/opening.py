@@ -1,4 +1,4 @@
-"""Opening the build directory and the game."""
+"""This module opens the build directory and the game."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -33,7 +33,10 @@ def with_remembered(typed: Config) -> Config:
 def opened(
     typed: Config, on_wait: Callable[[str], None] | None = None, words: Words | None = None, needs_game: bool = True
 ) -> Iterator[Inputs]:
-    """With `on_wait`, the directory is locked and may be changed. `words` are the tasks that will be built, if any."""
+    """Yields a command's inputs.
+
+    With `on_wait`, the directory is locked and may be changed. `words` are the tasks that will be built, if any.
+    """
     while True:
         known = read_inventory(typed.settings.build)
         config = lasting.with_remembered(typed, known)
@@ -51,7 +54,7 @@ def opened(
 
 @contextmanager
 def _build_directory(config: Config, on_wait: Callable[[str], None] | None) -> Iterator[Build]:
-    """Without `on_wait`, the only change is that a publication which was cut short is finished."""
+    """Opens the build directory. Without `on_wait`, it changes nothing but to finish an interrupted publication."""
     settings, folder = config.settings, os.path.abspath(config.settings.build)
     with closing(Reader({"raw": os.path.abspath(settings.raw), "build": folder})) as reader, ExitStack() as stack:
         if on_wait or is_half_published(folder):
@@ -99,7 +102,7 @@ def require_sources(config: Config) -> None:
 
 
 def _maps_for(config: Config, build: Build, words: Words | None) -> dict[str, Source]:
-    """Returns the map that is typed now, and those that earlier outputs were made from."""
+    """Returns the map that is typed now, and the maps that earlier outputs were made from."""
     typed = maps.as_stages(maps.typed(config))
     remembered = maps.as_stages(maps.remembered(build.inventory, build.folder))
     if remembered and words is not None:

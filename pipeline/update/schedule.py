@@ -1,4 +1,4 @@
-"""Which requests a command builds: those that it is asked for, and those that would not fit them any more."""
+"""The schedule decides what a command builds: its own requests, and the products that would no longer match them."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -21,13 +21,13 @@ class Schedule:
         self._graph, self._asked, self._basis = graph, asked, basis
         self._offered = cache(lambda kind: KINDS[kind].subjects.offered(graph.inputs))
         self._waiting = {name: product for name, product in asked.earlier.items() if name in asked.wanted}
-        """The products that this command has not touched so far."""
+        """The command has not touched these products so far."""
         self._last: dict[str, Request] = {}
-        """The requests whose steps are made after all the others have ended."""
+        """The steps of these requests are made after all other steps have ended."""
         self._candidates: dict[str, Candidate] = {}
         self.steps: dict[str, tuple[Request, Step]] = {}
         self.away: set[str] = set()
-        """The products whose source is away."""
+        """The sources of these products are gone."""
 
     def first(self) -> list[Step]:
         implied = [request_for(kind.name, "", {}) for kind in KINDS.values() if kind.is_implied]
@@ -35,7 +35,7 @@ class Schedule:
         return steps + self._refresh([name for name, product in self._waiting.items() if self._is_outdated(product)])
 
     def users_of(self, paths: set[str]) -> list[Step]:
-        """Returns the steps of the products, untouched so far, that refer to any of those files."""
+        """Returns the steps of the products, untouched so far, that refer to any of `paths`."""
         return self._refresh([name for name, product in self._waiting.items() if not paths.isdisjoint(product.files)])
 
     @property
@@ -83,7 +83,7 @@ class Schedule:
         requests, wanted = [], self._asked.wanted
         for name in names:
             del self._waiting[name]
-            with suppress(BuildError):  # With a damaged level table it stays as it is, and the index says why.
+            with suppress(BuildError):  # With a damaged level table the product stays, and the index says why.
                 if name in self._asked.lost or wanted[name].subject not in self._offered(wanted[name].kind):
                     self.away.add(name)
                 else:

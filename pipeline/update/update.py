@@ -1,4 +1,4 @@
-"""One command's change to the build directory. Afterwards each product is wholly the old one or wholly the new one."""
+"""An update is one command's change to the build directory. It leaves each product wholly old or wholly new."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,16 +19,19 @@ from pipeline.update.schedule import Schedule
 
 
 class Outcome(Struct):
-    """What has become of the products, by their names."""
+    """An outcome says what has become of each product, by the product's name."""
 
     accepted: dict[str, Candidate]
     held: dict[str, tuple[str, str]]
-    """Each product that was built and must wait, with the file that it would change and the product that needs it."""
+    """These products were built but must wait.
+
+    Each has the file it would change, and the product that needs that file.
+    """
     failed: list[str]
     away: set[str]
-    """The products whose source is away."""
+    """The sources of these products are gone."""
     removable: set[str]
-    """Those among them that this command may remove."""
+    """The command may remove these products, which are among those in `away`."""
 
 
 class Update:
@@ -71,7 +74,11 @@ class Update:
         return [self._schedule.steps[request.name][1] for request in self.asked.requests]
 
     def outcome(self) -> Outcome:
-        """Only plain `doit`, or a command that names it, may remove a product. Any other needs its files to stay."""
+        """Returns what has become of the products.
+
+        A product whose source is gone may be removed only by a command with no task, or by a command that names the
+        product. Any other command must keep its files.
+        """
         finished, asked = self._schedule.finished(), self.asked
         built = {name: new for name, new in finished.items() if new.digests}
         away = self._schedule.away | (finished.keys() - built.keys())
