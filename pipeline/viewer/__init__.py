@@ -1,1 +1,1 @@
-"""The three.js viewer: its page, and the loopback server that gives it the build."""
+"""The viewer is a three.js page, with a loopback server that gives the build's files to the page."""

@@ -1,4 +1,4 @@
-"""The game's levels, fighters, models and effects, and whether the page can show each of them."""
+"""This module lists the game's levels, fighters, models and effects, and says whether the page can show each."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -31,13 +31,13 @@ class Subject(Struct):
     stage: str = ""
     aliases: list[str] = []
     state: Literal["asked", "needed", "failed", "not asked", "absent"] = "not asked"
-    """An asset is needed if the command builds it only for a level. A level is absent if its files are."""
+    """An asset is "needed" if the command builds it only for a level. A level is "absent" if its files are missing."""
     lacks: Phrase = NOTHING
-    """The words that say which files an absent level lacks."""
+    """This message says which files an absent level lacks."""
     errors: list[Finding] = []
     blank: Blank | None = None
     uri: str = ""
-    """The file to show, from the build directory. An output that the command does not keep up to date has none."""
+    """The URI names the file to show in the build directory. It is empty unless the command keeps that file current."""
 
     @property
     def task(self) -> str:

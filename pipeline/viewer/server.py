@@ -1,4 +1,4 @@
-"""Serves the viewer and the build to this machine, and nothing else to anyone."""
+"""The server gives the viewer and the build to this machine only, and serves no other files."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -19,7 +19,7 @@ from pipeline.viewer.status import Status, for_json
 from pipeline.viewer.three import FILES, Origin, Three
 
 _STATIC = Path(__file__).with_name("static")
-# Not mimetypes, which on Windows asks the registry and may call JavaScript plain text.
+# The module mimetypes is not used: on Windows it asks the registry, and may call JavaScript plain text.
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -105,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _file(folder: Path, name: str) -> tuple[str, bytes]:
-    # Before the disk is touched: on Windows, looking up //host/share connects to that host.
+    # This test comes before any use of the disk: on Windows, looking up //host/share connects to that host.
     if name.startswith("/") or set(name) & set("\\:"):
         raise FileNotFoundError(name)
     path = (folder / name).resolve()
@@ -116,7 +116,7 @@ def _file(folder: Path, name: str) -> tuple[str, bytes]:
 
 @contextmanager
 def serving(build: str, outputs: Collection[str], three: Origin, status: Status, port: int) -> Iterator[str]:
-    """Yields the viewer's address. Port 0 takes any free one."""
+    """Serves the viewer, and yields its address. Port 0 means any free port."""
     library = Three(three, Path(build))
     try:
         server = _Server(("127.0.0.1", port), _Handler)

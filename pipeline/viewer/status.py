@@ -1,4 +1,4 @@
-"""What the page is told of the build."""
+"""The status is what the server tells the page about the build."""
 
 import os
 
@@ -31,16 +31,16 @@ class Status(Struct):
     builds: int = 0
     """The page asks for the contents again when this number changes, or `run` does."""
     generation: int = 0
-    """This number changes with the files, and the page then loads again what it shows."""
+    """This number changes when the files do. The page then reloads what it shows."""
     building: bool = True
     checking: bool = False
-    """Whether `check` has yet to look at the last build."""
+    """This is true until `check` has looked at the last build."""
     failed: bool = False
     findings: list[Finding] = []
-    """What the build and `check` have found."""
+    """These findings come from the build and from `check`."""
     kept: list[Phrase] = []
-    """Sentences on the outputs that are still the old ones."""
+    """These sentences say which outputs are still old."""
     contents: Contents = field(default_factory=Contents)
     program: str = field(default_factory=program)
-    """The first word of the commands that the page gives."""
+    """The commands that the page gives begin with this word."""
     run: str = field(default_factory=lambda: os.urandom(8).hex())

@@ -1,4 +1,4 @@
-"""Where the viewer's three.js comes from: a folder, an archive, or the first mirror that has the right bytes."""
+"""The viewer's three.js comes from a folder, an archive, or the first mirror that has the right bytes."""
 
 import hashlib
 import tarfile
@@ -28,7 +28,7 @@ FILES = {
     "examples/jsm/utils/BufferGeometryUtils.js": "/Von3OeICXniZLeTldNfEjqGg1qe9bkNxbTbaXq8QMY=",
     "examples/jsm/utils/SkeletonUtils.js": "sWMqcDIGw9gw3p/L5RVpZ3DQS3GhXua1CvptLDKYyG8=",
 }
-"""Those that the page imports, each with its SHA-256. So a mirror needs no trust."""
+"""The page imports these files. Each has its SHA-256 here, so a mirror need not be trusted."""
 MIRRORS = (
     f"https://cdn.jsdelivr.net/npm/three@{VERSION}",
     # These two are in mainland China, where the others are often blocked.
@@ -42,7 +42,7 @@ _SECONDS_TO_ANSWER = 4
 _MOST_BYTES = 2**23
 
 Origin = Path | str | None
-"""A folder or an archive, the address of the user's own mirror, or None for ours."""
+"""An origin is a folder, an archive, the address of the user's own mirror, or None for our list of mirrors."""
 
 
 def locate(setting: str | None) -> Origin:
@@ -59,10 +59,10 @@ class Three:
         self._one_at_a_time = Lock()
 
     def read(self, name: str) -> bytes:
-        """One of `FILES`. What was downloaded once is saved, so the viewer then works offline."""
+        """Returns one of `FILES`. A downloaded file is saved, so that the viewer then works offline."""
         if self._local:
             return self._local[name]
-        with self._one_at_a_time:  # So that only the first file waits for a blocked mirror.
+        with self._one_at_a_time:  # Only the first file then waits for a blocked mirror.
             if not _is_intact(name, data := read_or_nothing(str(self._saved / name))):
                 data = self._download(name)
                 with suppress(OSError):
@@ -129,7 +129,7 @@ def _read_local(path: Path) -> dict[str, bytes]:
 
 
 def _members(names: Sequence[str]) -> dict[str, str]:
-    """Each of `FILES` in an archive, whatever its top folder is called."""
+    """Returns the archive's name for each of `FILES`, whatever the archive's top folder is called."""
     shortest_last = sorted(names, key=len, reverse=True)
     found = {file: name for name in shortest_last for file in FILES if f"/{name}".endswith(f"/{file}")}
     return {file: found[file] for file in FILES}
