@@ -1,1 +1,1 @@
-"""The Blender extension. Its modules run inside Blender, and the pipeline only packs them."""
+"""This package has the Blender extension, whose modules run inside Blender. The pipeline only packs them."""

@@ -1,4 +1,4 @@
-"""The two zip files for Blender: the extension that it installs, and the palette that the extension reads."""
+"""This module writes two zip files: the extension that Blender installs, and the palette that the extension reads."""
 
 import io
 import zipfile
@@ -11,12 +11,12 @@ _UNIX = 3
 _PACKAGE = Path(__file__).parents[2]
 _EXTENSION = Path(__file__).with_name("extension")
 _SHARED = ("io/glb/writing.py", "io/glb/srgb.py")
-"""The modules that the extension has in common with the pipeline."""
+"""The extension shares these modules with the pipeline."""
 _ENTRY_POINT = "from .export.blender.extension import register, unregister\n"
 
 
 def extension() -> bytes:
-    """The zip has its modules where our own package has them, so that relative imports work in both."""
+    """Returns the extension's zip. It has the same layout as our package, so that relative imports work in both."""
     modules = [*sorted(path.relative_to(_PACKAGE).as_posix() for path in _EXTENSION.rglob("*.py")), *_SHARED]
     texts = {"blender_manifest.toml": (_EXTENSION / "blender_manifest.toml").read_text("utf-8")}
     texts |= {"__init__.py": _ENTRY_POINT} | {name: (_PACKAGE / name).read_text("utf-8") for name in modules}
@@ -29,7 +29,7 @@ def palette(listing: object, files: dict[str, bytes]) -> bytes:
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:
-    """The bytes are the same on every system: nothing is compressed, and no date comes from the disk."""
+    """Returns a zip that is the same on every system: nothing is compressed, and no date comes from the disk."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():

@@ -1,4 +1,4 @@
-"""The Blender extension. It shows a level that was built, and edits a stage's GLB."""
+"""The Blender extension shows a level that was built, and edits a stage's GLB."""
 
 import os
 from pathlib import Path

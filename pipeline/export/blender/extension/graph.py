@@ -1,4 +1,4 @@
-"""Node trees written as formulas. Nothing is looked up by a node's name, which Blender may have translated."""
+"""This module builds node trees from formulas. It finds no node by its name, which Blender may have translated."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _COLUMN, _ROW = 220, 200
 
 @dataclass
 class Value:
-    """An output socket. Arithmetic on it adds nodes."""
+    """A value is an output socket. Arithmetic on a value adds nodes."""
 
     graph: Graph
     socket: Any
@@ -52,14 +52,14 @@ class Graph:
 
     @classmethod
     def group(cls, name: str, kind: str, socket: str) -> Graph:
-        """A node group with one input and one output."""
+        """Returns the graph of a new node group with one input and one output."""
         tree = bpy.data.node_groups.new(name, kind)
         for side in ("INPUT", "OUTPUT"):
             tree.interface.new_socket(side.title(), in_out=side, socket_type=socket)
         return cls(tree)
 
     def add(self, kind: str, *inputs: Operand | None, **properties: object) -> list[Value]:
-        """The outputs of a new node, which goes to the right of its inputs. None leaves an input as it is."""
+        """Adds a node to the right of its inputs, and returns its outputs. An input of None keeps its default."""
         node, column = self.tree.nodes.new(kind), 0
         for name, setting in properties.items():
             setattr(node, name, setting)
@@ -81,7 +81,7 @@ class Graph:
         return self.add("ShaderNodeCombineXYZ", *parts)[0]
 
     def driven(self, expression: str, keys: Sequence[tuple[float, float]] = ()) -> Value:
-        """A number that follows the frame. With keys, the expression's result is looked up among them."""
+        """Returns a number that a driver computes for each frame. `keys` map the expression's result to the number."""
         value = self.add("ShaderNodeValue")[0]
         curve = drive(value.socket, "default_value", expression)
         for place, result in keys:
@@ -91,7 +91,7 @@ class Graph:
 
 
 def drive(owner: Any, path: str, expression: str, index: int = -1) -> Any:
-    """Blender works such simple expressions out itself, so they need neither Python nor this extension."""
+    """Adds a driver. Blender computes simple expressions itself, so they need neither Python nor this extension."""
     curve = owner.driver_add(path, index)
     curve.driver.expression = expression
     curve.keyframe_points.clear()
@@ -101,13 +101,13 @@ def drive(owner: Any, path: str, expression: str, index: int = -1) -> Any:
 
 
 def seconds() -> str:
-    """The time, for a driver."""
+    """Returns a driver's expression for the time in seconds."""
     render = bpy.context.scene.render
     return f"(frame / {render.fps / render.fps_base})"
 
 
 def z_up(vector: Sequence[float]) -> tuple[float, float, float]:
-    """From glTF's axes to Blender's."""
+    """Converts a vector from glTF's axes to Blender's."""
     return vector[0], -vector[2], vector[1]
 
 

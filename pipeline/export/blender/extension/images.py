@@ -1,4 +1,4 @@
-"""Images, packed into the .blend so that it needs no other file, and written out again."""
+"""This module packs images into the .blend, so that the .blend needs no other file, and writes them out again."""
 
 from math import ceil, sqrt
 from pathlib import Path
@@ -12,7 +12,7 @@ from ....io.glb.writing import JPEG_START, PNG_START
 from .words import UserError, translated
 
 _BORDER = 2
-"""Texels of the frame's other side round each cell, for filtering."""
+"""Each cell has a border of this many texels for filtering, copied from the opposite side of its frame."""
 
 
 def packed(name: str, data: bytes) -> Any:
@@ -54,13 +54,13 @@ def _pixels(image: Any) -> Any:
 
 
 class Atlas:
-    """A flip-book's different frames in one image, since a material can sample only a few."""
+    """An atlas holds a flip-book's different frames in one image, since a material can sample only a few images."""
 
     def __init__(self, name: str, frames: list[Any]) -> None:
         """A frame that is None is white."""
         distinct = {frame: cell for cell, frame in enumerate(dict.fromkeys(frames))}
         columns = ceil(sqrt(len(distinct)))
-        # At twice the size, cubic filtering is as sharp as linear filtering is at the frames' own.
+        # Cubic filtering at twice the size is as sharp as linear filtering at the original size.
         size = 2 * np.max([(1, 1), *(tuple(frame.size) for frame in distinct if frame)], axis=0)
         cell = size + 2 * _BORDER
         whole = cell * (columns, ceil(len(distinct) / columns))
@@ -78,7 +78,7 @@ class Atlas:
 
 
 def _enlarged(frame: Any, width: int, height: int) -> Any:
-    """With its border."""
+    """Returns a frame's pixels at the given size, with the border added."""
     own_width, own_height = frame.size
     rows = np.arange(-_BORDER, height + _BORDER) * own_height // height
     columns = np.arange(-_BORDER, width + _BORDER) * own_width // width

@@ -1,4 +1,4 @@
-"""One import: the objects in their collections, and the scene's settings."""
+"""This module imports one file: it puts the objects in their collections, and sets up the scene."""
 
 import json
 from math import pi
@@ -15,16 +15,16 @@ from .source import Gltf, Json, move, read_beside, reading
 
 _LEVEL_FILES = ("level.gltf", "collision.gltf", "level.json")
 EYE_HEIGHT = 1.65
-"""Metres, for a file that has no level.json."""
+"""This height, in metres, is used for a file that has no level.json."""
 _NEAREST, _FARTHEST = 1 / 16, 4000
-"""In eye heights."""
+"""These clipping distances are in eye heights."""
 _SECONDS = 60
 _LAYERS = 128
-"""Of blended or culled faces that Cycles looks through."""
+"""Cycles looks through this many blended or culled faces."""
 
 
 class Level:
-    """The files beside a level.gltf."""
+    """This class reads the files beside a level.gltf."""
 
     def __init__(self, folder: Path) -> None:
         self.collision, path = Gltf(folder / "collision.gltf"), folder / "level.json"
@@ -38,7 +38,7 @@ class Level:
 
 
 def load(context: Any, path: Path, exact: bool) -> None:
-    """Any of a level's three files stands for the whole level. Any other file stands alone."""
+    """Imports the whole level if `path` is any of a level's three files. Any other file is imported alone."""
     is_level = path.name in _LEVEL_FILES
     gltf = Gltf(path.with_name("level.gltf") if is_level else path)
     level = Level(path.parent) if is_level else None
@@ -75,7 +75,7 @@ def import_with_materials(gltf: Gltf, materials: Materials, collection: Any) -> 
 
 
 def _period(item: Any) -> float:
-    """The length of the effect that an object is in."""
+    """Returns the duration of the effect that an object is in, or 0 if the object is in no effect."""
     return float(item.parent.get("effect_duration") or _period(item.parent)) if item.parent else 0
 
 
@@ -108,7 +108,7 @@ def _follow_owners(unseen: list[Any], objects: list[Any]) -> None:
         owner = owners.get(item.get("entry"))
         if not owner or "follows_camera" in owner:
             continue
-        if "billboard" in owner:  # A billboard turns, and what blocks does not.
+        if "billboard" in owner:  # A billboard turns, but its collider must not.
             item.constraints.new("COPY_LOCATION").target = owner
         else:
             item.parent, item.matrix_parent_inverse = owner, _matrix_at_rest(owner).inverted_safe()
@@ -134,7 +134,7 @@ def _box(volume: Json) -> Any:
 
 
 def _add_camera(scene: Any, spawns: list[Any], eye_height: float) -> None:
-    """Billboards need one to face. It stands at the first spawn, or else before the origin."""
+    """Adds a camera for billboards to face. It stands at the first spawn, or else in front of the origin."""
     camera = scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
     scene.collection.objects.link(camera)
     feet = spawns[0].location if spawns else Vector(z_up((0, 0, 3 * eye_height)))
@@ -145,7 +145,7 @@ def _add_camera(scene: Any, spawns: list[Any], eye_height: float) -> None:
 
 def set_up_view(scene: Any, eye_height: float, exact: bool) -> None:
     scene.view_settings.view_transform = "Raw" if exact else "Standard"
-    if hasattr(scene, "cycles"):  # It can be switched off.
+    if hasattr(scene, "cycles"):  # Cycles can be switched off.
         scene.cycles.transparent_max_bounces = max(scene.cycles.transparent_max_bounces, _LAYERS)
     areas = (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D")
     viewports = [area.spaces.active for area in areas]

@@ -1,4 +1,4 @@
-"""Materials that do what their extras describe. The games multiply and blend in gamma space, and so do these."""
+"""These materials do what their extras describe. Like the games, they multiply and blend in gamma space."""
 
 from collections.abc import Callable
 from functools import cache
@@ -13,7 +13,7 @@ from .source import Gltf, Json
 _WRAPS = {10497: "REPEAT", 33071: "EXTEND", 33648: "MIRROR"}
 _DARK, _LIGHT = 0.08, 0.55
 _CUBE = (
-    # To the right, upwards, and through the middle of each face's image: px, nx, py, ny, pz, nz.
+    # Each row has the right, up and forward axes of one face's image: px, nx, py, ny, pz, nz.
     ((0, 0, -1), (0, 1, 0), (1, 0, 0)),
     ((0, 0, 1), (0, 1, 0), (-1, 0, 0)),
     ((1, 0, 0), (0, 0, -1), (0, 1, 0)),
@@ -32,14 +32,14 @@ class Materials:
         self._curve = cache(_curve)
 
     def prepare(self, mesh: Any) -> None:
-        """Only vertex colours that are stored in gamma space fade across a face as the game's do."""
+        """Stores vertex colours in gamma space if `exact` is set. Only then do they fade as in the game."""
         for attribute in mesh.color_attributes if self._exact else ():
             colours = np.empty(4 * len(attribute.data), np.float32)
             attribute.data.foreach_get("color_srgb", colours)
             attribute.data.foreach_set("color", colours)
 
     def fill(self, material: Any, period: float) -> None:
-        """`period` is the length of the effect that the material is in, if any."""
+        """Builds a material's nodes. `period` is the duration of the effect that the material is in, or 0."""
         source = self._json["materials"][material["gltf_index"]]
         extras, graph = source["extras"], Graph(material.node_tree)
         geometry = graph.add("ShaderNodeNewGeometry")
@@ -97,12 +97,12 @@ class Materials:
             frame = f"fmod(floor({seconds()} * {float(book['fps'])} + 0.001), {len(atlas.corners)})"
             corner = (graph.driven(frame, list(enumerate(axis))) for axis in zip(*atlas.corners, strict=True))
             uv = graph.math("FRACTION", uv) * (*atlas.frame_size, 0) + graph.vector(*corner)
-            # Cubic takes no mipmap, which would draw a line wherever the fraction jumps.
+            # Cubic filtering uses no mipmaps, which would draw a line wherever the fraction jumps.
             colour, alpha = graph.add("ShaderNodeTexImage", uv, image=atlas.image, interpolation="Cubic")
         else:
             wrap = _WRAPS[self._json["samplers"][self._json["textures"][reference["index"]]["sampler"]]["wrapS"]]
             colour, alpha = graph.add("ShaderNodeTexImage", uv, image=self._image_of(reference), extension=wrap)
-        graph.tree.nodes.active = colour.socket.node  # The solid view shows this one.
+        graph.tree.nodes.active = colour.socket.node  # The solid view shows the active node.
         return self._gamma(colour), alpha
 
     def _image_of(self, reference: Json | None) -> Any:
@@ -120,9 +120,10 @@ class Materials:
         return self._gamma(seen)
 
     def _blended(self, colour: Value, alpha: Value, factors: Json) -> Value:
-        """A shader can only add light, and keep a share of what is behind it.
+        """Returns a shader that imitates the game's blend.
 
-        These two are chosen so that the blend is right over a dark and a light grey. In gamma space it is exact.
+        A shader can only add light, and keep a share of what is behind it. The light and the share are chosen so that
+        the blend is right over a dark grey and a light grey. In gamma space the blend is exact.
         """
 
         def over(behind: float) -> Value:
@@ -167,7 +168,7 @@ def _cut_out(shader: Value, where: Value) -> Value:
 
 
 def _curve(name: str, function: Callable[[Value], Value]) -> Any:
-    """A node group that puts each part of a colour through a function."""
+    """Returns a node group that applies a function to each channel of a colour."""
     graph = Graph.group(name, "ShaderNodeTree", "NodeSocketVector")
     graph.add("NodeGroupOutput", graph.vector(*map(function, graph.add("NodeGroupInput")[0].parts())))
     return graph.tree

@@ -1,4 +1,4 @@
-"""What moves objects: clips, billboards, waves and pickups."""
+"""This module moves objects: it sets up clips, billboards, waves and pickups."""
 
 from functools import cache
 from math import pi, tau
@@ -9,7 +9,7 @@ import bpy
 from .graph import Graph, drive, seconds, z_up
 
 _MOST_REPEATS = 1000
-"""Blender's limit for a strip."""
+"""Blender repeats a strip at most this many times."""
 
 
 def animate(objects: list[Any], collection: Any) -> None:
@@ -22,7 +22,7 @@ def animate(objects: list[Any], collection: Any) -> None:
             item.constraints.new("COPY_LOCATION").target = eye()
         if "billboard" in item:
             _face(item, eye())
-        # A mesh with many materials goes on in a child, which has no extras.
+        # A mesh with many materials is continued in a child, which has no extras.
         wave = (item if "name" in item or not item.parent else item.parent).get("wave")
         if wave and item.type == "MESH":
             settings = z_up(wave["amplitude"]), z_up(wave["gradient"]), wave["frequency"], wave["phase"]
@@ -30,7 +30,10 @@ def animate(objects: list[Any], collection: Any) -> None:
 
 
 def _play_clip(item: Any) -> None:
-    """The importer plays one clip of the whole file, and mutes the rest. An object with a choice is left so."""
+    """Plays an object's clip, if the object has exactly one.
+
+    The importer plays one clip of the whole file, and mutes the rest.
+    """
     if item.animation_data and len(tracks := item.animation_data.nla_tracks) == 1:
         item.animation_data.action, tracks[0].mute = None, False
         tracks[0].strips[0].repeat = _MOST_REPEATS if tracks[0].name.endswith("-loop") else 1
@@ -45,7 +48,7 @@ def _spin_and_bob(item: Any, pickup: Any) -> None:
 
 
 def _add_eye(collection: Any) -> Any:
-    """An empty with the pose of the scene's camera, whichever camera that may be."""
+    """Adds an empty that has the pose of the scene's camera, whichever camera that may be."""
     eye = bpy.data.objects.new("Eye", None)
     collection.objects.link(eye)
     eye.empty_display_size = 0.01
@@ -58,7 +61,7 @@ def _add_eye(collection: Any) -> Any:
 
 
 def _follow_camera(curve: Any, **cells: tuple[int, int]) -> None:
-    """Gives a driver those cells of the camera's matrix, by column and row."""
+    """Gives a driver a variable for each of `cells`, which are (column, row) in the camera's matrix."""
     for name, (column, row) in cells.items():
         variable = curve.driver.variables.new()
         variable.name, variable.type = name, "CONTEXT_PROP"

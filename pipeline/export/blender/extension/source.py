@@ -1,4 +1,4 @@
-"""Reading our files, and handing their geometry to Blender's own glTF importer."""
+"""This module reads our files, and gives their geometry to Blender's own glTF importer."""
 
 import json
 import struct
@@ -17,7 +17,7 @@ from .words import UserError, translated
 Json = dict[str, Any]
 AnyPath = Path | zipfile.Path
 _UNTOUCHED = {"COLOR_1": "COLOR_0", "TEXCOORD_1": "TEXCOORD_0"}
-"""The game's own attributes, and those of the stand-ins that they replace."""
+"""Each key is an attribute with the game's own values. It replaces the stand-in's attribute that its value names."""
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def reading(path: AnyPath) -> Iterator[None]:
 
 
 class Gltf:
-    """A .gltf or .glb with all that it refers to, so that a missing file is found before the scene is touched."""
+    """A .gltf or .glb is read with all the files it refers to, so a missing file is found before the scene changes."""
 
     def __init__(self, path: AnyPath) -> None:
         with reading(path):
@@ -52,7 +52,7 @@ class Gltf:
                 raise ValueError
 
     def import_into(self, collection: Any) -> list[Any]:
-        """The new objects. Their materials are blank, and each has its "gltf_index"."""
+        """Imports the geometry, and returns the new objects. Each material is blank, and has its "gltf_index"."""
         before = set(bpy.data.objects)
         with tempfile.TemporaryDirectory() as folder, in_scene_collection():
             for number, data in enumerate(self._buffers):
@@ -92,7 +92,11 @@ class Gltf:
 
 @contextmanager
 def in_scene_collection() -> Iterator[None]:
-    """Blender's importer selects what it adds to the active collection. Only the scene's own always allows that."""
+    """Makes the scene's own collection active for a while.
+
+    Blender's importer selects the objects that it adds to the active collection, and only the scene's own collection
+    always allows that.
+    """
     view_layer = bpy.context.view_layer
     active, view_layer.active_layer_collection = view_layer.active_layer_collection, view_layer.layer_collection
     try:
@@ -102,7 +106,7 @@ def in_scene_collection() -> Iterator[None]:
 
 
 def read_beside(path: AnyPath, uri: str) -> bytes:
-    """A path in a zip file does not know "..", so the URI is followed part by part."""
+    """Reads the file that a URI names. A path in a zip does not know "..", so the URI is followed part by part."""
     place: Any = path.parent
     for part in unquote(uri).split("/"):
         place = place.parent if part == ".." else place / part
@@ -118,7 +122,7 @@ def move(item: Any, collection: Any) -> None:
 
 
 def split_glb(data: bytes) -> tuple[bytes, bytes]:
-    """A file's JSON, and the binary chunk of a GLB."""
+    """Returns a file's JSON and its binary chunk. The chunk is empty if the file is not a GLB."""
     if not data.startswith(b"glTF"):
         return data, b""
     end = 20 + struct.unpack_from("<I", data, 12)[0]

@@ -1,4 +1,4 @@
-"""Text for the user, in the language of Blender's interface."""
+"""This module gives text for the user in the language of Blender's interface."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,7 @@ import bpy
 
 
 class UserError(Exception):
-    """A fault that the user can correct. Its text is shown as it is."""
+    """The user can correct this kind of fault. Its text is shown unchanged."""
 
 
 def translated(text: str, **names: object) -> str:
@@ -16,8 +16,8 @@ def translated(text: str, **names: object) -> str:
 
 
 def register() -> None:
-    """Blender looks an operator's label up in a context of its own."""
-    chinese = json.loads(Path(__file__).with_name("chinese.json").read_bytes())  # The zip has it from the catalogue.
+    """Registers the Chinese texts in two contexts, since Blender looks up operators' labels in a separate context."""
+    chinese = json.loads(Path(__file__).with_name("chinese.json").read_bytes())  # It is made from the catalogue.
     words = {(context, english): text for english, text in chinese.items() for context in ("*", "Operator")}
     bpy.app.translations.register(__name__, {"zh_HANS": words})
 

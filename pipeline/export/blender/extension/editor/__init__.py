@@ -1,4 +1,4 @@
-"""Editing a stage's GLB. docs/formats/stage-glb.md describes the custom properties that stand for its extras."""
+"""The editor edits a stage's GLB. docs/formats/stage-glb.md describes the custom properties that hold its extras."""
 
 import bpy
 

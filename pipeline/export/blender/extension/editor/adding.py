@@ -1,4 +1,4 @@
-"""The panel's buttons that add an object at the 3D cursor, or set any key."""
+"""These buttons of the panel add an object at the 3D cursor, or set any key."""
 
 from itertools import count
 from typing import Any
@@ -10,7 +10,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from . import fields, keys
 
 _VOLUME_SIZE, _CAMERABOX_SIZE = 4, 100
-"""In metres."""
+"""The sizes are in metres."""
 
 
 class InObjectMode(bpy.types.Operator):

@@ -1,4 +1,4 @@
-"""File > Import, File > Export, and writing the GLB whenever the .blend is saved."""
+"""This module adds to File > Import and File > Export, and writes the GLB whenever the .blend is saved."""
 
 import os
 from pathlib import Path
@@ -50,7 +50,7 @@ class ExportStage(bpy.types.Operator, ExportHelper):
         if path.parent.name.lower() != path.stem.lower():  # Only NAME/NAME.glb is a stage.
             path = path.parent / path.stem / path.name
         if str(path) != context.scene.meteor_stage.path and (offered := palette.of(context.scene)):
-            context.scene.meteor_stage.palette = str(offered.path)  # The other mod may have none.
+            context.scene.meteor_stage.palette = str(offered.path)  # The other mod may have no palette.
         return _report(self, context.scene, path)
 
 
@@ -116,7 +116,7 @@ def _report(operator: Any, scene: Any, path: Path, overwrite: bool = False) -> s
 
 
 def _later(show: Any) -> None:
-    """A dialogue cannot open while Blender is saving."""
+    """Calls `show` from a timer, since a dialogue cannot open while Blender is saving."""
 
     def in_a_window() -> None:
         with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
@@ -132,7 +132,7 @@ def _stages() -> list[Any]:
 
 @persistent
 def _before_saving(blend: str, *_: object) -> None:
-    """The GLB is written first, so that the .blend knows which GLB it wrote."""
+    """Writes each GLB before the .blend, so that the .blend holds the new GLB's digest."""
     for scene in _stages():
         _save(scene, Path(scene.meteor_stage.path))
         stage_file.note_place_of_blend(scene, blend)

@@ -1,4 +1,4 @@
-"""What the panel can set. The fields of objects and materials store nothing: they read and write the game's keys."""
+"""The panel sets these fields. Those of objects and materials store nothing: they read and write the game's keys."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def effects(owner: Any, context: Any, typed: str) -> list[str]:
 
 
 def name_in(chosen: str) -> str | None:
-    """A model is offered with its title after its name."""
+    """Returns the first word of a choice, since the list shows each model's title after its name."""
     return next(iter(chosen.split()), None)
 
 

@@ -1,11 +1,11 @@
-"""An object's keys, as its entry in a DES has them, and how the object is shown for them."""
+"""This module reads and sets an object's keys, as a DES has them, and shows the object according to its keys."""
 
 from typing import Any
 
 from . import palette
 
 MODES = ("Free for all", "Escort", "Siege", "Assassination", "Team deathmatch", "Story")
-"""In the order of their numbers."""
+"""The modes are in the order of their numbers."""
 _OFF = ("0", "no", "false")
 _MARKER_SIZE, _WAYPOINT_SIZE = 1.0, 0.3
 
@@ -15,7 +15,7 @@ def of(item: Any) -> dict[str, str]:
 
 
 def change(item: Any, /, **values: str | None) -> None:
-    """None removes a key."""
+    """Sets an object's keys. A value of None removes the key."""
     item["properties"] = {key: value for key, value in (of(item) | values).items() if value is not None}
     show(item, palette.of(item.users_scene[0]) if item.users_scene else None)
 
@@ -33,7 +33,7 @@ def is_unseen(item: Any) -> bool:
 
 
 def modes_of(item: Any) -> list[bool]:
-    """An object without a ticket is in every mode."""
+    """Returns whether an object is in each mode. An object without a ticket is in every mode."""
     numbers = {int(character) for character in of(item).get("ticket", "") if character.isdecimal()}
     return [not numbers or number in numbers for number in range(1, len(MODES) + 1)]
 

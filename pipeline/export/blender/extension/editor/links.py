@@ -1,4 +1,4 @@
-"""Waypoints: adding them, linking them, and drawing their links in the viewport."""
+"""This module adds waypoints, links them, and draws their links in the viewport."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ _drawing: list[Any] = []
 
 
 def _waypoints(objects: Any) -> list[Any]:
-    """A copy has its original's number and a longer name, so it comes after the original."""
+    """Returns the waypoints, each original before its copies. A copy has the same number and a longer name."""
     return sorted((item for item in objects if "waypoint" in item), key=lambda item: (len(item.name), item.name))
 
 
@@ -25,7 +25,10 @@ def _links_of(item: Any) -> dict[int, int]:
 
 
 def _number_copies(scene: Any) -> int:
-    """Gives each copy a number of its own, and returns the next one. Links may still name a deleted waypoint."""
+    """Gives each copied waypoint its own number, and returns the next free number.
+
+    A number is not free while a link names it, even if its waypoint was deleted.
+    """
     every, seen = _waypoints(scene.objects), set()
     free = 1 + max((number for it in every for number in (it["waypoint"]["number"], *_links_of(it))), default=-1)
     for waypoint in (item["waypoint"] for item in every):
@@ -36,7 +39,7 @@ def _number_copies(scene: Any) -> int:
 
 
 def _link(one: Any, other: Any, kind: int | None) -> None:
-    """Links two waypoints both ways. None takes their links away."""
+    """Links two waypoints both ways. A `kind` of None removes their links."""
     for start, end in ((one, other), (other, one)):
         links = _links_of(start) | {end["waypoint"]["number"]: kind}
         start["waypoint"]["links"] = [{"to": to, "kind": own} for to, own in links.items() if own is not None]

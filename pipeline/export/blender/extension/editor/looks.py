@@ -1,4 +1,4 @@
-"""The game's blends, and plain node trees that show them while a stage is edited."""
+"""This module has the game's blends, and plain node trees that show them while a stage is edited."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ BLENDS = {
     "GLOW": ("Glow", "NORMAL", "ENABLE s 1"),
     "SHADOW": ("Shadow", "NORMAL", "ENABLE 0 1-s"),
 }
-"""Each blend's label, and the mode and blend of the game's shader for it."""
+"""Each blend has a label, and the mode and the blend that the game's shader uses for it."""
 UNDRAWN = "UNDRAWN"
 
 
@@ -20,7 +20,7 @@ def shader_of(material: Any) -> dict[str, Any]:
 
 
 def change_shader(material: Any, **fields: object) -> None:
-    """None removes a field."""
+    """Sets fields of a material's shader. A value of None removes the field."""
     material["shader"] = {key: value for key, value in (shader_of(material) | fields).items() if value is not None}
     show(material)
 
@@ -37,7 +37,7 @@ def blend_of(material: Any) -> str | None:
 
 
 def show(material: Any) -> None:
-    """Gives one of the game's own materials its nodes. A material that the user made keeps its own."""
+    """Builds the nodes of one of the game's own materials. A material that the user made keeps its nodes."""
     if "entry" not in shader_of(material):
         return
     images = (node.image for node in material.node_tree.nodes if node.type == "TEX_IMAGE")
@@ -46,7 +46,7 @@ def show(material: Any) -> None:
     if image:
         image.alpha_mode = "CHANNEL_PACKED"
         texel, texel_alpha = graph.add("ShaderNodeTexImage", image=image)
-        graph.tree.nodes.active = texel.socket.node  # The solid view shows this one, and painting changes it.
+        graph.tree.nodes.active = texel.socket.node  # The solid view shows the active node, and painting changes it.
         colour, alpha = graph.math("MULTIPLY", colour, texel), graph.math("MULTIPLY", alpha, texel_alpha)
     if blend == "SHADOW":
         shader = graph.add("ShaderNodeBsdfTransparent", graph.math("SUBTRACT", (1, 1, 1), colour))[0]
@@ -62,7 +62,7 @@ def show(material: Any) -> None:
 
 
 def _paint(graph: Graph) -> tuple[Operand, Operand]:
-    """Returns the vertex colour and its alpha. A new object has none, which Blender shows as black and we as white."""
+    """Returns the vertex colour and its alpha. A new object has none, so it is made white instead of black."""
     colour, alpha = graph.add("ShaderNodeVertexColor")
     is_old = graph.add("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name="entry")[3]
     is_unpainted = graph.math("LESS_THAN", colour @ (1, 1, 1), 1e-6) * (1 - is_old)

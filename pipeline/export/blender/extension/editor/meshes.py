@@ -1,4 +1,4 @@
-"""A Blender mesh as the arrays of a GLB."""
+"""This module turns a Blender mesh into the arrays of a GLB."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from .surfaces import Surfaces
 
 _Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 _NORMAL_STEPS = 100
-"""Blender rounds each corner's normal. Corners whose normals are the same to this many steps share a vertex."""
+"""Blender rounds each corner's normal, so corners share a vertex if their normals agree to one step in this many."""
 
 
 def of(item: Any, scaling: Any, surfaces: Surfaces) -> Mesh | None:
@@ -76,7 +76,7 @@ def _materials_and_uvs(
 
 
 def _distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Returns one row of each value, and each row's place among those. np.unique is ten times slower on rows."""
+    """Returns the index of each distinct row, and each row's place among them. np.unique is ten times slower."""
     order = np.lexsort(rows.T[::-1])
     is_first = np.ones(len(rows), bool)
     is_first[1:] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1)

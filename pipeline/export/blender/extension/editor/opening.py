@@ -1,4 +1,4 @@
-"""A stage's GLB as a scene of its own, so that nothing else in the .blend is saved into the stage."""
+"""A stage's GLB is opened as a scene of its own, so that nothing else in the .blend is saved into the stage."""
 
 import json
 import tempfile
@@ -28,7 +28,7 @@ def open_stage(context: Any, path: Path) -> None:
     stage_file.attach(scene, path, data)
     offered = palette.of(scene)
     try:
-        for model in models:  # An import takes longer the more the scene holds, so the small ones go first.
+        for model in models:  # An import is slower in a full scene, so the small models go before the stage.
             palette.preview(model, offered)
         _import(container(json.dumps(document).encode(), binary), path)
     except UserError:
@@ -44,7 +44,7 @@ def _extras(item: Json) -> Json:
 
 
 def _require_no_other_file(document: Json, path: Path) -> None:
-    """Blender's importer would read any file that a GLB names."""
+    """Refuses a GLB that refers to another file, since Blender's importer would read any file that is named."""
     for item in (*document.get("buffers", ()), *document.get("images", ())):
         if not item.get("uri", "data:").startswith("data:"):
             message = "{path} refers to another file. Export it as one GLB that holds its meshes and images."
@@ -52,7 +52,7 @@ def _require_no_other_file(document: Json, path: Path) -> None:
 
 
 def _take_title(document: Json) -> str:
-    """Returns the title, and removes the scene's other extras. Blender would let those set where the stage is saved."""
+    """Returns the title, and removes the scene's extras. Blender would let them set where the stage is saved."""
     scene = document["scenes"][document.get("scene", 0)]
     title, scene["extras"] = _extras(scene).get("title", ""), {}
     return str(title)
@@ -70,7 +70,7 @@ def _import(glb: bytes, path: Path) -> None:
 
 
 def _arrange(scene: Any, offered: palette.Palette | None, is_flat: bool) -> None:
-    """A GLB that has groups of its own keeps those, and is not sorted into collections."""
+    """Sets how objects look, and sorts them into collections. A GLB that has groups of its own is not sorted."""
 
     @cache
     def collection_called(name: str) -> Any:

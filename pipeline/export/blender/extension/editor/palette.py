@@ -1,4 +1,7 @@
-"""The models and effects that can be placed. `meteor-pipeline edit` puts them at the top of the mod, as palette.zip."""
+"""The palette has the models and effects that can be placed.
+
+`meteor-pipeline edit` puts it at the top of the mod, as palette.zip.
+"""
 
 import json
 import zipfile
@@ -23,12 +26,12 @@ class Palette:
         with reading(path), zipfile.ZipFile(path) as archive:
             listing = json.loads(archive.read("palette.json"))
             self.models = [f"{name} {model['title']}".strip() for name, model in listing["models"].items()]
-            """Each model's name, and then its title."""
+            """Each item is a model's name followed by its title."""
             self.effects: list[str] = listing["effects"]
             self._files = {name.lower(): model["file"] for name, model in listing["models"].items()}
 
     def import_model(self, name: str) -> Any:
-        """Returns a new collection that shows a model, or None. A pair of weapons is shown as its right one."""
+        """Returns a new collection that shows a model, or None. For a pair of weapons, it shows the right weapon."""
         if not (file := self._files.get(name) or self._files.get(f"{name}r")):
             return None
         with reading(self.path), zipfile.ZipFile(self.path) as archive:
@@ -38,7 +41,7 @@ class Palette:
         collection[_PREVIEW] = name
         active, selected = view_layer.objects.active, list(view_layer.objects.selected)
         for number, item in enumerate(import_with_materials(gltf, Materials(gltf, exact=False), collection)):
-            item.name, item[_PREVIEW] = f"{name} preview {number}", True  # Its own name may be wanted for a new object.
+            item.name, item[_PREVIEW] = f"{name} preview {number}", True  # This frees its name for a new object.
         view_layer.objects.active = active
         for item in selected:
             item.select_set(True)

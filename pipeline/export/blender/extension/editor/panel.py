@@ -1,4 +1,4 @@
-"""The tab Meteor in the viewport's sidebar."""
+"""These panels form the Meteor tab in the viewport's sidebar."""
 
 from pathlib import Path
 from textwrap import wrap

@@ -1,4 +1,7 @@
-"""A scene as a stage's GLB. Blender's data is read directly, which is much quicker than Blender's own exporter."""
+"""This module saves a scene as a stage's GLB.
+
+It reads Blender's data directly, as Blender's exporter is much slower.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +18,7 @@ _EXTRAS = ("entry", "name", "properties", "scroll", "is_mesh", "waypoint")
 
 
 def as_glb(scene: Any, name: str) -> tuple[bytes, list[str]]:
-    """Returns the GLB, and warnings of what it cannot hold."""
+    """Returns the GLB, and warnings about anything that the GLB cannot hold."""
     writer = GlbWriter()
     surfaces = Surfaces(writer)
     for original, shown, matrix, extras in _objects(scene):
@@ -58,7 +61,7 @@ def _objects(scene: Any) -> Iterator[tuple[Any, Any, Any, Json]]:
 
 
 def _is_saved(item: Any) -> bool:
-    """A new object that is left out of renders is a tool, such as the cutter of a Boolean modifier."""
+    """Leaves out previews, and new objects that renders hide. Such an object is a tool, like a Boolean's cutter."""
     return "preview" not in item and ("entry" in item or not item.hide_render)
 
 
@@ -68,7 +71,7 @@ def _makes_instances(item: Any) -> bool:
 
 
 def _world_matrix(item: Any) -> Any:
-    """Blender does not work this out for an object that is switched off."""
+    """Returns an object's world matrix, which Blender does not compute for an object that is switched off."""
     outer = _world_matrix(item.parent) @ item.matrix_parent_inverse if item.parent else None
     return outer @ item.matrix_basis if outer else item.matrix_basis
 

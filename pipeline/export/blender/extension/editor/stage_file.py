@@ -1,4 +1,4 @@
-"""Which GLB a scene is saved to, and whether that file is still as the scene last saw it."""
+"""This module knows which GLB a scene is saved to, and whether that file has changed since the scene last used it."""
 
 import os
 from contextlib import suppress
@@ -9,7 +9,7 @@ from typing import Any
 from ..words import UserError, translated
 
 _written: dict[str, str] = {}
-"""The digest of each GLB as this session last wrote it. Undo takes back the scene's own record."""
+"""This has the digest of each GLB written since Blender started, because Undo reverts the scene's own record."""
 
 
 def attach(scene: Any, path: Path, data: bytes) -> None:
@@ -18,7 +18,10 @@ def attach(scene: Any, path: Path, data: bytes) -> None:
 
 
 def has_changed(scene: Any, path: Path) -> bool:
-    """A file that is gone has changed too. It may have been moved away so that it no longer hides a stage."""
+    """Returns whether the GLB has changed since the scene last used it.
+
+    A missing file counts as changed: the user may have moved it away so that it no longer hides a stage.
+    """
     stage = scene.meteor_stage
     if str(path) != stage.path:
         return path.exists()
@@ -28,7 +31,7 @@ def has_changed(scene: Any, path: Path) -> bool:
 
 
 def write(scene: Any, path: Path, data: bytes) -> None:
-    """The file is replaced whole or not at all. A build never looks at a file whose name begins with a dot."""
+    """Replaces the GLB whole or not at all. The temporary file's name begins with a dot, so builds ignore it."""
     aside = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -49,12 +52,12 @@ def write(scene: Any, path: Path, data: bytes) -> None:
 def note_place_of_blend(scene: Any, blend: str) -> None:
     stage = scene.meteor_stage
     stage.path_from_blend = ""
-    with suppress(ValueError):  # The two are on different drives.
+    with suppress(ValueError):  # The two files are on different drives.
         stage.path_from_blend = os.path.relpath(stage.path, os.path.dirname(blend)).replace(os.sep, "/")
 
 
 def follow_blend(scene: Any, blend: str) -> None:
-    """Where a folder was copied with both files in it, the copy of the .blend is saved to the copy of the GLB."""
+    """Makes a copied .blend save to the copied GLB, if a folder was copied with both files in it."""
     stage = scene.meteor_stage
     beside = os.path.normpath(os.path.join(os.path.dirname(blend), stage.path_from_blend))
     if stage.path_from_blend and os.path.isfile(beside):

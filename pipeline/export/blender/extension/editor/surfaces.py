@@ -1,4 +1,7 @@
-"""Blender's materials as a GLB's. The game has one image and one colour, so those are traced through the nodes."""
+"""This module turns Blender's materials into a GLB's.
+
+The game's materials have one image and one colour, which are found by tracing the nodes.
+"""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,7 +24,7 @@ class Surface:
     index: int
     uv_layer: str = ""
     mapping: Any = None
-    """The matrix of a Mapping node, if there is one."""
+    """This is the matrix of the Mapping node, if the material has such a node."""
 
 
 @dataclass
@@ -74,7 +77,7 @@ def _source(socket: Any) -> Any:
 
 
 def _colour_socket(socket: Any) -> Any:
-    """Returns the socket that gives a shader its colour. Each of Blender's shaders has that one first."""
+    """Returns the socket that gives a shader its colour. In each of Blender's shaders, that is the first input."""
     node = _source(socket)
     if not node or node.type == "BSDF_TRANSPARENT":
         return None
