@@ -1,1 +1,1 @@
-"""Stages, models, levels and collision as glTF 2.0."""
+"""This package writes stages, models, levels and collision as glTF 2.0."""

@@ -1,4 +1,4 @@
-"""glTF animations: models' clips, scrolling and flip-books. Godot loops those whose name ends in `-loop`."""
+"""This module writes clips, scrolling and flip-books as glTF animations. Godot loops those named `…-loop`."""
 
 from math import gcd, lcm
 
@@ -12,9 +12,9 @@ from pipeline.scene.arrays import Array
 from pipeline.scene.textures import TextureFiles
 
 Keys = tuple[int, int]
-"""The accessors of a track's times and values."""
+"""Keys are the accessors of a track's times and values."""
 _SPEED_STEPS = 10_000
-"""Scrolling speeds are kept to this many parts of a texture per second."""
+"""Scrolling speeds, in textures per second, are rounded to one part in this many."""
 _MOST_SHARED_FRAMES = 3600
 _MOST_SHARED_KEYS = 1_000_000
 
@@ -46,7 +46,7 @@ class _Animation:
 
 
 class KeyStore:
-    """Stores the keys of one animation, whose tracks mostly share their times."""
+    """This class stores the keys of one animation. Most tracks have the same times, which are stored once."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -62,7 +62,7 @@ class KeyStore:
 def add_clip(
     document: Document, name: str, tracks: list[tuple[Track, Keys]], targets: dict[int, int], extras: Json
 ) -> None:
-    """`targets` gives the document's node for each entry."""
+    """Adds a clip as an animation. `targets` gives the document's node for each entry."""
     if tracks:
         animation = _Animation(document, name, extras)
         for track, keys in tracks:
@@ -76,7 +76,7 @@ def add_timeline(
     copies: list[dict[int, int]],
     colours: dict[int, tuple[Array, Array]],
 ) -> None:
-    """One animation for all the copies of an effect. Each track lasts the whole turn, so that they loop together."""
+    """Adds one animation for all copies of an effect. Each track lasts the whole duration, so all loop together."""
 
     def whole_turn(times: Array, values: Array) -> tuple[Array, Array]:
         if np.float32(times[-1]) >= np.float32(timeline.duration):
@@ -96,7 +96,7 @@ def add_timeline(
 def add_texture_animations(document: Document, materials: Materials) -> None:
     if materials.scrolling:
         _add_scrolling(document, materials.scrolling)
-    # Flip-books share one clip where they all come round together soon enough.
+    # Flip-books share one clip if they all return to their first frames together soon enough.
     together = lcm(*(len(book.cells) for book in materials.flipping.values())) <= min(
         _MOST_SHARED_FRAMES, _MOST_SHARED_KEYS // max(len(materials.flipping), 1)
     )

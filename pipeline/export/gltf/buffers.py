@@ -1,4 +1,4 @@
-"""An asset's geometry as one run of bytes, which its own glTF and every level that places it point into."""
+"""An asset's geometry is one run of bytes. The asset's glTF and every level that places the asset point into it."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ _FLOAT, _SHORT = 5126, 5123
 
 
 class _Format(Struct, frozen=True):
-    """How glTF stores one of the scene's attributes."""
+    """A format says how glTF stores one of the scene's attributes."""
 
     semantic: str
     stride: int
@@ -33,11 +33,11 @@ _FORMATS = {
     "joints": _Format("JOINTS_0", 8, _SHORT, "VEC4"),
     "weights": _Format("WEIGHTS_0", 16, _FLOAT, "VEC4"),
 }
-"""In the order in which they are stored. The indices follow."""
+"""The attributes are stored in this order, and the indices follow them."""
 
 
 class Accessor(Struct, rename="camel", omit_defaults=True, gc=False):
-    """A level has thousands, and a Struct is made and written faster than a dict."""
+    """A level has thousands of accessors, and a Struct is made and written faster than a dict."""
 
     buffer_view: int
     byte_offset: int

@@ -1,4 +1,4 @@
-"""collision.gltf: what blocks a player, welded and cleaned. Godot makes a static body of a node named `…-colonly`."""
+"""collision.gltf has what blocks a player, welded and cleaned. Godot makes a static body of each `…-colonly` node."""
 
 from functools import cache
 
@@ -12,7 +12,7 @@ from pipeline.scene.welding import Welded, welded
 
 
 def write(document: Document, scene: Scene, scale: float) -> None:
-    """Each mesh of the stage is one node, and so is each prop, with all of its colliders as they stand."""
+    """Adds one node for each mesh of the stage, and one for each prop, which joins all of the prop's colliders."""
     nodes, of_model = [], cache(_joined)
     for instance in sorted(scene.root.instances, key=lambda instance: instance.collider is None):
         node, pose = instance.node, instance.node.pose
@@ -38,7 +38,7 @@ def _joined(model: Copy) -> Collider | None:
 
 
 def _add_meshes(document: Document, welded: Welded, names: list[str]) -> list[int | None]:
-    """Returns a mesh for each shape, or None where nothing is left of it."""
+    """Returns a mesh for each shape, or None for a shape that has no triangles left."""
     made: list[int | None] = [None] * len(names)
     if not len(welded.triangles):
         return made

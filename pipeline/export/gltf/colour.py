@@ -12,7 +12,7 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def factor(srgb: Sequence[float]) -> list[float]:
-    """Alpha, if there is one, stays as it is."""
+    """Converts an sRGB colour to a linear factor. Alpha, if the colour has it, is not converted."""
     return [*linear(np.array(srgb[:3])).round(6).tolist(), *(round(alpha, 6) for alpha in srgb[3:])]
 
 
@@ -20,19 +20,22 @@ _LINEAR_16 = (linear(np.arange(256) / 255) * 65535).round().astype(np.uint16)
 
 
 def attribute(colours: Array) -> Array:
-    """sRGB bytes as COLOR_0. It takes 16 bits, since 8 linear bits band in the dark."""
+    """Converts sRGB bytes to COLOR_0. The result has 16 bits, since 8 linear bits show bands in dark colours."""
     result: Array = _LINEAR_16.take(colours)
     result[:, 3] = colours[:, 3] * np.uint16(257)
     return result
 
 
 def baked(colours: Array, bake: Bake, textured: bool) -> Array:
-    """Vertex colours that go with a baked texture. Alpha blending uses vertex alpha, which these blends may ignore."""
+    """Returns the vertex colours for a baked texture.
+
+    The stand-in is alpha blended and so uses vertex alpha, which the game's own blend may ignore.
+    """
     return (_stand_ins(colours / 255, bake, textured) * 255).round().astype(np.uint8)
 
 
 def factors(colours: Array, bake: Bake, textured: bool) -> Array:
-    """(n, 4) sRGB colours of a material as values of baseColorFactor, which go with its baked texture."""
+    """Converts a material's (n, 4) sRGB colours to the values of baseColorFactor that go with its baked texture."""
     colours = _stand_ins(colours, bake, textured) if bake else colours
     rgb = linear(colours[:, :3]) * (bake not in ("shadow", "multiply"))
     return np.hstack([rgb, colours[:, 3:]]).round(6).clip(0, 1).astype(np.float32)

@@ -1,4 +1,4 @@
-"""A glTF file under construction: its lists, its own buffer, and the two ways to save it."""
+"""A document is a glTF file that is being built. It has its lists and its own buffer, and is saved as glTF or GLB."""
 
 import re
 from collections import defaultdict
@@ -31,7 +31,7 @@ _HINT_AT_THE_END = re.compile(rf'[-_.:@/"%]({_GODOT_HINTS})[\d\0- _.:@/"%]*$', r
 _HINT_ANYWHERE = re.compile(rf"\$(?={_GODOT_HINTS})", re.IGNORECASE)
 _LOOPS_BY_NAME = re.compile(r"^(?=loop|cycle)|(?:(?<=loop)|(?<=cycle))$", re.IGNORECASE)
 _SMALLEST_SCALE = 1e-6
-"""An importer that keeps a node as a matrix cannot find a rotation in one whose scale is 0."""
+"""No scale is exactly 0, since an importer that keeps a node as a matrix could not find the node's rotation."""
 
 
 class Document:
@@ -69,7 +69,7 @@ class Document:
         siblings.append(node)
 
     def append(self, data: bytes) -> tuple[int, int]:
-        """Put bytes in the document's own buffer. Returns that buffer's index and their offset."""
+        """Adds bytes to the document's own buffer. Returns the buffer's index and the offset of the bytes."""
         if self._own_buffer is None:
             self._own_buffer = self.add("buffers", {})
         offset = len(self._data)
@@ -82,7 +82,7 @@ class Document:
         return self.add("bufferViews", {"buffer": buffer, "byteOffset": offset, "byteLength": len(data), **keys})
 
     def accessor(self, array: Array, target: int | None = None, bounded: bool = False) -> int:
-        """Of (n,) or (n, k) values. Integers in a vertex attribute are fractions."""
+        """Adds an accessor for (n,) or (n, k) values. Integers in a vertex attribute are normalised."""
         columns = array.reshape(len(array), -1)
         accessor: Json = {
             "bufferView": self.view(array.tobytes(), **({"target": target} if target else {})),
@@ -113,11 +113,11 @@ class Document:
         return self._once(texture, "textures", path, wrap)
 
     def texture_reference(self, path: str, wrap: str = "repeat") -> Json:
-        """For `extras`, where an importer resolves no index: with the URI too, if there is a file."""
+        """Returns a texture's index for `extras`. Importers resolve no index there, so a file's URI is given too."""
         return {"index": self.texture(path, wrap)} | ({} if self._embed else {"uri": uri(path, self.path)})
 
     def file_reference(self, path: str) -> Json:
-        """For `extras`: a file's URI, or in a pack the buffer view that holds it."""
+        """Returns a file's URI for `extras`. In a pack, it returns the buffer view that holds the file."""
         if self._embed is None:
             return {"uri": uri(path, self.path)}
         if ("file", path) not in self._shared:
@@ -125,13 +125,13 @@ class Document:
         return {"buffer_view": self._shared["file", path]}
 
     def shared_data(self, file: SharedFile) -> tuple[int, int]:
-        """Returns the buffer and offset of another file's bytes. A pack takes those bytes in."""
+        """Returns the buffer and offset of another file's bytes. A pack copies the bytes into its own buffer."""
         if self._embed:
             return self.append(self._embed(file.path))
         return self.add("buffers", self._buffer_in(file)), 0
 
     def _buffer_in(self, file: SharedFile) -> Json:
-        # Godot imports a glTF again only if the .gltf itself has changed, so that must change with each buffer.
+        # Godot imports a glTF again only if the .gltf itself has changed, so the .gltf holds each buffer's digest.
         return {"uri": uri(file.path, self.path), "byteLength": file.size, "extras": {"digest": file.digest}}
 
     def as_gltf(self, name: str) -> dict[str, bytes]:
@@ -171,5 +171,5 @@ def inert(name: str) -> str:
 
 
 def inert_clip(name: str) -> str:
-    """Only our own ending, -loop, may make Godot loop a clip."""
+    """Returns a clip's name in a form that Godot loops only if it has our own ending, -loop."""
     return name if name.endswith("-loop") else _LOOPS_BY_NAME.sub("#", inert(name))

@@ -1,4 +1,4 @@
-"""glTF materials. Each looks right with no plug-in, and says in `extras` what the game really does."""
+"""Each glTF material looks right with no plug-in, and says in `extras` what the game really does."""
 
 from collections.abc import Iterable
 
@@ -18,14 +18,14 @@ _MIRROR_ROUGHNESS = 0.05
 
 
 class Materials:
-    """Adds each distinct material to a document once."""
+    """This class adds each distinct material to a document once."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._indices: dict[object, int] = {}
         self.scrolling: dict[int, Scroll] = {}
         self.colouring: dict[int, tuple[Array, Array]] = {}
-        """The times and values of each baseColorFactor that changes."""
+        """This has the times and values of each baseColorFactor that changes, by the material's index."""
         self.flipping: dict[int, TextureFiles] = {}
 
     def index(self, surface: Surface, scroll: Scroll | None, mirror: Mirror | None) -> int:

@@ -1,4 +1,4 @@
-"""glTF meshes: an asset's primitives with the materials that one document gives them."""
+"""A glTF mesh has an asset's primitives, with the materials that one document gives them."""
 
 from functools import cached_property
 
@@ -21,7 +21,7 @@ _GODOT_MOST_PRIMITIVES = 256
 
 
 class Meshes:
-    """Adds the meshes of one asset to a document, each once however often it is placed."""
+    """This class adds the meshes of one asset to a document. Each mesh is added once, however often it is placed."""
 
     def __init__(self, document: Document, materials: Materials, asset: Asset, shared: SharedFile | None) -> None:
         self._document, self._materials, self._asset, self._shared = document, materials, asset, shared
@@ -33,7 +33,7 @@ class Meshes:
         return GeometryViews(self._document, self._asset.geometry, self._shared)
 
     def drawn(self, name: str, mesh: Mesh) -> list[int]:
-        """Returns one mesh, unless there are more primitives than Godot keeps."""
+        """Returns the indices of the glTF meshes. There is only one, unless Godot could not keep so many primitives."""
         key = (mesh.primitives[0].first_vertex, mesh.look.scroll, mesh.mirror)
         if key not in self._meshes:
             made = [self._primitive(mesh, primitive) for primitive in mesh.primitives]
@@ -42,7 +42,7 @@ class Meshes:
         return self._meshes[key]
 
     def material(self, key: SurfaceKey, scroll: Scroll | None = None, mirror: Mirror | None = None) -> int:
-        # Kept by key, since comparing whole surfaces takes as long as their flip-books are.
+        # The index is cached by key, since comparing whole surfaces is slow when their flip-books are long.
         if (index := self._indices.get((key, scroll, mirror))) is None:
             index = self._indices[key, scroll, mirror] = self._materials.index(
                 self._asset.surfaces[key], scroll, mirror
@@ -54,7 +54,7 @@ class Meshes:
         return list(dict.fromkeys(self._indices.values()))
 
     def whole(self, node: Node) -> int:
-        """Returns every face of a node, drawn or not, without materials: the shape of its collider."""
+        """Adds the mesh of a node's collider, which has every face, drawn or not, and no materials."""
         made = map(self.views.accessors, node.primitives)
         return self._add(
             node.name, [{"attributes": {"POSITION": m.attributes["POSITION"]}, "indices": m.indices} for m in made]
@@ -74,7 +74,7 @@ class Meshes:
             stand_in = self._document.accessor(colour.attribute(baked), VERTICES)
             attributes = attributes | {"COLOR_0": stand_in, "COLOR_1": attributes["COLOR_0"]}
         if texture and texture.atlas:
-            # Moved into the first cell, so that a consumer with no extension at all shows the first frame.
+            # The UVs move into the first cell, so that a reader with no extensions shows the first frame.
             uvs = (geometry.uvs[primitive.vertices] - primitive.tile + MARGIN) * Grid(texture.cell_count).frame_size
             in_cell = self._document.accessor(uvs.astype(np.float32), VERTICES)
             attributes = attributes | {"TEXCOORD_0": in_cell, "TEXCOORD_1": attributes["TEXCOORD_0"]}

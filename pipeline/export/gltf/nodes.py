@@ -1,4 +1,4 @@
-"""glTF nodes: a scene's own, and those of the models and effects that they place."""
+"""This module writes the glTF nodes of a scene, and of the models and effects that the scene places."""
 
 from collections.abc import Mapping
 from functools import cache, partial
@@ -20,7 +20,7 @@ from pipeline.scene.physics import NO_PHYSICS
 from pipeline.scene.tree import Copy, Instance, Scene
 
 Targets = dict[int, int]
-"""The document's node for each entry of an asset."""
+"""Targets give the document's node for each entry of an asset."""
 
 
 def _is_needed(part: Instance) -> bool:
@@ -86,7 +86,7 @@ class NodeWriter:
         )
 
     def finish(self) -> None:
-        """Adds the animations of all that moves by itself."""
+        """Adds the animations of everything that moves by itself: textures, models and effects."""
         animation.add_texture_animations(self._document, self._materials)
         for model, clips, targets in self._moving:
             self.add_clips(model, clips, targets)
@@ -94,7 +94,7 @@ class NodeWriter:
             self.add_timeline(effect.asset, f"effect-{effect.asset.name}-loop", copies)
 
     def link(self, copy: Copy, targets: Targets, top: int | None = None) -> None:
-        """Puts each node under its parent, and those that have none under `top`, or else in the scene."""
+        """Puts each node under its parent. A node with no parent goes under `top`, or else in the scene."""
         for node in copy.nodes:
             self._document.attach(targets[node.entry], top if node.parent is None else targets[node.parent])
 

@@ -1,4 +1,4 @@
-"""The buffers that several glTFs point into. Planning uses this module, so it imports no numpy."""
+"""Several glTFs point into these buffers. Planning uses this module, so it imports no numpy."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ class SharedFile(Struct):
 
 
 class FrameLayout(Struct):
-    """All the frames of one node's rotation lie together, node after node. The positions follow in the same way."""
+    """The rotations of all frames are stored together for each node in turn. The positions follow in the same way."""
 
     frames: int
     fps: float
@@ -20,7 +20,7 @@ class FrameLayout(Struct):
     translated: list[int]
 
     def tracks(self) -> list[tuple[int, Literal["rotation", "translation"], int, int]]:
-        """Each one's entry, property, offset in bytes, and number of floats in a key."""
+        """Returns each track's entry, its property, its offset in bytes, and the number of floats in a key."""
         rotations = self.frames * 16 * len(self.rotated)
         return [
             *((entry, "rotation", self.frames * 16 * n, 4) for n, entry in enumerate(self.rotated)),
@@ -29,7 +29,7 @@ class FrameLayout(Struct):
 
 
 class SharedFrames(Struct):
-    """The file of frames that all fighters point into."""
+    """All fighters point into this one file of frames."""
 
     file: SharedFile
     layout: FrameLayout

@@ -1,4 +1,4 @@
-"""A fighter's skin and clips. A clip's keys are a range of the frames, which are stored only once."""
+"""This module writes a fighter's skin and clips. A clip's keys are a range of frames that are stored only once."""
 
 import numpy as np
 from msgspec import Struct
@@ -101,7 +101,11 @@ class _Frames:
 
 
 def _rising(times: Array) -> Array:
-    """Late in a very slow clip, two fast frames may round to one time. Positive floats sort as their bits do."""
+    """Returns the times with each later than the one before.
+
+    Late in a very slow clip, two fast frames may round to the same time. Positive floats sort as their bits do, so the
+    work is done on integers.
+    """
     steps = np.arange(len(times), dtype=np.int32)
     result: Array = (np.maximum.accumulate(times.view(np.int32) - steps) + steps).view(np.float32)
     return result

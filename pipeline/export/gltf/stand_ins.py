@@ -1,4 +1,4 @@
-"""Which stand-in core glTF needs for a material. Planning uses this module, so it imports no numpy."""
+"""This module chooses the stand-in that core glTF needs for a material. Planning uses it, so it imports no numpy."""
 
 from pipeline.export.textures.variants import Bake, Variant
 from pipeline.scene.materials import Material

@@ -1,4 +1,4 @@
-"""Assets and levels as glTF documents."""
+"""This module writes assets and levels as glTF documents."""
 
 from collections.abc import Mapping
 
@@ -48,7 +48,7 @@ def _own_extras(writer: NodeWriter, asset: Asset, node: Node) -> Json:
 
 
 def write_level(document: Document, scene: Scene, buffers: Mapping[str, SharedFile]) -> None:
-    """`scene` is in one mode. `buffers` has, by `Asset.key`, the assets whose geometry is shared and not copied."""
+    """Writes a scene that is in one mode. `buffers` has, by `Asset.key`, the geometry that is shared and not copied."""
     writer, targets = NodeWriter(document, scene, buffers), {}
     root = scene.root.keeping([it for it in scene.root.instances if it.node.role != "static" or it.mesh])
     for instance in root.instances:
