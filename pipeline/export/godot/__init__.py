@@ -1,1 +1,4 @@
-"""Scenes as Godot's own resources. Nodes and materials are text. Meshes, shapes and clips are binary, for speed."""
+"""This package writes Godot's own resources.
+
+Nodes and materials are text. Meshes, shapes and clips are binary, for speed.
+"""

@@ -1,4 +1,4 @@
-"""The scene of a model or an effect. A level has one for each different copy that it places."""
+"""This module writes the scenes of models and effects. A level has a scene for each different copy that it places."""
 
 import numpy as np
 from msgspec import Struct
@@ -19,7 +19,7 @@ from pipeline.scene.tree import Copy, Instance
 
 _MOST_CONTACTS = 4
 _FULL_VOLUME = 4
-"""Within this many heights of the eye, a sound is at its full volume."""
+"""A sound is at its full volume within this many eye heights."""
 
 
 class AssetScene(Struct):
@@ -56,7 +56,7 @@ class AssetScenes:
         return root
 
     def _as_ball(self, root: Node, part: Instance, player: Player, materials: Materials) -> Node:
-        """The body is the scene's root, as a game expects of its player."""
+        """Makes the scene's root a ball's body, since a game expects its player's body to be the root."""
         assert part.node.physics.body
         self._parts.with_mesh(physics.make_body(root, part.node.physics.body), part, materials)
         set_extras(root, {"name": part.node.name} | physics_extras(part))

@@ -1,4 +1,4 @@
-"""A .res file, which holds one resource. It refers to no other, since Godot misreads relative paths in this form."""
+"""A .res file holds one resource. It refers to no other file, since Godot misreads relative paths in this format."""
 
 import struct
 
@@ -9,9 +9,9 @@ from pipeline.export.godot.values import NodePath, Numbers, Resource
 _BOOL, _FLOAT, _STRING, _AABB, _NODE_PATH, _DICTIONARY, _ARRAY, _BYTES = 2, 4, 5, 15, 22, 26, 30, 31
 _FLOATS, _VECTORS, _INTEGER = 33, 35, 40
 _INLINE = 0x80000000
-"""A name with this bit in its length follows in place, and is not in the file's table of names."""
+"""If a name's length has this bit set, the name follows at once, and is not in the file's table of names."""
 _VERSIONS = 4, 4, 6
-"""Godot's major and minor version, and the format's."""
+"""These are Godot's major and minor versions, and the version of the format."""
 _NAMED_IDS_AND_UIDS, _NO_UID = 3, -1
 
 
@@ -20,7 +20,7 @@ def binary_file(resource: Resource) -> bytes:
     header = (
         b"RSRC" + struct.pack("<5I", 0, 0, *_VERSIONS) + kind + struct.pack("<QIq44x", 0, _NAMED_IDS_AND_UIDS, _NO_UID)
     )
-    header += struct.pack("<3I", 0, 0, 1) + _string("local://0")  # The counts of names, other files and own resources.
+    header += struct.pack("<3I", 0, 0, 1) + _string("local://0")  # It counts names, other files and own resources.
     body = (part for name, value in properties.items() for part in (_string(name, _INLINE), _value(value)))
     return b"".join(
         [header, struct.pack("<Q", len(header) + 8), kind, struct.pack("<I", len(properties)), *body, b"RSRC"]

@@ -1,4 +1,4 @@
-"""Animations, and the player that holds them."""
+"""This module writes animations, and the AnimationPlayer that holds them."""
 
 from collections.abc import Iterable, Mapping
 
@@ -19,7 +19,7 @@ def of_tracks(tracks: Iterable[Track], paths: Mapping[int, str]) -> list[Channel
 
 
 def _keys(track: Track) -> object:
-    """Each key is its time, its easing, and its value."""
+    """Returns a track's keys as one flat array. Each key has its time, its easing and its value."""
     rows = np.ones((len(track.times), 2 + track.values.shape[1]), np.float32)
     rows[:, 0], rows[:, 2:] = track.times, track.values
     if track.property == "scale":
@@ -33,7 +33,7 @@ def visibility(path: str, is_shown: bool) -> Channel:
 
 
 def animation(name: str, channels: list[Channel], length: float, loops: bool) -> Resource:
-    """After its last key a track holds its value, and does not move back towards its first."""
+    """Returns an Animation whose tracks hold their last values, and do not move back towards their first."""
     tracks = {
         f"tracks/{number}/{key}": value
         for number, channel in enumerate(channels)

@@ -1,4 +1,4 @@
-"""A fighter's scene: its skeleton with the mesh and the sockets, and all of its takes."""
+"""A fighter's scene has the skeleton with its mesh and sockets, and all of the fighter's takes."""
 
 from collections.abc import Sequence
 
@@ -56,7 +56,7 @@ def fighter_tree(parts: Parts, fighter: Copy, takes: Sequence[Take]) -> Node:
 
 
 def _sockets(fighter: Copy, joints: list[int]) -> list[int]:
-    """A socket is a joint that moves no vertex."""
+    """Returns the sockets, which are the joints that move no vertex or that hold a model."""
     attributes = fighter.asset.geometry.attributes
     moving = set(attributes["joints"][attributes["weights"] > 0].tolist())
     holding = {instance.node.entry for instance in fighter.instances if instance.model}

@@ -1,4 +1,7 @@
-"""A level's scene. Its placements are in a scene for each set of modes and each sector, which a script makes anew."""
+"""This module writes a level's scene.
+
+The placements are in a separate scene for each set of modes and for each sector, so that a script can make them again.
+"""
 
 import numpy as np
 

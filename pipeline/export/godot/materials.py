@@ -1,4 +1,4 @@
-"""The shader and the values that draw a surface as the game does."""
+"""This module chooses the shader and the values that draw a surface as the game does."""
 
 import posixpath
 
@@ -15,17 +15,17 @@ from pipeline.scene.textures import Surface
 _ONE = 1, 0, 0, 0
 _FACTORS = {"zero": (0, 0, 0, 0), "one": _ONE, "src-color": (0, 1, 0, 0), "src-alpha": (0, 0, 1, 0)}
 _FACTORS |= {"dst-color": (0, 0, 0, 1), "dst-alpha": _ONE}
-"""The weights that the shader gives to 1, the source's colour and alpha, and the destination's colour."""
+"""A factor is four weights: for 1, for the source's colour, for the source's alpha and for the destination's colour."""
 
 
 class Materials:
-    """The materials of one scene file."""
+    """This class makes the materials of one scene file, each only once."""
 
     def __init__(self, output: Output, sun: Sun | None) -> None:
         self._output, self._sun = output, sun
         self._made: dict[object, Resource] = {}
         self.timed: list[Resource] = []
-        """The materials that change with the time."""
+        """These materials change with time."""
 
     def of(self, surface: Surface, look: Look, mirror: Mirror | None = None, of_particles: bool = False) -> Resource:
         if (key := (surface, look, mirror, of_particles)) not in self._made:

@@ -1,4 +1,4 @@
-"""Meshes and collision shapes, in Godot's own layout."""
+"""This module writes meshes and collision shapes in Godot's own layout."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _NO_BOX = (0, 0, 0), (-1, -1, -1)
 
 
 def array_mesh(mesh: Mesh, name: str) -> Resource:
-    """The mesh has no materials, since its node gives it those."""
+    """Returns an ArrayMesh without materials. The node that shows the mesh sets the materials."""
     return Resource(
         "ArrayMesh", {"_surfaces": [_surface(mesh, primitive) for primitive in mesh.primitives]}, f"mesh {name}"
     )

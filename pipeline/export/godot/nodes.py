@@ -1,4 +1,4 @@
-"""A tree of nodes, as it is being built."""
+"""This module holds a tree of Godot nodes while the tree is being built."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from pipeline.scene.nodes import Pose
 _NOT_IN_A_NAME = re.compile(r'[.:@/"%\x00-\x1f]')
 _AT_REST = Pose()
 SMALLEST_SCALE = 1e-4
-"""Godot keeps a matrix, in which a scale of 0 would destroy the rotation."""
+"""No scale is smaller than this. Godot keeps a matrix, in which a scale of 0 would destroy the rotation."""
 
 
 class Node:
@@ -34,7 +34,7 @@ class Node:
         return child
 
     def inside(self, path: str) -> "Node":
-        """Returns a node of the scene that this node is an instance of, so that its properties can be changed."""
+        """Returns a node inside the scene that this node is an instance of, so that its properties can be changed."""
         self.children.append(child := Node(path.rpartition("/")[2], None))
         child.path = f"{self.path}/{path}"
         return child

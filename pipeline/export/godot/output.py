@@ -1,4 +1,4 @@
-"""The files of one scene. Its own parts are in a folder of its name, and what scenes share is in godot/shared/."""
+"""An output is the files of one scene. Its own parts are in a folder of its name, and shared files in godot/shared/."""
 
 import re
 from collections.abc import Collection
@@ -23,7 +23,7 @@ mipmaps/generate=true
 process/fix_alpha_border=false
 detect_3d/compress_to=0
 """
-"""Without an importer's name, Godot lays the project's own defaults over these, such as its compression."""
+"""These settings name no importer, so Godot adds the project's own defaults on top, such as its compression."""
 
 
 class Output:
@@ -35,14 +35,14 @@ class Output:
         self._included: dict[File, None] = {}
 
     def add_main_scene(self, root: Node) -> None:
-        # An export finds what scripts and shaders include only if a scene names it.
+        # Godot's export finds the files that scripts and shaders include only if a scene names them.
         root.properties["metadata/_included"] = [*self._included, File("ShaderInclude", _SURFACE)]
         self.files[_SURFACE] = _source("surface.gdshaderinc")
         path = f"{self._stem}.tscn"
         self.files[path] = scene_file(root, path, self._uid, self._add_resource)
 
     def add_part(self, root: Node, name: str) -> File:
-        """Adds a scene that the main one refers to."""
+        """Adds a scene that the main scene refers to."""
         path = self._path_for(name, ".tscn")
         self.files[path] = scene_file(root, path, None, self._add_resource)
         return File("PackedScene", path)
@@ -87,4 +87,4 @@ class Output:
 
 @cache
 def _source(name: str) -> bytes:
-    return (resources.files(__package__) / name).read_text("utf-8").encode()  # As text, since git may change line ends.
+    return (resources.files(__package__) / name).read_text("utf-8").encode()  # Git may have changed the line ends.

@@ -1,4 +1,4 @@
-"""The scene's particle systems as CPUParticles3D nodes, which need no shader of their own to be compiled."""
+"""Particle systems become CPUParticles3D nodes, for which Godot compiles no extra shader."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -15,7 +15,10 @@ _NO_SHADOWS = 0
 
 
 def add_system(root: Node, system: Particles, material: Resource) -> Node:
-    """Godot gives birth again only after the longest life, so a steady system needs more particles for its rate."""
+    """Adds a particle system.
+
+    Godot reuses a particle only after the longest lifetime, so a steady system needs more particles to keep its rate.
+    """
     (shortest, longest), is_steady = system.life, system.window is None
     properties = {
         "cast_shadow": _NO_SHADOWS,
@@ -50,7 +53,7 @@ def _between(name: str, ends: Sequence[float]) -> dict[str, float]:
 
 
 def _curve(keys: Curve) -> Resource:
-    """Each key has the slopes of the straight lines on its two sides."""
+    """Returns a Curve of straight lines. Each key has the slopes of the lines on its two sides."""
     slopes = [0.0, *((y - b) / (x - a) for (a, b), (x, y) in pairwise(keys)), 0.0]
     data = [part for key, sides in zip(keys, pairwise(slopes), strict=True) for part in (key, *sides, _LINEAR, _LINEAR)]
     return Resource("Curve", {"max_value": float(max(1, *(factor for _, factor in keys))), "_data": data})

@@ -1,4 +1,4 @@
-"""The nodes that any object can have: its mesh, its body and its areas."""
+"""This module adds the nodes that any object can have: its mesh, its body and its areas."""
 
 import json
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ EXTRAS = "metadata/extras"
 
 
 class Parts:
-    """The meshes and shapes of one output. Each is made once, however many nodes have it."""
+    """This class makes the meshes and shapes of one output. Each is made once, however many nodes use it."""
 
     def __init__(self, output: Output, scale: float, eye_height: float, sun: Sun | None) -> None:
         self.output, self._scale, self.eye_height, self.sun = output, scale, eye_height, sun
@@ -62,7 +62,7 @@ class Parts:
         return node
 
     def prepare_shapes(self, instances: Iterable[Instance]) -> None:
-        """Many colliders are welded much faster together than one by one."""
+        """Makes the shapes of the instances' colliders. Welding them together is much faster than one by one."""
         new = {
             _key(it.collider): it.collider for it in instances if it.collider and _key(it.collider) not in self._shapes
         }
@@ -94,7 +94,7 @@ def _key(collider: Collider) -> tuple[str, str]:
 
 
 def add_area(parent: Node, name: str, box: Box, pose: Pose, extras: Json) -> Node:
-    """Physics engines cannot scale a shape unevenly, so the box takes the pose's scale."""
+    """Adds an area with a box. Physics engines cannot scale a shape unevenly, so the box takes the pose's scale."""
     area = parent.add(name, "Area3D", Pose(pose.position, pose.rotation))
     physics.add_box(area, box, pose.scale)
     set_extras(area, extras | {"bounds": box})
@@ -102,11 +102,11 @@ def add_area(parent: Node, name: str, box: Box, pose: Pose, extras: Json) -> Nod
 
 
 def physics_extras(instance: Instance) -> Json:
-    """The hulls are left out, since they are there as shapes."""
+    """Returns the extras for an instance's physics. The hulls are left out, since the scene has them as shapes."""
     extras = of_physics(instance.node.physics)
     return extras | ({"body": replace(body, hulls=[])} if (body := instance.node.physics.body) else {})
 
 
 def set_extras(node: Node, extras: Json) -> None:
-    """Every number is a float, as it is in the extras of a glTF that Godot imports."""
+    """Sets a node's extras. Every number is a float, as in the extras of a glTF that Godot imports."""
     node.properties[EXTRAS] = json.loads(msgspec.json.encode(extras), parse_int=float)

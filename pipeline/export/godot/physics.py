@@ -1,4 +1,4 @@
-"""Bodies, joints and sensors as Godot's own nodes. mechanism.gd does what those nodes cannot do."""
+"""Bodies, joints and sensors become Godot's own nodes. mechanism.gd does what those nodes cannot do."""
 
 import math
 
@@ -12,17 +12,20 @@ from pipeline.scene.nodes import Box, Pose
 from pipeline.scene.physics import Body, Joint, Physics, Sensor, Solid
 
 _FLOOR_FRICTION, _FLOOR_BOUNCE = 0.7, 0.3
-"""Godot takes the smaller friction and the sum of the bounces. With these factors, that is the product on a floor."""
+"""Godot takes the smaller friction and the sum of the bounces.
+
+On a floor, these factors make that equal the product.
+"""
 _USUAL_GRAVITY = 9.8
 _USUAL_LAYER, _STOPPER_LAYER = 1, 2
 _CUSTOM = _REPLACE = 1
 _THINNEST, _ANY_HEIGHT = 0.01, 2000.0
-"""In metres. Physics engines need some depth in a box."""
+"""These sizes are in metres. Physics engines need a box to have some depth."""
 _X_TO_Z = np.array([0, -math.sqrt(0.5), 0, math.sqrt(0.5)])
 
 
 def add_node(parent: Node, label: str, pose: Pose, physics: Physics, is_waiting: bool) -> Node | None:
-    """Returns None for a node that needs no special class."""
+    """Adds the node of a body, a sensor or a joint. Returns None if the node needs no special class."""
     if body := physics.body:
         return make_body(parent.add(label, "StaticBody3D", pose), body, is_waiting)
     if sensor := physics.sensor:
@@ -59,7 +62,7 @@ def make_body(node: Node, body: Body, is_waiting: bool = False) -> Node:
 
 
 def make_solid(node: Node, solid: Solid, bounce: float = 0, is_rough: bool = False) -> None:
-    """What does not stop the player is on a layer that only the mechanisms' parts look at."""
+    """Sets a body's friction, bounce and layer. A body that does not stop the player stops only mechanisms' parts."""
     values = {"friction": round(float(solid.friction), 6), "rough": is_rough, "bounce": round(float(bounce), 6)}
     node.properties["physics_material_override"] = Resource("PhysicsMaterial", dict(values))
     node.properties |= {} if solid.stops_player else {"collision_layer": _STOPPER_LAYER, "collision_mask": 0}
@@ -67,7 +70,7 @@ def make_solid(node: Node, solid: Solid, bounce: float = 0, is_rough: bool = Fal
 
 
 def _add_joint(parent: Node, label: str, pose: Pose, joint: Joint) -> Node:
-    low, high = map(float, joint.limits or (1, -1))  # A lower limit above the upper one means none.
+    low, high = map(float, joint.limits or (1, -1))  # A lower limit above the upper one means no limit.
     if joint.kind == "slider":
         pose = Pose(pose.position, transforms.quaternion(transforms.composed(np.array(pose.rotation), _X_TO_Z)))
         limits = {"linear_limit/lower_distance": low, "linear_limit/upper_distance": high}
@@ -79,7 +82,7 @@ def _add_joint(parent: Node, label: str, pose: Pose, joint: Joint) -> Node:
 
 
 def connect(node: Node, joint: Joint, nodes: dict[int, Node]) -> None:
-    """A joint is beside its bodies. Without a first body, it holds to the world."""
+    """Connects a joint to its bodies, which are its siblings. A joint without a first body is fixed to the world."""
     for key, entry in (("node_a", joint.other), ("node_b", joint.body)):
         node.properties |= {} if entry is None or joint.spring else {key: NodePath(f"../{nodes[entry].name}")}
 

@@ -1,4 +1,4 @@
-"""What planning tells the writer about a scene's surroundings in the build directory."""
+"""A place is what planning tells the writer about the other files in the build directory."""
 
 import re
 from contextlib import suppress
@@ -14,9 +14,9 @@ _UID = re.compile(rb'\[gd_scene [^\]]*uid="(uid://[a-z0-9]+)"')
 class Place(Struct):
     stem: str
     uid: str | None = None
-    """The editor gives a scene a UID as it saves it, and the user's scenes then refer to that."""
+    """Godot's editor gives a scene a UID when it saves the scene. The user's scenes then refer to that UID."""
     twins: dict[str, str] = {}
-    """Each image that has the same bytes as an earlier one, with that one. Only the earlier one is loaded."""
+    """This maps each image to an earlier image with the same bytes, if any. Only the earlier image is loaded."""
 
 
 def place_of(build: str, stem: str, images: dict[str, Source]) -> Place:

@@ -1,4 +1,4 @@
-"""The nodes of a level's props, spawns, effects and markers."""
+"""This module adds the nodes of a level's props, spawns, effects and markers."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Placements:
         self._spares = {effect.asset.name: effect for effect in scene.spare_effects}
 
     def add(self, group: Node, instance: Instance, pose: Pose) -> None:
-        """A prop that is inactive is whole, so that setting its `active` is enough."""
+        """Adds a placement. An inactive prop has all of its nodes, so that setting `active` is enough to show it."""
         label, extras, is_spawn = instance.node.label, extras_of(self._scene, instance), instance.node.role == "spawn"
         placed = group.add(label, "Marker3D" if is_spawn else "Node3D", pose)
         placed.groups = ["spawns"] * is_spawn
@@ -45,13 +45,13 @@ class Placements:
         if instance.state:
             placed.properties |= {"script": self._output.script("prop"), **self._as_prop(instance)}
             placed.groups += ["breakables"] * bool(instance.breaks)
-        if instance.effect:  # A prop's effect is beside it, since that plays even while the prop is inactive.
+        if instance.effect:  # A prop's effect is its sibling, since the effect plays even while the prop is inactive.
             holder = group.add(f"{label} effect", "Node3D", pose) if instance.state else placed
             set_extras(holder, extras)
             self._place(holder, "Effect", instance.effect, extras)
 
     def _place(self, parent: Node, name: str, copy: Copy, extras: Json) -> None:
-        """The bodies, areas and sounds inside the copy say which placement they belong to."""
+        """Adds a copy's scene. The extras of its bodies, areas and sounds say which placement they belong to."""
         scene = self._scenes.placed(copy)
         added, own = parent.add(name, scene.file), identity_in(extras)
         for node in (node for node in scene.root.walk() if node.kind in _WITH_EXTRAS):

@@ -1,4 +1,4 @@
-"""Which sound files Godot can import. A scene that refers to any other does not open."""
+"""This module finds the sound files that Godot cannot import. A scene that refers to such a file does not open."""
 
 from pipeline.findings import Finding
 from pipeline.phrases import phrase

@@ -1,4 +1,4 @@
-"""A level's sky, sun and music."""
+"""This module adds a level's sky, sun and music."""
 
 import numpy as np
 
@@ -12,13 +12,16 @@ _HALF_VOLUME = -6.0
 _COLOUR, _SKY = 1, 2
 """These are values of Environment.BGMode."""
 _SMALLEST_RADIANCE = 0
-"""The level itself takes no light from the sky."""
+"""The smallest size is enough, since the level takes no light from the sky."""
 _QUARTER_TURN = 0, np.pi / 2, 0
 """Godot has +Z in the middle of a panorama, and we have +X."""
 
 
 def add(root: Node, output: Output, sun: Sun | None, panorama: str | None, music: str | None) -> None:
-    """Without an environment, the editor would show the level through its own tone mapping and glow."""
+    """Adds the environment, the sun and the music.
+
+    Without an environment, the editor would show the level with its own tone mapping and glow.
+    """
     environment: dict[str, object] = {"background_mode": _COLOUR}
     if panorama:
         picture = Resource("PanoramaSkyMaterial", {"panorama": output.texture(panorama)})

@@ -1,4 +1,4 @@
-"""Godot's text form of a scene: a .tscn file."""
+"""This module writes a .tscn file, which is Godot's text form of a scene."""
 
 import json
 import posixpath
@@ -11,7 +11,10 @@ from pipeline.export.godot.values import File, NodePath, Numbers, Resource
 
 
 def scene_file(root: Node, path: str, uid: str | None, as_file: Callable[[Resource], File]) -> bytes:
-    """Every path is relative, so the files may lie anywhere in a project. `as_file` writes large resources."""
+    """Returns a .tscn whose paths are relative, so it may be anywhere in a project.
+
+    `as_file` writes large resources.
+    """
     writer, sections = _Writer(path, as_file), []
     for node in root.walk():
         heading = f"node name={_quoted(node.name)}" + f' type="{node.kind}"' * isinstance(node.kind, str)
@@ -61,7 +64,7 @@ class _Writer:
         elif value.bulk_name:
             self._references[value] = self._add(self._as_file(value))
         else:
-            body = self.section("", value.properties).removeprefix("[]")  # What it refers to comes before it.
+            body = self.section("", value.properties).removeprefix("[]")  # Its own resources are written first.
             self.resources.append(f'[sub_resource type="{value.kind}" id="{len(self.resources) + 1}"]{body}')
             self._references[value] = f'SubResource("{len(self.resources)}")'
         return self._references[value]

@@ -1,4 +1,7 @@
-"""The values that a Godot resource can hold, beside Python's own. A tuple is a vector, and an array is a packed one."""
+"""A Godot resource can hold these values as well as Python's own.
+
+A tuple is a vector, and an array is a packed array.
+"""
 
 from msgspec import Struct
 
@@ -7,7 +10,7 @@ from pipeline.scene.nodes import Box
 
 
 class Numbers(Struct):
-    """A value that is a row of numbers, such as a Color or a Transform3D."""
+    """This value is a row of numbers, such as a Color or a Transform3D."""
 
     kind: str
     values: list[float]
@@ -18,7 +21,7 @@ class NodePath(Struct):
 
 
 class File(Struct, frozen=True):
-    """Another file, by its path in the build directory."""
+    """This value refers to another file by its path in the build directory."""
 
     kind: str
     path: str
@@ -28,7 +31,7 @@ class Resource(Struct, eq=False):
     kind: str
     properties: dict[str, object] = {}
     bulk_name: str = ""
-    """A resource with this name is too large for text. A text scene refers to it as a binary file of that name."""
+    """Only a resource that is too large for text has this name. A text scene refers to a binary file of that name."""
 
 
 def transform(matrix: Array) -> Numbers:
