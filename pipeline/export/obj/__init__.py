@@ -1,1 +1,1 @@
-"""Wavefront OBJ, for versions of 3ds Max that cannot read glTF."""
+"""This package writes Wavefront OBJ, for versions of 3ds Max that cannot read glTF."""

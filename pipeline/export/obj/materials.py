@@ -1,6 +1,6 @@
-"""The MTL of an OBJ, with its images.
+"""This module writes the MTL of an OBJ, with its images.
 
-trimesh's own MTL has no opacity, and it encodes every JPEG again.
+trimesh's own MTL has no opacity, and trimesh encodes every JPEG again.
 """
 
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class MaterialLibrary:
             name, data = self._file_names.claim(path.rpartition("/")[2]), self._read(path)
             self._maps[path], self.images[name] = [f"map_Kd {name}"], data
             if path.endswith(".png") and (image := images.decode(data, path)).mode == "RGBA":
-                # 3ds Max takes opacity from an image's brightness, and Blender from its alpha. This has both.
+                # 3ds Max takes opacity from an image's brightness, and Blender from its alpha. The mask has both.
                 mask = self._file_names.claim(f"{name.removesuffix('.png')}.opacity.png")
                 self.images[mask] = images.png(Image.merge("LA", [image.getchannel("A")] * 2))
                 self._maps[path].append(f"map_d {mask}")

@@ -1,4 +1,4 @@
-"""Names that every reader of OBJ accepts."""
+"""This module makes names that every reader of OBJ accepts."""
 
 import re
 
@@ -6,7 +6,7 @@ _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_.-]")
 
 
 class PlainNames:
-    """OBJ has no quoting and no encoding, and Windows ignores case. So names are ASCII words."""
+    """Names are ASCII words that differ in more than case. OBJ has no quoting or encoding, and Windows ignores case."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()

@@ -1,4 +1,4 @@
-"""Which images an OBJ needs. Planning uses this module, so it imports no numpy."""
+"""This module chooses the images that an OBJ needs. Planning uses it, so it imports no numpy."""
 
 from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.variants import Variant
@@ -6,5 +6,5 @@ from pipeline.scene.materials import Material
 
 
 def for_obj(material: Material, in_one_repeat: bool) -> Variant:
-    """OBJ has alpha and no other blend, as glTF has. Nothing in it moves."""
+    """Asks for glTF's bake of the first frame. Like glTF, OBJ has no blend but alpha, and nothing in an OBJ moves."""
     return Variant(every_frame=False, bake=bake_of(material))

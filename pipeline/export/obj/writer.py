@@ -1,4 +1,4 @@
-"""A scene as an OBJ with its MTL and images. Y is up, and each object is one group."""
+"""This module writes a scene as an OBJ with its MTL and images. Y is up, and each object is one group."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -21,7 +21,7 @@ from pipeline.scene.passes.moment import posed_at
 from pipeline.scene.tree import Copy, Instance, Mesh, Scene
 
 _Part = tuple[Mesh, Primitive, Array]
-"""A primitive of a mesh, with the matrix that puts it in place."""
+"""A part is a primitive of a mesh, with the matrix that puts it in place."""
 _MARKER = b"meteor-pipeline made this folder, and never reads it as a part of the game.\n"
 
 
@@ -37,7 +37,7 @@ def obj_files(scene: Scene, name: str, read: Callable[[str], bytes]) -> dict[str
     faces = (line for line in written.splitlines() if line.startswith("f "))
     for label, parts in objects:
         group = groups.claim(label)
-        lines += [f"o {group}", f"g {group}"]  # Blender knows objects, and 3ds Max groups.
+        lines += [f"o {group}", f"g {group}"]  # Blender reads objects, and 3ds Max reads groups.
         for mesh, primitive, _ in parts:
             lines += [
                 f"usemtl {materials.name_of(mesh.surface_of(primitive))}",
@@ -50,7 +50,7 @@ def obj_files(scene: Scene, name: str, read: Callable[[str], bytes]) -> dict[str
 
 
 def _objects(scene: Scene) -> Iterator[tuple[str, list[_Part]]]:
-    """An effect on its own is shown halfway through, since at its start there is often nothing to see."""
+    """Returns each object's label and parts. An effect by itself is shown halfway, since it often starts empty."""
 
     def parts(copy: Copy, instance: Instance, outer: Array) -> Iterator[_Part]:
         matrix = outer @ copy.matrices[instance.node.entry]
