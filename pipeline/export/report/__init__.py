@@ -1,1 +1,1 @@
-"""The build report."""
+"""This package writes the build report."""

@@ -1,4 +1,4 @@
-"""What the report shows. Planning uses this module, so it imports little."""
+"""These records hold what the report shows. Planning uses this module, so it imports little."""
 
 from typing import Literal
 
@@ -11,18 +11,18 @@ from pipeline.scene.catalogue import Level
 
 Figures = dict[str, int]
 Blank = Literal["failed", "no elements", "only sounds", "only particles", "not drawn", "transparent"]
-"""Why a card has no picture."""
+"""A blank is the reason why a card has no picture."""
 
 
 class Preview(Struct):
     figures: Figures
     blank: Blank | None = None
     effects: list[str] = []
-    """The effects that the asset's clips start."""
+    """The asset's clips start these effects."""
 
 
 class Card(Struct):
-    """A level, fighter, model or effect."""
+    """A card describes one level, fighter, model or effect."""
 
     kind: str
     name: str
@@ -31,19 +31,19 @@ class Card(Struct):
     blank: Blank | None = None
     figures: Figures = {}
     sources: list[str] = []
-    """The game's files that the card's subject is made from."""
+    """The card's subject is made from these files of the game."""
     path: str = ""
-    """The path of the main output."""
+    """This is the path of the main output."""
     sizes: dict[str, int] = {}
-    """The bytes of all the files that the output needs, by what they hold."""
+    """This has the total bytes of each kind of file that the output needs."""
     users: list[str] = []
-    """The tasks that place or start a model or an effect."""
+    """These tasks place the model, or start the effect."""
     findings: list[Finding] = []
-    """The build's warnings, and all that `check` finds."""
+    """The findings are the build's warnings and everything that `check` finds."""
     level: Level | None = None
     mode: str | None = None
     is_map: bool = False
-    """Whether the level is made from a file outside the game."""
+    """This is true if the level is made from a file outside the game."""
 
     @property
     def task(self) -> str:
@@ -59,54 +59,54 @@ class Card(Struct):
 
 
 class Resource(Struct):
-    """A texture or a sound."""
+    """A resource is a texture or a sound."""
 
     name: str
     sources: list[str]
     files: dict[str, int]
-    """The size of each file that is made from the resource."""
+    """This has the size of each file that is made from the resource."""
     users: list[str]
-    """The tasks that use the resource."""
+    """These tasks use the resource."""
     has_failed: bool
     is_in_place: bool
-    """Whether the build directory has the files. It lacks those that only a failed output needs."""
+    """This is true if the build directory has the files. It lacks files that only a failed output needs."""
     miniature: Source | None = None
 
 
 class Failure(Struct):
-    """An output that this build has not put in place."""
+    """A failure is an output that this build has not published."""
 
     task: str
     is_old: bool
-    """Whether the files from an earlier build are still there."""
+    """This is true if the files from an earlier build are still there."""
     errors: list[Finding] = []
     held_by: tuple[str, str] | None = None
-    """The file that the new output would change, and the failed output which still needs that file."""
+    """This names the file that the new output would change, and the failed output that still needs that file."""
 
 
 class Report(Struct):
     game: str
     program: str = ""
-    """The first word of the commands that the page gives."""
+    """The commands that the page gives begin with this word."""
     failures: list[Failure] = []
     cards: list[Card] = []
     textures: list[Resource] = []
     sounds: list[Resource] = []
     unread: list[str] = []
-    """The tasks whose own textures and sounds are not known, because their files could not be read."""
+    """The textures and sounds of these tasks are not known, because the tasks' files could not be read."""
     warnings: list[Finding] = []
-    """The build's warnings, some of which belong to no card."""
+    """These are all the build's warnings, including those that belong to no card."""
     fails_by_strict: bool = False
     left_out: list[tuple[Level, Phrase]] = []
-    """Each level that lacks files, with the words that say which."""
+    """These levels lack files. Each has a message that says which files."""
     replaced: dict[str, str] = {}
-    """For each of the game's own levels that a map takes the place of, that map."""
+    """This has the map that replaces each of the game's own levels, for the levels that are replaced."""
 
 
 class Night(Struct):
-    """The result of a nightly."""
+    """A night is the result of one run of `nightly`."""
 
     date: str
     checks: int
     failures: list[tuple[str, Phrase]]
-    """The name and the message of each check that failed."""
+    """This has the name and the message of each check that failed."""

@@ -1,4 +1,4 @@
-"""The numbers on the report's cards."""
+"""This module counts the numbers on the report's cards."""
 
 from collections import Counter
 
@@ -9,7 +9,7 @@ from pipeline.scene.asset import Asset
 from pipeline.scene.tree import Scene
 
 _COUNTED_LISTS = ("sectors", "checkpoints")
-"""The lists that are counted, among a game's own keys in level.json."""
+"""A game may add these lists to level.json. The report shows their lengths."""
 
 
 class _Gltf(msgspec.Struct):
@@ -17,7 +17,7 @@ class _Gltf(msgspec.Struct):
 
 
 def of_level(level: Scene, triangles: int, gltf: bytes) -> Figures:
-    """Returns the figures of a level that are not 0."""
+    """Returns a level's figures, without those that are 0."""
     roles = Counter(it.node.role for it in level.root.instances if it.node.role != "static" or it.mesh)
     figures = {"triangles": triangles, "objects": roles["static"], "props": roles["prop"], "loot": roles["loot"]}
     figures |= {"spawns": roles["spawn"], "images": len(msgspec.json.decode(gltf, type=_Gltf).images)}

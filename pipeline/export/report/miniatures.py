@@ -1,4 +1,4 @@
-"""A texture's small copy. One decoding serves the report's list and every preview that shows the texture."""
+"""A miniature is a small copy of a texture. It is decoded once, for the report's list and for every preview."""
 
 import msgspec
 from msgspec import Struct
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 class Miniature(Struct, array_like=True):
     size: tuple[int, int]
-    """The size of the whole image."""
+    """This is the size of the original image."""
     jpeg: bytes
     mipmaps: list[tuple[int, int, bytes]]
 

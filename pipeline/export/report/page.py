@@ -1,4 +1,4 @@
-"""The build report: one page that needs no other file, and has no link that leads out of it."""
+"""The build report is one page that needs no other file, and has no link that leads out of the page."""
 
 import hashlib
 import re
@@ -73,12 +73,12 @@ def _translated(template: str, **values: object) -> Markup:
 
 
 def _bilingual(text: Phrase) -> Markup:
-    """Returns a text in both languages. page.js shows the Chinese where the browser asks for that."""
+    """Returns a text in both languages. page.js shows the Chinese if the browser asks for Chinese."""
     return Markup('<span data-zh="{zh}">{en}</span>').format(**text.in_both_languages())
 
 
 def _pack_arguments(card: Card) -> str:
-    """Returns the words that pack a card. A character that a shell could act on becomes the ? that matches any."""
+    """Returns the words that pack a card. A character that a shell could act on becomes the wildcard ?."""
     task = _UNSAFE_IN_A_SHELL.sub("?", f"pack:{card.name}" if card.level else f"pack:{card.kind}/{card.name}")
     return (f'"{task}"' if "?" in task else task) + " map=FILE" * card.is_map
 
