@@ -1,4 +1,4 @@
-"""The Animation components of models and effects, and the clips that their copies share."""
+"""This module writes the Animation components of models and effects, and the clips that their copies share."""
 
 from functools import cache, partial
 
@@ -17,7 +17,7 @@ from pipeline.scene.particles import Particles
 from pipeline.scene.tree import Copy
 
 Paths = dict[int, str]
-"""To each entry's object, from the one that has the component."""
+"""Each path leads from the object that has the component to the object of one entry."""
 
 
 class Animations:
@@ -26,7 +26,10 @@ class Animations:
         self._of_effects: dict[str, dict[bool, Reference]] = {}
 
     def of_model(self, copy: Copy, paths: Paths) -> Component:
-        """Returns a component with all of a model's clips. A clip that starts in its middle is one more."""
+        """Returns a component with all of a model's clips.
+
+        A clip that starts in its middle is added as an extra clip.
+        """
         model, playing, merged = copy.asset, copy.playing, copy.merged_asset
         assert model.animation
         motion = cache(partial(Motion, model.animation, model.nodes))
@@ -39,12 +42,12 @@ class Animations:
 
             return clips.add_clip(self._library.folder_of(merged or model), one.name, channels, one.loops)
 
-        self._count(len(model.animation.clips))  # Each copy lists them all.
+        self._count(len(model.animation.clips))  # Each copy lists all the clips.
         wholes = [add(clip.whole()) for clip in model.animation.clips]
         return components.animation(add(playing) if playing else wholes[0], wholes, plays=playing is not None)
 
     def of_effect(self, copy: Copy, paths: Paths, systems: dict[str, Particles], repeats: bool) -> list[Component]:
-        """Returns nothing where nothing changes. `systems` are the effect's particles, by their paths."""
+        """Returns an effect's Animation, or no component if nothing changes. `systems` are its particles, by path."""
         if (name := copy.asset.name) not in self._of_effects:
             self._of_effects[name] = self._add_loop_and_once(copy, paths, systems) if copy.period else {}
         both = self._of_effects[name]

@@ -1,4 +1,4 @@
-"""The .unitypackage: a gzipped tar, with a directory for each asset that is named by its GUID."""
+"""A .unitypackage is a gzipped tar. Each asset is a directory whose name is the asset's GUID."""
 
 import struct
 import zlib
@@ -20,7 +20,7 @@ _TIME = b"%011o" % 1_000_000_000
 
 
 def unitypackage(entries: Iterable[Entry]) -> bytes:
-    """Images and sounds come first, and are only stored. Trying to compress them again would double the time."""
+    """Returns the package. Images and sounds come first and are not compressed again, which would double the time."""
     ordered = sorted(entries, key=attrgetter("guid"))
     dense = b"".join(_members(entry for entry in ordered if entry.path.endswith(_DENSE)))
     pieces, crc, size = [_GZIP_HEADER, *_stored_blocks(dense)], deflate.crc32(dense), len(dense)
@@ -36,7 +36,7 @@ def unitypackage(entries: Iterable[Entry]) -> bytes:
 
 
 def _stored_blocks(data: bytes) -> Iterator[bytes | memoryview]:
-    """Deflate's blocks without compression. None is marked as the last, so any other stream can follow."""
+    """Yields uncompressed deflate blocks. No block is marked as the last, so any other stream can follow."""
     for start in range(0, len(data), _LONGEST_STORED):
         block = memoryview(data)[start : start + _LONGEST_STORED]
         yield from (struct.pack("<BHH", 0, len(block), len(block) ^ 0xFFFF), block)
@@ -52,7 +52,7 @@ def _members(entries: Iterable[Entry]) -> Iterator[bytes]:
 
 
 def _header(name: str, kind: bytes, size: int) -> bytes:
-    """In GNU's format. `tarfile` would take a third of the whole export's time for these."""
+    """Returns a tar header in GNU's format. With `tarfile`, the headers would take a third of the export's time."""
     mode = b"0000755" if kind == _DIRECTORY else b"0000644"
     before, after = (name.encode(), mode, b"0000000", b"0000000", b"%011o" % size, _TIME), (kind, b"ustar  ")
     checksum = sum(b"".join((*before, b" " * 8, *after)))

@@ -1,4 +1,4 @@
-"""Animation clips."""
+"""This module writes animation clips as .anim files."""
 
 from collections.abc import Callable, Iterable, Mapping
 
@@ -12,14 +12,14 @@ from pipeline.scene.animation import Track
 from pipeline.scene.takes import Take
 
 _ONCE, _LOOP = 1, 2
-"""A legacy clip that held its end would count as playing for ever, and Play would not start it again."""
+"""These are wrap modes. A legacy clip that held its end would never stop playing, so Play would not restart it."""
 
 
 class Channel(Struct):
     path: str
-    """From the object that plays the clip."""
+    """The path starts at the object that plays the clip."""
     attribute: str
-    """A track's property, or else a number of the component `class_id`."""
+    """The attribute is a track's property, or else a numeric field of the component whose class is `class_id`."""
     curve: Curve
     class_id: int | None = None
 

@@ -1,4 +1,4 @@
-"""The components of a GameObject."""
+"""This module writes the components of a GameObject."""
 
 from collections.abc import Sequence
 
@@ -16,11 +16,11 @@ class Component(Struct, frozen=True):
     class_id: int
     class_name: str
     fields: str
-    """Those that follow m_GameObject."""
+    """This is the text of the fields that follow m_GameObject."""
     first_version: int | None = None
     """A few classes have their version before every other field."""
     key: str = ""
-    """The key tells it from the object's other components of its class."""
+    """The key tells a component apart from the object's other components of the same class."""
 
 
 def mesh_filter(mesh: Reference) -> Component:
@@ -32,7 +32,7 @@ def mesh_renderer(materials: Sequence[Reference], enabled: bool = True) -> Compo
 
 
 def renderer_fields(materials: Sequence[Reference], enabled: bool = True, casts_shadows: bool = False) -> str:
-    """The games' light is in the meshes, so a renderer uses no probes."""
+    """Returns the fields that all renderers have. They use no probes, since the games' light is in the meshes."""
     return f"""\
   m_Enabled: {enabled:d}
   m_CastShadows: {casts_shadows:d}
@@ -69,7 +69,7 @@ def renderer_fields(materials: Sequence[Reference], enabled: bool = True, casts_
 
 
 def mesh_collider(mesh: Reference, material: Reference | None = None, is_convex: bool = False) -> Component:
-    """Unity welds and cleans the mesh as it cooks it."""
+    """Returns a MeshCollider. Its options make Unity weld and clean the mesh while cooking it."""
     fields = f"""\
   m_Material: {material or _NONE}
   m_IsTrigger: 0
@@ -107,7 +107,7 @@ def rigidbody(mass: float = 1, drag: tuple[float, float] = (0, 0), is_kinematic:
 
 
 def animation(first: Reference, others: Sequence[Reference] = (), plays: bool = True) -> Component:
-    """The legacy component, which needs no controller."""
+    """Returns the legacy Animation component, which needs no controller."""
     fields = f"""\
   m_Enabled: 1
   serializedVersion: 3

@@ -1,4 +1,7 @@
-"""An Animator, and its controller. That has a state for each clip and no transitions: a game calls Play."""
+"""This module writes an Animator and its controller.
+
+The controller has a state for each clip. It has no transitions, since a game calls Play.
+"""
 
 from xxhash import xxh3_64_intdigest
 
@@ -39,7 +42,7 @@ AnimatorState:
 
 
 def animator(controller: Reference) -> Component:
-    """Without an Avatar, curves find their bones by path."""
+    """Returns an Animator that has no Avatar, so curves find their bones by path."""
     fields = f"""\
   m_Enabled: 1
   m_Avatar: {{fileID: 0}}
@@ -57,7 +60,7 @@ def animator(controller: Reference) -> Component:
 
 
 def add_controller(folder: Folder, name: str, states: dict[str, Reference]) -> Reference:
-    """The first state plays at the start."""
+    """Adds a controller whose first state plays at the start."""
     return folder.add(name, importers.CONTROLLER, lambda stem: _write(stem, states))
 
 

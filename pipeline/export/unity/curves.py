@@ -1,4 +1,4 @@
-"""Unity's curves. Their keys are cubic, and the scene's tracks are straight lines."""
+"""This module turns the scene's tracks, which are straight lines, into Unity's curves, whose keys are cubic."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,9 +19,12 @@ _SIGNS = {
 }
 _VALUES = {1: text.NUMBER, 3: text.VECTOR, 4: text.QUATERNION}
 _WIDEST_STEP = 0.15
-"""Between two quaternions: about 17°. Unity blends their parts one by one, which is uneven over a wide turn."""
+"""This distance between quaternions is about 17°.
+
+Unity blends each part separately, which is uneven over a wide turn.
+"""
 _SHORTEST_STEP = 0.03
-"""In seconds. Nobody sees how even a turn is within one frame."""
+"""The step is in seconds. Nobody can see that a turn is uneven within one frame."""
 _START, _END = "\nserializedVersion: 2\nm_Curve:", "\nm_PreInfinity: 2\nm_PostInfinity: 2\nm_RotationOrder: 4"
 _KEY = """
 - serializedVersion: 3
@@ -38,9 +41,9 @@ _KEY = """
 class Curve(Struct):
     times: np.ndarray[Any, Any]
     values: np.ndarray[Any, Any]
-    """(keys, width), in Unity's space."""
+    """The values have the shape (keys, width), and are in Unity's space."""
     steps: bool = False
-    """Each value holds until the next key."""
+    """If this is true, each value holds until the next key."""
 
     @classmethod
     def of_close_keys(cls, track: Track) -> "Curve":
@@ -65,7 +68,7 @@ class Curve(Struct):
         return cls(times, values * _SIGNS[track.property])
 
     def lasting(self, seconds: float) -> "Curve":
-        """With its first and last values held from 0 until then, so that all of a clip's curves loop together."""
+        """Returns the curve with its ends held to last from 0 to `seconds`, so that a clip's curves loop together."""
         times = np.concatenate([[0], self.times, [seconds]])
         return Curve(times, np.concatenate([self.values[:1], self.values, self.values[-1:]]), self.steps)
 
@@ -74,19 +77,19 @@ class Curve(Struct):
 
 
 def all_written(curves: Sequence[Curve], indent: str) -> list[str]:
-    """Returns each curve's text, to follow a key's colon. The curves have one width, and go through numpy together."""
+    """Returns each curve's text, to follow a key's colon. The curves must have one width, for numpy to join them."""
     if not curves:
         return []
     rows, counts = _keys(curves)
     value, weight = (_VALUES[curves[0].values.shape[1]].replace(text.NUMBER, number) for number in ("%s", "0"))
     start, key, end = (part.replace("\n", f"\n{indent}") for part in (_START, _KEY.format(value, weight), _END))
-    numbers = msgspec.json.encode(rows.ravel().tolist())[1:-1].decode()  # This is faster than % formats them.
+    numbers = msgspec.json.encode(rows.ravel().tolist())[1:-1].decode()  # This is faster than formatting with %.
     template = "\0".join(start + key * count + end for count in counts)
     return (template % tuple(numbers.replace("null", "Infinity").split(","))).split("\0")
 
 
 def _keys(curves: Sequence[Curve]) -> tuple[Array, list[int]]:
-    """Returns the keys, and each curve's number of them. A row has a time, a value, and the slopes on both sides."""
+    """Returns a row for each key, and the number of keys in each curve. A row has a time, a value and two slopes."""
     owners = np.repeat(np.arange(len(curves)), [len(curve.times) for curve in curves])
     times, values = np.concatenate([it.times for it in curves]), np.concatenate([it.values for it in curves])
     is_new = np.append(True, (np.diff(times.round(6).astype(np.float32)) > 0) | (np.diff(owners) > 0))
@@ -96,7 +99,7 @@ def _keys(curves: Sequence[Curve]) -> tuple[Array, list[int]]:
     slopes[inner] = (values[inner] - values[inner - 1]) / (times[inner] - times[inner - 1])[:, None]
     slopes[inner[np.array([curve.steps for curve in curves])[owners[inner]]]] = np.inf
     changes: Array = np.asarray(slopes.any(axis=1))
-    needed = changes[:-1] | changes[1:] | is_first | np.append(is_first[1:], True)  # The middle of a pause needs none.
+    needed = changes[:-1] | changes[1:] | is_first | np.append(is_first[1:], True)  # A pause needs no inner keys.
     # Rounding hides the last bits, in which one system's sine differs from another's.
     rows = np.column_stack([times.round(6), values.round(6), slopes[:-1].round(5), slopes[1:].round(5)])[needed] + 0.0
     return rows, np.bincount(owners[needed]).tolist()

@@ -1,4 +1,4 @@
-"""A fighter's prefab: its bones, its skinned mesh, and an Animator with all its takes."""
+"""A fighter's prefab has its bones, its skinned mesh, and an Animator with all its takes."""
 
 import math
 from collections.abc import Sequence

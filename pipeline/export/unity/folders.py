@@ -1,4 +1,4 @@
-"""The tree of assets in a package, with their paths and GUIDs.
+"""A package is a tree of assets, each with a path and a GUID.
 
 A GUID comes from the names that lead to an asset, and never from its contents or its place in a list. So users'
 references survive a rebuild, and the packages of two levels share what they have in common.
@@ -17,8 +17,9 @@ from pipeline.export.unity.text import Reference
 from pipeline.names import file_name, marked
 
 _LONGEST_NAME = 40
-"""Windows allows 260 characters in a whole path."""
-# Unity hides these folders, leaves them out of a game, puts all of them in, or takes them for plug-ins.
+"""Names are cut to this length, since Windows allows only 260 characters in a whole path."""
+# Unity treats these folders specially: it hides them, leaves them out of a game, puts all their files into a game, or
+# takes them for plug-ins.
 _SPECIAL_FOLDER = re.compile(
     r"resources|editor|editor default resources|plugins|gizmos|streamingassets|standard assets|cvs|.*~|.*\..*"
 )
@@ -33,7 +34,7 @@ class Entry(Struct):
 
 
 class Folder:
-    """`(folder / "Meshes").add("House", MESH, write)`. A folder that gets no asset is left out."""
+    """A folder is used as in `(folder / "Meshes").add("House", MESH, write)`. A folder with no assets is left out."""
 
     def __init__(self, path: str, guid: str = "") -> None:
         self._path, self._guid = path, guid
@@ -49,14 +50,14 @@ class Folder:
         return self._folders[name]
 
     def add(self, name: str, kind: AssetType, write: Callable[[str], bytes], identity: str | None = None) -> Reference:
-        """`write` is given the file's stem, which Unity wants as the asset's name. It is called once for each name.
+        """Adds an asset. `write` is called once for each name, with the file's stem, which is the asset's name.
 
-        `identity` stands for the name and suffix in the GUID, where those may change.
+        If the name or the suffix may change, `identity` takes their place in the GUID.
         """
         return self._add(name, kind, write, identity or name + kind.suffix)
 
     def add_later(self, name: str, kind: AssetType, write: Callable[[str], bytes]) -> Reference:
-        """Adds an asset that is written only as it is packed, since all of its kind would not fit in memory."""
+        """Adds an asset that is written only as it is packed, since all assets of its kind would not fit in memory."""
         return self._add(name, kind, lambda stem: partial(write, stem), name + kind.suffix)
 
     def _add(
@@ -69,7 +70,7 @@ class Folder:
         return kind.reference(guid)
 
     def entries(self) -> Iterator[Entry]:
-        """All that is inside it."""
+        """Yields the entry of each file and folder inside this folder, at any depth."""
         yield from self._files.values()
         for folder in self._folders.values():
             if inside := list(folder.entries()):
@@ -80,7 +81,7 @@ class Folder:
         return xxh3_128_hexdigest(f"{self._guid}/{name}".encode(errors="surrogatepass"))
 
     def _claim(self, stem: str, suffix: str, name: str) -> str:
-        """Windows and macOS take names that differ only in case for one."""
+        """Returns a stem that is free in this folder. Windows and macOS ignore case when they compare names."""
         while (folded := unicodedata.normalize("NFC", stem + suffix).upper()) in self._taken:
             stem = marked(stem, name)
         self._taken.add(folded)
@@ -88,7 +89,7 @@ class Folder:
 
 
 def _safe(name: str) -> str:
-    """As `file_name`, but shorter, and in the name's own case."""
+    """Returns a safe name as `file_name` does, but shorter and in the name's own case."""
     short = name[:_LONGEST_NAME]
     stem = short if file_name(short) == short.lower() else file_name(short)
     return stem if short == name else marked(stem, name)

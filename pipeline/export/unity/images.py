@@ -1,4 +1,4 @@
-"""Textures and cubemaps."""
+"""This module adds textures and cubemaps to a package."""
 
 import posixpath
 from collections.abc import Callable, Sequence
@@ -9,8 +9,8 @@ from pipeline.export.unity.importers import Wrap
 from pipeline.export.unity.text import Reference
 
 ReadFile = Callable[[str], bytes]
-"""Takes a path in the build directory."""
-# Unity keeps the wrap mode with the image, so one that is used in two ways is two assets.
+"""Such a function reads a file by its path in the build directory."""
+# Unity keeps the wrap mode with the image, so an image that is used with two modes becomes two assets.
 _FOLDERS: dict[Wrap, str] = {"repeat": "Textures", "clamp": "ClampedTextures", "mirror": "MirroredTextures"}
 
 
@@ -30,7 +30,7 @@ def add_cubemap(folder: Folder, name: str, faces: Sequence[str], read: ReadFile)
 
 
 def _strip(faces: Sequence[str], read: ReadFile) -> bytes:
-    """The six side by side. Negating Z mirrors each, and swaps the last two."""
+    """Returns a PNG of the six faces side by side. Negating Z mirrors each face, and swaps the last two."""
     # Most levels have no cubemap, and these imports would add a tenth to their time.
     from PIL import Image, ImageOps
 

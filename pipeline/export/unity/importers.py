@@ -1,4 +1,4 @@
-"""The types of asset, and the .meta files that tell Unity how to import them."""
+"""This module has the types of asset, and the .meta files that tell Unity how to import them."""
 
 from functools import cache
 from typing import Literal
@@ -18,7 +18,7 @@ class AssetType(Struct, frozen=True):
     suffix: str
     importer: str
     file_id: int = 0
-    """Of its main object."""
+    """This is the fileID of the asset's main object."""
     origin: int = _IMPORTED
 
     def meta(self, guid: str) -> bytes:
@@ -29,7 +29,7 @@ class AssetType(Struct, frozen=True):
         return Reference(f"{{fileID: {self.file_id}, guid: {guid}, type: {self.origin}}}")
 
     def start(self, class_name: str) -> str:
-        """The first lines of a native asset, whose fileID is made from its class's number."""
+        """Returns the first lines of a native asset, whose fileID is made from its class's number."""
         return f"{HEADER}--- !u!{self.file_id // 100_000} &{self.file_id}\n{class_name}:"
 
 
@@ -103,7 +103,7 @@ def _platform(target: str, is_phone: bool) -> dict[str, object]:
 
 @cache
 def _texture_importer(wrap: Wrap, is_cube: bool) -> str:
-    """An image is trilinear, and is compressed only for phones. Only a cube is resized, to a power of two."""
+    """Returns the settings: trilinear, and compressed only for phones. Only a cube is resized, to a power of two."""
     platforms = [
         _platform("DefaultTexturePlatform", is_phone=False),
         *(_platform(it, True) for it in ("Android", "iPhone")),

@@ -1,4 +1,4 @@
-"""The components of joints. Each is on one body, and names the other."""
+"""A joint is a component on one body, and names the other body."""
 
 import math
 
@@ -16,7 +16,7 @@ from pipeline.scene.tree import Copy
 _Fields = dict[str, object]
 _LOCKED, _LIMITED, _FREE = range(3)
 _LONGEST_SLIDE = 200
-"""In metres. A limit is measured from its middle, which must be near for a float to hold it well."""
+"""The length is in metres. A limit is measured from its middle, which must be near for a float to hold it precisely."""
 _UNBREAKABLE: _Fields = {"m_BreakForce": "Infinity", "m_BreakTorque": "Infinity", "m_EnableCollision": 0}
 _UNBREAKABLE |= {"m_EnablePreprocessing": 1, "m_MassScale": 1, "m_ConnectedMassScale": 1}
 
@@ -61,7 +61,7 @@ def _spring(spring: Spring) -> _Fields:
 
 
 def _hinge(joint: Joint) -> _Fields:
-    """An angle has the opposite sign in Unity's left-handed space."""
+    """Returns a hinge's fields. An angle has the opposite sign in Unity's left-handed space."""
     low, high = map(math.degrees, joint.limits or (0, 0))
     return {
         "m_UseSpring": 0,

@@ -1,4 +1,4 @@
-"""A level's prefab. It repeats its models' objects and shares their assets, with no nested prefabs.
+"""A level's prefab has no nested prefabs. It repeats its models' objects, and shares their assets.
 
 ```
 Stage        every mesh of the stage, with its collider
@@ -73,7 +73,7 @@ class LevelPrefab:
                 _add_volume(group, label, pose, trigger)
 
     def _add_placement(self, group: GameObject, instance: Instance, pose: Pose) -> GameObject:
-        """A prop that is inactive is whole, so that ticking its box is enough."""
+        """Adds a placement. An inactive prop has all of its objects, so that ticking its box is enough to show it."""
         label, state = instance.node.label, instance.state
         holder = placed = group.add(label, pose)
         placed.active = instance.is_active
@@ -92,7 +92,7 @@ class LevelPrefab:
         return placed
 
     def _add_facts(self, placed: GameObject, instance: Instance) -> None:
-        """Without a script, a prefab can hold facts only as the names and the places of objects."""
+        """Adds the ground and the rules for breaking as named objects. A prefab without a script has no fields."""
         if instance.ground:
             placed.add("Ground", Pose(self._scene.root.ground_in_own_space(instance)))
         if breaks := instance.breaks:
@@ -114,7 +114,7 @@ class LevelPrefab:
 
 
 def _add_volume(parent: GameObject, label: str, pose: Pose, trigger: Trigger) -> None:
-    """The scale goes into the box, since Unity refuses a box whose scale is negative."""
+    """Adds a volume's trigger. The scale goes into the box, since Unity refuses a box whose scale is negative."""
     if trigger.volume and trigger.box:
         low, high = map(transforms.vector, np.multiply(trigger.box, pose.scale))
         name = f"{label} ({name_of(trigger.volume)})"

@@ -1,4 +1,4 @@
-"""Where each kind of asset goes. All that is outside a level's own folder has the same bytes in every package."""
+"""The library says where each kind of asset goes. Assets outside a level's folder are the same in every package."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ class Library:
         self.assets = Folder("Assets")
         self.top = top = self.assets / "MeteorPipeline"
         top.add(layout.MARKER.removesuffix(".txt"), importers.text(".txt"), lambda _: _MARKER_TEXT)
-        add_shader(top, Features())  # Users' own materials may have any of its features.
+        add_shader(top, Features())  # Users' own materials may need every feature.
         self.game = top / game
         self.colliders: dict[Collider, Reference] = {}
 
@@ -33,7 +33,10 @@ class Library:
         return self.game / f"{asset.kind.title()}s" / asset.name
 
     def add_colliders(self, scene: Scene) -> None:
-        """Unity reports an error for a collider whose faces all lack an area, so such a one gets no mesh."""
+        """Adds the colliders' meshes.
+
+        A collider whose faces all lack an area gets none, since Unity reports an error.
+        """
         copies = dict.fromkeys([scene.root, *(instance.model for instance in scene.root.instances)])
         colliders = [it.collider for copy in filter(None, copies) for it in copy.instances if it.collider]
         shapes = welded(colliders, self._scale).shapes() if colliders else []

@@ -1,4 +1,4 @@
-"""Material assets: what each is called, and whether it is shared or belongs to one level."""
+"""This module names each material asset, and decides whether it is shared or belongs to one level."""
 
 from functools import partial
 
@@ -19,7 +19,7 @@ from pipeline.scene.tree import Mesh
 
 class Materials:
     def __init__(self, library: Library, level: Folder, options: SceneOptions, usual_sun: Sun | None) -> None:
-        """The materials that the options change go in the level's folder."""
+        """A material that `options` change goes in the folder `level`."""
         self._library, self._level, self._sun, self._usual_sun = library, level, options.sun, usual_sun
         self._mirror_names = {mirror: name for name, mirror in options.mirrors.items()}
         self._names: dict[str, dict[Material, str]] = {}
@@ -80,7 +80,7 @@ class Materials:
 
 
 def _names(materials: list[Material]) -> dict[Material, str]:
-    """A name says how its material differs from others of the same texture, so a new one renames none."""
+    """Names each material by how it differs from others of its texture, so that a new material renames no other."""
     names = UniqueNames()
     return {material: names.claim(_described(material.named_like or material)) for material in dict.fromkeys(materials)}
 
@@ -97,7 +97,10 @@ def _described(material: Material) -> str:
 
 
 def _words_for(label: str, look: Look) -> list[str]:
-    """An object that scrolls or waves has materials of its own, which keep their names when its speed is edited."""
+    """Returns the words that a look adds to a material's name.
+
+    An object that scrolls or waves has materials of its own, which keep their names when its speed is edited.
+    """
     if look.scroll or look.wave:
         return [f"on {label}"]
     facing = "free" if look.billboard == "screen" else look.billboard

@@ -1,4 +1,4 @@
-"""The text of a mesh asset. Its arrays are already in Unity's space, and its boxes are still in the scene's."""
+"""This module writes a mesh asset's text. It is given arrays in Unity's space, but boxes in the scene's space."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from pipeline.scene.nodes import Box
 
 POSITION, NORMAL, COLOUR, UV, WEIGHTS, JOINTS = 0, 1, 3, 4, 12, 13
 Stream = dict[int, Array]
-"""The (vertices, width) values of each channel. Each value has four bytes."""
+"""A stream has an array of shape (vertices, width) for each channel. Each value has four bytes."""
 
 _CHANNEL_COUNT, _FLOAT, _INTEGER = 14, 0, 10
 _MOST_SHORT_INDICES, _STREAM_ALIGNMENT = 0xFFFF, 16
@@ -35,7 +35,10 @@ def mesh_file(
     bind_poses: Sequence[str] = (),
     bone_boxes: Sequence[str] = (),
 ) -> bytes:
-    """Unity keeps a second copy of a readable mesh, for physics and particles."""
+    """Returns a mesh asset.
+
+    If `is_readable` is set, Unity keeps a second copy of the mesh for physics and particles.
+    """
     is_long = sum(part.vertex_count for part in parts) > _MOST_SHORT_INDICES
     vertices, indices, submeshes, vertex_count = bytearray(), bytearray(), [], 0
     for part in parts:

@@ -1,4 +1,4 @@
-"""Mesh assets. A drawn one lies about its object's pivot, and has a submesh for each material."""
+"""This module makes mesh assets. A drawn mesh has its origin at its object's pivot, and a submesh for each material."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from pipeline.scene.tree import Mesh
 
 _MOST_HULL_POINTS = 120
 _LONGEST_EDGE, _MOST_CUT_TRIANGLES = 450, 100_000
-"""Unity 6 warns of a collider's edge that is longer than 500 m."""
+"""Edges are cut to this length in metres, since Unity 6 warns of a collider's edge that is longer than 500 m."""
 
 
 def add_drawn(folder: Folder, label: str, mesh: Mesh) -> Reference:
@@ -44,13 +44,16 @@ def submeshes_of(mesh: Mesh) -> list[Submesh]:
 
 
 def collider_file(name: str, positions: Array, triangles: Array) -> bytes:
-    """Unity's physics sees only the front of a face, so each face is there with its reverse."""
+    """Returns a collider's mesh with each face also reversed, since Unity's physics sees only the front of a face."""
     positions, triangles = _with_short_edges(positions, triangles)
     return plain_file(name, {POSITION: positions}, np.concatenate([triangles, triangles[:, (0, 2, 1)]]))
 
 
 def hull_file(name: str, hull: list[Vector]) -> bytes:
-    """Unity makes the hull from the vertices alone, and gives it at most 255 faces. So the farthest apart are kept."""
+    """Returns a mesh of the hull's points that are farthest apart.
+
+    Unity makes the hull from the vertices alone, and gives it at most 255 faces.
+    """
     points = np.array(hull)
     kept, distances = list[int](), np.linalg.norm(points - points.mean(axis=0), axis=1)
     for _ in range(min(len(points), _MOST_HULL_POINTS)):

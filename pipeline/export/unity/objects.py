@@ -1,4 +1,4 @@
-"""The GameObjects of a stage's meshes, of models and of effects."""
+"""This module makes the GameObjects of a stage's meshes, of models and of effects."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -15,7 +15,7 @@ from pipeline.scene.particles import Particles, particles_of
 from pipeline.scene.tree import Copy, Instance, Trigger
 
 Parts = dict[int, GameObject]
-"""The object of each entry."""
+"""Parts give the GameObject of each entry."""
 
 
 class Objects:
@@ -26,7 +26,7 @@ class Objects:
         self._particles_of = cache(lambda effect: list(self._particles(effect)))
 
     def _components(self, instance: Instance) -> Iterator[Component]:
-        """The collider is on the same object as the picture, so that the two are dragged out together."""
+        """Yields an instance's renderer and collider. They share an object, so that a user drags them out together."""
         if (mesh := instance.mesh) and not mesh.look.is_skinned:
             yield components.mesh_filter(add_drawn(self._library.folder_of(mesh.asset), instance.node.label, mesh))
             yield components.mesh_renderer(self._materials.of(instance.node.label, mesh), mesh.shown)
@@ -83,12 +83,12 @@ def paths_from(root: GameObject, parts: Parts) -> dict[int, str]:
 
 
 def _trigger(trigger: Trigger, model: Copy) -> list[Component]:
-    """Unity reports a trigger that moves into a resting body only if that trigger has a Rigidbody."""
+    """Returns a trigger's components. Unity reports a moving trigger's hit on a resting body only with a Rigidbody."""
     assert trigger.box
     moves = model.asset.is_weapon or bool(model.asset.clips)
     return [components.trigger(trigger.box), *[components.rigidbody()] * moves]
 
 
 def name_of(volume: Volume) -> str:
-    """Tags and layers belong to the user's project, so a trigger says what it is in its name."""
+    """Returns a trigger's name, which says what the trigger is, since tags and layers belong to the user's project."""
     return " ".join(str(word) for word in (volume.kind, volume.damage, volume.team) if word is not None)

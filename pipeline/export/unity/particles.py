@@ -1,4 +1,4 @@
-"""The scene's particle systems as ParticleSystem components."""
+"""The scene's particle systems become ParticleSystem components."""
 
 from functools import cache
 from importlib.resources import files
@@ -108,7 +108,7 @@ def _between(ends: Range) -> dict[str, object]:
 
 
 def _over_life(keys: particles.Curve) -> dict[str, object]:
-    """A curve's values lie from 0 to 1, and its scalar is the greatest."""
+    """Returns a curve over a particle's life. Its values lie from 0 to 1, and its scalar is the greatest factor."""
     shares, factors = np.array(keys, float).T
     most = factors.max() or 1
     return _number(_CURVE, most, most, Curve(shares, factors[:, None] / most).written(" " * 8))
@@ -126,7 +126,7 @@ def _colours(colour: Colour, opacities: particles.Curve | None = None) -> dict[s
 
 @cache
 def _gradient(*opacities: tuple[float, float]) -> str:
-    """Returns a white gradient, as the field of a module's field."""
+    """Returns the text of a white gradient, indented to go inside a field of a module."""
     keys = list(opacities or ((0, 1), (1, 1)))
     rows = list(enumerate(keys + [(0, 1)] * (_GRADIENT_KEYS - len(keys))))
     values: dict[str, object] = {"serializedVersion": 2}

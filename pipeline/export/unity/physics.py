@@ -1,6 +1,6 @@
-"""Rigidbodies, colliders, joints and physics materials.
+"""This module adds Rigidbodies, colliders, joints and physics materials.
 
-A prefab cannot choose the project's gravity, so each body has its own as a ConstantForce.
+A prefab cannot choose the project's gravity, so each body has its own gravity as a ConstantForce.
 """
 
 from functools import partial
@@ -21,10 +21,10 @@ from pipeline.scene.physics import Body, Sensor, Solid
 from pipeline.scene.tree import Copy
 
 _GROUP_LAYERS = 26, 27, 28
-"""For the groups of the floors, of the player, and any other. Each must be set not to collide with itself."""
+"""These layers are for the floors' group, the player's, and any other. Set each layer not to collide with itself."""
 _MULTIPLY = 2
 _OFF_CENTRE = 0.1
-"""In metres. A centre of mass that is nearer than this to the middle of its hulls needs no weight."""
+"""A body needs no weight if its centre of mass is within this many metres of the middle of its hulls."""
 
 
 def layer_of(solid: Solid) -> int:
@@ -78,7 +78,11 @@ def _add_colliders(library: Library, model: Copy, node: Node, body: Body, part: 
 
 
 def _add_rigidbody(model: Copy, node: Node, body: Body, part: GameObject) -> None:
-    """Unity before 2022 stores no centre of mass. So a weight at that place takes half of the mass, and the gravity."""
+    """Adds a body's Rigidbody and its forces.
+
+    Unity before 2022 stores no centre of mass. So a jointed body that is off centre gets a weight at that place, which
+    takes half of the mass and all of the gravity.
+    """
     box = transforms.box_of(np.concatenate([np.zeros((0, 3)), *body.hulls]))
     is_hinged = any(it.physics.joint and it.physics.joint.body == node.entry for it in model.nodes)
     needs_weight = bool(box and is_hinged and np.linalg.norm(np.mean(box, axis=0) - body.mass_centre) > _OFF_CENTRE)

@@ -1,4 +1,4 @@
-"""A pickup's spin and bob. Their periods differ, so each is a clip on an object of its own."""
+"""A pickup spins and bobs. The two periods differ, so each motion is a clip on an object of its own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,7 @@ class Pickups:
         self._names: dict[Pickup, str] = {}
 
     def add_motion(self, placed: GameObject, pickup: Pickup) -> GameObject:
-        """Returns the object under which the model goes. It bobs straight up, however the placement is tilted."""
+        """Returns the object that holds the model. The object bobs straight up, however the placement is tilted."""
         if pickup not in self._names:
             self._names[pickup] = self._unique.claim("pickup")
         x, y, z, w = placed.pose.rotation

@@ -1,4 +1,4 @@
-"""A tree of GameObjects, and the .prefab file that holds it."""
+"""A prefab is a tree of GameObjects in Unity's YAML."""
 
 from functools import lru_cache
 
@@ -25,10 +25,10 @@ class GameObject:
         self.name, self.pose, self.parent = name, pose, parent
         self.active, self.is_static, self.layer = True, False, 0
         self.components: list[Component] = []
-        """Those of one class have different keys."""
+        """Components of the same class must have different keys."""
         self.children: list[GameObject] = []
         self._names = UniqueNames()
-        # Scenes keep their overrides and references by fileID, so that comes from nothing but the path of names.
+        # Scenes keep their overrides and references by fileID, so a fileID depends only on the path of names.
         self._seed: int = xxh3_64_intdigest(
             name.encode(errors="surrogatepass"), parent._seed_of_children if parent else 0
         )
@@ -36,14 +36,14 @@ class GameObject:
         self.transform_id = self.file_id(_TRANSFORM)
 
     def add(self, name: str, pose: Pose = _ORIGIN, *components: Component) -> "GameObject":
-        """Clips find an object by its path, so the name is made unique among its siblings, and holds no slash."""
+        """Adds a child. Clips find objects by path, so the name is made unique among its siblings, with no slash."""
         child = GameObject(self._names.claim(name.replace("/", "_")), pose, self)
         child.components += components
         self.children.append(child)
         return child
 
     def group(self, name: str, parent: "GameObject") -> "GameObject":
-        """Adds an object to `parent`, whose children get the fileIDs that they would have as this object's."""
+        """Adds a group to `parent`. The group's children get the fileIDs that they would have under this object."""
         group = parent.add(name)
         group._seed_of_children = self._seed
         return group
@@ -59,7 +59,7 @@ class GameObject:
         return Reference(f"{{fileID: {self.file_id(class_id)}}}")
 
     def file_id(self, class_id: int, key: str = "") -> str:
-        """Positive, in 63 bits."""
+        """Returns the fileID of this object or one of its components, as a positive number of 63 bits."""
         return str(xxh3_64_intdigest(f"{class_id}{key}".encode(errors="surrogatepass"), self._seed) >> 1 or 1)
 
 
@@ -120,6 +120,9 @@ Transform:
 
 @lru_cache(maxsize=4096)
 def _pose_fields(pose: Pose) -> str:
-    """Most poses repeat, in the copies of a model. Adding zero makes -0 and 0, which are one key here, one text."""
+    """Returns a pose's fields. They are cached, since most poses repeat in the copies of a model.
+
+    The cache takes -0 and 0 for the same key, so zero is added to give both the same text.
+    """
     numbers = (*space.quaternion(pose.rotation), *space.vector(pose.position), *pose.scale)
     return _POSE % tuple(number + 0.0 for number in numbers)

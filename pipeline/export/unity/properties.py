@@ -1,4 +1,4 @@
-"""The values that make Surface.shader draw a surface as the game does, and the .mat file that holds them."""
+"""A .mat file holds the values that make Surface.shader draw a surface as the game does."""
 
 from collections.abc import Sequence
 
@@ -30,20 +30,20 @@ _OPAQUE_QUEUE, _MASK_QUEUE, _BLENDED_QUEUE = 2000, 2450, 3000
 
 
 class Properties(Struct):
-    """One that is left out has the default that the shader gives it."""
+    """A property that is left out has the shader's default."""
 
     queue: int
     textures: dict[str, Reference] = {}
     floats: dict[str, float] = {}
     vectors: dict[str, Sequence[float]] = {}
     render_type: str = "Transparent"
-    """Unity's own shader for depth and normals draws only the types that it knows, in their own shape."""
+    """Unity's own shader for depth and normals draws only the render types that it knows, and moves no vertex."""
     has_depth: bool = False
     is_instanced: bool = False
 
 
 def of_surface(surface: Surface, look: Look, sun: Sun | None) -> Properties:
-    """Returns all the values except the images and those of a mirror."""
+    """Returns all of a surface's values except its images and its mirror's values."""
     material, texture = surface.material, surface.texture
     blends, wave = material.factors is not None, look.wave
     source, destination = material.factors or ("one", "zero")

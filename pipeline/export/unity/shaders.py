@@ -1,4 +1,4 @@
-"""The shaders. Each is Surface.shader less the features that its materials do not need, since those slow a phone."""
+"""Each shader is Surface.shader without the features that its materials do not need, since features slow a phone."""
 
 from functools import cache
 from importlib.resources import files
@@ -15,13 +15,13 @@ _PIVOT_TAGS = ' "DisableBatching" = "True" "IgnoreProjector" = "True"'
 
 class Features(Struct, frozen=True):
     pivot: bool = True
-    """The shader moves vertices about their object's pivot, which batching would take away."""
+    """If this is true, the shader moves vertices about their object's pivot. Batching would lose that pivot."""
     cutoff: bool = True
     cubemap: bool = True
 
 
 def add_shader(folder: Folder, features: Features) -> Reference:
-    """Separate files serve in place of keywords, which Unity has stored in another way since 2021."""
+    """Adds the shader with these features. It has its own file, since Unity 2021 changed how keywords are stored."""
     used = [name for name, is_used in asdict(features).items() if is_used]
     name = "Surface" if features == Features() else f"Surface with {' and '.join(used)}" if used else "Plain surface"
     return folder.add(name, importers.SHADER, lambda _: _source(name, features).encode())
@@ -36,4 +36,4 @@ def _source(name: str, features: Features) -> str:
 
 @cache
 def _whole() -> str:
-    return (files(__package__) / "Surface.shader").read_text("utf-8")  # As text, since git may change line ends.
+    return (files(__package__) / "Surface.shader").read_text("utf-8")  # Git may have changed the line ends.

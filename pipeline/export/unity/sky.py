@@ -1,4 +1,4 @@
-"""A level's sky: an object in its prefab, so that no scene setting is needed, and a skybox material."""
+"""A level's sky is an object in its prefab, so that no scene setting is needed. A skybox material is written too."""
 
 from collections.abc import Sequence
 
@@ -17,16 +17,19 @@ from pipeline.scene.nodes import Box, Look, Pose
 from pipeline.scene.tree import Mesh
 
 _SKYBOX_CUBEMAP = Reference("{fileID: 103, guid: 0000000000000000f000000000000000, type: 0}")
-"""Unity's own shader."""
+"""This shader is built into Unity."""
 _SHADER_S_OWN_QUEUE = -1
 _AFTER_THE_SCENE_S_SKYBOX = 2501
 _SMALLEST_REACH = 200
 _CORNERS = np.array([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], float)
-"""The shader takes them as places on the screen, which this triangle covers."""
+"""The shader takes these corners as places on the screen. Their triangle covers the whole screen."""
 
 
 def add_sky(root: GameObject, library: Library, name: str, faces: Sequence[str], bounds: Box | None) -> None:
-    """Unity draws the sky while the sky's bounds are in sight, and opens a prefab from far enough to see those."""
+    """Adds the sky, with bounds about as large as the level's.
+
+    Unity draws the sky only while those bounds are in sight, and opens a prefab from far enough away to see them.
+    """
     folder = library.game / "Skies" / name
     cubemap = images.add_cubemap(folder, "Cubemap", faces, library.read)
     skybox = Properties(_SHADER_S_OWN_QUEUE, {"_Tex": cubemap})

@@ -1,4 +1,4 @@
-"""Audio clips, and the AudioSources that play them."""
+"""This module adds audio clips, and the AudioSources that play them."""
 
 import posixpath
 from functools import cache
@@ -15,10 +15,10 @@ from pipeline.scene.effects import Sound
 AUDIO_SOURCE = 82
 _SUFFIXES = (".wav", ".mp3", ".ogg")
 _NEAR, _FAR = 4, 300
-"""In heights of the eye. As in the viewer, a placed sound is at its full volume within the first."""
+"""The distances are in eye heights. As in the viewer, a placed sound is at its full volume within `_NEAR`."""
 _MUSIC_VOLUME = 0.5
 _PAUSE = 0.1
-"""In seconds: longer than a frame, so that Unity sees it."""
+"""The pause is in seconds. It is longer than a frame, so that Unity notices it."""
 
 
 def music(library: Library, path: str) -> Component:
@@ -32,18 +32,19 @@ def placed(library: Library, path: str, sound: Sound, period: float) -> Componen
 
 
 def switching(sound: Sound, period: float, repeats: bool = True) -> Curve | None:
-    """Returns when a source is enabled in its effect's turn, or None for always. It starts again each time."""
+    """Returns when a source is enabled in its effect's period, or None for always. Enabling it restarts the sound."""
     if not repeats:
         return Curve.of_switch({0.0: False, sound.start: True} | ({sound.end: False} if sound.loops else {}))
     if period < 2 * _PAUSE or (sound.loops and sound.end - sound.start > period - _PAUSE):
         return None
-    # It ends with its turn. If it were still enabled as the next one begins, it would also play as the level begins.
+    # The sound ends with the period. If it were still enabled as the next period begins, it would also play as the
+    # level begins.
     end = min(sound.end if sound.loops else period, period, sound.start + period - _PAUSE)
     return Curve.of_switch({0.0: False, end: False, sound.start: True})
 
 
 def add_clip(library: Library, path: str, streams: bool) -> Reference:
-    """Unity picks the importer by the suffix, so a sound must never bring one such as .dll."""
+    """Adds a sound's clip. Unity picks the importer by the suffix, so an unknown one, such as .dll, gets .wav added."""
     name = posixpath.basename(path)
     stem, suffix = posixpath.splitext(name) if name.endswith(_SUFFIXES) else (name, ".wav")
     folder = library.game / ("Music" if streams else "Sounds")

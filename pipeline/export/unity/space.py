@@ -1,4 +1,4 @@
-"""From the scene's space to Unity's, which is left-handed: Z is negated, and V runs upwards."""
+"""This module converts the scene's space to Unity's, which is left-handed: Z is negated, and V runs upwards."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ QUATERNION_SIGNS = (-1, -1, 1, 1)
 
 def vector(values: Sequence[float]) -> Vector:
     x, y, z = values
-    return x, y, 0.0 - z  # Not -z, which would write zero as -0.
+    return x, y, 0.0 - z  # Plain -z would write zero as -0.
 
 
 def quaternion(values: Sequence[float]) -> Quaternion:

@@ -1,4 +1,4 @@
-"""The pieces of Unity's YAML that all of its files share."""
+"""All of Unity's files share these pieces of YAML."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ OBJECT_FIELDS = """\
   m_PrefabInstance: {fileID: 0}
   m_PrefabAsset: {fileID: 0}"""
 NUMBER = "%.9g"
-"""Nine digits give any float32 back."""
+"""Nine digits are enough to read any float32 back exactly."""
 VECTOR = f"{{x: {NUMBER}, y: {NUMBER}, z: {NUMBER}}}"
 QUATERNION = f"{{x: {NUMBER}, y: {NUMBER}, z: {NUMBER}, w: {NUMBER}}}"
 COLOUR = f"{{r: {NUMBER}, g: {NUMBER}, b: {NUMBER}, a: {NUMBER}}}"
@@ -24,7 +24,7 @@ _SURROGATES = range(0xD800, 0xE000)
 
 
 def string(value: str) -> str:
-    """As ASCII on one line, which no reader takes for anything but text."""
+    """Returns a string as ASCII on one line, quoted unless every YAML reader would take it for text."""
     return value if _PLAIN.fullmatch(value) else f'"{_ESCAPED.sub(_escape, value)}"'
 
 
@@ -38,7 +38,7 @@ def vector(values: Sequence[float]) -> str:
 
 
 def items(values: Iterable[str], indent: str = "  ") -> str:
-    """A list, to follow its key's colon. The dashes are level with the key."""
+    """Returns a YAML list, to follow its key's colon. The dashes are level with the key."""
     return f"\n{indent}- ".join(["", *values]) or " []"
 
 

@@ -1,4 +1,4 @@
-"""All that changes in one turn of an effect: its nodes' poses, its colours, and which sounds and particles are on."""
+"""These channels animate one period of an effect: its poses, its colours, and which sounds and particles are on."""
 
 from collections.abc import Iterator, Mapping
 
@@ -28,7 +28,10 @@ def of_sounds(effect: Copy, paths: Mapping[int, str], repeats: bool) -> Iterator
 
 
 def of_particles(system: Particles, path: str) -> Iterator[Channel]:
-    """A system starts whenever its object is switched on, and its particles vanish when that is switched off."""
+    """Yields a particle system's channels.
+
+    Switching its object on starts it, and switching off removes its particles.
+    """
     yield from _colours(path, system.surface.material, PARTICLE_RENDERER)
     if system.motion:
         yield from channels_of([system.motion], {system.motion.entry: path})

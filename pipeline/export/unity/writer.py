@@ -1,4 +1,4 @@
-"""A package: a prefab for a level, and for each model, effect and fighter. Each package is complete by itself."""
+"""A package has a prefab for a level, and for each model, effect and fighter. Each package is complete by itself."""
 
 from collections.abc import Iterable, Sequence
 
@@ -25,7 +25,7 @@ from pipeline.scene.tree import Scene
 
 class Package:
     def __init__(self, library: Library, usual_sun: Sun | None) -> None:
-        """`usual_sun` lights the assets that are on their own."""
+        """`usual_sun` lights the assets that are not in a level."""
         self._library, self._usual_sun = library, usual_sun
 
     def add_asset(self, scene: Scene, takes: Sequence[Take] = ()) -> None:
