@@ -1,1 +1,1 @@
-"""Writers. They see only the neutral scene."""
+"""This package has the writers. They see only the neutral scene."""

@@ -1,4 +1,4 @@
-"""A level's scene as the data of level.json."""
+"""This module describes a level's scene as the data of level.json."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ def _undrawn(scene: Scene, mesh: Instance) -> Json:
 
 
 def _placement(scene: Scene, first: Instance, *others: Instance) -> Json:
-    """`others` are the same prop with its other starts."""
+    """Describes one placement. `others` are the same prop with its other starts."""
     node, state = first.node, _state(first)
     placed = _place(scene, first) | {"role": node.role} | ({"model": node.places.model} if node.places.model else {})
     if others:
@@ -114,7 +114,7 @@ def _floor(scene: Scene, instance: Instance) -> Json:
 
 
 def _triggers(scene: Scene, instance: Instance) -> Iterator[Json]:
-    """A switch is left out, since it concerns only its own model."""
+    """Yields the triggers of an instance or its model. A switch is left out, since it affects only its own model."""
     node, model = instance.node, instance.model if instance.is_active else None
     parts = [(part, model.matrices[part.entry]) for part in model.nodes] if model else [(node, UNMOVED)]
     for part, to_model in parts:

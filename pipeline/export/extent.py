@@ -1,17 +1,17 @@
-"""Where in a level the play happens. A level's bounds do not say that, since they may hold distant scenery."""
+"""This module finds where in a level the play happens. The level's bounds may hold distant scenery too."""
 
 from typing import Any
 
 Json = dict[str, Any]
 Point = list[float]
 _MOST_SURROUNDINGS = 2
-"""Bounds that are more than this many times as wide as the level's places have scenery in them."""
+"""Bounds hold distant scenery if they are more than this many times as wide as the places of play."""
 _FALL_IN_EYE_HEIGHTS = 3
-"""No jump leads back up from this depth."""
+"""A player who has fallen this far cannot jump back up."""
 
 
 def play_area(level: Json, floats: bool) -> Json | None:
-    """Returns the box that an overview must show. A level that floats in its sky has no scenery."""
+    """Returns the box that an overview must show. A level that floats in its sky is always shown whole."""
     places, corners = _places(level), list((level["bounds"] or {}).values())
     if floats or len(places) < 2 or _width(corners) <= _MOST_SURROUNDINGS * _width(places):
         places += corners
@@ -20,10 +20,10 @@ def play_area(level: Json, floats: bool) -> Json | None:
 
 
 def fall_limit(level: Json, eye_height: float) -> float | None:
-    """Returns the height below which a falling player has left the level, though scenery may catch the fall.
+    """Returns the height below which a falling player has left the level, even if scenery would stop the fall.
 
-    Kill volumes say that better, unless one of them has lost its faces. Without any, only waypoints show how deep
-    the level goes.
+    Kill volumes do this job better, so a level that has them gets None, unless one of them has lost its faces. In a
+    level without kill volumes, only waypoints show how deep the level goes.
     """
     kills = [volume["box"] for volume in level["volumes"] if volume["kind"] == "kill"]
     is_needed = not all(kills) if kills else level["waypoints"]

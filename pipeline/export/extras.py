@@ -1,4 +1,4 @@
-"""What the scene says of an object, as the data that goes with its node. schemas/extras.schema.json describes it."""
+"""This module turns what the scene says of an object into its node's extras. See schemas/extras.schema.json."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ Json = dict[str, Any]
 
 
 def numbered(key: str, node: Node) -> Json:
-    """A node that a pass has made has no number in any source."""
+    """Returns the node's entry under `key`. A node that a pass has made is in no source, and has no entry to give."""
     return {key: node.entry} if node.entry >= 0 else {}
 
 

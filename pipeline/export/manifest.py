@@ -1,6 +1,7 @@
-"""level.json: everything about a level that is not geometry. schemas/level.schema.json is its contract.
+"""level.json has everything about a level that is not geometry. schemas/level.schema.json is its contract.
 
-This module adds what the game and the build say to what `described.py` finds in the scene. It imports no numpy.
+`described.py` gives the data from the scene. This module adds the data from the game and the build, and imports no
+numpy.
 """
 
 from typing import Any
@@ -17,31 +18,31 @@ Json = dict[str, Any]
 
 
 class Contents(Struct):
-    """The files that were built for a level. Each maps to its size."""
+    """The contents are the files that were built for a level. The inner dictionaries map each file to its size."""
 
     held: dict[str, dict[str, int]]
-    """The files of each kind that a `LoadStep` can hold."""
+    """This has the files of each kind that a `LoadStep` can hold."""
     models: dict[str, dict[str, int]]
-    """Each model's own files and its textures."""
+    """This has each model's own files and its textures."""
     sky: list[str]
     music: str | None
 
 
 class LevelFacts(Struct):
-    """What the game and the settings say of a level, beside its scene."""
+    """These facts about a level come from the game and the settings, and are not in its scene."""
 
     game: str
     level: Level
     scale: float
     eye_height: float
     titles: dict[str, str]
-    """The display names of its models."""
+    """The titles are the display names of the level's models."""
     probes: dict[str, Json]
-    """The position and the size of each probe that is built with it."""
+    """This has the position and the size of each probe that is built with the level."""
 
 
 def without_files(described: Json, facts: LevelFacts) -> Json:
-    """Returns the data for a package that is used away from the build directory."""
+    """Returns the data without links to files, for a package that is used away from the build directory."""
     level = facts.level
     titles = ({"title": facts.titles.get(it["model"])} if "model" in it else {} for it in described["placements"])
     return {

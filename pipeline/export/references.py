@@ -1,4 +1,4 @@
-"""Following the URIs in a build."""
+"""This module follows the URIs in a build's files."""
 
 import json
 import posixpath
@@ -30,7 +30,7 @@ def broken(document: Path) -> list[Phrase]:
 
 
 def closure(folder: Path, paths: Iterable[str]) -> list[str]:
-    """Those files of a build directory, and all that they refer to."""
+    """Returns `paths`, which are files of a build directory, and every file that they refer to, directly or not."""
     found = dict.fromkeys(paths)
     waiting = list(found)
     for path in waiting:
