@@ -1,1 +1,1 @@
-"""A build system that turns game levels into glTF. docs/architecture.md is the map."""
+"""This package is a build system that turns game levels into glTF. docs/architecture.md describes its parts."""

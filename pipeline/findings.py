@@ -1,4 +1,4 @@
-"""What the pipeline tells users about their files."""
+"""Findings are what the pipeline tells users about their files."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,7 +11,7 @@ from pipeline.phrases import NOTHING, Phrase, either, listed, phrase, sentences
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
-    """Something wrong in a source: the place, the cause, what follows from it, and the way out."""
+    """A finding describes a fault in a source: its place, its cause, its consequence and its remedy."""
 
     severity: Literal["error", "warning"]
     code: str
@@ -25,7 +25,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
 
     @property
     def label(self) -> str:
-        """What the setting `accept` calls it."""
+        """The label is the finding's name in the setting `accept`."""
         return f"{self.code}:{self.subject or self.file}".lower()
 
     @property
@@ -46,7 +46,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
 
 
 class BuildError(Exception):
-    """A fault in what the user gave us. It is shown as a message, never as a traceback."""
+    """This error is a fault in the user's input. It is shown as a message, never as a traceback."""
 
     def __init__(self, message: Phrase, file: str = "", line: int | None = None) -> None:
         super().__init__(message, file, line)
@@ -64,7 +64,7 @@ def zeroed(part: Phrase, file: str, line: int | None = None) -> BuildError:
 
 
 def said_once(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding per fault, errors first. It names the other files that met the same fault."""
+    """Returns one finding for each fault, errors first. The finding names the other files that have the same fault."""
     faults: dict[object, list[Finding]] = {}
     for finding in sorted(set(findings), key=lambda f: (f.severity, f.file, f.line or 0, str(f.message))):
         faults.setdefault((finding.code, finding.subject) if finding.subject else finding, []).append(finding)
@@ -77,14 +77,17 @@ def said_once(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def not_accepted(findings: Iterable[Finding], accepted: Iterable[str]) -> list[Finding]:
-    """Each of `accepted` is a label, in which * stands for anything. A code alone means all of its subjects."""
+    """Returns the errors, and the warnings that no label in `accepted` matches.
+
+    In a label, * stands for anything, and a code alone means all of its subjects.
+    """
     labels = (label.strip().lower().replace("：", ":") for label in accepted)
     patterns = [(label if ":" in label else f"{label}:*").replace("[", "[[]") for label in labels]
     return [f for f in findings if f.severity == "error" or not any(fnmatchcase(f.label, p) for p in patterns)]
 
 
 def did_you_mean(name: str, valid: Iterable[str], likeness: float = 0.6) -> Phrase:
-    """A question that offers the valid names nearest to `name`, or nothing if none is near."""
+    """Returns a question that offers the valid names nearest to `name`, or nothing if no name is near."""
     from difflib import get_close_matches
 
     spelled = {option.lower(): option for option in valid}
@@ -93,7 +96,7 @@ def did_you_mean(name: str, valid: Iterable[str], likeness: float = 0.6) -> Phra
 
 
 def misread(name: str, meant: Iterable[str] = ()) -> Phrase:
-    """The cause and remedy, if a name is GBK that was read as UTF-8. `meant` are names that may have been."""
+    """Returns the cause and the remedy if `name`, or the name in `meant` that it stands for, is GBK read as UTF-8."""
     for wrong in (name, *meant):
         # Such text comes out as letters of other alphabets, which take two bytes in UTF-8 as Chinese does in GBK.
         if not wrong.isascii() and max(wrong) < "\u0800":

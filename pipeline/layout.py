@@ -1,4 +1,4 @@
-"""Where things go in the build directory. docs/outputs.md describes them."""
+"""This module says where things go in the build directory. docs/outputs.md describes the files."""
 
 from collections.abc import Collection
 from typing import Final, Literal
@@ -15,13 +15,13 @@ NIGHTLY = "nightly"
 REQUESTS = ".requests.json"
 STATE = ".state"
 MARKER = "made-by-meteor-pipeline.txt"
-"""Goes into folders that users copy into their projects, so that these are never read as the game's files."""
+"""This file marks folders that users copy into their projects, so that they are never read as the game's files."""
 RESCUED = ".rescued"
 _VARIANTS = ("alpha", "key", "additive", "additive-s", "additive-sa", "shadow", "multiply", "atlas")
 LEVEL_FILES = {"gltf": "level.gltf", "collision": "collision.gltf", "json": "level.json"}
 PACKED_ASSETS: Final = ("model", "effect", "fighter")
 ALL_OF_A_KIND: dict[str, Literal["model", "effect", "fighter"]] = {f"{kind}s": kind for kind in PACKED_ASSETS}
-"""The subjects that mean every asset of one kind."""
+"""Each of these subjects means every asset of one kind."""
 FLAKE = "textures/snowflake.png"
 SHARED_FRAMES = "fighters/shared.frames.bin"
 FACES = ("px", "nx", "py", "ny", "pz", "nz")
@@ -48,7 +48,7 @@ def asset(kind: str, name: str, suffix: str) -> str:
 
 
 def name_of_subject(subject: str) -> str:
-    """Returns a subject as a part of a path. The subject is a level's id, or such as model/bbox01."""
+    """Returns a subject as a part of a path. The subject is a level's id, or a kind and a name, as in model/bbox01."""
     kind, slash, name = subject.partition("/")
     return asset(kind, name, "") if slash and kind in PACKED_ASSETS else file_name(subject)
 
@@ -62,7 +62,10 @@ def pack(subject: str, first_object: str | None = None) -> str:
 
 
 def texture(folder: str, name: str, *variants: str) -> str:
-    """Without the suffix, which depends on the image. The whole source name stays: sky.jpg is not sky.bmp."""
+    """Returns a texture's path without the last suffix, which depends on the image.
+
+    The source's whole name is kept, since sky.jpg is not sky.bmp.
+    """
     _, dot, suffix = name.rpartition(".")
     # Otherwise "sky" would become sky.png, and "a.jpg.alpha" the same file as the variant of a.jpg.
     own = file_name(name) if dot and suffix not in _VARIANTS else marked(file_name(name), name)
@@ -78,7 +81,7 @@ def sound(name: str) -> str:
 
 
 def game_file(path: str) -> str:
-    """`path` is as in an install of the game."""
+    """Returns where a file for the game goes. `path` is the file's path in an install of the game."""
     return f"{GAME}/{path}"
 
 
@@ -87,16 +90,16 @@ def state(path: str) -> str:
 
 
 def is_handed_over(path: str) -> bool:
-    """Such an output is written only where there is none. Once an engine has changed it, it is that engine's file."""
+    """Returns whether an output is written only if it is missing. Once an engine changes it, the engine owns it."""
     return path.startswith(("textures/", "levels/", "godot/")) and path.endswith((".png.import", ".jpg.import"))
 
 
 def is_state(path: str) -> bool:
-    """Such an output is only for later steps to read, and is never published."""
+    """Returns whether an output is only for later steps to read, and is never published."""
     return path.startswith(f"{STATE}/")
 
 
 def is_within(path: str, roots: Collection[str]) -> bool:
-    """Whether a path lies in one of those files or folders of the build directory, and cannot lead out of it."""
+    """Returns whether a path lies in one of `roots`, the build directory's files or folders, and cannot lead out."""
     top, *rest = path.split("/")
     return top in roots and all(part.strip(". ") and not set(part) & set("\\:\0") for part in rest)

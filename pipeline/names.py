@@ -1,4 +1,4 @@
-"""Turning names from users' files into file names, URIs and unique labels."""
+"""This module turns names from users' files into file names, URIs and unique labels."""
 
 import os
 import re
@@ -8,14 +8,14 @@ from urllib.parse import quote
 
 from xxhash import xxh32_hexdigest
 
-# What Windows refuses in a file name, and a leading dot, which hides a file from Unity.
+# These match what Windows refuses in a file name, and a leading dot, which hides a file from Unity.
 _DEVICE = r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)"
 _UNSAFE = re.compile(rf'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|^[. ]|[. ]$|^(?={_DEVICE})|^$')
 _LONGEST = 160
 
 
 def base_name(path: str) -> str:
-    """The last part of a Windows or Unix path, in lower case: how games look a file up."""
+    """Returns the last part of a Windows or Unix path in lower case, which is how the games look a file up."""
     return path.replace("\\", "/").rpartition("/")[2].strip().lower()
 
 
@@ -26,7 +26,7 @@ def map_name(path: str) -> str:
 
 @cache
 def file_name(name: str) -> str:
-    """`name` as one part of a path, safe on every system. A name that had to change stays distinct."""
+    """Returns `name` as one part of a path that is safe on every system. A name that had to change stays distinct."""
     name = name.lower()
     safe = _UNSAFE.sub("_", name).encode()[:_LONGEST].decode(errors="ignore")
     return safe if safe == name else marked(safe, name)
@@ -37,7 +37,7 @@ def marked(changed: str, original: str) -> str:
 
 
 def uri(path: str, start: str) -> str:
-    """The relative URI of `path` as seen from the file `start`. Both are paths in the build directory."""
+    """Returns the relative URI of `path` as seen from the file `start`. Both are paths in the build directory."""
     *folders, _ = start.split("/")
     parts, shared = path.split("/"), 0
     while shared < min(len(folders), len(parts) - 1) and folders[shared] == parts[shared]:
@@ -46,7 +46,7 @@ def uri(path: str, start: str) -> str:
 
 
 class UniqueNames:
-    """Hands out `Box84`, then `Box84#2`."""
+    """This class makes names unique: the first claim gets `Box84`, and the second gets `Box84#2`."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._uses = dict.fromkeys(taken, 1)

@@ -1,6 +1,6 @@
-"""Text for the user, kept as a template and its values until it is shown in one language.
+"""A phrase is text for the user. It is kept as a template and its values until it is shown in one language.
 
-The English template is the key in the gettext catalogue in locale/. docs/architecture.md says how to add a message.
+The English template is the key in the gettext catalogue in locale/.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ Language = Literal["en", "zh"]
 
 
 class _Filler(Formatter):
-    """A phrase's values were formatted when it was made, so they go in as they are."""
+    """This formatter inserts values unchanged, since they were formatted when their phrase was made."""
 
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         return value
@@ -82,12 +82,12 @@ def term(word: object) -> Phrase:
 
 
 def verbatim(text: object) -> Phrase:
-    """Returns text that is the same in every language, such as a name or a command."""
+    """Returns a phrase that is the same in every language, such as a name or a command."""
     return Phrase("{text}", (("text", str(text)),)) if text else NOTHING
 
 
 def sentences(*parts: Phrase) -> Phrase:
-    """Chinese has no space between sentences."""
+    """Joins sentences with a space in English, and with no space in Chinese."""
     return _joined(phrase("{sentence} {next}"), parts)
 
 
@@ -104,7 +104,7 @@ def lines(parts: Iterable[Phrase]) -> Phrase:
 
 
 def _joined(pair: Phrase, parts: Iterable[Phrase]) -> Phrase:
-    """Halving keeps the nesting shallow, however many parts there are."""
+    """Joins the parts with the template `pair`. Joining by halves keeps the nesting shallow, even for many parts."""
     present = list(filter(None, parts))
     if len(present) < 2:
         return present[0] if present else NOTHING
@@ -133,7 +133,7 @@ def chinese() -> "GNUTranslations":
 
 
 def chinese_for(context: str = "") -> dict[str, str]:
-    """Returns all the Chinese of one context, by its English. Only the Blender extension has a context."""
+    """Returns the Chinese texts of one gettext context, by their English. Only the Blender extension has a context."""
     entries = vars(chinese())["_catalog"].items()  # gettext has no public way to list a catalogue.
     keys = ((key.rpartition("\x04"), text) for key, text in entries if isinstance(key, str))
     return {english: text for (own, _, english), text in keys if own == context and english}

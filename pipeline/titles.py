@@ -1,4 +1,4 @@
-"""Finding things by their Chinese titles, whether those are typed in Simplified or in Traditional characters."""
+"""This module finds things by their Chinese titles, typed in either Simplified or Traditional characters."""
 
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -7,7 +7,7 @@ from functools import cache
 
 
 def titled(typed: str, titles: Mapping[str, str]) -> list[str]:
-    """Returns the keys whose title is the typed one. In `typed`, * stands for anything."""
+    """Returns the keys whose title matches `typed`, in which * stands for anything."""
     exact = [key for key, title in titles.items() if title and fnmatchcase(title.lower(), typed)]
     if typed.isascii() or (exact and "*" not in typed):
         return exact
