@@ -49,7 +49,7 @@ def of_level(level: Scene, eye_height: float, floats: bool) -> tuple[Array, Arra
         reach = _SPOT_IN_EYE_HEIGHTS * eye_height
         crowds = (spots[np.linalg.norm(spots - spot, axis=1) < reach] for spot in spots[:_MOST_SPAWNS_TRIED])
         spots = max(crowds, key=len)
-    # viewer/static/viewpoints.js has the same overview.
+    # The outermost spots are left out, so that a few distant ones do not widen the view.
     stray = len(spots) // 25
     low, high = np.sort(spots, axis=0)[[stray, -1 - stray]]
     width, _, depth = size = high - low
