@@ -1,4 +1,4 @@
-"""The neutral scene: what every game's readers make and every writer takes. It has glTF's axes, in metres.
+"""The neutral scene is what every game's readers make and every writer takes. It has glTF's axes, in metres.
 
-Planning uses catalogue, materials, nodes, options, summary and textures, so those import no numpy.
+Planning uses catalogue, materials, nodes, options, summary and textures, so those modules import no numpy.
 """

@@ -1,4 +1,4 @@
-"""Clips, and the tracks of keys that play them."""
+"""An animation holds poses at every frame. Clips are cut from those frames, and are played as tracks of keys."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,10 @@ _STILL = 1e-5
 
 
 class Window(Struct, frozen=True):
-    """Some of a clip's frames. In seconds from the clip's start, it lasts until the frame after its last begins."""
+    """A window is a range of a clip's frames.
+
+    `start` and `end` are in seconds from the clip's start. `end` is when the frame after `last_frame` begins.
+    """
 
     first_frame: int
     last_frame: int
@@ -31,38 +34,38 @@ class Clip(Struct, omit_defaults=True):
     last_frame: int
     loops: bool
     times: list[float] = []
-    """Of each frame, where they are not evenly spaced."""
+    """This list has the time of each frame, if the frames are not evenly spaced."""
     data: dict[str, Any] = {}
-    """What the game says of it."""
+    """The data is what the game's files say about the clip."""
     own_tracks: list["Track"] = []
-    """In a shared clip: those that differ for this asset."""
+    """In a shared clip, these tracks replace the shared ones for this asset."""
     loop: Window | None = None
-    """The frames that repeat for as long as the move goes on."""
+    """These frames repeat for as long as the move goes on."""
     title: str = ""
-    """The game's own name for the move."""
+    """The title is the game's own name for the move."""
     action: str = ""
-    """A plain English name, which no other clip of the asset has."""
+    """The action is a plain English name, which no other clip of the asset has."""
 
     def whole(self) -> "Playing":
         return Playing(self, self.first_frame, self.loops)
 
 
 class Animation(Struct):
-    """Nodes' poses at every frame, and the clips cut from those frames."""
+    """An animation holds the nodes' poses at every frame, and the clips that are cut from those frames."""
 
     fps: float
     entries: list[int]
-    """The node of each column."""
+    """Each entry names the node of one column in `positions` and `rotations`."""
     positions: np.ndarray[Any, Any]
-    """(frames, nodes, 3) float32."""
+    """The positions are (frames, nodes, 3) float32."""
     rotations: np.ndarray[Any, Any]
-    """(frames, nodes, 4) float32."""
+    """The rotations are (frames, nodes, 4) float32."""
     clips: list[Clip]
     translated: list[int] = []
-    """In a skeleton: the nodes whose positions count. The others only turn, so that it fits any body."""
+    """In a skeleton, only these nodes change position. The others only turn, so that the animation fits any body."""
 
     def posed(self, nodes: Iterable[Node], frame: int) -> list[Node]:
-        """Returns the nodes as they stand at that frame."""
+        """Returns the nodes with the poses that they have at `frame`."""
         keys = dict(zip(self.entries, zip(self.positions[frame], self.rotations[frame], strict=True), strict=True))
         return [_posed(node, *keys[node.entry]) if node.entry in keys else node for node in nodes]
 
@@ -82,7 +85,7 @@ def _posed(node: Node, position: Array, rotation: Array) -> Node:
 
 
 class Playing(Struct):
-    """A clip, from one of its frames on."""
+    """A `Playing` is a clip that is played from one of its frames."""
 
     clip: Clip
     frame: int
@@ -90,13 +93,13 @@ class Playing(Struct):
 
     @property
     def name(self) -> str:
-        """The clip's name, with whatever makes this differ from the whole clip."""
+        """Returns the clip's name, followed by the start frame and the looping if they differ from the clip's own."""
         name = self.clip.name + f" from {self.frame}" * (self.frame != self.clip.first_frame)
         return name if self.loops == self.clip.loops else f"{name} {'loop' if self.loops else 'once'}"
 
 
 class Track(Struct):
-    """One property of one node. It changes evenly between the keys."""
+    """A track animates one property of one node. The value changes evenly between the keys."""
 
     entry: int
     property: Property
@@ -104,7 +107,7 @@ class Track(Struct):
     values: np.ndarray[Any, Any]
 
     def at(self, times: Array) -> Array:
-        """Its values at those times. Before its first key and after its last, it holds."""
+        """Returns the track's values at `times`. The value is constant before the first key and after the last."""
         after = (
             np.searchsorted(self.times, times).clip(1, len(self.times) - 1)
             if len(self.times) > 1
@@ -121,14 +124,14 @@ class Track(Struct):
 
 
 class Timeline(Struct):
-    """An effect's motion. A node is scaled to nothing while it is not there."""
+    """A timeline is an effect's motion. A node is scaled to zero while it is absent."""
 
     duration: float
     tracks: list[Track]
 
 
 class Motion:
-    """What an animation does to some of its asset's nodes."""
+    """A motion is the part of an animation that moves the given nodes."""
 
     def __init__(self, animation: Animation, nodes: Sequence[Node]) -> None:
         columns = {entry: column for column, entry in enumerate(animation.entries)}
@@ -143,18 +146,18 @@ class Motion:
         self._fps = animation.fps
         self._moving: list[tuple[int, Property, Array]] = []
         for name, (values, rest) in properties.items():
-            # Whatever any clip moves, every clip sets, or a part would stay where the last clip left it.
+            # Every clip sets whatever any clip moves. Otherwise a part would stay where the last clip left it.
             moved = np.abs(values - rest).max(axis=(0, 2)) > _STILL
-            moved[:1] |= name == "translation"  # Engines have no empty clip.
+            moved[:1] |= name == "translation"  # Engines do not allow an empty clip.
             self._moving += [(nodes[n].entry, name, values[:, n]) for n in np.flatnonzero(moved)]
 
     def tracks(self, playing: Playing) -> list[Track]:
-        """A loop that starts in the middle of its clip goes round to that frame again."""
+        """Returns a clip's tracks. A loop that starts in the middle of its clip goes round to that frame again."""
         clip = playing.clip
         frames = np.arange(playing.frame, clip.last_frame + 1)
         if playing.loops:
             frames = np.append(frames, np.arange(clip.first_frame + 1, playing.frame + 1))
-        # Keys of a still pose get a length, since engines divide by it.
+        # A still pose gets two keys, since engines divide by a clip's length.
         times = np.arange(max(len(frames), 2)) / self._fps
         tracks = []
         for entry, name, values in self._moving:
@@ -167,7 +170,10 @@ class Motion:
 
 
 def the_short_way(rotations: Array, rests: Array) -> Array:
-    """q and -q are one rotation. Each frame gets the sign nearer to the frame before, so none spins the long way."""
+    """Returns the rotations with signs that make each frame turn the short way from the frame before.
+
+    The quaternions q and -q are the same rotation, so each frame gets the sign that is nearer to the frame before.
+    """
     before = np.concatenate([rests[None], rotations[:-1]])
     signs = np.where(np.einsum("fnq,fnq->fn", rotations, before) < 0, -1, 1).cumprod(axis=0)
     return transforms.unit(rotations * signs[..., None], (0, 0, 0, 1))

@@ -1,4 +1,4 @@
-"""numpy arrays, and storing the structs that hold them."""
+"""This module names the type of numpy arrays, and stores the structs that hold arrays."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 
 def dumps(value: Struct) -> bytes:
-    """Not pickle: these bytes may come back from a cache that other people write to."""
+    """Encodes a struct as MessagePack. Pickle would be unsafe, since other people may write to the cache."""
     return msgspec.msgpack.encode(value, enc_hook=lambda array: (array.dtype.str, array.shape, array.tobytes()))
 
 

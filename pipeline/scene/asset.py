@@ -1,4 +1,4 @@
-"""A stage, model, effect or fighter, as every game's readers make it."""
+"""An asset is a stage, model, effect or fighter, in the form that every game's readers make."""
 
 from collections import Counter
 from typing import Any
@@ -20,16 +20,16 @@ from pipeline.scene.textures import Surface, SurfaceKey
 
 class Skin(Struct):
     joints: list[int]
-    """The entries that the attribute "joints" counts in. The skin was bound in the asset's own pose."""
+    """The vertex attribute "joints" indexes this list of entries. The skin was bound in the asset's own pose."""
     borrowed: list[Clip] = []
-    """The clips whose frames are in an animation that several assets share."""
+    """The frames of these clips are in an animation that several assets share."""
 
 
 class StageData(Struct, frozen=True):
     waypoints: list[Waypoint] = []
     load: LoadPlan = LoadPlan()
     data: dict[str, Any] = {}
-    """The game's own keys for level.json."""
+    """The data holds the game's own keys for level.json."""
     sectors: int = 0
 
 
@@ -42,16 +42,16 @@ class Asset(Struct):
     placed_in: str
     findings: list[Finding] = []
     lint: list[Finding] = []
-    """The findings that only `doit check` shows."""
+    """Only `doit check` shows these findings."""
     animation: Animation | None = None
     timeline: Timeline | None = None
     skin: Skin | None = None
     is_weapon: bool = False
     as_stage: StageData = StageData()
     embedded: dict[str, bytes] = {}
-    """The image files that the source holds itself, by texture name."""
+    """These image files are stored inside the source. Each key is a texture's name."""
     surfaces: dict[SurfaceKey, Surface] = {}
-    """A plan fills these in for each writer, with the images that the writer asked for."""
+    """A plan fills in the surfaces for each writer, with the images that the writer asked for."""
 
     @property
     def key(self) -> str:

@@ -1,4 +1,4 @@
-"""What a game offers, in terms that know no game. Planning uses this module, so it imports no numpy."""
+"""A catalogue lists a game's levels in neutral terms. Planning uses this module, so it imports no numpy."""
 
 from typing import Any, Literal
 
@@ -13,14 +13,14 @@ Kind = Literal["stage", "model", "effect", "fighter"]
 class SkyFace(Struct, frozen=True):
     texture: str
     turns: int = 0
-    """Quarter turns anticlockwise that bring the image, once mirrored, to the OpenGL cube convention."""
+    """This many quarter turns anticlockwise, after any mirroring, bring the image to OpenGL's cube convention."""
     mirrored: bool = False
 
 
 class Sky(Struct):
     name: str
     faces: dict[str, SkyFace]
-    """By px, nx and so on. The top may be absent."""
+    """The keys are px, nx and so on. The top face may be absent."""
 
 
 class Level(Struct, omit_defaults=True):
@@ -33,21 +33,21 @@ class Level(Struct, omit_defaults=True):
     music: str | None = None
     sky: Sky | None = None
     data: dict[str, Any] = {}
-    """The game's own keys for level.json."""
+    """The data holds the game's own keys for level.json."""
     audio: dict[str, list[str]] = {}
-    """The names of the sound files that the level plays, by their occasion."""
+    """Each key is an occasion, and its value names the sound files that the level plays then."""
     players: list[str] = []
-    """The models that the player can be. The level starts with the first."""
+    """The player can be any of these models. The level starts with the first."""
 
 
 class Catalogue(Struct):
     levels: list[Level]
     missing: dict[str, Phrase] = {}
-    """For each level's stage that is not there, sentences on the files that it needs."""
+    """Each key is a missing stage of a level. Its value says which files that stage needs."""
     findings: list[Finding] = []
-    """About files that seem meant as a level, and cannot be one."""
+    """These findings are about files that seem meant as a level, but cannot be one."""
     notes: list[Phrase] = []
-    """About what all levels lack."""
+    """The notes say what all levels lack."""
 
 
 class LoadStep(Struct):
@@ -59,7 +59,7 @@ class LoadStep(Struct):
 class LoadPlan(Struct, frozen=True):
     steps: list[LoadStep] = []
     pools: dict[str, int] | None = None
-    """The most copies of each model that are alive at once. None means that all of a mode's placements are."""
+    """Each value is the most copies of a model that exist at once. With None, all of a mode's placements exist."""
 
 
 class Waypoint(Struct):

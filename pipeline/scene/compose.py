@@ -19,25 +19,25 @@ from pipeline.scene.tree import Collider, Copy, Instance, Mesh, Modes, Scene, Tr
 class Assets(Struct):
     root: Asset
     models: dict[str, Asset] = {}
-    """The models that any mode places, and that exist."""
+    """These are the models that any mode places, except for missing ones."""
     effects: dict[str, Asset] = {}
     sounds: dict[str, str] = {}
-    """The path of each sound's file, by its name."""
+    """Each sound's name maps to the path of its file."""
     flake: str | None = None
-    """The path of a snowflake's image, for a writer that draws snow."""
+    """This is the path of a snowflake's image, for a writer that draws snow."""
 
 
 class _Use(Struct, frozen=True):
-    """How one copy of an asset differs from the asset."""
+    """A use says how one copy of an asset differs from the asset."""
 
     shown: bool = True
     blocks: bool = False
     damage: int | None = None
-    """None leaves each part the damage that its own source gives it."""
+    """With None, each part keeps the damage that its own source gives it."""
     mirror: Mirror | None = None
     with_effects: bool = True
     start: tuple[int, int | None, bool] | None = None
-    """The number of the clip that it starts with, the frame, and whether it loops."""
+    """The start holds the number of the copy's first clip, the first frame, and whether the clip loops."""
     breaks: bool = False
 
 
@@ -83,7 +83,7 @@ class _Composer:
             self._loot.setdefault(node.places.container, []).append(node.entry)
 
     def alone(self) -> Copy:
-        """A model on its own stands at rest, blocks, and plays its first clip. A weapon has only triggers."""
+        """Returns the root asset on its own. A model blocks and plays its first clip. A weapon has only triggers."""
         blocks = not (self._root.is_weapon or self._options.only_drawn)
         copy, animation = self._copy(self._root, _Use(blocks=blocks)), self._root.animation
         for instance in (it for it in copy.instances if self._root.is_weapon and it.mesh and not it.triggers):
@@ -116,7 +116,7 @@ class _Composer:
         return None if modes == self._modes else modes
 
     def _entry(self, node: Node) -> Instance:
-        """A mesh of the stage is in every mode, though its volume may not be."""
+        """Returns the instance of a node that places no model. A mesh is in every mode, but its volume may not be."""
         instance = self._part(self._root, node, _Use(mirror=self._mirrors.get(node.label)))
         instance.is_removed, is_static = bool(self._remove.get(node.label)), node.role == "static"
         instance.modes = None if is_static else self._offered(node)
@@ -226,7 +226,11 @@ def _playing(model: Asset, use: _Use) -> Playing | None:
 
 
 def _volumes(nodes: list[Node], damage: int | None) -> list[tuple[Node, Volume]]:
-    """A copy hurts with the parts that are marked as damage volumes, or with all its parts if none is marked."""
+    """Returns the volumes of a copy's parts.
+
+    A copy with a `damage` hurts with the parts that are marked as damage volumes. If there are none, it hurts with
+    every part that has no other volume.
+    """
     meshes = [node for node in nodes if node.primitives]
     marked = [(node, node.rules.volume) for node in meshes if node.rules.volume]
     if damage is None:
@@ -237,7 +241,7 @@ def _volumes(nodes: list[Node], damage: int | None) -> list[tuple[Node, Volume]]
 
 
 def _add_colliders(model: Asset, instances: dict[int, Instance], clips: list[Clip]) -> None:
-    """The parts that never move apart in those clips share one collider, which the first of them carries."""
+    """Gives one collider to each group of parts that never move apart in `clips`. The group's first part carries it."""
     nodes = model.animation.posed(model.nodes, clips[0].first_frame) if model.animation and clips else model.nodes
     blocking = [node for node in nodes if node.rules.blocks and node.primitives and not node.physics.body]
     matrices = hierarchy.matrices(nodes)
@@ -249,7 +253,7 @@ def _add_colliders(model: Asset, instances: dict[int, Instance], clips: list[Cli
 
 
 def _bounds(stage: Copy) -> Box | None:
-    """A level reaches as far as its stage says, or else as far as the stage's blocking meshes."""
+    """Returns the box around the meshes that are marked as the level's bounds, or else around the blocking meshes."""
     stated = [node for node in stage.nodes if node.rules.is_bounds and node.primitives]
     nodes = stated or [node for node in stage.nodes if node.rules.blocks and node.primitives]
     pieces = [Piece(node.primitives, stage.matrices[node.entry]) for node in nodes]

@@ -1,4 +1,4 @@
-"""OpenGL's cubemap convention, in the order px, nx, py, ny, pz, nz."""
+"""Cubemaps follow OpenGL's convention, with their faces in the order px, nx, py, ny, pz, nz."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from pipeline.scene.arrays import Array
 
 AXES = np.array(
     [
-        # To the right, downwards, and through the middle of each face's image.
+        # Each row has the directions to the right, downwards, and through the middle of one face's image.
         [(0, 0, -1), (0, -1, 0), (1, 0, 0)],
         [(0, 0, 1), (0, -1, 0), (-1, 0, 0)],
         [(1, 0, 0), (0, 0, 1), (0, 1, 0)],
@@ -19,7 +19,7 @@ AXES = np.array(
 
 
 def directions(size: int, border: int = 0) -> Array:
-    """(6, n, n, 3): through the middle of every texel, and of `border` more on each side."""
+    """Returns (6, n, n, 3) directions through the middle of every texel, with `border` more texels on each side."""
     steps = (np.arange(-border, size + border) + 0.5) / size * 2 - 1
     right, down, forward = AXES.transpose(1, 0, 2)[:, :, None, None, :]
     result: Array = forward + right * steps[None, :, None] + down * steps[:, None, None]
@@ -27,7 +27,7 @@ def directions(size: int, border: int = 0) -> Array:
 
 
 def locate(rays: Array) -> tuple[Array, Array, Array]:
-    """The face that each direction meets, and how far across and down it, from 0 to 1."""
+    """Returns the face that each ray meets, and how far across and down that face it lands, from 0 to 1."""
     x, y, z = np.moveaxis(rays, -1, 0)
     on_x = (abs(x) >= abs(y)) & (abs(x) >= abs(z))
     on_y = ~on_x & (abs(y) >= abs(z))
@@ -39,7 +39,7 @@ def locate(rays: Array) -> tuple[Array, Array, Array]:
 
 
 class Sampler:
-    """Looks directions up in (6, n, n, 3) faces, filtering across their seams."""
+    """A sampler looks up directions in (6, n, n, 3) faces, and filters across the seams between faces."""
 
     def __init__(self, faces: Array) -> None:
         self._size = size = faces.shape[1]
@@ -51,7 +51,7 @@ class Sampler:
         self._texels = padded.reshape(-1, 3)
 
     def __call__(self, rays: Array) -> Array:
-        """float32 on the faces' own scale."""
+        """Returns each ray's colour as float32, in the same range as the faces' values."""
         face, across, down = locate(rays.astype(np.float32))
         x, y, row = across * self._size + 0.5, down * self._size + 0.5, self._size + 2
         corner = (face * row + y.astype(int)) * row + x.astype(int)

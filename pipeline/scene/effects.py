@@ -1,4 +1,4 @@
-"""What the nodes of an effect can be, beside meshes. Times are seconds from the effect's start."""
+"""An effect's nodes can be elements, emitters and sounds. Times are in seconds from the effect's start."""
 
 from msgspec import Struct, field
 
@@ -7,22 +7,22 @@ _Vector = tuple[float, float, float]
 
 
 class Element(Struct, frozen=True, omit_defaults=True):
-    """One part of an effect, as its source describes it."""
+    """An element is one part of an effect, as the effect's source describes it."""
 
     kind: str
     start: float
     end: float
     hidden: bool = False
     size: dict[str, float] = {}
-    """Of a shape, in metres and degrees. A cylinder or a ring goes round its +Y."""
+    """A shape's size is in metres and degrees. A cylinder or a ring goes round its +Y."""
     base: bool = False
-    """The shape stands on y = 0, and is otherwise centred."""
+    """If this is set, the shape stands on y = 0. Otherwise the shape is centred."""
     at: str = ""
-    """The element or bone whose origin it follows."""
+    """The element follows the origin of the element or bone with this name."""
     turn: str = ""
-    """The one whose axes it follows."""
+    """The element follows the axes of the element or bone with this name."""
     edges: tuple[str, ...] = ()
-    """The two elements that sweep a ribbon."""
+    """A ribbon is swept by the two elements with these names."""
 
 
 class Sound(Struct, frozen=True):
@@ -30,11 +30,11 @@ class Sound(Struct, frozen=True):
     start: float
     end: float
     loops: bool
-    """It repeats until its end. Otherwise it plays once."""
+    """A sound that loops repeats until `end`. Any other sound plays once."""
 
 
 class Region(Struct, frozen=True):
-    """A shape that moves with a node. One that has no size is a point."""
+    """A region is a shape that moves with a node. A region without a size is a point."""
 
     entry: int
     kind: str
@@ -50,34 +50,34 @@ class Emitter(Struct, frozen=True, kw_only=True):
     end: float
     material: int
     source: Region | None
-    """They are born inside a sphere or box, on a cylinder's wall or on a ring. None is the effect's origin."""
+    """Particles are born in a sphere or box, on a cylinder's wall or on a ring. None means the effect's origin."""
     target: Region | None = None
-    """They steer towards it, and die in it. None is the effect's origin."""
+    """Particles steer towards the target, and die inside it. None means the effect's origin."""
     size: Range
     scales: list[tuple[float, float]] = field(default_factory=lambda: [(0, 1)])
-    """Times, each with the factor on every particle's size."""
+    """Each pair is a time and the factor on every particle's size at that time."""
     life: Range
     speed: Range
     directions: tuple[_Vector, _Vector]
-    """The corners of a box, from which each particle draws its direction."""
+    """These are two corners of a box, from which each particle picks a random direction."""
     interval: Range = (1, 1)
-    """After each, every part of the direction shifts by up to ±jitter, and the speed is drawn again."""
+    """After each interval, each component of the direction shifts by up to ±jitter, and a new speed is picked."""
     jitter: _Vector = (0, 0, 0)
     steer: float = 0
     once: bool = False
     slow: bool = False
     """The speed falls evenly to 0 over a life."""
     fade_in: float | None = None
-    """The share of a life until which the opacity rises."""
+    """The opacity rises until this share of a life has passed."""
     fade_out: float | None = None
-    """The share from which it falls."""
+    """The opacity falls after this share of a life has passed."""
     tumble: Range | None = None
-    """Radians a second about a random axis. Without it, a particle faces the screen."""
+    """A particle turns about a random axis at this many radians per second. With None, it faces the screen."""
     triangle: bool = False
     by_age: list[tuple[float, float, float]] = []
-    """Shares of a life, each with the factors on a particle's size and on its opacity."""
+    """Each row has a share of a life, and the factors on a particle's size and opacity at that age."""
     staggered: bool = False
-    """The particles are of all ages from the start, and go on from one turn to the next."""
+    """The particles have all ages from the start, and live on when the effect repeats."""
 
 
 class EffectPart(Struct, frozen=True, omit_defaults=True):

@@ -1,4 +1,4 @@
-"""The vertices and triangles of an asset, and splitting a file's meshes into them."""
+"""This module holds an asset's vertices and triangles, and splits a file's meshes into primitives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,35 +18,35 @@ _LARGEST_UV = 1e6
 
 
 class Geometry(Struct):
-    """The vertices and triangles of a whole asset, end to end, so that work on them is a few numpy calls."""
+    """A geometry holds a whole asset's vertices and triangles end to end, so work on them takes few numpy calls."""
 
     attributes: dict[str, np.ndarray[Any, Any]]
-    """A row for each vertex, by the attribute's name. Every geometry has the four that are properties here."""
+    """Each attribute has a row for each vertex. Every geometry has "position", "normal", "uv" and "colour"."""
     triangles: np.ndarray[Any, Any]
-    """(t, 3) uint16 or uint32, counted from the first vertex of their primitive."""
+    """The triangles are (t, 3) uint16 or uint32. Indices count from the first vertex of their primitive."""
 
     @property
     def positions(self) -> Array:
-        """(v, 3) float32, each in its own node's space."""
+        """The positions are (v, 3) float32, each in its own node's space."""
         return self.attributes["position"]
 
     @property
     def normals(self) -> Array:
-        """(v, 3) float32, of unit length."""
+        """The normals are (v, 3) float32, of unit length."""
         return self.attributes["normal"]
 
     @property
     def uvs(self) -> Array:
-        """(v, 2) float32."""
+        """The UVs are (v, 2) float32."""
         return self.attributes["uv"]
 
     @property
     def colours(self) -> Array:
-        """(v, 4) uint8, sRGB."""
+        """The colours are (v, 4) uint8, in sRGB."""
         return self.attributes["colour"]
 
     def gather(self, primitives: Sequence[Primitive]) -> tuple[Array, Array]:
-        """The indices of those primitives' vertices, and their triangles counted among those."""
+        """Returns the indices of the primitives' vertices, and their triangles renumbered to index that selection."""
         runs = np.array([(p.first_vertex, p.vertex_count, p.first_triangle, p.triangle_count) for p in primitives], int)
         first_vertices, vertex_counts, first_triangles, triangle_counts = runs.reshape(-1, 4).T
         offsets = np.repeat(np.cumsum(vertex_counts) - vertex_counts, triangle_counts)
@@ -63,12 +63,12 @@ EMPTY = Geometry(
 
 @dataclass
 class SourceMeshes:
-    """A file's meshes end to end, already in the scene's axes."""
+    """A file's meshes lie here end to end, already in the scene's axes."""
 
     attributes: dict[str, Array]
-    """As in `Geometry`, but a normal is zero where the file has none."""
+    """The attributes are as in `Geometry`, but a normal is zero where the file has none."""
     faces: Array
-    """(f, 3), counted from the first vertex of all."""
+    """The faces are (f, 3). Indices count from the first vertex of the first mesh."""
     face_meshes: Array
     face_materials: Array
 
@@ -87,7 +87,7 @@ def require_finite(values: Array, what: Phrase, file: str, line: int | None = No
 
 
 def assemble(source: SourceMeshes, mesh_count: int) -> tuple[Geometry, list[list[Primitive]]]:
-    """Split each mesh by material, and leave out the vertices that no face uses."""
+    """Splits each mesh by material, and leaves out the vertices that no face uses."""
     stride = int(source.face_materials.max(initial=0)) + 2
     keys = source.face_meshes.astype(np.int64) * stride + (source.face_materials + 1)
     order = np.argsort(keys, kind="stable")
@@ -96,7 +96,7 @@ def assemble(source: SourceMeshes, mesh_count: int) -> tuple[Geometry, list[list
 
     total = max(len(source.attributes["position"]), 1)
     corners = (owners[:, None] * total + source.faces.take(order, axis=0)).ravel()
-    # Asking for the indices too makes numpy use its stable sort, which is quick on what is nearly in order.
+    # With return_index, numpy uses its stable sort, which is quick on nearly sorted data.
     used, _, renumbered = np.unique(corners, return_index=True, return_inverse=True)
     first_vertices = np.searchsorted(used, np.arange(len(keys)) * total)
     vertex_counts = np.diff(first_vertices, append=len(used))
@@ -107,7 +107,7 @@ def assemble(source: SourceMeshes, mesh_count: int) -> tuple[Geometry, list[list
     attributes = {name: values.take(used, axis=0) for name, values in repaired.items()}
     attributes["position"] = attributes["position"].astype(np.float32)
     attributes["uv"] = usable_uvs(attributes["uv"])
-    # The largest index of a type means "restart".
+    # The largest index of a type is reserved: a GPU reads it as "restart the primitive".
     geometry = Geometry(
         attributes, triangles.astype(np.uint16 if vertex_counts.max(initial=0) <= 0xFFFF else np.uint32)
     )
@@ -129,7 +129,7 @@ def usable_uvs(uvs: Array) -> Array:
 
 
 def _repaired_normals(source: SourceMeshes) -> Array:
-    """The file's normals where it has usable ones, else the mean of the faces' around each vertex."""
+    """Returns the file's normals. An unusable normal is replaced by the mean normal of the faces around its vertex."""
     with np.errstate(all="ignore"):
         normals = transforms.unit(source.attributes["normal"].astype(np.float32), (0, 0, 0))
     lacking = np.einsum("ij,ij->i", normals, normals) == 0
@@ -137,7 +137,7 @@ def _repaired_normals(source: SourceMeshes) -> Array:
         faces = source.faces[lacking[source.faces].any(axis=1)]
         of_faces = np.repeat(transforms.face_normals(source.attributes["position"][faces].astype(float)), 3, axis=0)
         sums = np.stack([np.bincount(faces.ravel(), axis, len(normals)) for axis in of_faces.T], axis=1)
-        # What should be 0 is a rounding error, which differs between processors.
+        # Rounding removes tiny errors around 0, which differ between processors.
         normals[lacking] = transforms.unit(sums[lacking].astype(float), (0, 1, 0)).round(7) + 0.0
     return normals
 
@@ -150,7 +150,7 @@ def _tiles(uvs: Array, starts: Array) -> list[tuple[int, int] | None]:
 
 
 def ranges(starts: Array, counts: Array) -> Array:
-    """range(start, start + count) for each pair, end to end."""
+    """Returns range(start, start + count) for each pair, joined end to end."""
     result: Array = np.repeat(starts - (np.cumsum(counts) - counts), counts)
     result += np.arange(len(result), dtype=result.dtype)
     return result

@@ -1,4 +1,4 @@
-"""Where a player lands who enters at a spawn."""
+"""A spawn's ground is the point where a player lands after entering at that spawn."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _ON_THE_FLOOR = 1 / 100
 
 
 def add_grounds(stage: Copy, options: SceneOptions) -> None:
-    """A spawn's ground is the first collider below it. With none below, a floor lower than its eyes serves."""
+    """Sets each spawn's ground: the first collider below it, or else the lowest floor between it and eye height."""
     spawns = [it for it in stage.instances if it.node.role == "spawn"]
     points = np.reshape([stage.matrices[spawn.node.entry][:3, 3] for spawn in spawns], (-1, 3))
     floors: list[list[tuple[float, Modes]]] = [[] for _ in spawns]

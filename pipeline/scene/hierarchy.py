@@ -1,4 +1,4 @@
-"""Nodes with parents. Each function takes all the nodes of one asset, or of one copy of it."""
+"""These functions follow nodes' parents. Each takes all the nodes of one asset, or of one copy of an asset."""
 
 from collections.abc import Iterable, Sequence
 from typing import get_args

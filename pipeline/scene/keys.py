@@ -1,17 +1,17 @@
-"""Dropping the keys that lie on the line between two others."""
+"""A track needs no key that lies on the line between two other keys. This module finds the keys to keep."""
 
 import numpy as np
 
 from pipeline.scene.arrays import Array
 
 _WIDEST_TURN = 0.15
-"""Quaternions this far apart differ by about 17°. Over a wider turn, engines disagree on the way between two keys."""
+"""Quaternions this far apart differ by about 17°. Over a wider turn, engines interpolate differently."""
 
 
 def needed_keys(times: Array, values: Array, tolerances: Array, are_rotations: bool) -> Array:
-    """Returns which of the (tracks, frames, width) values to keep. A track that stands still keeps only its first.
+    """Returns which of the (tracks, frames, width) values to keep. A still track keeps only its first value.
 
-    A span between two keys is halved until its line is near all of its frames.
+    The span between two keys is halved until the line between them is near every frame in the span.
     """
     moves = np.linalg.norm(values - values[:, :1], axis=2).max(axis=1) > tolerances
     kept = np.zeros(values.shape[:2], bool)

@@ -1,4 +1,4 @@
-"""How a surface is drawn."""
+"""A material says how a surface is drawn."""
 
 from typing import Literal
 
@@ -33,32 +33,32 @@ class Sun(Struct, frozen=True):
 
 
 class Material(Struct, frozen=True, omit_defaults=True):
-    """Texture × colour × vertex colour, in gamma space. Colours are sRGB, from 0 to 1."""
+    """A material draws texture × colour × vertex colour, in gamma space. Colours are sRGB, from 0 to 1."""
 
     name: str
     texture: str | None = None
     two_sided: bool = False
     cutoff: float | None = None
     factors: tuple[str, str] | None = None
-    """The source and destination blend factors. None is no blending."""
+    """These are the source and destination blend factors. None means no blending."""
     colour: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
     emissive: tuple[float, float, float] | None = None
-    """None is unlit."""
+    """None means that the material is unlit."""
     wrap: Literal["repeat", "clamp", "mirror"] = "repeat"
     sphere_mapped: bool = False
     """The game makes the UVs from the normal as the camera sees it."""
     depth_write: bool = False
-    """While blending. What does not blend always writes depth."""
+    """This setting applies only to a material that blends. Any other material always writes depth."""
     keyed: bool = False
-    """Black in its texture is transparent."""
+    """Black in the material's texture is transparent."""
     colour_keys: tuple[tuple[float, float, float, float, float], ...] = ()
-    """In an effect: times, each with a colour. `colour` is the first, and it changes evenly between them."""
+    """In an effect, each key is a time and a colour. The colour starts as `colour`, and changes evenly between keys."""
     named_like: "Material | None" = None
-    """Users' projects know it by the name that a writer derives from this other material."""
+    """A writer derives this material's name from the other material, since users' projects know it by that name."""
 
     @property
     def blend(self) -> Blend:
-        """The nearest of the blends that we can name."""
+        """Returns the named blend that is nearest to the material's factors."""
         match self.factors:
             case None | ("one" | "src-color" | "src-alpha", "zero"):
                 return "opaque" if self.cutoff is None else "mask"
@@ -80,7 +80,7 @@ class Material(Struct, frozen=True, omit_defaults=True):
         return self.cutoff is not None or any("src-alpha" in factor for factor in self.factors or ())
 
     def overridden(self, blends: dict[str, Blend]) -> "Material":
-        """With the blend that a level's settings give to this material, or to its texture."""
+        """Returns the material with the blend that a level's settings give to it, or to its texture."""
         blend = blends.get(self.name.lower()) or blends.get(self.texture or "")
         if blend is None:
             return self

@@ -1,4 +1,4 @@
-"""The objects of an asset, as its source describes them."""
+"""A node is one object of an asset, as the asset's source describes it."""
 
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -12,11 +12,11 @@ from pipeline.scene.textures import SurfaceKey
 
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
-"""x, y, z, w."""
+"""The order is x, y, z, w."""
 Box = tuple[Vector, Vector]
 Role = Literal["static", "prop", "loot", "spawn", "effect", "marker"]
 Billboard = Literal["free", "upright", "screen"]
-"""A node's +Y turns to the eye, or does so about the vertical, or stands at right angles to the screen."""
+"""A node's +Y points at the eye (free), turns to it about the vertical (upright), or is normal to the screen."""
 UNDRAWN = -1
 TILE_MARGIN = 1 / 32
 """UVs that stray this far outside one repeat of a texture still count as inside it."""
@@ -29,7 +29,7 @@ class Pose(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Primitive(Struct, frozen=True, array_like=True):
-    """A run of the asset's geometry with one material, or `UNDRAWN`."""
+    """A primitive is a run of the asset's geometry that has one material. The material may be `UNDRAWN`."""
 
     material: int
     first_vertex: int
@@ -39,7 +39,7 @@ class Primitive(Struct, frozen=True, array_like=True):
     low: Vector
     high: Vector
     tile: tuple[int, int] | None
-    """The one repeat of the texture that its UVs stay in, if they do."""
+    """The tile is the one repeat of the texture that holds all the UVs. None means that no single repeat does."""
 
     @property
     def vertices(self) -> slice:
@@ -66,10 +66,10 @@ class Wave(Struct, frozen=True):
 
 
 class Look(Struct, frozen=True, omit_defaults=True):
-    """How a node moves when it is drawn, without any clip."""
+    """A look says how a node moves when it is drawn, without any clip."""
 
     scroll: tuple[float, float] | None = None
-    """UV units per second."""
+    """The scroll is in UV units per second."""
     wave: Wave | None = None
     billboard: Billboard | None = None
     follows_camera: bool = False
@@ -85,23 +85,23 @@ class Look(Struct, frozen=True, omit_defaults=True):
 
 
 class Places(Struct, frozen=True, omit_defaults=True):
-    """The other assets that a node puts in its place, by their names as the source writes them."""
+    """A node can place other assets. Their names are as the source writes them, except for `model`."""
 
     model_as_written: str = ""
     model: str | None = None
-    """The name of the model's files, in lower case."""
+    """This is the name of the model's files, in lower case."""
     effect: str | None = None
     container: int | None = None
-    """The entry of the prop that this loot is in."""
+    """The container is the entry of the prop that holds this loot."""
 
 
 class Rules(Struct, frozen=True, omit_defaults=True):
-    """The part that a node has in the game."""
+    """The rules say what a node does in the game."""
 
     hidden: bool = False
     blocks: bool = False
     modes: tuple[str, ...] | None = None
-    """None is every mode."""
+    """None means every mode."""
     volume: Volume | None = None
     team: str | None = None
     is_bounds: bool = False
@@ -114,31 +114,34 @@ class Rules(Struct, frozen=True, omit_defaults=True):
         return self.sector if self.is_switched else None
 
     def is_for(self, mode: str | None) -> bool:
-        """None is any mode."""
+        """Returns whether the node is in `mode`. Every node matches a `mode` of None."""
         return mode is None or self.modes is None or mode in self.modes
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
-    """What the source says of a node, beside what the pipeline understands."""
+    """The origin holds what the source says about a node, beyond what the pipeline understands."""
 
     line: int | None = None
     properties: dict[str, str] = {}
-    """Every key of the source, known or not."""
+    """The properties hold every key of the source, known or not."""
     data: dict[str, Any] = {}
-    """The game's own keys for this placement in level.json."""
+    """The data holds the game's own keys for this placement in level.json."""
 
 
 class Node(Struct, omit_defaults=True):
     name: str
     entry: int
-    """The node's number in the source file. Numbers may have gaps. A node that a pass has made has one below 0."""
+    """The entry is the node's number in the source file.
+
+    Entries may have gaps, and are negative if a pass made them.
+    """
     role: Role
     pose: Pose
     """The pose is relative to the parent."""
     parent: int | None = None
-    """The parent's entry. The parent may come later in the asset's list."""
+    """This is the parent's entry. The parent may come later in the asset's list."""
     label: str = ""
-    """The name, made unique in the asset."""
+    """The label is the name, made unique in the asset."""
     primitives: list[Primitive] = []
     look: Look = Look()
     places: Places = Places()

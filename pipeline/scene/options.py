@@ -1,4 +1,4 @@
-"""The options that shape a scene, once the command line and the settings have been weighed."""
+"""These options shape a scene. They are the result of combining the command line with the settings."""
 
 from collections.abc import Iterable
 from typing import Generic, TypeVar
@@ -19,7 +19,7 @@ class Mirror(Struct, frozen=True):
 
 class SceneOptions(Struct):
     mode: str | None = None
-    """The mode that is on at first."""
+    """This mode is on at first."""
     modes: tuple[str, ...] = ()
     sun: Sun | None = None
     eye_height: float = 0.0
@@ -36,7 +36,7 @@ class SceneOptions(Struct):
 
 
 def names_of(label: str) -> tuple[str, ...]:
-    """The names that mean this object, in lower case.
+    """Returns the names that refer to the object with this label, in lower case.
 
     `Box84` names every object called that, `Box84#1` the first and `Box84#2` the second.
     """
@@ -50,7 +50,7 @@ def names_object(name: str, label: str) -> bool:
 
 
 class ByObject(Generic[T]):
-    """Settings whose keys are objects' names. Of several that name one object, the last counts."""
+    """These settings are keyed by objects' names. If several keys name one object, the last key counts."""
 
     def __init__(self, settings: dict[str, T]) -> None:
         self._ranked = {name.lower(): (rank, value) for rank, (name, value) in enumerate(settings.items())}

@@ -1,7 +1,7 @@
-"""An effect's emitters, in the terms that every engine's particle system has.
+"""This module describes an effect's emitters in the terms that every engine's particle system has.
 
-Engines cannot steer a particle. So each flies in a straight line to where the game's particle would be when it is
-last seen. The places of birth and the directions are samples, from which an engine picks at random.
+Engines cannot steer a particle. So each particle flies in a straight line to where the game's particle would be when it
+is last seen. The places of birth and the directions are samples, from which an engine picks at random.
 """
 
 import math
@@ -20,13 +20,13 @@ from pipeline.scene.tree import Copy
 
 Colour = tuple[float, float, float, float]
 Curve = list[tuple[float, float]]
-"""Shares of a life, each with a factor."""
+"""Each point of a curve is a share of a life, and the factor at that age."""
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 48, 1024
 _STEPS_A_SECOND, _MOST_STEPS = 30, 60
 _SHORTEST_LIFE = 0.01
 _PAUSE = 0.05
-"""A system that starts again in each turn is off for this many seconds first, so that an engine sees it end."""
+"""A system that restarts with each repeat of its effect is first off for this many seconds, so engines see it end."""
 
 
 class Particles(Struct):
@@ -36,11 +36,11 @@ class Particles(Struct):
     """The surface's colour is a factor on `colour`, and changes with its keys for all particles at once."""
     colour: Colour
     count: int
-    """This many are born at the start, and there are never more."""
+    """This many particles are born at the start, and there are never more."""
     rate: float
-    """This many are born in each second after the start."""
+    """This many particles are born in each second after the start."""
     window: Range | None
-    """The seconds in each turn for which the system is on. All its particles end with it. None is always."""
+    """The system is on between these seconds of each repeat, and its particles end with it. None means always on."""
     life: Range
     size: Range
     speed: Range
@@ -143,7 +143,7 @@ def _points_in(region: Region | None, shares: Array) -> Array:
 
 
 def _flights(emitter: Emitter, points: Array, directions: Array, goal: Array, seconds: float, life: float) -> Array:
-    """Returns the way from each particle's birth to its last place, as a share of the distance that it has flown."""
+    """Returns the vector from each particle's birth to its last place, divided by the distance that it has flown."""
     speed, steps = sum(emitter.speed) / 2, min(math.ceil(seconds * _STEPS_A_SECOND), _MOST_STEPS)
     # A gentle pull straight back cannot turn a particle.
     if not emitter.steer or (0 < emitter.steer < _STEPS_A_SECOND and not (points.any() or goal.any())):
@@ -168,7 +168,11 @@ def _with_brightest_colour_apart(surface: Surface) -> tuple[Surface, Colour]:
 
 
 def _sizes(emitter: Emitter, life: float) -> Curve:
-    """The emitter's scale changes with the effect's time. That is a particle's age only if all are born at once."""
+    """Returns the size over a particle's life.
+
+    The emitter's scale changes with the effect's time, which equals a particle's age only if all particles are born at
+    once. Otherwise the mean scale is used.
+    """
     times, scales = np.abs(emitter.scales).T
     if not emitter.once:
         return [(0, round(float(np.interp(np.linspace(emitter.start, emitter.end, 9), times, scales).mean()), 6))]

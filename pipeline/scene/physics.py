@@ -1,4 +1,4 @@
-"""Bodies, and what holds and moves them, in metres, kilograms and real seconds.
+"""Physics describes bodies, and what holds and moves them. Its units are metres, kilograms and real seconds.
 
 Joints, forces and sensors are nodes of their own. They name other nodes of their asset by entry.
 """
@@ -24,7 +24,7 @@ class Solid(Struct, frozen=True, kw_only=True):
 
 
 class Player(Struct, frozen=True):
-    """A body that the player steers. Its sounds are the names of files, by the surface that it touches."""
+    """A player is a body that the user steers. Its sounds are file names, keyed by the surface that it touches."""
 
     kind: str
     push: float
@@ -37,7 +37,7 @@ class Player(Struct, frozen=True):
 
 
 class Body(Solid, frozen=True, kw_only=True):
-    """The shape is a sphere, or convex hulls. All points are in the space of the body's node."""
+    """A body's shape is a sphere, or convex hulls. All points are in the space of the body's node."""
 
     fixed: bool
     mass: float
@@ -62,7 +62,7 @@ class Spring(Struct, frozen=True):
     stiffness: float
     damping: float
     drag: float
-    """The drag slows any movement of one end against the other, where the damping acts only along the spring."""
+    """The drag slows any movement of one end against the other. The damping acts only along the spring."""
 
 
 class Joint(Struct, frozen=True):
@@ -71,9 +71,9 @@ class Joint(Struct, frozen=True):
     kind: Literal["hinge", "ball", "slider", "spring"]
     body: int
     other: int | None
-    """None is the world."""
+    """None means that the body is joined to the world."""
     limits: tuple[float, float] | None = None
-    """How far the body may turn or slide from its start."""
+    """The limits say how far the body may turn or slide from its start."""
     spring: Spring | None = None
 
 
@@ -84,7 +84,7 @@ class Force(Struct, frozen=True):
     newtons: _Vector
     """The direction is in the asset's space."""
     cycle: tuple[float, float, float] | None = None
-    """The start and the end of the force in each period, and the length of that period. None is always."""
+    """The cycle holds the force's start and end in each period, and the period's length. None means always on."""
 
 
 class Sensor(Struct, frozen=True, omit_defaults=True):
@@ -94,14 +94,14 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
     radius: float | None = None
     """The radius is measured to the player's middle."""
     touch_radius: float | None = None
-    """A sphere of this radius is touched by the player at about that distance."""
+    """The player touches a sphere of this radius when the player's middle is about `radius` away."""
     any_height: bool = False
     box: tuple[_Vector, _Vector] | None = None
     only_for: str | None = None
-    """The one kind of player that it notices."""
+    """The sensor notices only this kind of player."""
     changes_to: str | None = None
     newtons: _Vector | None = None
-    """The wind that acts on the player while inside, in the asset's space."""
+    """This wind acts on the player while the player is inside the sensor. Its direction is in the asset's space."""
     switches_on: tuple[int, ...] = ()
     """These bodies, forces and effects are off until the sensor first notices the player."""
     switches_off: tuple[int, ...] = ()

@@ -1,4 +1,4 @@
-"""Runs of an asset's geometry in another space, and joining them."""
+"""A piece is some of an asset's primitives, with a matrix that moves them. Pieces can be joined into new meshes."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ class Piece(Struct, eq=False):
 
 
 def positions_of(whole: Geometry, pieces: Sequence[Piece]) -> tuple[Array, Array, Array]:
-    """Returns the moved vertices, the triangles among those, and each vertex's index in `whole`."""
+    """Returns the moved vertices, the triangles that index those vertices, and each vertex's index in `whole`."""
     vertices, triangles = whole.gather([primitive for piece in pieces for primitive in piece.primitives])
     points = whole.positions.take(vertices, axis=0)
     if all(piece.matrix is UNMOVED for piece in pieces):

@@ -1,4 +1,4 @@
-"""Which parts of a model move as one."""
+"""This module finds the parts of a model that move together."""
 
 from collections.abc import Sequence
 
@@ -10,14 +10,14 @@ from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Node
 
 _APART = 3e-3
-"""The share of a model's size by which two parts may stray. The games' files hold three decimals of a rotation."""
+"""Parts of one group may move apart by this share of the model's size, since files give rotations to 3 decimals."""
 _MOST_GROUPS_TRIED = 16
 
 
 def groups(
     nodes: Sequence[Node], parts: list[Node], animation: Animation | None, clips: list[Clip]
 ) -> list[list[Node]]:
-    """Splits `parts`, which are some of a model's `nodes`, into the groups that never move apart in those clips."""
+    """Splits `parts`, which are some of a model's `nodes`, into the groups that never move apart in `clips`."""
     if len(parts) < 2 or not animation or (len(clips) < 2 and not any(map(animation.moves_in, clips))):
         return [parts] if parts else []
     frames = np.array(sorted({frame for clip in clips for frame in range(clip.first_frame, clip.last_frame + 1)}))
@@ -26,7 +26,7 @@ def groups(
     reach = float(np.abs(box or 1).max()) + max(float(np.abs(rest[part.entry][:3, 3]).max()) for part in parts)
     found: list[tuple[Array, list[Node]]] = []
     for part in parts:
-        # This is where the part takes three points of the model's space, and the origin, in each frame.
+        # The motion says where the part moves the model's three axes and its origin, in each frame.
         motion = places[part.entry] @ np.linalg.pinv(rest[part.entry]) * (1, 1, 1, 1 / max(reach, 1e-9))
         group = next((own for other, own in found[:_MOST_GROUPS_TRIED] if np.abs(other - motion).max() < _APART), None)
         if group is None:

@@ -1,4 +1,4 @@
-"""The weapons, items, moves and fighters of a game. schemas/catalogue.schema.json describes each figure."""
+"""A roster lists a game's weapons, items, moves and fighters. schemas/catalogue.schema.json describes each field."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Snow as an effect like any other. It falls in a cube that belongs round the camera."""
+"""Snow is an ordinary effect. It falls in a cube, which an engine should keep around the camera."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Questions about a level's space. Triangles are (n, 3, 3)."""
+"""This module measures heights and distances among a level's triangles. Triangles are (n, 3, 3) arrays."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -35,16 +35,16 @@ class Space:
         self._high = np.ascontiguousarray(triangles.max(axis=1).T)
 
     def drop(self, point: Array) -> float | None:
-        """How far down the first surface is, if there is one."""
+        """Returns the distance down to the first surface, or None if there is no surface below."""
         distance = self._first_hit(point, _DOWN, np.array([1e-3, np.inf, 1e-3]))
         return distance if distance < np.inf else None
 
     def clearance(self, point: Array, reach: float) -> float:
-        """The distance to the nearest surface in any of 26 directions, up to `reach`."""
+        """Returns the distance to the nearest surface in any of 26 directions, up to `reach`."""
         return min(self._first_hit(point, _AROUND, np.full(3, reach)), reach)
 
     def sight(self, point: Array, direction: Array, reach: float) -> float:
-        """How far one sees along a unit direction, up to `reach`."""
+        """Returns the distance to the first surface along a unit direction, up to `reach`."""
         return min(self._first_hit(point, direction[None], np.abs(direction) * reach + 1e-3), reach)
 
     def _first_hit(self, origin: Array, directions: Array, reach: Array) -> float:

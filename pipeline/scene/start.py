@@ -1,4 +1,4 @@
-"""How a level is at its start."""
+"""A start is the state of each prop, and the weather, when a mode begins."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from pipeline.scene.nodes import Volume
 
 
 class Pickup(Struct, frozen=True):
-    """It turns about its own +Y by spin × t radians, and is drawn lift + bob × sin(bob_rate × t) above its place."""
+    """A pickup turns about its +Y by spin × t radians, and is drawn lift + bob × sin(bob_rate × t) above its place."""
 
     spin: float
     lift: float
@@ -24,18 +24,18 @@ class Breaking(Struct, frozen=True):
 
     health: int
     break_clip: int | None
-    """None where the model has no clip for breaking."""
+    """None means that the model has no clip for breaking."""
     hit_effect: str | None
     break_effect: str | None
     random_loot: bool = False
-    """Only one piece of its loot becomes active."""
+    """Only one piece of the prop's loot becomes active."""
     loot: tuple[int, ...] = ()
-    """The entries of the props that are in it."""
+    """The loot is the entries of the props that are inside this prop."""
 
 
 class PropState(Struct, frozen=True, omit_defaults=True):
     active: bool = True
-    """What is inactive is not drawn, does not block and cannot be touched."""
+    """An inactive prop is not drawn, does not block and cannot be touched."""
     visible: bool = True
     blocks: bool = False
     pickup: Pickup | None = None
@@ -43,7 +43,7 @@ class PropState(Struct, frozen=True, omit_defaults=True):
     clip: int = 0
     loops: bool = True
     frame: int | None = None
-    """Counted in the model's whole animation. None is the clip's first."""
+    """The frame is counted in the model's whole animation. None means the clip's first frame."""
     damage: int = 0
     breaks: Breaking | None = None
     volume: Volume | None = None
@@ -53,22 +53,22 @@ class PropState(Struct, frozen=True, omit_defaults=True):
 class Weather(Struct, frozen=True):
     kind: Literal["snow"]
     density: int
-    """The number of flakes."""
+    """The density is the number of flakes."""
     wind: tuple[float, float, float]
-    """Metres a second."""
+    """The wind is in metres per second."""
     speed: tuple[float, float]
-    """The range of the speed at which they fall."""
+    """The flakes fall at speeds in this range."""
     size: tuple[float, float]
 
 
 class Start(Struct):
     props: dict[int, PropState] = {}
-    """The state of each prop, by its entry."""
+    """Each prop's entry maps to its state."""
     weather: Weather | None = None
 
 
 Starts = dict[str, Start]
-"""The start of each mode, by its name. The start with an empty name serves for any mode that has none."""
+"""Each mode's name maps to its start. The start with an empty name serves for any mode that has none."""
 
 
 def state_in(starts: Starts, mode: str | None, entry: int) -> PropState | None:

@@ -1,4 +1,4 @@
-"""What planning knows of a parsed asset."""
+"""A summary is all that planning knows about a parsed asset."""
 
 from collections.abc import Iterable, Iterator
 
@@ -15,13 +15,13 @@ class Placement(Struct, array_like=True):
     entry: int
     label: str
     asset: str
-    """The name of the model or the effect that is placed."""
+    """This is the name of the model or the effect that is placed."""
     as_written: str
     line: int | None
 
 
 class Size(Struct, frozen=True, array_like=True):
-    """What one placed copy of an asset adds to a level."""
+    """A size is what one placed copy of an asset adds to a level."""
 
     parts: int = 0
     vertices: int = 0
@@ -29,7 +29,7 @@ class Size(Struct, frozen=True, array_like=True):
 
 
 def total_size(sizes: Iterable[Size], file: str) -> Size:
-    """It stops as soon as a limit is passed, since a small file can ask for any number of copies."""
+    """Adds up the sizes. Fails as soon as a limit is passed, since a small file can ask for any number of copies."""
     parts = vertices = triangles = 0
     for size in sizes:
         parts, vertices, triangles = parts + size.parts, vertices + size.vertices, triangles + size.triangles
@@ -53,21 +53,21 @@ def require_level_size(stage: "Summary", models: dict[str, "Summary"], effects: 
 
 
 class Summary(Struct):
-    """The names that an asset asks for and offers: all that the task graph needs of it."""
+    """A summary holds the names that an asset asks for and offers. The task graph needs nothing else from the asset."""
 
     surfaces: list[tuple[SurfaceKey, Material]]
-    """Those that are drawn."""
+    """Only the surfaces that are drawn are listed."""
     scrolls: dict[int, int]
-    """For each material that scrolls, at how many different speeds."""
+    """Each material that scrolls maps to the number of different speeds at which it scrolls."""
     size: Size
     placements: list[Placement]
     objects: dict[str, bool]
-    """Each object's unique name, and whether there is anything of it to see."""
+    """Each object's label maps to whether the object has anything to see."""
     clips: list[tuple[int, int]]
-    """The first and last frame of each."""
+    """Each pair is the first and last frame of a clip."""
     embedded: list[str]
     placed_in: str
-    """The file that holds the placements."""
+    """This file holds the placements."""
     lint: list[Finding]
     effects: list[Placement]
     sounds: list[str]

@@ -1,4 +1,4 @@
-"""A fighter's clips as an engine plays them: each under its plain name, with few keys, and looping where it should."""
+"""A take is a fighter's clip as an engine plays it. It has a plain name and few keys, and loops where it should."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,10 @@ from pipeline.scene.keys import needed_keys
 from pipeline.scene.nodes import Node
 
 _TOLERANCES: dict[Property, float] = {"translation": 0.001, "rotation": np.radians(0.1) / 2}
-"""In metres, and in a quaternion's parts. A joint that carries others gets less, since errors add up along a limb."""
+"""Tolerances are in metres, and in a quaternion's components.
+
+A joint that carries other joints gets a smaller tolerance, since errors add up along a limb.
+"""
 
 
 class Take(Struct):
@@ -24,16 +27,16 @@ class Take(Struct):
     clip: Clip
     animation: Animation
     steps: np.ndarray[Any, Any]
-    """The frame of each key, counted from the clip's first."""
+    """Each step is the frame of one key, counted from the clip's first frame."""
     times: np.ndarray[Any, Any]
     loops: bool
     shares: dict[int, float]
-    """Each joint's share of the tolerances, by entry."""
+    """Each joint's entry maps to its share of the tolerances."""
     shared_as: str | None = None
-    """A name that is the same in each fighter whose take has the same keys. None where only this fighter has them."""
+    """Every fighter whose take has the same keys gets the same name here. None means that the keys are not shared."""
 
     def tracks(self) -> list[Track]:
-        """Every take sets all that any take moves, so that nothing stays where the last one left it."""
+        """Returns a track for all that any take moves, so that no joint stays where the previous take left it."""
         animation, frames = self.animation, self.clip.first_frame + self.steps
         columns = {entry: column for column, entry in enumerate(animation.entries)}
         rotations = animation.rotations[frames]
@@ -75,7 +78,11 @@ class Take(Struct):
 
 
 def takes_of(fighter: Asset, shared: Animation | None) -> list[Take]:
-    """A clip with a loop range gives that range, looping. If it has more frames, NAME-whole plays all once."""
+    """Returns a fighter's takes.
+
+    A clip with a loop range gives a take that loops over that range. If the clip has more frames, the take NAME-whole
+    plays all of them once.
+    """
     assert fighter.skin
     shares, own = _shares(fighter.nodes), fighter.animation
     takes = [take for clip in own.clips for take in _takes(clip, own, shares)] if own else []
@@ -109,7 +116,7 @@ def _takes(clip: Clip, animation: Animation, shares: dict[int, float]) -> Iterat
 
 
 def _shares(nodes: list[Node]) -> dict[int, float]:
-    """The shares follow from the joints' parents alone, so fighters of any build can have the same keys."""
+    """Returns each joint's share of the tolerances. Only parents count, so fighters of any shape can share keys."""
     carried = dict.fromkeys((node.entry for node in nodes), 0)
     for node in reversed(hierarchy.parents_first(nodes)):
         if node.parent is not None:

@@ -1,4 +1,4 @@
-"""A texture's way: a game finds a `Texture`, a writer asks for a variant of it, and gets `TextureFiles`."""
+"""A game finds a `Texture`. A writer asks for a variant of that texture, and gets `TextureFiles`."""
 
 from typing import Literal
 
@@ -13,7 +13,7 @@ Alpha = Literal["none", "own", "mask", "corner-key", "black-key"]
 
 
 class Picture(Struct):
-    """One image of a game, and where its alpha comes from."""
+    """A picture is one image of a game, with the rule for its alpha."""
 
     folder: str
     name: str
@@ -23,36 +23,36 @@ class Picture(Struct):
 
 
 class Texture(Struct):
-    """What a texture's name leads to. A frame is None where its image is missing."""
+    """A texture is the pictures that a name leads to. A frame is None where its image is missing."""
 
     frames: list[Picture | None]
     findings: list[Finding] = []
     fps: float = 0
-    """Above 0 for a flip-book."""
+    """The frame rate is above 0 only for a flip-book."""
     folder: str = ""
-    """Of a flip-book's own file."""
+    """This folder holds a flip-book's own file."""
 
 
 class TextureFiles(Struct, frozen=True, omit_defaults=True):
-    """Paths in the build directory. Only those that the writer asked for are there."""
+    """These paths are in the build directory. Only the files that the writer asked for are listed."""
 
     frames: tuple[str | None, ...]
-    """As the game shows them."""
+    """These images are as the game shows them, without a bake."""
     fps: float = 0
     baked: tuple[str | None, ...] = ()
     atlas: str | None = None
     cells: tuple[int, ...] = ()
-    """Each frame's cell in the atlas."""
+    """This list has each frame's cell in the atlas."""
     cell_count: int = 0
 
 
 class Surface(Struct, frozen=True, array_like=True):
-    """What a primitive is drawn with: its material after the user's overrides, and that material's images."""
+    """A surface is what a primitive is drawn with: a material after the user's overrides, and its images."""
 
     material: Material
     texture: TextureFiles | None
     strength: float = 1.0
-    """A factor on the whole colour. A level's settings can make its shadows lighter."""
+    """The strength is a factor on the whole colour. A level's settings use it to make shadows lighter."""
 
     @property
     def first_frame(self) -> str | None:
@@ -60,4 +60,4 @@ class Surface(Struct, frozen=True, array_like=True):
 
 
 SurfaceKey = tuple[int, bool]
-"""A material's number in its asset, and whether the UVs stay in one repeat, so that an atlas can serve."""
+"""A key has a material's number in its asset, and whether the UVs stay in one repeat so that an atlas can serve."""

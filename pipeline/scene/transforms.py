@@ -1,4 +1,4 @@
-"""Poses and matrices. A matrix is (4, 4) and takes column vectors."""
+"""This module works with poses and matrices. A matrix is (4, 4) and takes column vectors."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -13,12 +13,12 @@ _CORNERS = np.array(list(product((False, True), repeat=3)))
 
 
 def matrices(poses: Sequence[Pose]) -> Array:
-    """(n, 4, 4)."""
+    """Returns the poses' (n, 4, 4) matrices."""
     return np.array([_elements(pose) for pose in poses], float).reshape(-1, 4, 4)
 
 
 def _elements(pose: Pose) -> tuple[float, ...]:
-    """In plain Python: most calls are for a handful of poses, where numpy's overhead would be all of the cost."""
+    """Returns a matrix's 16 elements. Most calls are for a few poses, so plain Python is faster than numpy here."""
     (x, y, z, w), (sx, sy, sz), (tx, ty, tz) = pose.rotation, pose.scale, pose.position
     k = 2 / (x * x + y * y + z * z + w * w)
     return (
@@ -30,7 +30,7 @@ def _elements(pose: Pose) -> tuple[float, ...]:
 
 
 def many_matrices(count: int, positions: ArrayLike, rotations: ArrayLike, scales: ArrayLike) -> Array:
-    """Returns (count, 4, 4). Each argument has one row for each matrix, or is one row for all of them."""
+    """Returns (count, 4, 4) matrices. Each argument has one row for each matrix, or is one row for all matrices."""
     found = np.tile(np.eye(4), (count, 1, 1))
     axes = turned(np.reshape(rotations, (-1, 1, 4)), np.eye(3) * np.reshape(scales, (-1, 1, 3)))
     found[:, :3, :3], found[:, :3, 3] = axes.transpose(0, 2, 1), positions
@@ -43,7 +43,7 @@ def matrix(pose: Pose) -> Array:
 
 
 def nearest_pose(transform: Array) -> Pose:
-    """The pose nearest to a matrix. It is exact unless the matrix shears."""
+    """Returns the pose that is nearest to a matrix. The pose is exact unless the matrix shears."""
     scale = np.linalg.norm(transform[:3, :3], axis=0)
     scale[scale < 1e-6] = 1  # A pose is rounded, and must still have an inverse.
     if np.linalg.det(transform[:3, :3]) < 0:
@@ -62,7 +62,7 @@ def nearest_pose(transform: Array) -> Pose:
 
 
 def as_pose(transform: Array) -> tuple[Pose, Array]:
-    """Returns the nearest pose, and the matrix that vertices must go through first, where that pose is not exact."""
+    """Returns the nearest pose, and the matrix to apply to vertices first to make up for any shear."""
     pose = nearest_pose(transform)
     return pose, np.linalg.solve(matrix(pose), transform)
 
@@ -73,7 +73,7 @@ def apply(transform: Array, points: Array) -> Array:
 
 
 def apply_to_runs(matrices: Array, points: Array, counts: Sequence[int]) -> Array:
-    """Each run of points through its own matrix."""
+    """Returns the points, with each run of them moved by its own matrix. `counts` has the runs' lengths."""
     result, start = np.repeat(matrices[:, :3, 3], counts, axis=0), 0
     turned = np.empty_like(result)
     for count, turn in zip(counts, matrices[:, :3, :3].transpose(0, 2, 1).copy(), strict=True):
@@ -84,7 +84,7 @@ def apply_to_runs(matrices: Array, points: Array, counts: Sequence[int]) -> Arra
 
 
 def unit(vectors: Array, instead_of_zero: Sequence[float] | Array) -> Array:
-    """Unit vectors along the last axis. What has no direction, or is not finite, gets the given one."""
+    """Returns unit vectors along the last axis. A vector that is zero or not finite becomes `instead_of_zero`."""
     with np.errstate(all="ignore"):
         lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
         usable = (lengths > 1e-12) & (lengths < np.inf)
@@ -98,23 +98,23 @@ def face_normals(triangles: Array, instead_of_zero: Sequence[float] = (0, 0, 0))
 
 
 def slerp(first: Array, second: Array, shares: Array) -> Array:
-    """Between unit quaternions that are on the same side. `shares` is (n, 1)."""
+    """Interpolates between unit quaternions whose dot product is not negative. `shares` is (n, 1)."""
     angles = np.arccos(np.einsum("nq,nq->n", first, second).clip(-1, 1))[:, None] / np.pi
-    # sinc stays finite where the two are the same.
+    # sinc stays finite where the two quaternions are equal.
     return unit(
         first * (1 - shares) * np.sinc((1 - shares) * angles) + second * shares * np.sinc(shares * angles), (0, 0, 0, 1)
     )
 
 
 def turned(rotations: Array, vectors: Array) -> Array:
-    """Vectors turned by unit quaternions, along the last axis."""
+    """Returns the vectors turned by unit quaternions. The components of both lie along the last axis."""
     twice = 2 * np.cross(rotations[..., :3], vectors)
     result: Array = vectors + rotations[..., 3:] * twice + np.cross(rotations[..., :3], twice)
     return result
 
 
 def composed(outer: Array, inner: Array) -> Array:
-    """The quaternions that turn by `inner` and then by `outer`."""
+    """Returns the quaternions that turn by `inner` and then by `outer`."""
     (u, a), (v, b) = np.split(outer, [3], axis=-1), np.split(inner, [3], axis=-1)
     return np.concatenate([a * v + b * u + np.cross(u, v), a * b - (u * v).sum(axis=-1, keepdims=True)], axis=-1)
 

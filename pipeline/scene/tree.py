@@ -1,4 +1,4 @@
-"""The finished scene: one tree of instances, in which every rule about a level has been applied.
+"""The finished scene is one tree of instances, in which every rule about a level has been applied.
 
 A writer walks this tree and translates it. `compose` makes it, and the functions in `passes/` change it.
 """
@@ -24,12 +24,12 @@ from pipeline.scene.start import Breaking, PropState, Weather
 from pipeline.scene.textures import Surface
 
 Modes = tuple[str, ...] | None
-"""The modes that something is in. None is every mode."""
+"""These are the modes that something is in. None means every mode."""
 
 
 class Mesh(Struct, eq=False):
     asset: Asset
-    """The asset that has the geometry and the surfaces."""
+    """This asset has the mesh's geometry and surfaces."""
     primitives: list[Primitive]
     look: Look
     mirror: Mirror | None = None
@@ -40,7 +40,10 @@ class Mesh(Struct, eq=False):
         return self.asset.surfaces[self.look.surface_key(primitive)]
 
     def reach(self, primitive: Primitive) -> Box:
-        """Returns wherever a shader may put the vertices. An engine does not draw what is out of sight."""
+        """Returns a box around every place where a shader may put the vertices.
+
+        Engines skip a box that is out of sight.
+        """
         (x0, y0, z0), (x1, y1, z1), look = primitive.low, primitive.high, self.look
         if look.wave:
             x, y, z = map(abs, look.wave.amplitude)
@@ -54,12 +57,12 @@ class Mesh(Struct, eq=False):
 
 
 class Collider(Struct, eq=False):
-    """Faces in the instance's space. Each blocks from both sides, whether it is drawn or not."""
+    """A collider's faces are in the instance's space. Each face blocks from both sides, whether it is drawn or not."""
 
     asset: Asset
     pieces: list[Piece]
     name: str
-    """The name is the same for the same faces of that asset, in any level."""
+    """The same faces of an asset have the same name in every level."""
     floor: Solid | None = None
 
     @property
@@ -69,7 +72,7 @@ class Collider(Struct, eq=False):
 
 class Trigger(Struct, frozen=True):
     volume: Volume | None
-    """None is the trigger of a pickup, or of a weapon."""
+    """None means that this is the trigger of a pickup or of a weapon."""
     box: Box | None
     """The box is in the instance's space. An object without any extent has none."""
     modes: Modes = None
@@ -88,11 +91,11 @@ class Instance(Struct, eq=False):
     sound_file: str | None = None
     state: PropState | None = None
     grounds: dict[str | None, Vector | None] = {}
-    """Of a spawn: the point on which it stands in each of its modes. The mode that is on comes first."""
+    """A spawn's grounds are the points on which it stands in each of its modes. The mode that is on comes first."""
     modes: Modes = None
     """A prop whose start differs by mode has one instance for each of its starts."""
     is_removed: bool = False
-    """The user's settings take it out of the level, and only its data is left."""
+    """The user's settings take the instance out of the level, and only its data is left."""
 
     @property
     def is_active(self) -> bool:
@@ -113,12 +116,12 @@ class Instance(Struct, eq=False):
 
     @property
     def box(self) -> Box | None:
-        """The extent of the placed model, or else of the node's own faces, in the instance's space."""
+        """Returns the extent of the placed model, or else of the node's own faces, in the instance's space."""
         return self.model.box if self.model else transforms.local_box(self.node.primitives)
 
     @property
     def volumes(self) -> list[Trigger]:
-        """The instance's volumes at the start. The parts with which a prop hurts count as one."""
+        """Returns the instance's volumes at the start. All the parts with which a prop hurts count as one volume."""
         own = [trigger for trigger in self.triggers if trigger.volume]
         if self.state and self.state.damage:
             own.append(Trigger(Volume("damage", self.state.damage), self.box))
@@ -126,19 +129,19 @@ class Instance(Struct, eq=False):
 
 
 class Copy(Struct, eq=False, dict=True):
-    """One copy of an asset. The props that start in the same way share theirs."""
+    """A copy is the instances of one placed asset. Props that start in the same way share a copy."""
 
     asset: Asset
     instances: list[Instance]
-    """They are in the asset's order, and each node names its parent."""
+    """The instances are in the asset's order, and each node names its parent."""
     playing: Playing | None = None
-    """The clip that moves the copy from the start."""
+    """This clip moves the copy from the start."""
     first_clip: Clip | None = None
-    """The clip that the copy starts with, even if that moves nothing."""
+    """The copy starts with this clip, even if the clip moves nothing."""
 
     @property
     def period(self) -> float:
-        """The length of one turn of an effect."""
+        """Returns the number of seconds after which an effect repeats."""
         return self.asset.timeline.duration if self.asset.timeline else 0
 
     @cached_property
@@ -147,7 +150,7 @@ class Copy(Struct, eq=False, dict=True):
 
     @cached_property
     def matrices(self) -> dict[int, Array]:
-        """The matrix from each instance's space to the copy's, by entry."""
+        """Returns the matrix from each instance's space to the copy's, by entry."""
         return hierarchy.matrices(self.nodes)
 
     @cached_property
@@ -161,11 +164,14 @@ class Copy(Struct, eq=False, dict=True):
 
     @cached_property
     def waiting(self) -> set[int]:
-        """The entries that are off until a sensor switches them on."""
+        """Returns the entries that are off until a sensor switches them on."""
         return {entry for node in self.nodes if node.physics.sensor for entry in node.physics.sensor.switches_on}
 
     def shown_in(self, clip: Clip) -> dict[int, bool]:
-        """Returns the meshes that a clip switches on or off. A merged mesh serves only for the first clip."""
+        """Returns whether a clip shows each mesh that merging affects, by entry.
+
+        Only the first clip shows merged meshes.
+        """
         merged = [it for it in self.instances if it.node.entry < 0]
         parts = [it for it in self.instances if it.mesh and not it.mesh.shown]
         is_first = self.first_clip is not None and clip.name == self.first_clip.name
@@ -185,13 +191,13 @@ class Copy(Struct, eq=False, dict=True):
         return sorted(self.instances, key=lambda instance: order[instance.node.entry])
 
     def keeping(self, instances: list[Instance]) -> "Copy":
-        """Returns a copy with only those instances. Any that they hang from stays too, with nothing on it."""
+        """Returns a copy with only the given instances. Their ancestors stay too, as empty instances."""
         kept = {instance.node.entry: instance for instance in instances}
         entries = hierarchy.with_ancestors(self.nodes, kept)
         return replace(self, instances=[kept.get(n.entry) or Instance(n) for n in self.nodes if n.entry in entries])
 
     def walk(self, outer: Array = UNMOVED) -> Iterator[tuple[Instance, Array]]:
-        """Yields every instance, also those of placed models and effects, with its matrix."""
+        """Yields every instance with its matrix, including the instances of placed models and effects."""
         for instance in self.instances:
             yield instance, (matrix := outer @ self.matrices[instance.node.entry])
             for inner in filter(None, (instance.model, instance.effect)):
@@ -213,19 +219,19 @@ class Copy(Struct, eq=False, dict=True):
 
 class Scene(Struct, eq=False, dict=True):
     root: Copy
-    """A level's stage, or a model, an effect or a fighter on its own."""
+    """The root is a level's stage, or a model, an effect or a fighter on its own."""
     mode: str | None = None
-    """The mode that is on at first."""
+    """This mode is on at first."""
     modes: tuple[str, ...] = ()
     sun: Sun | None = None
     weather: Weather | None = None
     bounds: Box | None = None
     snow: Copy | None = None
-    """The weather as an effect, which belongs at the camera."""
+    """The snow is the weather as an effect. An engine should keep this effect at the camera."""
     spare_effects: list[Copy] = []
-    """The effects that a game plays when a prop is hit or breaks."""
+    """A game plays these effects when a prop is hit or breaks."""
     players: list[Copy] = []
-    """The models that the player can be. They are not placed."""
+    """The player can be any of these models. They are not placed."""
 
     def with_instances(self, instances: list[Instance]) -> "Scene":
         return replace(self, root=replace(self.root, instances=instances))

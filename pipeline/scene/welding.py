@@ -1,4 +1,4 @@
-"""Colliders as clean meshes."""
+"""Welding turns colliders into clean meshes, with shared vertices and no repeated or empty triangles."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from pipeline.scene.pieces import Piece, positions_of
 from pipeline.scene.tree import Collider
 
 _WELD_SHARE = 1 / 500
-"""This is a share of a game unit. The games' files hold three decimals."""
+"""The welding tolerance is this share of a game unit. The games' files hold three decimals."""
 
 
 @dataclass
 class Welded:
-    """Several shapes end to end."""
+    """Several welded shapes lie here end to end."""
 
     positions: Array
     triangles: Array
@@ -61,7 +61,7 @@ def weld(positions: Array, triangles: Array, sizes: Array, tolerance: float) -> 
     a, b, c = positions.astype(float).take(triangles.T, axis=0)
     normals = np.cross(b - a, c - a)
     triangles = triangles[np.einsum("ij,ij->i", normals, normals) > tolerance**4]
-    # Turned, not sorted: a face and its reverse both stay, for the engines in which a face has only one side.
+    # Corners are rotated, not sorted, so a face and its reverse both stay. Some engines' faces have only one side.
     turned = np.take_along_axis(triangles, (triangles.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
     triangles = turned[_distinct(*turned.T)[0]]
 
@@ -73,10 +73,10 @@ def weld(positions: Array, triangles: Array, sizes: Array, tolerance: float) -> 
 
 
 def _distinct(*columns: Array) -> tuple[Array, Array]:
-    """Returns the index of one of each distinct row, in sorted order, and each row's place among those."""
+    """Returns the index of one copy of each distinct row, in sorted order, and each row's place in that result."""
     keys: list[Array] = []
     room = 0
-    for column in columns:  # Each key takes a sort of its own, so columns share one where their bits fit.
+    for column in columns:  # Each key costs a sort, so columns share a key where their bits fit.
         column = column - column.min(initial=0)
         bits = int(column.max(initial=0)).bit_length()
         if keys and bits <= room:

@@ -1,1 +1,1 @@
-"""Each pass takes a scene and returns another. It never changes the scene that it is given."""
+"""Each pass takes a scene and returns a new scene. A pass never changes the scene that it is given."""

@@ -1,4 +1,4 @@
-"""Whole props as billboards, for a writer whose shader turns each mesh about that mesh's own pivot."""
+"""This pass makes whole props billboards, for a writer whose shader turns each mesh about that mesh's own pivot."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from pipeline.scene.tree import Copy, Instance, Scene
 
 
 def with_one_pivot(scene: Scene, level_id: str) -> Scene:
-    """Every part of a prop that is a billboard gets the prop's own pivot. Such a prop has no clips."""
+    """Gives every part of a billboard prop the prop's own pivot. Such a prop has no clips."""
 
     def changed(it: Instance) -> Instance:
         if not (it.model and (kind := it.node.look.billboard)):

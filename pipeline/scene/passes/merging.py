@@ -1,4 +1,4 @@
-"""Drawing a level in as few calls as its look allows."""
+"""This pass merges meshes, so that a level looks the same but takes as few draw calls as possible."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -24,7 +24,7 @@ _MOST_TRIANGLES_IN_A_COLLIDER = 20_000
 
 
 class _Batch(Struct):
-    """The faces that become one mesh."""
+    """A batch holds the faces that become one mesh."""
 
     parent: int | None
     look: Look
@@ -33,7 +33,7 @@ class _Batch(Struct):
 
 
 def merged(scene: Scene, level_id: str) -> Scene:
-    """Each prop, pickup and trigger stays an object of its own. The new assets are named after the level."""
+    """Returns the merged scene. Props, pickups and triggers stay separate. New assets are named after the level."""
     names = UniqueNames()
 
     def name_for(asset: Asset) -> str:
@@ -52,7 +52,7 @@ def _may_merge(instance: Instance) -> bool:
 
 
 def _is_sorted(surface: Surface) -> bool:
-    """Alpha blends are drawn from far to near, so each needs its own middle. Glows add up in any order."""
+    """Alpha blends are drawn from far to near, so each needs its own centre. Additive blends work in any order."""
     return surface.material.blend == "alpha"
 
 
@@ -74,7 +74,10 @@ def _merged_stage(stage: Copy, name: str) -> Copy:
 
 
 def _merged_model(model: Copy, name: str) -> Copy:
-    """The parts that move as one at the start get one mesh. They stay, not shown, if another clip may part them."""
+    """Gives one mesh to each group of parts that move together in the first clip.
+
+    If another clip may move the parts apart, their own meshes stay too, but are not shown.
+    """
     if any(node.physics.moves for node in model.nodes):
         return model
     parts = {it.node.entry: it for it in model.instances if _may_merge(it) and it.mesh and not it.mesh.look.wave}
@@ -123,7 +126,7 @@ def _instances(copy: Copy, batches: list[_Batch], name: str) -> list[Instance]:
 
 
 def _in_first_repeat(geometry: Geometry, primitives: list[Primitive]) -> Geometry:
-    """A flip-book's atlas serves only UVs that stay in one repeat of the texture, so all must share the same one."""
+    """Moves the primitives' UVs into the texture's first repeat, since a flip-book's atlas serves only one repeat."""
     uvs = geometry.uvs.copy()
     for primitive in primitives:
         uvs[primitive.vertices] = geometry.uvs[primitive.vertices] - (primitive.tile or 0)
@@ -131,7 +134,7 @@ def _in_first_repeat(geometry: Geometry, primitives: list[Primitive]) -> Geometr
 
 
 def _moved(wave: Wave | None, matrix: Array) -> Wave | None:
-    """Returns the same wave for vertices that have gone through the matrix. It is rounded, so that equal ones meet."""
+    """Returns the same wave for vertices that `matrix` has moved. Rounding lets equal waves compare as equal."""
     if wave is None:
         return None
     gradient = wave.gradient @ np.linalg.pinv(matrix[:3, :3])
@@ -141,7 +144,7 @@ def _moved(wave: Wave | None, matrix: Array) -> Wave | None:
 
 
 def _with_few_colliders(stage: Copy, level_id: str) -> Copy:
-    """Only faces that feel and sound the same share a collider."""
+    """Joins the stage's colliders into a few. Only faces with the same physics and sounds share a collider."""
     groups: list[tuple[Solid | None, list[Piece]]] = []
     last: dict[Solid | None, list[Piece]] = {}
     room: Counter[Solid | None] = Counter()

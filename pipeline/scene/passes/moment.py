@@ -1,4 +1,4 @@
-"""An effect at one moment of its turn, for the writers that show a still picture."""
+"""This pass stops an effect at one moment, for the writers that show a still picture."""
 
 import numpy as np
 from msgspec.structs import replace

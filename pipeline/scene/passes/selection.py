@@ -1,4 +1,4 @@
-"""Lifting objects out of a level."""
+"""This pass takes some objects out of a level, to be written on their own."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from pipeline.scene.tree import Copy, Scene
 
 
 def selected(scene: Scene, labels: list[str]) -> Scene:
-    """Returns only those objects, from any mode, and their geometry. The first one's pivot is at the origin."""
+    """Returns a scene of only the labelled objects, from any mode. The first object's pivot is at the origin."""
     root, by_label = scene.root, {instance.node.label: instance for instance in reversed(scene.root.instances)}
     chosen = [by_label[label] for label in labels]
     poses, meshes = [], []

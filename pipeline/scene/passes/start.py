@@ -1,4 +1,4 @@
-"""The scene as a player finds it in one mode, for the writers that cannot switch anything on later."""
+"""This pass gives the scene as one mode begins, for the writers that cannot switch anything on later."""
 
 from functools import cache
 
@@ -8,7 +8,7 @@ from pipeline.scene.tree import Copy, Instance, Modes, Scene
 
 
 def in_mode(scene: Scene, mode: str | None) -> Scene:
-    """Returns the scene without what is only in other modes. A level without modes stays as it is."""
+    """Returns the scene without the instances and triggers of other modes. A level without modes stays as it is."""
 
     def is_there(modes: Modes) -> bool:
         return modes is None or mode in modes
