@@ -1,4 +1,4 @@
-"""An NMO as a neutral stage, model or effect."""
+"""This module reads an NMO file as a neutral stage, model or effect."""
 
 from pipeline.games.ballance import effects, facts, stages
 from pipeline.games.ballance.bodies import Units

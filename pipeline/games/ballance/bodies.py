@@ -1,4 +1,4 @@
-"""The game's physical values in metres and real seconds."""
+"""This module converts the game's physical values to metres and real seconds."""
 
 import numpy as np
 from msgspec import Struct
@@ -13,7 +13,7 @@ from pipeline.scene.physics import Body, Solid
 _STEPS_A_SECOND = 66
 _LEAST_MASS = 0.001
 _NOISE = 0.002
-"""In the game's units."""
+"""Coordinates that differ by no more than this many game units count as equal."""
 
 
 def _flattened(points: Array) -> Array:
@@ -49,7 +49,7 @@ class Units(Struct):
         return self.per_second(self.world.gravity * self.scale, power=2)
 
     def floor(self, source: Physical, hit: int, roll: int) -> Solid:
-        """`hit` and `roll` are the numbers of its surfaces."""
+        """Returns a solid. `hit` and `roll` are the numbers of the surfaces that choose its sounds."""
         return Solid(
             friction=max(source.friction, 0),
             bounce=max(source.elasticity, 0),
@@ -60,7 +60,7 @@ class Units(Struct):
         )
 
     def body(self, source: Physical, hulls: list[Array], hit: int, roll: int) -> Body:
-        """Each hull is its vertices in the game's space. A sphere has no hulls."""
+        """Returns a body. Each hull is an array of vertices in the game's space. A sphere has no hulls."""
         solid, is_sphere = self.floor(source, hit, roll), (source.radius or 0) > 0
         points = [] if is_sphere else [_flattened(np.unique(hull, axis=0)) for hull in hulls if len(hull)]
         middle = np.concatenate(points).mean(axis=0) if points else np.zeros(3)

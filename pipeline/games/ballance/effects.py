@@ -1,4 +1,4 @@
-"""The flames and the fan's hum, as effects that their models place."""
+"""The flames and the fan's hum become effects, which their models place."""
 
 import math
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Node, Pose
 
 PERIOD = 60
-"""These effects are steady, so any length of a turn would do."""
+"""The effects repeat after this many seconds. They are steady, so any period would do."""
 _MOST_PARTICLES = 1000
 _AGES = (0, 0.25, 0.5, 0.75, 1)
 
@@ -49,7 +49,7 @@ def effect_nodes(effect: str, contents: Contents, meshes: Meshes, scale: float) 
 
 
 def _emitter(block: Block, frame: Entity, contents: Contents, meshes: Meshes, scale: float) -> Emitter:
-    """The game counts in milliseconds. It gives each value with the amount by which that may vary."""
+    """Returns a block's emitter. The game counts in milliseconds, and gives each value with its variance."""
     values, settings = contents.scripts.values(block, 28), contents.scripts.values(block, 7, "settings")
     life, size = _range(values[8:10], 1 / 1000), _range(values[13:15], scale)
     (red, green, blue, alpha), last_colour = values[23].numbers(4), values[25].numbers(4)

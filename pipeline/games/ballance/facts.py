@@ -1,7 +1,7 @@
-"""The timings and triggers that the game's scripts work out as they run, so that no constant in a file states them.
+"""The game's scripts work out these timings and triggers as they run, so no constant in a file states them.
 
-Distances are in the game's units, and directions in its axes. Models are in lower case, and a part is known by the end
-of its name. docs/formats/ballance.md says where the values come from.
+Distances are in the game's units, and directions are in its axes. Models' names are in lower case, and a part is known
+by the end of its name. docs/formats/ballance.md says where the values come from.
 """
 
 from msgspec import Struct
@@ -16,15 +16,15 @@ class Trigger(Struct, frozen=True):
     any_height: bool = False
     only_for: str | None = None
     wakes: bool = False
-    """It switches on the frozen bodies, and the forces that no other trigger starts."""
+    """The trigger switches on the frozen bodies, and the forces that no other trigger starts."""
     pushes: str | None = None
-    """It starts the force on this part."""
+    """The trigger starts the force on this part."""
     breaks: str | None = None
-    """It takes away the hinge at this frame."""
+    """The trigger removes the hinge at this frame."""
 
 
 class Swing(Struct, frozen=True):
-    """The model's forces take turns, beginning with the one that points most along `first`."""
+    """In a swing, a model's forces take turns. The force that points most nearly along `first` begins."""
 
     first: tuple[int, int, int]
     push: float
@@ -49,7 +49,7 @@ TRIGGERS = {
 SWINGS = {"p_modul_08": Swing((1, 0, 0), push=0.5, rest=0.5), "p_modul_26": Swing((0, 0, 1), push=1.5, rest=0)}
 
 FAN, FAN_WIND, FAN_ROTOR, FAN_SPEED = "p_modul_18", "_Kollisionsquader", "_Rotor", -15
-"""The speed is in radians a second."""
+"""`FAN_SPEED` is in radians per second."""
 FAN_SOUND = "misc_ventilator.wav"
 
 START_FLAMES, NEXT_FLAME, REACHED_FLAMES, FAN_HUM = "start_flames", "next_flame", "reached_flames", "fan_hum"
@@ -59,10 +59,10 @@ EFFECTS = {
     REACHED_FLAMES: ("pc_twoflames", "_Flame_Small"),
     FAN_HUM: (FAN, ""),
 }
-"""Each effect has its model, and a part of the names of the frames that emit its particles."""
+"""Each effect maps to its model, and to text that is in the name of every frame that emits its particles."""
 
 FLAME_TEXTURE = "particle_flames.bmp"
-"""The start's flames have no texture of their own. They look this one up as the game runs."""
+"""The start's flames have no texture of their own. The game looks up this texture for them as it runs."""
 
 SKY_LAYER, SKY_LAYER_GREY = "SkyLayer", 200
 LANTERN_GLOW = "Laterne_Verlauf"

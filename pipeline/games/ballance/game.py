@@ -1,4 +1,4 @@
-"""Ballance's files as levels, stages, models and effects."""
+"""This module finds Ballance's levels, stages, models and effects among its files."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _TEXTURES = "textures"
 _RETAIL_LEVEL = re.compile(r"level_(0[1-9]|1[0-3])")
 _SUFFIXES = (".nmo", ".cmo")
 _Found = Iterator[tuple[str, Source, dict[str, object]]]
-"""Each asset has its name, its file, and what the tables say of it."""
+"""Each item has an asset's name, its file, and what the game's tables say about the asset."""
 
 
 class Ballance(Game):

@@ -1,4 +1,4 @@
-"""What the game's loader makes of a level's groups."""
+"""A level's groups tell the game's loader what each object is. This module reads them as the loader does."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ PLACEHOLDERS = (
     *("P_Ball_Paper", "P_Ball_Stone", "P_Ball_Wood", "P_Box", "P_Dome"),
     *(f"P_Modul_{number:02}" for number in (1, 3, 8, 17, 18, 19, 25, 26, 29, 30, 34, 37, 41)),
 )
-"""Each is a group of stand-ins, and the model that replaces them."""
+"""Each name is both a group of placeholders and the model that replaces them."""
 START, CHECKPOINTS, RESET_POINTS, END = "PS_Levelstart", "PC_Checkpoints", "PR_Resetpoints", "PE_Levelende"
 LANDMARKS = {START: "PS_FourFlames", CHECKPOINTS: "PC_TwoFlames", END: "PE_Balloon"}
 DEATH_BOXES = "DepthTestCubes"
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[^_]*_[^_]*_(\d{1,6})(?!\d)")
 
 
 def sector_groups(contents: Contents, max_sectors: int) -> list[str]:
-    """The groups that the loader reaches, in order. It stops at the first that is missing."""
+    """Returns the sector groups that the loader reaches, in order. The loader stops at the first missing one."""
     found = []
     for number in range(1, max(max_sectors, RETAIL_SECTORS + 1) + 1):
         names = [f"Sector_{number:02}"] + [f"Sector_{number}"] * (number > RETAIL_SECTORS < max_sectors)
@@ -33,7 +33,7 @@ def sector_groups(contents: Contents, max_sectors: int) -> list[str]:
 
 
 def sectors_of(contents: Contents, groups: list[str]) -> dict[int, int]:
-    """Each object's sector. A later sector overwrites an earlier one."""
+    """Returns each object's sector. An object in several sectors gets the last."""
     return {member: number for number, group in enumerate(groups, 1) for member in contents.groups[group]}
 
 
@@ -42,7 +42,7 @@ def placeholders(contents: Contents) -> list[tuple[str, Entity]]:
 
 
 def number_of(entity: Entity) -> int | None:
-    """A checkpoint's or reset point's row: the third field of its name."""
+    """Returns the number of a checkpoint or a reset point, which is the third field of its name."""
     match = _NUMBER.match(entity.name)
     return int(match[1]) if match else None
 
@@ -52,7 +52,7 @@ def in_order(contents: Contents, group: str) -> list[Entity]:
 
 
 def pools(contents: Contents, sectors: dict[int, int]) -> dict[str, int]:
-    """The loader makes as many copies as the fullest sector needs, and reuses them from sector to sector."""
+    """Returns how many copies of each model the loader makes: enough for the fullest sector, since they are reused."""
     most: dict[str, int] = {}
     for (kind, _), count in Counter(
         (kind, sectors.get(entity.index)) for kind, entity in placeholders(contents)

@@ -1,4 +1,4 @@
-"""A row of the table AllLevel as a level of the catalogue."""
+"""Each row of the game's table AllLevel becomes a level of the catalogue."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from pipeline.games.ballance import facts
 from pipeline.games.ballance.tables import LevelRow, Tables
 from pipeline.scene.catalogue import Level, Sky, SkyFace
 
-# Found by matching the edges of the retail skies. No sky has a top, since the camera never looks up.
+# These turns were found by matching the retail skies' edges. No sky has a top, since the camera never looks up.
 SKY_FACES = {
     "px": ("right", 0),
     "nx": ("left", 0),

@@ -1,4 +1,4 @@
-"""The bodies, joints and forces that a model's scripts make."""
+"""A mechanism is the bodies, joints and forces that a model's scripts make."""
 
 import math
 from collections.abc import Iterator
@@ -29,14 +29,17 @@ class Mechanism:
         self._parts, self._points = {part.index: part for part in parts}, 0
         self.bodies: dict[int, Body] = {}
         self.hinges: dict[str, int] = {}
-        """The entry of each hinge, by the name of its frame."""
+        """Each hinge's entry is keyed by the name of the hinge's frame."""
         for block in self._scripts.started(Blocks.BODY):
             for target in self._scripts.targets(block):
                 if target in self._parts and target not in self.bodies:
                     self.add_body(self._parts[target], *self._read_body(block))
 
     def add_body(self, part: Entity, source: Physical, hulls: list[int]) -> None:
-        """A hull that names no mesh is the part's own mesh."""
+        """Gives a part a body.
+
+        `hulls` are meshes' indices, and an index that names no mesh means the part's own mesh.
+        """
         meshes, surfaces = self._contents.meshes, self._scripts.attributes(part.index)
         size = placed(part, 1)[0].scale
         shapes = [mesh.positions * size for index in hulls if (mesh := meshes.get(index) or meshes.get(part.mesh))]
@@ -135,7 +138,7 @@ class Mechanism:
         return self._units.point((*point.vector, 1) @ self._frame(frame).matrix)
 
     def _along(self, position: Array, axis: Array) -> Pose:
-        """Returns a pose whose +Z is the axis, by the shortest turn."""
+        """Returns a pose at `position` whose +Z points along `axis`, by the shortest turn."""
         x, y, z = transforms.unit(axis * MIRROR_Z, (0, 0, 1))
         return Pose(
             self._units.point(position),

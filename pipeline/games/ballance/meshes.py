@@ -1,4 +1,4 @@
-"""Entities' meshes as the scene's geometry."""
+"""This module turns entities' meshes into the scene's geometry."""
 
 from typing import Literal
 
@@ -18,11 +18,11 @@ from pipeline.scene.nodes import Node, Pose
 MIRROR_Z = np.array([1.0, 1.0, -1.0])
 _SHEAR = 1e-4
 Change = Literal["rail", "sky layer"] | None
-"""The loader changes the meshes of these objects."""
+"""The game's loader changes the meshes of these kinds of object."""
 
 
 def placed(entity: objects.Entity, scale: float) -> tuple[Pose, Array | None]:
-    """Its pose, and the shear that a glTF node cannot hold. The game's space is left-handed."""
+    """Returns an entity's pose, and any shear, which a glTF node cannot hold. The game's space is left-handed."""
     matrix = np.eye(4)
     matrix[:3, :3] = entity.matrix[:3].T * MIRROR_Z * MIRROR_Z[:, None]
     matrix[:3, 3] = entity.matrix[3] * MIRROR_Z * scale
@@ -34,7 +34,7 @@ def _as_loaded(mesh: objects.Mesh, entity: objects.Entity, change: Change) -> ob
     if change == "sky layer":
         colours = np.tile(np.array([*[facts.SKY_LAYER_GREY] * 3, 255], np.uint8), (len(mesh.positions), 1))
         return replace(mesh, unlit=True, colours=colours)
-    if change == "rail":  # Its reflection is worked out once, as it is seen from the level's origin.
+    if change == "rail":  # A rail's reflection is computed once, as seen from the level's origin.
         to_eye = transforms.unit(-entity.matrix[3] @ np.linalg.pinv(entity.matrix[:3]) - mesh.positions, (0, 1, 0))
         normals = transforms.unit(np.nan_to_num(mesh.normals).astype(float), (0, 1, 0))
         reflected = 2 * np.einsum("ij,ij->i", normals, to_eye)[:, None] * normals - to_eye
@@ -43,7 +43,7 @@ def _as_loaded(mesh: objects.Mesh, entity: objects.Entity, change: Change) -> ob
 
 
 class Meshes:
-    """Collects the meshes that nodes use. One that several share stays shared."""
+    """This class collects the meshes that nodes use. A mesh that several nodes share stays shared."""
 
     def __init__(self, contents: objects.Contents, scale: float) -> None:
         self._contents, self._scale = contents, scale
@@ -113,7 +113,7 @@ class Meshes:
         for node, number in self._users:
             node.primitives = primitives[number]
         for primitive in (primitive for mesh in primitives for primitive in mesh):
-            if materials[primitive.material].sphere_mapped:  # As seen from above, for consumers that cannot map.
+            if materials[primitive.material].sphere_mapped:  # The fallback UVs give the view from above.
                 built.uvs[primitive.vertices] = built.normals[primitive.vertices, ::2] / 2 + 0.5
         used = {material.texture for material in materials}
         images = {

@@ -1,4 +1,4 @@
-"""A model's file as nodes: its parts with their bodies, and its joints, forces, effects and triggers."""
+"""A model's file becomes nodes: its parts with their bodies, and its joints, forces, effects and triggers."""
 
 import math
 from itertools import count
@@ -68,7 +68,7 @@ class Model(Struct):
         return [entities[index] for index in sorted({entity.index for entity in found} or entities)]
 
     def _parts(self, parts: list[Entity], bodies: dict[int, Body]) -> list[Node]:
-        """Every part is stored hidden, so that flag means nothing here. A part without materials is never drawn."""
+        """Returns the parts' nodes. A part is hidden if it has no materials, since the file marks every part hidden."""
         nodes, contents = {}, self.contents
         for part in (part for part in parts if part.mesh in contents.meshes or part.index in bodies):
             (pose, shear), mesh, body = (

@@ -1,4 +1,4 @@
-"""The rules that the game's loader imposes on a level, for `doit check`."""
+"""The game's loader imposes these rules on a level. `doit check` reports each rule that a level breaks."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ from pipeline.games.base import Progress, Verdict
 from pipeline.phrases import Phrase, listed, phrase, term
 
 _SCALE_TOLERANCE = 0.02
-"""Retail floors are within 1%."""
+"""The scale of every retail floor is within 1% of 1."""
 _GAME_GROUP = re.compile(r"Sector_\d+|Sound_(Hit|Roll)ID_0[1-3]|Shadow")
 
 
@@ -131,7 +131,7 @@ def _checkpoints(contents: Contents, sectors: int) -> Iterator[_Breach]:
 
 
 def _numbered(members: list[Entity], stem: str, due: int, code: str, consequence: Phrase) -> Iterator[_Breach]:
-    """Rows are chosen by the number in each name."""
+    """Checks the numbers in the members' names. The loader uses each number as a row of its table."""
     counts = Counter(groups.number_of(entity) for entity in members)
     remedy = phrase("Name them {stem}_01 to {stem}_{due:02}, each once.", stem=stem, due=max(due, 1))
     for number in range(1, due + 1):

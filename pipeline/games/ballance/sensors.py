@@ -1,4 +1,4 @@
-"""A model's triggers, from the table of facts and the nodes that they act on."""
+"""A model's triggers become sensors. They come from facts.py, and name the nodes that they act on."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from pipeline.scene.physics import Physics, Sensor
 
 
 def sensors_of(model: str, nodes: list[Node], contents: Contents, mechanism: Mechanism, units: Units) -> Iterator[Node]:
-    """The new nodes have no entries yet."""
+    """Yields a node for each of a model's sensors. The caller must give these nodes their entries."""
     triggers = facts.TRIGGERS.get(model, [])
     started_later = {entry for trigger in triggers for entry in _forces_on(trigger.pushes, nodes)}
     for trigger in triggers:
@@ -59,7 +59,7 @@ def _kind_of_ball(model: str, contents: Contents) -> str:
 
 
 def _around(part: str, sensor: Sensor, contents: Contents, mechanism: Mechanism, units: Units) -> Node:
-    """A sensor moves with a part that has a body. In a model that lacks the part, it is at the origin."""
+    """Returns a sensor's node at a part, or at the origin if the part is missing. It moves with the part's body."""
     entity = next((entity for entity in contents.entities.values() if entity.name.endswith(part)), None)
     if entity and entity.index in mechanism.bodies:
         return _node(sensor, Pose(), parent=entity.index)

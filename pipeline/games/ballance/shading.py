@@ -1,4 +1,4 @@
-"""Virtools materials as neutral ones."""
+"""This module turns Virtools materials into neutral materials."""
 
 from typing import Literal
 
@@ -10,14 +10,14 @@ from pipeline.scene.materials import FACTORS, Material
 
 _TWO_SIDED, _DEPTH_WRITE, _BLEND, _ALPHA_TEST = 1, 2, 8, 16
 _ALWAYS = 8
-# Where fields begin in a material's switches, and in its modes.
+# These are the bits at which fields begin in a material's switches and modes.
 _ALPHA_FUNCTION, _ALPHA_REFERENCE = 16, 24
 _SOURCE_FACTOR, _DESTINATION_FACTOR, _WRAP = 12, 16, 28
 _WRAPS: dict[int, Literal["clamp", "mirror"]] = {2: "mirror", 3: "clamp"}
 
 
 def texture_names(contents: objects.Contents) -> dict[int, str]:
-    """Embedded images that share a name, with each other or with a file, each get one of their own."""
+    """Returns each texture's name. An embedded image gets a new name if a different image or a file has its name."""
     names = {index: base_name(texture.file) for index, texture in contents.textures.items()}
     holders: dict[str, bytes | None] = {}
     for index, texture in sorted(contents.textures.items(), key=lambda item: item[1].embedded is not None):
@@ -34,7 +34,7 @@ def material(source: objects.Material, texture: str | None, keyed: bool, unlit: 
         name=source.name,
         texture=texture,
         two_sided=bool(switches & _TWO_SIDED),
-        # The game keeps what is greater than the reference, and glTF what is not less than the cutoff.
+        # The game keeps an alpha above the reference, but glTF also keeps an alpha equal to the cutoff.
         cutoff=min(((switches >> _ALPHA_REFERENCE) + 0.5) / 255, 1.0)
         if tested
         else 0.5
@@ -55,7 +55,7 @@ def as_glow(material: Material) -> Material:
 
 
 def as_rail(material: Material) -> Material:
-    """A rail has its reflection in its UVs."""
+    """Returns the material without sphere mapping, since a rail has its reflection in its UVs."""
     return replace(material, sphere_mapped=False, named_like=replace(material, sphere_mapped=True, named_like=None))
 
 

@@ -1,4 +1,4 @@
-"""A level's file as a stage, with what the game's loader makes of it."""
+"""A level's file becomes a stage, with the changes that the game's loader makes."""
 
 import math
 from typing import Any
@@ -59,14 +59,14 @@ def level_nodes(
             node.rules = Rules(entity.hidden or bool(volume), bool(floor and floor.stops_player), volume=volume)
             meshes.give(node, entity, shear, "rail" if index in rails else None)
         nodes.append(node)
-    # The spawns change places among themselves, so that the first is the start.
+    # The spawns are sorted among themselves, so that the first spawn is the start.
     order = {entity.index: place for place, entity in enumerate(groups.in_order(contents, groups.RESET_POINTS))}
     spawns = iter(sorted((node for node in nodes if node.role == "spawn"), key=lambda node: order[node.entry]))
     return [next(spawns) if node.role == "spawn" else node for node in nodes]
 
 
 def _floors(contents: Contents, units: Units, tables: dict[str, Physical]) -> dict[int, Solid]:
-    """A member of several groups gets its body from the first."""
+    """Returns the solid of each floor, by entry. A member of several groups gets its values from the first group."""
     hit, roll = (
         {member: number for number in SURFACES for member in contents.groups.get(f"Sound_{use}ID_{number:02}", ())}
         for use in ("Hit", "Roll")
@@ -79,7 +79,7 @@ def _floors(contents: Contents, units: Units, tables: dict[str, Physical]) -> di
 
 
 def add_sectors(stage: Asset, contents: Contents, units: Units, max_sectors: int) -> None:
-    """The sectors, and the steps in which the game's loader brings them in."""
+    """Adds the sectors to a stage, with the steps in which the game's loader loads the level."""
     sector_groups = groups.sector_groups(contents, max_sectors)
     sectors, count = groups.sectors_of(contents, sector_groups), len(sector_groups)
     pools = groups.pools(contents, sectors)

@@ -1,4 +1,7 @@
-"""What the game's own tables and scripts say of all levels, in its axes and units. Planning reads it, without numpy."""
+"""The game's tables and scripts hold values for all levels, in the game's own axes and units.
+
+Planning uses this module, so it imports no numpy.
+"""
 
 from collections.abc import Iterable, Iterator
 from posixpath import splitext
@@ -20,22 +23,22 @@ _Vector = tuple[float, float, float]
 _Row = dict[str, Value]
 _RADIUS_INPUT = 12
 _AXES_END = 44
-"""A light shines along its Z axis, which ends at this offset."""
+"""A light shines along its Z axis, which ends at this offset in the TRANSFORM section."""
 
 
 class World(Struct):
-    """The retail game's values stand in for a missing Gameplay.nmo."""
+    """The world's defaults are the retail game's values. They stand in for a missing Gameplay.nmo."""
 
     gravity: float = 20
     time_factor: float = 2
-    """This many seconds of physics pass in each real one."""
+    """This many seconds of physics pass in each real second."""
     ball_radius: float = 2
     light: _Vector = (0.3022, -0.7331, 0.6092)
     player_group: str = "Ball"
 
 
 class Physical(Struct, kw_only=True):
-    """What a table's row or a script's block says of a body, beside its hulls."""
+    """These values describe a body, apart from its hulls. They come from a table's row or a script's block."""
 
     fixed: bool = False
     friction: float
@@ -47,7 +50,7 @@ class Physical(Struct, kw_only=True):
     linear_damping: float = 0
     angular_damping: float = 0
     mass_centre: _Vector | None = (0, 0, 0)
-    """None asks for the middle of the shape."""
+    """None means the middle of the shape."""
     radius: float | None = None
 
 
@@ -55,7 +58,7 @@ RETAIL_FLOORS = {
     name: Physical(friction=0.7, elasticity=0.3, group=group)
     for name, group in (("Phys_FloorRails", "Floor"), ("Phys_Floors", "Floor"), ("Phys_FloorStopper", "Ball"))
 }
-"""These stand in for a missing table, so that a level always has floors."""
+"""These values stand in for a missing table, so that a level always has floors."""
 
 
 class Ball(Struct):
@@ -81,14 +84,14 @@ class Tables(Struct):
     levels: list[LevelRow]
     world: World
     floors: dict[str, Physical]
-    """By the name of the level's group."""
+    """Each key is the name of a group in a level."""
     loose: dict[str, Physical]
-    """By the model's name in lower case, as the balls are."""
+    """Each key is a model's name in lower case, here and in `balls`."""
     balls: dict[str, Ball]
 
 
 def read_tables(job: Job, sources: dict[str, Source], encoding: str | None) -> Tables:
-    """`sources` has those of `FILES` that are there."""
+    """Reads the game's tables. `sources` has each file of `FILES` that exists."""
     files = {name: Scripts([], name) for name in FILES}
     for name, source in sources.items():
         files[name] = Scripts(container.read(job.read(source), source.label, encoding), source.label)
@@ -134,7 +137,7 @@ def _physical(row: _Row) -> Physical:
 
 
 def _world(gameplay: Scripts) -> World:
-    """The scripts also stop time for a pause, and have blocks that only take a body away."""
+    """Reads the world's values. It skips the blocks that stop time for a pause, or that only remove a body."""
     world = World()
     for gravity, factor in (gameplay.values(block, 2) for block in gameplay.started(Blocks.WORLD)):
         if factor.number > 0:

@@ -1,4 +1,4 @@
-"""NMO: a Virtools file, as a table of objects that each hold numbered sections."""
+"""An NMO is a Virtools file. It holds a table of objects, and each object holds numbered sections."""
 
 import zlib
 from collections.abc import Collection
@@ -18,7 +18,7 @@ VERSION = 8
 GROUP, MATERIAL, TEXTURE, MESH, FRAME, OBJECT, ARRAY = 23, 30, 31, 32, 33, 41, 52
 INPUT, VALUE, LINK, BLOCK, SOUND, SPRITE, LIGHT, LOCAL_VALUE = 2, 3, 6, 8, 25, 37, 39, 45
 MANAGER = -1
-"""A manager is no object of the table. It follows those, and has its GUID as its name."""
+"""A manager is not in the table of objects. `read` lists managers after the objects, with their GUIDs as names."""
 _NAMED = (GROUP, MATERIAL, TEXTURE, MESH, FRAME, OBJECT, ARRAY)
 _COMPRESSED = 8 | 1
 _REFERENCES = phrase("references")
@@ -27,13 +27,16 @@ _CHECKSUM = slice(8, 12)
 
 class Object(Struct):
     index: int
-    """Its position in the table, by which other objects refer to it."""
+    """The index is the object's position in the table. Other objects refer to the object by this number."""
     kind: int
     name: str
     chunk: Stream
 
     def sections(self) -> dict[int, Stream]:
-        """A chunk's body is a chain of sections. Each holds its identifier and the word at which the next begins."""
+        """Returns the chunk's sections.
+
+        Each starts with its identifier and the offset of the next section, in words.
+        """
         chunk, sections = self.chunk, {}
         chunk.position = 0
         if not chunk.remaining:
@@ -67,7 +70,7 @@ def read(data: bytes, file: str, stated: str | None) -> list[Object]:
     stream.within(managers, phrase("managers"))
     table, body = stream.take(table_stored), stream.take(data_stored)
 
-    # Adler-32 from 0, over all but the checksum itself. Virtools 5 sums the data block alone.
+    # The checksum is Adler-32 from 0, over all but the checksum itself. Virtools 5 sums only the data block.
     whole = zlib.adler32(data[_CHECKSUM.stop : stream.position], zlib.adler32(data[: _CHECKSUM.start] + bytes(4), 0))
     if checksum not in (whole, zlib.adler32(body, 0)):
         raise BuildError(phrase("At offset 8: its checksum does not match. The file is damaged; save it again."), file)
@@ -78,7 +81,7 @@ def read(data: bytes, file: str, stated: str | None) -> list[Object]:
     managed = [Object(-1, MANAGER, guid(chunks), chunks.part(chunks.u32())) for _ in range(managers)]
     objects = [Object(index, kind, "", chunks.part(chunks.u32())) for index, (kind, _) in enumerate(entries)]
 
-    # Scripts' names are sometimes junk, so they have no say in the encoding.
+    # Scripts' names are sometimes junk, so they are not used to detect the encoding.
     names = [name for kind, name in entries if kind in _NAMED]
     encoding = _encoding_of(names + [texture_file(item.sections()) for item in objects if item.kind == TEXTURE], stated)
     for item, (_, name) in zip(objects, entries, strict=True):
@@ -93,7 +96,10 @@ def _read_entry(table: Stream) -> tuple[int, bytes]:
 
 
 def _encoding_of(names: list[bytes], stated: str | None) -> str:
-    """Retail names are Western. Fans' names are in UTF-8 or a code page, and a stated one wins over UTF-8."""
+    """Returns the names' encoding.
+
+    Retail names are Western. Fans' names are in UTF-8 or a code page, and a stated code page wins over UTF-8.
+    """
     foreign = b" ".join(name for name in names if not name.isascii())
     unicode = () if stated and text.is_valid_in(foreign, stated) else ("utf-8",)
     return text.encoding_of(foreign, *unicode, "cp1252", text.code_page(stated)) if foreign else text.code_page(stated)
@@ -106,9 +112,9 @@ def texture_file(sections: dict[int, Stream]) -> bytes:
 
 
 def included_files(data: bytes, file: str, encoding: str, wanted: Collection[str]) -> dict[str, bytes]:
-    """Returns those of the files after the two blocks whose base names are wanted.
+    """Returns the files that follow the table and the data block, if their base names are in `wanted`.
 
-    Nothing announces or sums these files, so bytes that are not such a file only end the list.
+    These files have no count and no checksum, so bytes that are not such a file just end the list.
     """
     stream, found = Stream(data, file, encoding), dict[str, bytes]()
     stream.take(sum(stream.unpack("28x2I28x")))

@@ -1,4 +1,4 @@
-"""The objects of an NMO that make a level or a model, in the game's own axes and units."""
+"""This module reads the objects of an NMO that make a level or a model, in the game's own axes and units."""
 
 import numpy as np
 from msgspec import Struct
@@ -27,12 +27,12 @@ class Entity(Struct):
     index: int
     name: str
     matrix: Array
-    """(4, 3): the X, Y and Z axes and the position, in world space even under a parent."""
+    """The (4, 3) matrix has the X, Y and Z axes and the position. It is in world space, even under a parent."""
     mesh: int
     parent: int
     hidden: bool
     is_sprite: bool = False
-    """A sprite faces the camera. Its mesh has the same number as itself."""
+    """A sprite faces the camera. Its mesh has the same index as the sprite."""
 
 
 class Mesh(Struct):
@@ -40,13 +40,13 @@ class Mesh(Struct):
     materials: list[int]
     positions: Array
     colours: Array
-    """(v, 4): blue, green, red, alpha."""
+    """The colours are (v, 4): blue, green, red and alpha."""
     normals: Array
     uvs: Array
     faces: Array
-    """(f, 4): three vertices and a slot of `materials`."""
+    """The faces are (f, 4): three vertices and an index into `materials`."""
     passes: list[tuple[int, int, int]] = []
-    """The faces are drawn again with each of these materials, and its two blend factors."""
+    """Each pass draws the faces again. It has a material and two blend factors."""
 
 
 class Material(Struct):
@@ -63,11 +63,11 @@ class Texture(Struct):
     file: str
     keyed: bool
     embedded: bytes | None
-    """An image file."""
+    """These are the bytes of an image file that is stored in the NMO."""
 
 
 class Contents(Struct):
-    """Each kind of object, by its position in the table."""
+    """The contents are an NMO's objects, sorted by kind. Each is keyed by its index, but a group by its name."""
 
     file: str
     object_count: int
@@ -174,7 +174,7 @@ def _per_vertex(stream: Stream, dtype: DTypeLike, count: int, one_for_all: int) 
 def _read_material(item: Object) -> Material:
     sections = item.sections()
     stream, reflects = sections.get(ids.Material.VALUES), ids.Material.EFFECT in sections
-    # Ambient, specular, its power and the border colour are passed over.
+    # The ambient colour, the specular colour and power, and the border colour are skipped.
     material = Material(item.name, *stream.unpack("I8xI4xi4xII")) if stream else Material(item.name)
     return replace(material, reflects=reflects)
 
@@ -191,7 +191,7 @@ def _read_texture(item: Object) -> Texture:
 
 
 def _read_planes(stream: Stream, name: str) -> bytes | None:
-    if not stream.u32() or not stream.u32():  # No image, or one of no bits.
+    if not stream.u32() or not stream.u32():  # There is no image, or it has 0 bits per pixel.
         return None
     width, height, compression = stream.unpack("II16xI")
     stream.within(max(width, height), phrase("pixels a side"), limits.IMAGE_SIDE)
@@ -217,12 +217,12 @@ def _read_planes(stream: Stream, name: str) -> bytes | None:
 def _read_image_file(stream: Stream, name: str) -> bytes | None:
     if not stream.unpack("I12x")[0] or not (kind := stream.u32()):
         return None
-    stream.take(12)  # Its extension, and the plug-in that reads it.
+    stream.take(12)  # This skips the image's extension, and the plug-in that reads it.
     data = container.blob(stream)
     if not data or kind != ids.Texture.ALPHA_FOLLOWS:
         return data or None
     image = images.decode(data, stream.file)
-    if stream.u32() == 1:  # The number of different values.
+    if stream.u32() == 1:  # This is the number of different alpha values.
         image.putalpha(stream.u32() & 0xFF)
     elif len(alpha := container.blob(stream)) == image.width * image.height:
         image.putalpha(Image.frombytes("L", image.size, alpha))  # Unlike in the planes, the top row comes first.

@@ -1,4 +1,4 @@
-"""An NMO's scripts, tables and attributes. Nothing is run: only the constants that are given to blocks are read."""
+"""This module reads an NMO's scripts, tables and attributes. It runs no script, and reads only blocks' constants."""
 
 import math
 import struct
@@ -23,7 +23,7 @@ _ENTITIES = container.FRAME, container.OBJECT
 
 
 class Value(Struct):
-    """A parameter. One that a block works out while the game runs has neither bytes nor a reference."""
+    """A value is a parameter. If a block computes it while the game runs, it has neither bytes nor a reference."""
 
     index: int
     file: str
@@ -62,7 +62,7 @@ class Block(Struct):
     name: str
     guid: str
     target: int
-    """The input that names what the block acts on. Without one, it acts on the owner of its script."""
+    """This input names what the block acts on. A block without a target acts on the owner of its script."""
     lists: dict[str, list[int]]
     owner: int = NONE
 
@@ -76,7 +76,7 @@ class Scripts:
         return next((item for item in self._objects.values() if item.kind == kind and item.name == name), None)
 
     def rows(self, *tables: str) -> Iterator[dict[str, Value]]:
-        """Yields the rows of those tables that are there. A column that a table lacks has empty values."""
+        """Yields the rows of the named tables, and skips missing tables. A missing column has empty values."""
         for table in filter(None, (self.named(container.ARRAY, name) for name in tables)):
             sections, empty = table.sections(), Value(table.index, self.file)
             if (heads := sections.get(Table.COLUMNS)) and (cells := sections.get(Table.ROWS)):
@@ -111,7 +111,7 @@ class Scripts:
         return found
 
     def started(self, guid: str) -> Iterator[Block]:
-        """Yields the blocks of one kind that are entered by their first entry. Another entry undoes their work."""
+        """Yields the blocks of one kind whose first entry has a link into it. Any other entry undoes a block's work."""
         wanted = (block for block in self.blocks.values() if block.guid == guid)
         return (block for block in wanted if not self._entered.isdisjoint(block.lists.get("entries", ())[:1]))
 
@@ -121,12 +121,12 @@ class Scripts:
         return {link.unpack("8xi")[0] for link in links if link}
 
     def values(self, block: Block, count: int, listed: str = "inputs") -> list[Value]:
-        """Returns that many of a block's inputs or settings. Those that it lacks are empty."""
+        """Returns `count` of a block's inputs or settings. Empty values stand in for any that the block lacks."""
         indices = block.lists.get(listed, [])[:count]
         return [self.value(index, block.owner) for index in indices + [NONE] * (count - len(indices))]
 
     def targets(self, block: Block) -> list[int]:
-        """A block may act on several objects in turn, which another block picks from its own inputs."""
+        """Returns the objects that a block acts on. There are several if another block picks the target from a list."""
         target = self.value(block.target, block.owner) if block.target != NONE else Value(NONE, "", b"", block.owner)
         if picker := self._makers.get(target.index):
             return [self.value(index, picker.owner).reference for index in picker.lists.get("inputs") or [NONE]]
@@ -153,7 +153,7 @@ class Scripts:
                 self.file,
             )
         value = Value(index, self.file)
-        if index in self._makers:  # What is stored there is left over from the last time that the script ran.
+        if index in self._makers:  # A block's output holds only what was left from the script's last run.
             return value
         if item and item.kind == container.LOCAL_VALUE and Script.OWNER in sections:
             value.reference = owner
@@ -176,7 +176,7 @@ class Scripts:
 
     @cached_property
     def _attribute_names(self) -> dict[int, str]:
-        """An attribute's number differs from file to file."""
+        """Returns each attribute's name by its number. The numbers differ from file to file."""
         stream, names = self._manager.sections().get(Attributes.NAMES) if self._manager else None, dict[int, str]()
         counts = (stream.count(phrase("categories")), stream.count(phrase("attributes"))) if stream else ()
         for count, words in zip(counts, (1, 5), strict=False):

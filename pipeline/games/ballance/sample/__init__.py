@@ -1,1 +1,1 @@
-"""A tiny game of our own in Ballance's formats."""
+"""This package makes a tiny sample game of our own in Ballance's formats."""

@@ -1,4 +1,4 @@
-"""A tiny game of our own in Ballance's formats: one level of two sectors."""
+"""The sample game has one level of two sectors."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from pipeline.scene.arrays import Array
 
 
 class Map:
-    """A valid level. Tests break it before they save it."""
+    """A map starts as a valid level. Tests break it before they save it."""
 
     def __init__(self) -> None:
         self.nmo = nmo = Nmo()

@@ -1,4 +1,4 @@
-"""The sample's models, with the scripts that give them bodies and flames."""
+"""This module makes the sample's models, with the scripts that give them bodies and flames."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def at(x: float, y: float, z: float) -> Array:
 
 
 def add_mesh(nmo: Nmo, name: str, shape: Shape, material: int = NONE) -> int:
-    """Swapping Y and Z stands a shape up, and takes it to the game's left-handed space."""
+    """Adds a shape as a mesh. Swapping Y and Z stands the shape up, and takes it to the game's left-handed space."""
     swap = [0, 2, 1]
     return nmo.mesh(
         f"{name}_Mesh", shape.positions[:, swap], shape.uvs, shape.faces[:, swap], material, shape.normals[:, swap]
@@ -33,7 +33,7 @@ class ModelFile(ScriptedNmo):
         self.name, self.root = name, self.entity(f"{name}_MF", at(0, 0, 0))
 
     def part(self, name: str, shape: Shape, texture: str, position: Triple = (0, 0, 0)) -> tuple[int, int]:
-        """Returns the entity and its mesh."""
+        """Adds a part, and returns the indices of its entity and its mesh."""
         mesh = add_mesh(self, self.name, shape, self.material(self.name, self.texture(texture)))
         return self.entity(f"{self.name}_{name}", at(*position), mesh, self.root, hidden=True), mesh
 
@@ -48,7 +48,7 @@ class ModelFile(ScriptedNmo):
 
 
 def _flap() -> ModelFile:
-    """A board hangs from a beam across the track. The ball swings it out of its way."""
+    """Returns a model in which a board hangs from a beam across the track. The ball swings the board aside."""
     model = ModelFile("P_Modul_19")
     posts = (box((0, side, 4), (0.8, 0.8, 8)) for side in (-5.4, 5.4))
     model.part("Beam", joined(box((0, 0, 8.2), (0.8, 11.6, 0.8)), *posts), "Stone.bmp")

@@ -1,4 +1,4 @@
-"""Writing an NMO's scripts, tables and attributes: the inverse of scripts.py."""
+"""This module writes an NMO's scripts, tables and attributes. It is the inverse of scripts.py."""
 
 import struct
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _ENTRY = 9
 
 
 class To(Struct):
-    """A reference to an object."""
+    """`To(index)` is a reference to the object with that index."""
 
     index: int
 
@@ -43,7 +43,7 @@ class ScriptedNmo(Nmo):
         return self.add(container.INPUT, "", {Script.SOURCES[0]: struct.pack("<8xi", source)})
 
     def block(self, guid: str, target: int, inputs: Sequence[Constant], settings: Sequence[Constant] = ()) -> int:
-        """Adds a block that is entered by its first entry."""
+        """Adds a block, with a link into its first entry."""
         entry, sources = self.add(_ENTRY, "", {}), [self.input(self.value(constant)) for constant in inputs]
         self.add(container.LINK, "", {Script.LINK: struct.pack("<I2i", 0, NONE, entry)})
         lists = {"inputs": sources, "settings": list(map(self.value, settings)), "entries": [entry]}

@@ -1,4 +1,4 @@
-"""The sample's tables, its ball and its sounds."""
+"""This module makes the sample's tables, ball and sounds."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Writing an NMO: the inverse of container.py and objects.py, for the sample game and for tests."""
+"""This module writes an NMO for the sample game and for tests. It is the inverse of container.py and objects.py."""
 
 import struct
 import zlib
@@ -33,7 +33,7 @@ def _chunk(kind: int, sections: dict[int, bytes]) -> bytes:
 
 
 class Nmo:
-    """Each method adds one object, and returns the number by which others refer to it."""
+    """This class builds an NMO. A method that adds an object returns the index by which other objects refer to it."""
 
     def __init__(self, encoding: str = "gb18030") -> None:
         self.encoding = encoding
