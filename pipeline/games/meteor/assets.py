@@ -1,4 +1,4 @@
-"""A stage's or a model's files as one neutral asset."""
+"""This module reads a stage's or a model's files as one neutral asset."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ from pipeline.scene.nodes import UNDRAWN, Node, Pose, give_labels
 
 
 class _Parts:
-    """An asset's files, parsed on demand."""
+    """This class parses an asset's files on demand."""
 
     def __init__(self, files: AssetFiles, read: Read, encoding: str | None) -> None:
         self._files, self._read, self._encoding = files, read, encoding
@@ -94,7 +94,7 @@ def asset_of(contents: Contents, files: AssetFiles, read: Read, options: ReadOpt
     )
     if files.kind == "stage" or "des" in files.parts:
         asset.lint = lint.of_des(files, described, [mesh.name for mesh in meshes.objects])
-    if files.kind == "stage":  # A stage whose pivots are scrambled must not build in silence.
+    if files.kind == "stage":  # A mismatch scrambles a stage's pivots, so a build warns of it too.
         findings += [replace(found, severity="warning") for found in asset.lint if found.code == "des-mismatch"]
     for number in sorted({primitive.material for node in nodes for primitive in node.drawn}):
         if (texture := meshes.shaders[number].texture) >= len(meshes.textures):
@@ -114,7 +114,7 @@ def asset_of(contents: Contents, files: AssetFiles, read: Read, options: ReadOpt
 
 
 def _nodes(described: des.Description, plain: list[des.Entry], files: AssetFiles, scale: float) -> list[Node]:
-    # A mesh that the DES forgot is still drawn. It goes last, so that every entry keeps its number.
+    # A mesh that the DES omits is still drawn. It goes last, so that every entry keeps its number.
     every = described.entries + plain[described.mesh_count :]
     positions = np.round(axes.vectors(np.array([entry.position for entry in every]).reshape(-1, 3)) * scale, 7) + 0.0
     rotations = np.round(axes.rotations(np.array([entry.rotation for entry in every]).reshape(-1, 4)), 8) + 0.0
@@ -135,7 +135,7 @@ def _joined(meshes: MeshFile, pivots: list[Pose], scale: float, file: str) -> ge
     face_counts = np.array([len(mesh.faces) for mesh in meshes.objects], int)
     limits.require(vertex_counts.sum(), limits.ELEMENTS, phrase("vertices"), file)
     limits.require(face_counts.sum(), limits.ELEMENTS, phrase("faces"), file)
-    # Joined as bytes: numpy is slow to concatenate arrays of records.
+    # The records are joined as bytes, since numpy is slow to concatenate arrays of records.
     vertices = np.frombuffer(b"".join([mesh.vertices.tobytes() for mesh in meshes.objects]), VERTEX)
     faces = np.frombuffer(b"".join([mesh.faces.tobytes() for mesh in meshes.objects]), FACE)
     face_meshes = np.repeat(np.arange(len(face_counts)), face_counts)

@@ -1,4 +1,4 @@
-"""From the game's space (Z up, game units) to the scene's (Y up, metres)."""
+"""This module turns the game's axes (Z up) into the scene's (Y up). Callers scale game units to metres."""
 
 import numpy as np
 
@@ -13,5 +13,5 @@ def vectors(values: Array) -> Array:
 
 
 def rotations(values: Array) -> Array:
-    """From w, x, y, z of any length to unit x, y, z, w."""
+    """Turns the game's quaternions (w, x, y, z, of any length) into the scene's (x, y, z, w, of unit length)."""
     return transforms.unit(np.concatenate([vectors(values[..., 1:]), values[..., :1]], axis=-1), (0, 0, 0, 1))

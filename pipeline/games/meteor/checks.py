@@ -1,4 +1,4 @@
-"""The rules of a playable Meteor level, for `doit check`."""
+"""A playable Meteor level follows these rules. `doit check` reports each rule that a level breaks."""
 
 from collections.abc import Iterator
 
@@ -41,7 +41,7 @@ def check_level(inspection: Inspection) -> list[Finding]:
 
 
 def _far_away(level: Scene) -> Iterator[Finding]:
-    """Further outside the level's bounds than half their longest side."""
+    """Warns of each prop that is outside the level's bounds by more than half of their longest side."""
     if box := level.bounds:
         margin = np.ptp(box, axis=0).max() / 2
         for node in (node for node in level.root.nodes if node.places.model):

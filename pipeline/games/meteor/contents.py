@@ -1,4 +1,4 @@
-"""What the files of a stage or a model hold, whichever format they are in."""
+"""`Contents` holds what the files of a stage or a model say, whichever format they are in."""
 
 from dataclasses import dataclass, field
 
@@ -14,5 +14,5 @@ class Contents:
     waypoints: list[wp.Point]
     findings: list[Finding]
     images: dict[str, bytes] = field(default_factory=dict)
-    """The images that a GLB holds itself, by texture name."""
+    """These images are stored inside a GLB. Each key is a texture's name."""
     title: str = ""

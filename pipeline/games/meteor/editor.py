@@ -1,4 +1,4 @@
-"""Planning the GLB that is edited, and the files that go back into the game."""
+"""The editor plans the GLB that users edit, and the files that go back into the game."""
 
 import os
 from collections.abc import Collection
@@ -50,7 +50,7 @@ class MeteorEditor(Editor):
         self._resources = game.files.find("meteor.res")
 
     def is_install(self, names: Collection[str]) -> bool:
-        """A mod may have a Meteor.res of its own."""
+        """Meteor.res alone does not prove that a folder is the game, since a mod may have its own Meteor.res."""
         return "meteor.exe" in names or ("meteor.res" in names and "ctexture.pak" in names)
 
     def path_in_mod(self, stage: AssetFiles) -> str:

@@ -1,4 +1,4 @@
-"""What a DES entry's keys mean."""
+"""This module says what the keys of a DES entry mean."""
 
 import re
 from contextlib import suppress
@@ -50,7 +50,10 @@ def to_node(entry: Entry, index: int, pose: Pose, is_mesh: bool, kind: Kind, sca
 
 
 def find_loot(dummies: list[Node]) -> None:
-    """D_wpBBox01 is inside D_BBox01, and D_itRJug0102 inside D_RJug01. D_Item03 has no such dummy: it is a prop."""
+    """Marks each dummy whose name puts it inside another dummy as loot.
+
+    D_wpBBox01 is inside D_BBox01, and D_itRJug0102 is inside D_RJug01. D_Item03 has no container, so it stays a prop.
+    """
     by_name = {node.name.lower(): node for node in reversed(dummies)}
     for node in dummies:
         containers = filter(None, map(by_name.get, containers_of(node.name.lower())))
@@ -60,7 +63,7 @@ def find_loot(dummies: list[Node]) -> None:
 
 
 def containers_of(name: str) -> tuple[str, ...]:
-    """Returns the names that a dummy's container may have, the likelier first. All are in lower case."""
+    """Returns the names that a dummy's container may have, in lower case. The likelier name comes first."""
     match = _LOOT.fullmatch(name)
     return (f"d_{match[1]}", f"d_{match[1][:-2]}") if match else ()
 

@@ -1,4 +1,4 @@
-"""Meteor's files as levels, stages and models."""
+"""This module finds Meteor's levels, stages, models, effects and fighters among its files."""
 
 from __future__ import annotations
 
@@ -195,7 +195,7 @@ class Meteor(Game):
         return set()
 
     def _is_stage(self, name: str) -> bool:
-        """A Unity project keeps files in any folders, so there is no one sign."""
+        """Returns whether meshes are a stage. Several signs are tried, since a Unity project may use any folders."""
         if name in self._listed_stages or _STOCK_STAGE.fullmatch(name):
             return True
         if any(name + suffix in self.files.in_folder(_MODEL_FOLDER) for suffix in _MESH_SUFFIXES):
@@ -245,7 +245,7 @@ class Meteor(Game):
         return [*super().differing_copies(asset), *hidden]
 
     def script_of(self, stage: AssetFiles) -> Source | None:
-        """A script that `game` wrote knows only the props that the stage had then, so it counts as none."""
+        """Returns a stage's script. A script that `doit game` wrote is ignored, since it knows only the old props."""
         script = self.files.find(f"{stage.name}.pst", stage.parts.get("des", stage.main))
         is_ours = script and self.compute(f"written:{script.label}", Work(is_as_written, source=script), bool)
         return None if is_ours else script
@@ -286,7 +286,7 @@ class Meteor(Game):
         return chosen(self.files, asset, choices, self.titles("model"), notes) if asset.kind == "fighter" else asset
 
     def find_sound(self, name: str) -> Source | None:
-        """Patch replaces the game's sounds, and a folder wins over the pak of its name."""
+        """The folder Patch replaces the game's sounds, and a folder wins over the pak of the same name."""
         unpacked = self.files.in_folder("patch").get(name) or self.files.in_folder("waves").get(name)
         return unpacked or (name.endswith(".wav") and self.files.find_in_pak("waves", name)) or self.files.find(name)
 
@@ -313,7 +313,7 @@ class Meteor(Game):
             held = self.files.in_folder(pak)
             try:
                 held = self.files.in_pak(pak) | held
-            except BuildError:  # Whoever asks for anything in it meets the error again.
+            except BuildError:  # The placeholder "*" raises this error again when its image is asked for.
                 places += [(pak, "*", source) for source in self.files.every(f"{pak}.pak")[:1]]
             places += [(pak, name, source) for name, source in held.items() if name.endswith(suffixes)]
         seen = {source.key for _, _, source in places}

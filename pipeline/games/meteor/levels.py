@@ -1,4 +1,4 @@
-"""The catalogue: level ids, names and modes, from Meteor.res and the remake's table. Either alone is enough."""
+"""The levels' ids, names and modes come from Meteor.res and the remake's table. Either file alone is enough."""
 
 import re
 
@@ -19,11 +19,11 @@ _SPAWN_KEY = re.compile(r"name[ \t]*=[ \t\"]*(user|team[ab])\d", re.IGNORECASE)
 class Listing(Struct):
     catalogue: Catalogue
     recorded: dict[str, Level]
-    """What Meteor.res says of each stage."""
+    """Each stage maps to the level that Meteor.res describes for it."""
     titles: dict[str, str]
     weapons: list[str]
     pickups: list[str] | None
-    """The models of its weapons, items and goods. None without that file."""
+    """These are the models of the weapons, items and goods in Meteor.res. None means that the file is missing."""
 
 
 def read_listing(job: Job, resources: Source | None, level_table: Source | None, encoding: str | None) -> Listing:
@@ -53,7 +53,7 @@ def read_listing(job: Job, resources: Source | None, level_table: Source | None,
 
 
 def has_spawns(job: Job, source: Source, encoding: str | None) -> bool:
-    """The surest sign that a DES is a stage's."""
+    """Returns whether a DES has spawns, which is the surest sign that it belongs to a stage."""
     return _SPAWN_KEY.search(text.decode(job.read(source), source.label, encoding)) is not None
 
 

@@ -1,4 +1,4 @@
-"""What is odd in an asset's files, but does not stop a build."""
+"""This module finds what is odd in an asset's files, but does not stop a build."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -58,10 +58,10 @@ def of_names(names: Iterable[str], file: str, encoding: str | None) -> list[Find
 
 
 def _look_like_big5(names: str) -> bool:
-    """Says whether names that were read as GBK are Big5. A few names are too little for chardet to judge alone."""
+    """Returns whether names that were read as GBK are Big5. chardet alone cannot judge from a few names."""
     with suppress(UnicodeError):
         names.encode("gb2312")
-        return False  # They are everyday Simplified Chinese.
+        return False  # The names are everyday Simplified Chinese.
     with suppress(UnicodeError):
         data = names.encode(text.code_page(None))
         codes = [character.encode("cp950") for character in data.decode("cp950") if not character.isascii()]
@@ -74,7 +74,7 @@ def _look_like_big5(names: str) -> bool:
 
 
 def _mistyped_keys(described: des.Description, file: str) -> Iterator[Finding]:
-    """A key that is like none of the game's is the map maker's own, and is kept as data."""
+    """Warns of keys that resemble one of the game's. Any other key is the map maker's own, and is kept as data."""
     nearest = cache(lambda key: did_you_mean(key, _KEYS, likeness=0.74))
     for entry in described.entries:
         for key in (key for key in entry.custom if key not in _KEYS and nearest(key)):

@@ -1,4 +1,4 @@
-"""The game modes, in the order of their numbers."""
+"""This module lists the game's modes in the order of their numbers, and reads the tickets that name them."""
 
 MODES = ("free-for-all", "escort", "siege", "assassination", "team-deathmatch", "story")
 
@@ -16,6 +16,6 @@ def ticket_words(ticket: str) -> list[str]:
 
 
 def of_ticket(ticket: str | None) -> tuple[str, ...] | None:
-    """None is every mode. 0 names no mode."""
+    """Returns the modes that a ticket names, or None for every mode if it is empty. The number 0 names no mode."""
     words = [word.lstrip("0") for word in ticket_words(ticket or "")]
     return tuple(mode for number, mode in enumerate(MODES, 1) if str(number) in words) if words else None

@@ -1,4 +1,4 @@
-"""What the records of Meteor.res say of weapons, items and moves."""
+"""This module reads the weapons, items and moves in the records of Meteor.res."""
 
 from pipeline.engine.steps import Job
 from pipeline.games.meteor.fighters.actions import ACTIONS, WEAPON_KINDS

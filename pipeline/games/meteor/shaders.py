@@ -1,4 +1,4 @@
-"""The game's shaders as materials."""
+"""This module turns the game's shaders into materials."""
 
 from pipeline.games.meteor.formats.mesh import Shader
 from pipeline.names import base_name
@@ -18,7 +18,7 @@ _FACTORS = {
 
 
 def texture_name(written: str) -> str:
-    """Returns the name to look a texture up by, or nothing where an exporter has written that there is none."""
+    """Returns the name by which a texture is looked up. It is empty if an exporter wrote "none" or "null"."""
     name = base_name(written)
     return "" if name in ("none", "null") else name
 

@@ -1,4 +1,4 @@
-"""Where the game finds a texture, and how its name gives it alpha."""
+"""This module finds a texture where the game does, and gives it the alpha that its name asks for."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -57,13 +57,13 @@ def alpha_of(name: str, in_flip_book: bool) -> Alpha:
 
 
 def _conversions(name: str, alpha: Alpha) -> list[str]:
-    """People convert textures. The .bmp beside a masked texture is its mask, not a conversion of it."""
+    """Returns the names that a user's converted copy may have. A masked texture's .bmp is its mask, not a copy."""
     replaced = [splitext(name)[0] + suffix for suffix in IMAGE_SUFFIXES if (alpha, suffix) != ("mask", ".bmp")]
     return replaced + [name + suffix for suffix in IMAGE_SUFFIXES]
 
 
 class Search(Struct):
-    """The lookup order of one stage or model."""
+    """A search looks up textures in the order that applies to one stage or model."""
 
     files: Files
     paks: tuple[str, str]
@@ -87,7 +87,7 @@ class Search(Struct):
         return next(self.candidates(name), None)
 
     def candidates(self, name: str) -> Iterator[tuple[str, Source]]:
-        """Each file of that name with the folder that its output goes in, the one that counts first."""
+        """Yields each file of that name, with the folder that its output goes in. The file that is used comes first."""
         patch, own = self.paks
         yield from self._in_pak(patch, name)
         found = chain(self._in_pak(own, name), self._loose(name))
@@ -100,12 +100,12 @@ class Search(Struct):
             yield pak, source
 
     def _loose(self, name: str) -> Iterator[tuple[str, Source]]:
-        """The one beside the mesh, else one whose path names the pak."""
+        """Yields the loose files of that name. A file beside the mesh comes before one whose path names the pak."""
         for source in sorted(self.files.every(name), key=self._remoteness):
             yield f"{LOOSE}/{folder_of(source)}".rstrip("/"), source
 
     def _is_stray(self, source: Source) -> bool:
-        """In a Unity project, what is under Resources wins, unless its folder says that it is another stage's."""
+        """In a Unity project, a file under Resources wins, unless its folder says that it belongs to another stage."""
         return not in_resources(key_of(source)) or self._is_of_another_pak(source)
 
     def _is_of_another_pak(self, source: Source) -> bool:
@@ -125,7 +125,7 @@ class Search(Struct):
         )
 
     def _rival(self, name: str, chosen: Source) -> Source | None:
-        """A different loose file that has just as good a claim."""
+        """Returns a loose file that ranks as high as `chosen` but has different contents, if there is one."""
         equals = (other for other in self.files.every(name) if self._remoteness(other) == self._remoteness(chosen))
         return next((other for other in equals if self.digest_of(other) != self.digest_of(chosen)), None)
 
@@ -166,7 +166,7 @@ class Search(Struct):
         return missing_image(kind, name, asker, phrase("{pak}.pak or any folder", pak=pak), consequence, remedy)
 
     def hidden(self, name: str, alpha: bool) -> Iterator[tuple[Source, Source]]:
-        """Each file of a texture that hides an entry of a pak, with that entry."""
+        """Yields each file of a texture that hides an entry of a pak, with that entry."""
         pictures = list(filter(None, self.texture(name, alpha).frames))
         masks = (f"{splitext(picture.name)[0]}.bmp" for picture in pictures if picture.mask)
         for own in sorted({name, *(picture.name for picture in pictures), *masks}):

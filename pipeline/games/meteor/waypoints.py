@@ -1,4 +1,4 @@
-"""A stage's waypoints as the neutral graph."""
+"""This module turns a stage's waypoints into the neutral graph."""
 
 from pipeline.games.meteor.formats import wp
 from pipeline.scene.catalogue import Link, Waypoint
@@ -7,7 +7,10 @@ _KINDS = {0: "run", 1: "jump"}
 
 
 def graph(points: list[wp.Point], scale: float) -> list[Waypoint]:
-    """A link to nowhere is left out, so that an engine can index with every target. `doit check` reports it."""
+    """Returns the graph without links to missing waypoints, so every target is a valid index.
+
+    `doit check` reports such links.
+    """
     return [
         Waypoint(
             in_scene(point.position, scale),

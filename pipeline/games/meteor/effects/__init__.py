@@ -1,1 +1,1 @@
-"""What an effect's elements mean."""
+"""This package says what the elements of an EF file mean."""

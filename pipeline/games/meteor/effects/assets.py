@@ -1,4 +1,4 @@
-"""An effect's file as a neutral asset."""
+"""This module reads an effect's file as a neutral asset."""
 
 import math
 from posixpath import splitext
@@ -83,7 +83,7 @@ def read_effect(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
 
 
 def _geometry(nodes: list[Node], elements: list[ef.Element], first_material: int, scale: float) -> Geometry:
-    """Gives each node its shape, which has a material of its own."""
+    """Gives each node its shape, with a material of its own, and returns the geometry of all the shapes."""
     if not nodes:
         return geometry.EMPTY
     shapes = [shape_of(elements[node.entry]) for node in nodes]

@@ -1,4 +1,4 @@
-"""Elements' keys and anchors as a hierarchy of nodes with tracks."""
+"""This module turns elements' keys and anchors into a hierarchy of nodes with tracks."""
 
 import math
 from typing import Any, get_args
@@ -18,14 +18,14 @@ from pipeline.scene.nodes import Node, Pose
 
 _SAMPLES_A_SECOND, _MOST_SAMPLES = 30, 20_000
 _UNSEEN_SECONDS = 1 / 120
-"""The editor leaves first keys a few milliseconds from 0. So short a gap would only make a loop flicker."""
+"""A gap shorter than this is ignored, or a loop would flicker. The editor leaves first keys a few ms from 0."""
 _UPRIGHT = np.array([[0.70710678, 0, 0, 0.70710678]])
-"""A billboard's, for a consumer that does not turn it."""
+"""This rotation stands a billboard upright, for a program that does not turn it to the camera."""
 _Tracks = dict[Property, Track]
 
 
 def key_times(element: ef.Element) -> Array:
-    """From 0 on, and strictly rising."""
+    """Returns the times of an element's keys, corrected so that none is negative and each is later than the last."""
     times = element.keys["time"].tolist()
     times[0] = max(times[0], 0.0)
     for index in range(1, len(times)):
@@ -38,7 +38,7 @@ def _just_after(time: float) -> float:
 
 
 class Rig:
-    """Node n is element n. The nodes after those only carry others."""
+    """A rig has the nodes of an effect. Node n is element n, and any further nodes only carry other nodes."""
 
     def __init__(self, elements: list[ef.Element], file: str, scale: float) -> None:
         self._elements, self._file = elements, file
@@ -56,7 +56,7 @@ class Rig:
             self._place(index)
 
     def carrier(self, name: str) -> tuple[int, ef.Element] | None:
-        """The node that has an element's pose at all times, also while it is not drawn. And that element."""
+        """Returns the entry of a node that has the named element's pose even while it is not drawn, and the element."""
         index = self._by_name.get(name)
         return None if index is None else (self._carrier(index), self._elements[index])
 
@@ -73,7 +73,7 @@ class Rig:
         return Timeline(round(self.duration, 6), moving)
 
     def _resolve(self, index: int, followers: list[int]) -> None:
-        """An anchor that leads back to its follower counts as none."""
+        """Finds an element's anchors. An anchor that leads back to its follower is ignored."""
         limits.require(len(followers), limits.ANCHOR_DEPTH, phrase("elements that follow each other"), self._file)
         if index not in self._anchors:
             named = (self._by_name.get(name) for name in (self._elements[index].at, self._elements[index].turn))
@@ -92,7 +92,7 @@ class Rig:
         elif turn is None:
             self._tracks[index] = own | {"translation": self._sampled_origin(index)}
         else:
-            # Its origin and its axes come from different elements. Real parents keep any shear of the axes exact.
+            # The origin and the axes come from different elements. Real parent nodes keep any shear of the axes exact.
             node.parent = self._add(
                 f"{node.name} origin", None, _AT_REST | {"translation": self._sampled_origin(index)}
             )
@@ -121,7 +121,7 @@ class Rig:
         limits.require(self._samples, limits.ELEMENTS, phrase("poses"), self._file)
 
     def _turns(self, index: int | None) -> list[int]:
-        """That element, and those whose axes it follows in turn."""
+        """Returns the chain of an element, the element whose axes it follows, and so on."""
         return self._chain(index, 1)
 
     def _chain(self, index: int | None, which: int) -> list[int]:
@@ -133,7 +133,10 @@ class Rig:
         return chain
 
     def _sampled_origin(self, index: int) -> Track:
-        """Where an element is in the effect's space. Its keys are kept, so that a straight motion stays exact."""
+        """Returns a track of an element's position in the effect's space.
+
+        Keys are kept, so straight motion is exact.
+        """
         links = self._chain(index, 0)
         turns = {link: self._turns(self._anchors[link][1]) if self._elements[link].relative else [] for link in links}
         keys = [self._own[other]["scale"].times for link in links for other in (link, *turns[link])]
@@ -160,9 +163,9 @@ class Rig:
         return Track(index, "translation", times, (origin.round(6) + 0.0).astype(np.float32))
 
     def _as_drawn(self, element: ef.Element, tracks: _Tracks) -> _Tracks:
-        """It is scaled to nothing before its first key and after its last."""
+        """Returns a drawn element's tracks, which scale it to zero before its first key and after its last."""
         times, values = tracks["scale"].times.tolist(), tracks["scale"].values.tolist()
-        if element.kind == "BILLBOARD":  # Its height lies along its own Z, and follows the game's Z.
+        if element.kind == "BILLBOARD":  # A billboard's height lies along its own Z, and follows the game's Z.
             values = [[x, x, y] for x, y, _ in values]
             tracks = tracks | {"rotation": Track(0, "rotation", _AT_REST["rotation"].times, _UPRIGHT)}
         if times[0] > _UNSEEN_SECONDS:

@@ -1,4 +1,4 @@
-"""The mesh of each kind of element, in the game's axes and units."""
+"""This module makes the mesh of each kind of element, in the game's axes and units."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _STEPS = np.linspace(0, 1, _SIDES + 1)
 def shape_of(element: ef.Element) -> Shape:
     size = element.size
     match element.kind:
-        case "BILLBOARD":  # Flat on the ground, since a billboard turns its +Z to the camera.
+        case "BILLBOARD":  # The sheet lies flat, since a billboard turns its +Z to the camera.
             return sheet((0, 0, 0), (size["width"], 0, 0), (0, size["height"], 0))
         case "SPHERE":
             latitudes = (_STEPS - 0.5) * np.pi
@@ -37,5 +37,5 @@ def shape_of(element: ef.Element) -> Shape:
 def _turned(radii: Array, heights: Array, first: float, last: float) -> Shape:
     angles = np.radians(first + _STEPS * (last - first))
     axes = np.broadcast_arrays(np.outer(radii, np.cos(angles)), np.outer(radii, np.sin(angles)), heights[:, None])
-    # Rounded, since the last digits of sin and cos differ from one system to another.
+    # Rounding hides the last digits of sin and cos, which differ from one system to another.
     return grid(np.stack(axes, axis=-1).round(5) + 0.0)

@@ -1,1 +1,1 @@
-"""What a fighter's files mean."""
+"""This package says what a fighter's files mean."""

@@ -1,4 +1,4 @@
-"""Plain English names for the poses. Meteor.res names only attacks, so this table is our own."""
+"""This table gives the poses plain English names. The names are our own, since Meteor.res names only attacks."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ WEAPON_KINDS = (
     *("sword", "dagger", "gun", "darts", "hammer", "sabre"),
     *("wheel", "spear", "spikes", "staff-sword", "knuckles", "ninja-sword"),
 )
-"""A kind's number in Meteor.res is its place here."""
+"""A weapon kind's number in Meteor.res is its index in this list."""
 
 _SIDES = ("forward", "right", "left", "back")
 _SINGLE = {
@@ -39,7 +39,10 @@ _BY_WEAPON = """\
 
 
 def _numbered(name: str, poses: str) -> Iterator[tuple[int, str]]:
-    """The first stance and guard have no number, so that each weapon has one under the same name."""
+    """Yields each pose with a numbered name.
+
+    The first stance and guard get no number, so all weapons name them alike.
+    """
     ranges = (word.split("-") for word in poses.split())
     numbers = (number for ends in ranges for number in range(int(ends[0]), int(ends[-1]) + 1))
     for place, pose in enumerate(numbers, 1):

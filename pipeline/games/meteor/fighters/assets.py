@@ -1,4 +1,4 @@
-"""A fighter's files as one neutral asset."""
+"""This module reads a fighter's files as one neutral asset."""
 
 import numpy as np
 
@@ -80,7 +80,7 @@ def _joints(skeleton: bnc.Skeleton, file: str, scale: float) -> list[Node]:
 
 
 def _geometry(skin: skc.Skin, scale: float) -> tuple[Geometry, list[Primitive]]:
-    # glTF's consumers take four weights. A vertex that has none follows the hips.
+    # Programs that read glTF take four weights. A vertex that has no weights follows the hips.
     heaviest = [sorted(own.items(), key=lambda pair: -pair[1])[:_MOST_WEIGHTS] or [(0, 1.0)] for own in skin.weights]
     pairs = np.array([own + [(0, 0.0)] * (_MOST_WEIGHTS - len(own)) for own in heaviest])
     weights = (pairs[..., 1] / pairs[..., 1].sum(axis=1, keepdims=True)).astype(np.float32)

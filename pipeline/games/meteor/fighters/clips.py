@@ -1,4 +1,4 @@
-"""A pose of the list as a clip: when each of its frames comes, and what the game does meanwhile."""
+"""A pose in a fighter's POS becomes a clip, with the time of each frame and what the game does meanwhile."""
 
 from contextlib import suppress
 from itertools import accumulate
@@ -21,9 +21,9 @@ def span_of(block: Block, file: str, start: str = "start", end: str = "end") -> 
 
 
 def clip_of(number: int, pose: Block, first: int, last: int, fps: float, joints: dict[str, str], file: str) -> Clip:
-    """`joints` has the skeleton's names as the list spells them: in lower case, with spaces."""
+    """Returns a pose's clip. `joints` maps the POS's spelling (lower case, with spaces) to the skeleton's names."""
     speeds = [1.0] * (last - first + 1)
-    for kind in ("blend", "action"):  # An action counts before a blend, and the first of a kind before the later ones.
+    for kind in ("blend", "action"):  # An action wins over a blend, and the first of a kind wins over later ones.
         for block in reversed(pose.blocks):
             if (
                 block.name == kind

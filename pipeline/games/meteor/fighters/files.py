@@ -1,4 +1,4 @@
-"""Which files make a fighter, and what users can choose of it."""
+"""This module finds the files that make a fighter, and applies the user's choices of detail, team and weapon."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from pipeline.titles import titled
 
 DETAILS = ("300", "800", "full")
 TEAMS = {"a": "02", "b": "03"}
-"""The last digits of a body's texture in each team's colours. Which is which is our guess."""
+"""These digits end the name of a body's texture in each team's colours. Which team has which digits is our guess."""
 SHARED_FRAMES = "character.amb"
 _NAMES = (
     "孟星魂 冷燕 铁胡子 夜猫子 破空 冯浩 孙剑 萧安 子舆 王强 无名 叶翔 小何 凤凤 石群 屠城 范旋 高寄萍 孙玉伯 律香川"
@@ -80,7 +80,7 @@ def chosen(
 
 
 def _holds(weapon: str, models: Mapping[str, str]) -> dict[str, str]:
-    """A pair is named with or without the r or l of its files."""
+    """Returns the model that each hand holds. A pair of weapons may be named with or without its files' r or l."""
     for stem in ([] if weapon in models else [weapon]) + [weapon[:-1]] * weapon.endswith(tuple(_HANDS)):
         pair = {hand: stem + side for side, hand in _HANDS.items() if stem + side in models}
         if len(pair) == len(_HANDS) or (pair and stem == weapon):

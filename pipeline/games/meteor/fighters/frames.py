@@ -1,4 +1,4 @@
-"""An AMB's frames as an animation."""
+"""This module turns an AMB's frames into an animation."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -20,7 +20,7 @@ Parents = Sequence[int | None]
 
 
 def animation_of(source: amb.Frames, scale: float) -> Animation:
-    """As the file has it, which is the same for every fighter. Bones but the first have no position here."""
+    """Returns the animation as the file has it, the same for every fighter. Only the first bone has a position."""
     frames, count = source.frames, source.bones + source.dummies
     positions = np.zeros((len(frames), count, 3), np.float32)
     positions[:, 0], positions[:, source.bones :] = frames["position"], frames["dummies"]["position"]
@@ -47,7 +47,7 @@ def require_no_cycle(parents: Parents, names: list[str], file: str) -> None:
 
 
 class Reparented:
-    """A dummy's parent may change from frame to frame. glTF's cannot, so it is posed under its usual parent."""
+    """This class poses each dummy under its usual parent. An AMB may change the parent at any frame; glTF cannot."""
 
     def __init__(self, source: amb.Frames, skeleton: bnc.Skeleton, nodes: list[Node], file: str, scale: float) -> None:
         self._source, self._nodes = source, nodes
@@ -56,14 +56,14 @@ class Reparented:
         found = [
             skeleton.index_of(word.partition(b"\0")[0].decode("latin-1").strip(), file, None) for word in words.tolist()
         ]
-        # -1 is no parent.
+        # -1 means no parent.
         parents = np.array([-1 if index is None else index for index in found], int)[inverse].reshape(
             len(source.frames), -1
         )
         self.differs = parents != [-1 if parent is None else parent for parent in self._usual[source.bones :]]
-        """(frames, dummies)."""
+        """This (frames, dummies) array is true where a dummy's parent is not the usual one."""
         self.animation: Animation | None = None
-        """With those dummies posed under their usual parents. None if no parent ever changes."""
+        """In this animation, every dummy is posed under its usual parent. It is None if no parent ever changes."""
         changed = np.flatnonzero(self.differs.any(axis=1))
         if len(changed):
             self.animation = animation_of(source, scale)
@@ -95,7 +95,7 @@ class Reparented:
                 animation.rotations[frames, index] = transforms.composed(turn * _INVERSE, own_turn)
 
     def tracks(self, clip: Clip) -> list[Track]:
-        """Of the dummies whose parent is not the usual one at some frame of a clip."""
+        """Returns the tracks of the dummies that leave their usual parent at some frame of the clip."""
         if self.animation is None:
             return []
         frames, times = slice(clip.first_frame, clip.last_frame + 1), np.array(clip.times, np.float32)

@@ -1,1 +1,1 @@
-"""One reader per format: bytes or text in, plain data out, in the game's own axes and units."""
+"""Each format has one reader, which turns bytes or text into plain data in the game's own axes and units."""

@@ -1,4 +1,4 @@
-"""AMB: a skeleton's pose at every frame."""
+"""An AMB file holds a skeleton's pose at every frame."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +17,7 @@ DUMMY = np.dtype([("parent", "S5"), ("position", "<f4", 3), ("rotation", "<f4", 
 
 
 def frame_type(bones: int, dummies: int) -> np.dtype[Any]:
-    """Rotations are w, x, y, z. Of the bones, only the first has a position."""
+    """Returns the layout of a frame. Rotations are w, x, y, z. Only the first bone has a position."""
     fields = [("position", "<f4", 3), ("rotations", "<f4", (bones, 4)), ("dummies", DUMMY, (dummies,))]
     return np.dtype([("marker", "<i4"), ("number", "<i4"), *fields])
 

@@ -1,4 +1,4 @@
-"""BNC: a fighter's skeleton, in the pose that its skin was bound in."""
+"""A BNC file holds a fighter's skeleton, in the pose that the skin was bound in."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,9 +18,9 @@ class Joint:
     line: int
     parent: str = "NULL"
     position: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
-    """Relative to its parent."""
+    """The position is relative to the joint's parent."""
     rotation: list[float] = field(default_factory=lambda: [1.0, 0.0, 0.0, 0.0])
-    """w, x, y, z."""
+    """The rotation is w, x, y, z."""
 
 
 @dataclass
@@ -37,7 +37,10 @@ class Skeleton:
         return {joint.name.lower(): index for index, joint in reversed(list(enumerate(self.joints)))}
 
     def index_of(self, parent: str, file: str, line: int | None) -> int | None:
-        """A parent is a name, NULL, or b or d with a number. The name comes first, since the hips are called `b`."""
+        """Returns the index of a parent, which is written as a name, as NULL, or as b or d with a number.
+
+        Names are tried first, since the hips are called `b`.
+        """
         word = parent.lower()
         if word in self._indices or word in ("null", ""):
             return self._indices.get(word)

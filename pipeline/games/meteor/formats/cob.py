@@ -1,4 +1,4 @@
-"""COB: a grid whose cells list the GMB's blocking faces. Without it, nothing in a stage blocks."""
+"""A COB file holds a grid whose cells list the GMB's blocking faces. Without a COB, nothing in a stage blocks."""
 
 import struct
 from dataclasses import dataclass
@@ -20,13 +20,16 @@ class Grid:
 
     @property
     def counts(self) -> Array:
-        """The cells along each axis. There are at least two, since a grid of one cell blocks nothing."""
+        """Returns the number of cells along each axis. The least is two, since a grid of one cell blocks nothing."""
         result: Array = np.maximum(np.round((self.high - self.low) / self.cell_size).astype(int) + 1, 2)
         return result
 
 
 def write(grid: Grid, cells: Array, faces: Array) -> bytes:
-    """Lists each face in the cell beside it. Cells count x fastest, and faces count through all the GMB's objects."""
+    """Returns a COB that lists `faces[i]` in `cells[i]`.
+
+    Cells are numbered with x changing fastest. Faces are numbered through all of the GMB's objects.
+    """
     cell_count = int(grid.counts.prod())
     sizes = np.bincount(cells, minlength=cell_count)
     body = np.insert(faces[np.lexsort((faces, cells))], np.cumsum(sizes) - sizes, sizes)

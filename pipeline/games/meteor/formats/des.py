@@ -1,4 +1,4 @@
-"""DES: each object's pivot and keys. The first entries belong to the meshes, in order; the rest are dummies."""
+"""A DES file holds each object's pivot and keys. The first entries are the meshes, in order. The rest are dummies."""
 
 import re
 from collections.abc import Iterator
@@ -10,12 +10,12 @@ from pipeline.games.meteor.formats import syntax
 from pipeline.phrases import phrase
 
 NAMING_KEYS = ("name", "model", "effect")
-"""The keys whose values are names, which the game's own files quote."""
+"""The values of these keys are names, which the game's own files put in quotes."""
 _SPELLINGS = {"objecttype": "ObjectType"}
 _PLAIN_VALUE = re.compile(r"[A-Za-z0-9.,+_-]+")
 _COUNTS = re.compile(r"sceneobjects[\s:]+(\S+)\s+dumme?yobjects[\s:]+(\S+)", re.IGNORECASE)
 _KEYWORD = re.compile(r"([^\s:：=]*)[\s:：=]*(.*)")
-# A key, and a value that is quoted or else runs to a comment, a ";" or the next key.
+# This matches a key and its value. A value is quoted, or else runs to a comment, a ";" or the next key.
 _PAIR = re.compile(
     r"""(?!,)([^\s=＝:;#]++(?:\s++[^\s=＝:;#"]++(?=\s*+[=＝]))?)\s*+[=＝:]?\s*+"""
     r"""(?:["“]([^"”]*+)["”]|'([^']*+)'|((?:(?![\s,]{1,40}[A-Za-z]\w{0,40}\s{0,40}[=＝])(?:[^;#]|(?<=\d);(?=\d)))*+))(?:\s*+#.*)?"""
@@ -28,10 +28,10 @@ class Entry:
     line: int | None
     position: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
     rotation: list[float] = field(default_factory=lambda: [1.0, 0.0, 0.0, 0.0])
-    """w, x, y, z, and not always of unit length."""
+    """The rotation is w, x, y, z, and is not always of unit length."""
     scroll: tuple[float, float] | None = None
     custom: dict[str, str] = field(default_factory=dict)
-    """With keys in lower case."""
+    """The keys are in lower case."""
     key_lines: dict[str, int] = field(default_factory=dict)
 
 
@@ -41,7 +41,7 @@ class Description:
     announced: int
     entries: list[Entry]
     line: int = 1
-    """Of the counts."""
+    """This is the number of the line that has the counts."""
 
 
 def read(text: str, file: str) -> Description:
@@ -118,7 +118,7 @@ def _split(statement: str) -> tuple[str, str]:
 
 
 def write(meshes: list[Entry], dummies: list[Entry], encoding: str | None = None) -> bytes:
-    # The game's own files begin with two lines of comment, and it may skip those unread.
+    # The game's own files begin with two lines of comment, and the game may skip two lines without reading them.
     lines = ["# GModel Description File V1.0", "# Written by meteor-pipeline"]
     lines.append(f"SceneObjects {len(meshes)} DummeyObjects {len(dummies)}")
     for entry in meshes + dummies:

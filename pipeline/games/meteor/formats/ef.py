@@ -1,4 +1,4 @@
-"""EF: an effect, as shapes, emitters and sounds that each have keys in time."""
+"""An EF file holds an effect: shapes, emitters and sounds that each have keys in time."""
 
 import struct
 from dataclasses import dataclass, field
@@ -27,10 +27,10 @@ SIZES = {
     "SPHERE": ("radius", "from_angle", "to_angle", "other_from_angle", "other_to_angle"),
     "DONUT": ("inner_radius", "outer_radius", "from_angle", "to_angle", "tube_from_angle", "tube_to_angle"),
 }
-"""The numbers that end each kind of shape. Angles are in degrees."""
+"""Each kind of shape ends with these numbers. Angles are in degrees."""
 STILL_MATERIAL_BYTES = 65
 _USED_IN_KEY = [*range(14), 24]
-"""Counted in 4-byte words. The others may hold anything."""
+"""These 4-byte words of a key are used. The other words may hold anything."""
 _USUAL_EXTRAS = struct.pack("<2i5f", 0, 0, 0, 0, 0.2, 0.2, 0.2)
 Range = tuple[float, float]
 
@@ -44,7 +44,7 @@ class Particles:
     speed: Range
     interval: Range
     directions: tuple[float, ...]
-    """Two corners of a box."""
+    """The six numbers are two corners of a box."""
     once: bool
     slow: bool
     fade_in: float | None
@@ -52,7 +52,7 @@ class Particles:
     source: str
     target: str
     tumble: Range | None
-    """Degrees a second."""
+    """The tumble is in degrees per second."""
     triangle: bool
     jitter: tuple[float, ...]
 
@@ -64,7 +64,7 @@ class Element:
     keys: Array
     base: bool = False
     is_curved: bool = False
-    """It asks for a spline or a wobble, as no file of the game does."""
+    """The element asks for a spline or a wobble. None of the game's own files does so."""
     relative: bool = False
     at: str = ""
     turn: str = ""
@@ -73,14 +73,14 @@ class Element:
     hidden: bool = False
     scroll: tuple[float, float] = (0, 0)
     blend: tuple[int, int, int] = (0, 0, 0)
-    """Its kind, and the source and destination factors."""
+    """The blend is its kind, the source factor and the destination factor."""
     size: dict[str, float] = field(default_factory=dict)
     file: str = ""
-    """Of a model or a sound."""
+    """This names the file of a model or a sound."""
     loops: bool = False
     particles: Particles | None = None
     edges: tuple[str, ...] = ()
-    """The two elements that sweep a ribbon."""
+    """A ribbon is swept by the two elements with these names."""
 
 
 def read(data: bytes, file: str, encoding: str | None) -> list[Element]:
@@ -142,7 +142,7 @@ def _read_particles(stream: Stream, extras: Stream) -> Particles:
 
 
 def _name(stream: Stream) -> str:
-    """The makers' editor wrote these in Big5, whatever the release."""
+    """Reads a name. The makers' editor wrote names in Big5, in every release of the game."""
     return stream.sized().decode("big5", "replace")
 
 

@@ -1,4 +1,4 @@
-"""FMC: the pose of every DES entry at every frame."""
+"""An FMC file holds the pose of every DES entry at every frame."""
 
 import re
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Frames:
     entry_count: int
     fps: float
     poses: Array
-    """(frames, entries, 7): x, y, z, then w, x, y, z."""
+    """The poses are (frames, entries, 7): the position x, y, z, and then the rotation w, x, y, z."""
 
 
 def read(text: str, file: str) -> Frames:

@@ -1,4 +1,4 @@
-"""GMB: meshes in binary."""
+"""A GMB file holds the meshes and shaders of a stage or a model, in binary."""
 
 import struct
 
@@ -18,9 +18,9 @@ def read(data: bytes, file: str, encoding: str | None) -> MeshFile:
     textures = [stream.string() for _ in range(stream.count(phrase("textures")))]
     shaders = [_read_shader(stream) for _ in range(stream.count(phrase("shaders")))]
     object_count = stream.count(phrase("objects"))
-    stream.take(12)  # Dummies and totals, which exporters get wrong.
+    stream.take(12)  # This skips the count of dummies and the totals, which exporters get wrong.
     objects = [_read_object(stream) for _ in range(object_count)]
-    # Zeros read as objects that have no name and no vertices, and they end before the file does.
+    # Zeroed bytes read as objects with no name and no vertices, and those objects end before the file does.
     if objects and not (objects[-1].name or len(objects[-1].vertices)) and stream.remaining:
         raise zeroed(phrase("The last object"), file)
     return MeshFile(textures, shaders, objects)

@@ -1,4 +1,7 @@
-"""GMC: the same as GMB, as text. Fans' exporters get totals and braces wrong, so only each object's own counts bind."""
+"""A GMC file holds the same as a GMB, as text.
+
+Fans' exporters get totals and braces wrong, so only each object's own counts are enforced.
+"""
 
 import re
 from contextlib import suppress
@@ -71,7 +74,7 @@ def _read_shaders(header: str, file: str) -> list[Shader]:
         elif shaders and keyword == "blend":
             shaders[-1].blend = " ".join(words)
         elif shaders and words and keyword == "opaque":
-            with suppress(BuildError):  # The game does not use it, so a wrong one must not fail the file.
+            with suppress(BuildError):  # The game ignores this value, so a wrong one must not fail the file.
                 (shaders[-1].opaque,) = syntax.numbers(words[0], 1, phrase("Opaque"), file, line)
     raise BuildError(
         phrase('"SceneObjects n DummeyObjects m" should follow the shaders. The file is cut short.'), file, line

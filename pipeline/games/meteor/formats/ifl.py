@@ -1,4 +1,4 @@
-"""IFL: a flip-book, as one image name per frame."""
+"""An IFL file is a flip-book. It lists one image name for each frame."""
 
 from pipeline import limits
 from pipeline.findings import BuildError

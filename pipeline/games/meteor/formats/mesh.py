@@ -1,4 +1,4 @@
-"""What a GMB and a GMC both hold."""
+"""These classes hold the meshes and shaders of a GMB or a GMC."""
 
 from dataclasses import dataclass
 
@@ -17,16 +17,16 @@ class Shader:
     two_sided: bool = False
     blend: str = "DISABLE 1 0"
     opaque: float = 1.0
-    """The game does not use it."""
+    """The game does not use this value."""
 
 
 @dataclass(slots=True)
 class MeshObject:
     name: str
     vertices: Array
-    """Of VERTEX, in the space of the whole file."""
+    """The vertices are an array of VERTEX, in the space of the whole file."""
     faces: Array
-    """Of FACE."""
+    """The faces are an array of FACE."""
     line: int | None = None
     offset: int | None = None
 

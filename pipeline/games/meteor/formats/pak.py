@@ -1,4 +1,4 @@
-"""PAK: a ZIP file whose names are in the game's code page. `io/files.py` reads it, as it does a folder."""
+"""A PAK is a ZIP file whose names are in the game's code page. `io/files.py` reads a PAK as it reads a folder."""
 
 import io
 import zipfile
@@ -9,7 +9,7 @@ _DATE, _UNIX = (2002, 8, 1, 0, 0, 0), 3
 
 
 class _Entry(zipfile.ZipInfo):
-    """An entry whose name is written byte for byte. zipfile would write a Chinese name as UTF-8."""
+    """This entry's name is written byte for byte. zipfile would write a Chinese name as UTF-8."""
 
     def __init__(self, name: bytes) -> None:
         super().__init__(date_time=_DATE)

@@ -1,4 +1,4 @@
-"""POS: the clips cut from an FMC's frames."""
+"""A model's POS file lists the clips that are cut from an FMC's frames."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pipeline.findings import BuildError, Finding
 from pipeline.games.meteor.formats import syntax
 from pipeline.phrases import phrase
 
-# Not Ctrl-Z or NUL, with which old programs end a text.
+# Ctrl-Z and NUL are allowed, since old programs end a text with them.
 _CONTROL = re.compile(r"[\x01-\x19\x1b-\x1f]")
 
 
@@ -18,7 +18,7 @@ class Span:
     line: int
     start: int = 0
     end: int | None = None
-    """Inclusive. None is a still pose."""
+    """The end frame is included in the clip. None means a still pose."""
 
 
 def read(text: str, file: str, findings: list[Finding]) -> list[Span]:

@@ -1,4 +1,4 @@
-"""A fighter's POS: its poses, each with its frames, their speed, and when it hurts. A model's POS is simpler."""
+"""A fighter's POS lists its poses, each with its frames, speed and attacks. A model's POS is simpler: see pos.py."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ _SPELLINGS = {
     "drag": "Start End Time Color",
     "nextpose": "Start End Time",
 }
-"""The keys of each kind of block."""
+"""Each kind of block has these keys."""
 _KEYS = {name: frozenset(keys.lower().split()) for name, keys in _SPELLINGS.items()}
 _INNER_BLOCKS = ("Blend", "Action", "Attack", "Drag", "NextPose")
 _EVERY_WORD = frozenset(_KEYS).union(*_KEYS.values())
@@ -29,7 +29,7 @@ _MOST_WARNINGS = 50
 @dataclass(slots=True)
 class Block:
     name: str
-    """In lower case, as are its keys."""
+    """The name is in lower case, and so are the keys of `values`."""
     line: int
     values: dict[str, list[str]] = field(default_factory=dict)
     blocks: list["Block"] = field(default_factory=list)
@@ -67,7 +67,7 @@ def read(text: str, file: str, findings: list[Finding]) -> dict[int, Block]:
 
 
 def _phrases(text: str) -> Iterator[tuple[int, str, list[str], str]]:
-    """Yields each word with its line, the values that follow it, and the brace that follows those, if there is one."""
+    """Yields (line, key, values, brace) for each key. The brace follows the values, and is empty if there is none."""
     first_line, key, values = 1, "", list[str]()
     for line, word in syntax.words(text):
         if word in ("{", "}"):

@@ -1,4 +1,4 @@
-"""PST: a script in a small dialect of C."""
+"""A PST file is a script in a small dialect of C."""
 
 from __future__ import annotations
 
@@ -77,13 +77,13 @@ OTHER.-1: /./
 
 class Script(Struct):
     outline: Tree[Token]
-    """The includes, variables and functions. A function ends with its number in `bodies`."""
+    """The outline has the includes, variables and functions. Each function ends with its index in `bodies`."""
     bodies: list[Tree[Token] | BuildError]
     """Each body is parsed by itself, so that a fault in a function that never runs does not fail the level."""
 
 
 def includes(text: str) -> list[tuple[str, int]]:
-    """Each path that it includes, with the line. This needs no parser, so planning can use it."""
+    """Returns each path that a script includes, with its line. This needs no parser, so planning can use it."""
     found, line, counted_to = [], 1, 0
     for match in _INCLUDE.finditer(text):
         if match[1] is not None:
@@ -119,7 +119,7 @@ def _without_bodies(tokens: Iterator[Token], bodies: list[Tree[Token] | BuildErr
             body.append(inner)
             depth += (inner == "{") - (inner == "}")
         bodies.append(parsed := _parsed(body, "block", file))
-        if depth and isinstance(parsed, BuildError):  # The functions after this one would be lost without a word.
+        if depth and isinstance(parsed, BuildError):  # Otherwise the later functions would be lost with no message.
             raise parsed
         yield token.update("BODY", str(len(bodies) - 1))
 

@@ -1,4 +1,4 @@
-"""Meteor.res: the game's table of weapons, items, moves and stages."""
+"""Meteor.res is the game's table of weapons, items, moves and stages."""
 
 import struct
 
@@ -19,7 +19,7 @@ _BIG5_CATEGORIES = (WEAPON, MOVE)
 
 
 class Effect(Struct):
-    """What a record does to a fighter."""
+    """An effect is what a record does to a fighter."""
 
     property: int
     seconds_between: int
@@ -62,7 +62,7 @@ def write(resources: list[Resource]) -> bytes:
 
 
 def with_records(data: bytes, resources: list[Resource], encoding: str | None = None) -> bytes:
-    """Returns a file with more records at its end. The rest stays byte for byte, since the reader skips fields."""
+    """Returns Meteor.res with more records at its end. Old bytes are kept, since the reader skips some fields."""
     whole = bytearray(data)
     (count,) = struct.unpack_from("<H", whole, _COUNT_OFFSET)
     struct.pack_into("<H", whole, _COUNT_OFFSET, count + len(resources))

@@ -1,4 +1,4 @@
-"""SKC: a fighter's skin, with each vertex's bones and weights."""
+"""An SKC file holds a fighter's skin, with each vertex's bones and weights."""
 
 from dataclasses import dataclass, field
 
@@ -22,18 +22,18 @@ class Skin:
     name: str = ""
     materials: list[Material] = field(default_factory=list)
     vertices: list[list[float]] = field(default_factory=list)
-    """x, y, z, u, v."""
+    """Each vertex is x, y, z, u, v."""
     weights: list[dict[int, float]] = field(default_factory=list)
-    """For each vertex, by bone."""
+    """Each vertex has a dictionary from a bone's number to its weight."""
     faces: list[tuple[int, ...]] = field(default_factory=list)
-    """A material and three vertices."""
+    """Each face is a material and three vertices."""
 
 
 def read(text: str, file: str, bones: int) -> Skin:
-    """Several skins become one."""
+    """Reads an SKC. If the file has several skins, they are joined into one."""
     skin, first_material, first_vertex = Skin(), 0, 0
     announced = {"vertices": 0, "triangles": 0}
-    materials: dict[str, int] = {}  # Thousands of faces name the same few.
+    materials: dict[str, int] = {}  # Thousands of faces name the same few materials.
     line = 1
     for line, statement in syntax.statements(text):
         keyword, *words = syntax.without_remark(statement).replace(":", " ", 1).split() or [""]

@@ -1,4 +1,4 @@
-"""The tokeniser of the game's text formats: comments, braces, words and numbers, as people type them.
+"""This module splits the game's text formats into comments, braces, words and numbers, as people type them.
 
 A comment runs to the end of its line. It begins at "//", or at a "#" or ";" that begins a word, but never within
 quotes. So the "#" in Box#2 is part of the name. A number cannot hold a "#", so a comment may follow it without a space.
@@ -46,12 +46,12 @@ def without_comments(text: str) -> str:
 
 
 def without_remark(values: str) -> str:
-    """Returns values that hold no name, such as numbers, without a comment that follows them directly."""
+    """Removes a comment that directly follows some values. The values must hold no name, since a name may hold "#"."""
     return _REMARK.sub("", values) if "#" in values or ";" in values else values
 
 
 def fighter_text(data: bytes, file: str, encoding: str | None) -> str:
-    """Decodes a fighter's file. Its comments go first, since the game's are in Big5 whatever a fan's names are in."""
+    """Decodes a fighter's file. Comments are removed first, since they are Big5 even if a fan's names are not."""
     require_text(data, file)
     if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = without_comments(data.decode("latin-1")).encode("latin-1")
@@ -82,7 +82,7 @@ def statements(text: str) -> Iterator[tuple[int, str]]:
 
 
 def image_line(line: str) -> tuple[str, str] | None:
-    """An image's name, which may hold spaces and "#", and the count that follows it."""
+    """Returns an image's name, which may hold spaces and "#", and the count that follows the name."""
     match = _IMAGE_LINE.fullmatch(line[:1000])
     return (match[1], match[2] or "1") if match else None
 
@@ -125,7 +125,7 @@ def line_at(text: str, offset: int) -> int:
 def table(
     pattern: re.Pattern[str], text: str, span: tuple[int, int], columns: Sequence[int], form: str, file: str
 ) -> "NDArray[Any]":
-    """Those columns of every line in `span` that the pattern's one group matches, read by numpy in one call."""
+    """Returns `columns` of every line in `span` that the pattern's one group matches, parsed in one numpy call."""
     import numpy as np
 
     def parse(rows: list[str]) -> "NDArray[Any]":
@@ -134,7 +134,7 @@ def table(
     rows = pattern.findall(text, *span)
     with suppress(ValueError):
         return parse(rows) if rows else np.empty((0, len(columns)))
-    # Few files need this. Microsoft's printf spells NaN in its own ways.
+    # Few files need this second try. Microsoft's printf spells NaN in its own ways.
     rows = [without_remark(_NOT_A_NUMBER.sub("nan", row)) for row in rows]
     with suppress(ValueError):
         return parse(rows)

@@ -1,4 +1,4 @@
-"""The Unity remake's level table: FubenBase.txt as Excel or Notepad saved it, or the later Level.json."""
+"""The Unity remake's level table is FubenBase.txt, as Excel or Notepad saved it, or the later Level.json."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ class Row(Struct):
     name: str
     stage: str
     columns: dict[str, str]
-    """The other cells that hold something, by their headings in lower case."""
+    """These are the row's other cells that are not empty, keyed by their headings in lower case."""
 
 
 class _JsonTable(Struct):
@@ -116,7 +116,7 @@ def _find_header(text: str, file: str) -> tuple[list[str], Iterator[tuple[int, l
 
 
 def _lines(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
-    # A quote that never closes would silently swallow every later row, this last one included.
+    # A quote that never closes would silently take in every later row. This extra last row detects that.
     end = "\ue000"
     reader = csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=separator, skipinitialspace=True)
     line = 1

@@ -1,4 +1,4 @@
-"""WP: the waypoint graph that computer players walk."""
+"""A WP file holds the graph of waypoints that computer players walk."""
 
 from dataclasses import dataclass, field
 

@@ -1,1 +1,1 @@
-"""A stage as one GLB. docs/formats/stage-glb.md describes the file."""
+"""This package reads and writes a stage as one GLB. docs/formats/stage-glb.md describes the file."""

@@ -1,4 +1,4 @@
-"""What a stage's GLB holds beside plain glTF. All of it is optional."""
+"""A stage's GLB holds these extras beside plain glTF. All of them are optional."""
 
 from typing import Any, TypeVar
 
@@ -16,26 +16,26 @@ METRES_PER_UNIT = 0.05
 
 class Link(Struct):
     to: Index
-    """The other waypoint's `number`."""
+    """This is the `number` of the other waypoint."""
     kind: int = 0
 
 
 class Waypoint(Struct):
     number: Index
     size: Number = 40
-    """In the game's units."""
+    """The size is in the game's units."""
     links: list[Link] = []
 
 
 class NodeExtras(Struct, omit_defaults=True):
     entry: Index | None = None
-    """The node's place in the DES that it came from."""
+    """The entry is the node's place in the DES that it came from."""
     name: str | None = None
-    """The name in that DES. Names repeat there, but not in an editor."""
+    """This is the node's name in its DES. Names may repeat in a DES, but not in an editor."""
     properties: dict[str, str | int | float | bool] = {}
     scroll: Pair | None = None
     is_mesh: bool = False
-    """glTF has no empty mesh, so a node without faces says that it is one."""
+    """This marks a node without faces as a mesh, since glTF has no empty mesh."""
     waypoint: Waypoint | None = None
     preview: bool = False
     """The node only shows a prop's model in an editor, and is no part of the stage."""
@@ -43,13 +43,13 @@ class NodeExtras(Struct, omit_defaults=True):
 
 class ShaderExtras(Struct, omit_defaults=True):
     entry: Index | None = None
-    """The shader's place in the GMB that it came from."""
+    """The entry is the shader's place in the GMB that it came from."""
     texture: str | None = None
-    """The name by which the game finds the image, with its mask or its frames."""
+    """The game finds the image by this name, and also the image's mask or frames."""
     stage: str | None = None
-    """The stage in whose pak that name is looked up."""
+    """The texture's name is looked up in this stage's pak."""
     digest: str | None = None
-    """The digest of the image that the GLB shows for that name. Any other image was painted, and wins over the name."""
+    """This is the digest of the image that the GLB shows for `texture`. A different image was painted, and is used."""
     mode: str | None = None
     blend: str | None = None
     opaque: Number = 1.0
@@ -65,7 +65,7 @@ class SceneExtras(Struct, omit_defaults=True):
 
 
 def read(extras: Any, kind: type[T], owner: str, file: str) -> T:
-    """Returns our part of some extras. Other programs' keys are passed over."""
+    """Returns our part of a glTF object's extras. Other programs' keys are ignored."""
     try:
         return msgspec.convert(extras if isinstance(extras, dict) else {}, kind, strict=False)
     except msgspec.ValidationError as error:

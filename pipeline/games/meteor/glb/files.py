@@ -1,4 +1,4 @@
-"""Finding the stages that are GLBs. Planning uses this module, so it imports no numpy."""
+"""This module finds the stages that are GLBs. Planning uses it, so it imports no numpy."""
 
 from collections.abc import Callable, Iterator
 

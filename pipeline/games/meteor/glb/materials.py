@@ -1,4 +1,4 @@
-"""A GLB's materials as the game's shaders, with the images that only the GLB holds."""
+"""This module turns a GLB's materials into the game's shaders, and collects the images that only the GLB holds."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ _USUAL_SHADERS = {
     "BLEND": ("ALPHACHANNEL", "ENABLE sa 1-sa"),
 }
 _IMAGE_PREFIX = "glb_"
-"""To the game, the image "asphalt" has a mask, and "kitchen" is colour-keyed. With this prefix, neither is."""
+"""The game reads an image's first letter: "asphalt" has a mask, and "kitchen" a colour key. The prefix stops this."""
 _NOT_OF_THE_STEM = re.compile(rf"^{_IMAGE_PREFIX}|\..*|[^a-z0-9_-]")
 _LONGEST_STEM = 16
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -31,7 +31,7 @@ _WHITE = (1.0, 1.0, 1.0, 1.0)
 
 @dataclass(slots=True)
 class Paint:
-    """What a material does to its faces."""
+    """A paint is what a material does to its faces."""
 
     shader: int
     colour: tuple[float, ...] = _WHITE
@@ -41,10 +41,10 @@ class Paint:
 
 class Materials:
     def __init__(self, glb: Glb, stage: str, used: Iterable[int | None]) -> None:
-        """`used` are the materials that faces have, where None is no material."""
+        """`used` has the materials that faces use. None stands for faces without a material."""
         self._glb, self._stage = glb, stage
         self.textures: dict[str, int] = {}
-        """The number of each texture, by its name."""
+        """Each texture's name maps to its number."""
         self.shaders: list[Shader] = []
         self.images: dict[str, bytes] = {}
         self._image, self._name_of_image = cache(glb.image), cache(self._add_image)
@@ -66,7 +66,7 @@ class Materials:
         name = self._texture(surface.base_color_texture, own)
         texture = self.textures.setdefault(name, len(self.textures)) if name else -1
         self.shaders.append(Shader(texture, own.mode or mode, material.double_sided, own.blend or blend, own.opaque))
-        # The game's own shaders have no colour. Blender's exporter gives black to those that glow.
+        # The game's own shaders have no colour, and Blender's exporter makes the glowing ones black.
         is_new = own.entry is None
         colour = surface.base_color_factor if is_new else _WHITE
         takes_light = UNLIT not in material.extensions or not is_new

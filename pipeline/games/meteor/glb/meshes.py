@@ -1,4 +1,4 @@
-"""A GLB's meshes as a GMB has them: in place, in the game's units, and with their light in the vertex colours."""
+"""This module reads a GLB's meshes as a GMB has them: in place, in game units, and lit by their vertex colours."""
 
 from dataclasses import dataclass
 
@@ -19,21 +19,21 @@ from pipeline.scene.arrays import Array
 
 _TO_SUN = (0.36, -0.48, 0.8)
 _SHADE, _SKY, _SUN = 0.55, 0.13, 0.4
-"""The light on any face, and what the sky and the sun add to a face that is turned to them."""
+"""Every face gets the light `_SHADE`. The sky and the sun add their light to a face that is turned to them."""
 
 Part = tuple[int, schema.Primitive]
-"""A primitive, with the number of its object."""
+"""A part is a primitive, with the number of its object."""
 
 
 @dataclass
 class Meshes:
     objects: list[MeshObject]
     shaded: list[str]
-    """The objects that had no vertex colours, and got ours."""
+    """These objects had no vertex colours, and got our shading."""
 
 
 def parts_of(glb: Glb, objects: list[Object]) -> list[Part]:
-    """Returns every primitive of some objects. It stops at once if they are too many, or too large."""
+    """Returns every primitive of the objects. Fails as soon as there are too many primitives or triangles."""
     parts: list[Part] = []
     faces = 0
     for number, it in enumerate(objects):
@@ -81,7 +81,7 @@ def _joined(pieces: list[Triangles], attribute: str, default: tuple[float, ...])
 
 
 def _in_place(pieces: list[Triangles], matrices: Array) -> tuple[Array, Array]:
-    """Returns the vertices without their colours, and the faces, which count from the first vertex of all."""
+    """Returns the vertices without their colours, and the faces. Indices count from the first piece's first vertex."""
     counts, face_counts = [len(piece.positions) for piece in pieces], [len(piece.faces) for piece in pieces]
     vertices, faces = np.zeros(sum(counts), VERTEX), np.zeros(sum(face_counts), FACE)
     corners = np.concatenate([faces["vertices"][:0], *(piece.faces for piece in pieces)])

@@ -1,4 +1,4 @@
-"""The names that a GLB's objects have in the game, and what a name alone says of an object."""
+"""This module gives a GLB's objects their names in the game, and says what a name alone means."""
 
 import re
 from collections import defaultdict
@@ -14,11 +14,14 @@ from pipeline.games.meteor.start import retail
 from pipeline.phrases import NOTHING, listed, phrase
 
 _COPY_NUMBER = re.compile(r"\.\d{3,}$")
-"""Blender calls a copy of D_BBox01 D_BBox01.001."""
+"""Blender adds this number to a copy's name: a copy of D_BBox01 is D_BBox01.001."""
 _REPEAT_NUMBER = re.compile(r"#\d+$")
 _NUMBERS = [f"{number:02}" for number in range(1, 100)]
 _FIRST_STRONG_CRATE = "D_BBBox01"
-"""sn13 uses 64 of the 65 plain crates' names. A strong crate differs only in its health."""
+"""Copies of plain crates go on with the strong crates' names when their own run out.
+
+sn13 uses 64 of the 65 plain crates' names. A strong crate differs only in its health.
+"""
 
 
 def _stem(name: str) -> str:
@@ -48,8 +51,8 @@ def restore_names(objects: list[Object]) -> None:
 
 
 def number_containers(stage: str, props: list[Entry], file: str) -> Iterator[Finding]:
-    """Gives each copied crate a number that the game's script knows, and its loot the same."""
-    # Loot holds its container's name too, or else a new crate would inherit the loot of a deleted one.
+    """Gives each copied crate a number that the game's script knows, and gives the crate's loot the same number."""
+    # Loot reserves its container's name too. Otherwise a new crate would inherit the loot of a deleted one.
     originals = (prop.name.lower() for prop in props if not _is_copy(prop))
     taken = {held for name in originals for held in (name, *entries.containers_of(name))}
     families: dict[str, dict[str, Entry]] = defaultdict(dict)
@@ -80,7 +83,7 @@ def _is_copy(prop: Entry) -> bool:
 
 @lru_cache(maxsize=1024)
 def _series(stage: str, name: str) -> tuple[str, ...]:
-    """Returns the names that a copy of a container may get, or none if `name` is no container's."""
+    """Returns the names that a copy of a container may get. The result is empty if `name` is not a container."""
     fact = retail.fact_about(stage, name) or retail.container_called(name)
     if not (fact and fact.breaks and fact.blocks and name[-2:].isdigit()):
         return ()
@@ -90,13 +93,13 @@ def _series(stage: str, name: str) -> tuple[str, ...]:
 
 
 def _number_loot(props: list[Entry], families: dict[str, dict[str, Entry]]) -> None:
-    """Copied loot belongs to the nearest copy of its container. `families` has those copies, by their old name."""
+    """Names copied loot after the nearest copy of its container. `families` has those copies, by their old name."""
     taken = {prop.name.lower() for prop in props}
     for loot in filter(_is_copy, props):
         stem = _stem(loot.name)
         if old := next((name for name in entries.containers_of(stem.lower()) if name in families), None):
             nearest = min(families[old].values(), key=lambda it: dist(it.position, loot.position))
-            # D_itRJug0102 is "D_it", its container less "D_", and its own number.
+            # D_itRJug0102 is "D_it", then the container's name without "D_", then the loot's own number.
             if (name := stem[:4] + nearest.name[2:] + stem[len(old) + 2 :]).lower() not in taken:
                 loot.name = name
                 taken.add(name.lower())

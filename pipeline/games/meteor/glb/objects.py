@@ -1,4 +1,4 @@
-"""The nodes of a GLB as a flat list, each with its place in the stage."""
+"""This module reads a GLB's nodes as a flat list, with each node's place in the stage."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,12 +26,12 @@ class Object:
     name: str
     extras: NodeExtras
     matrix: Array
-    """From the node's space to the stage's, in metres with Y up."""
+    """The matrix goes from the node's space to the stage's, in metres with Y up."""
     pose: Pose
 
 
 def read(glb: Glb, scene: schema.Scene) -> list[Object]:
-    """Returns the nodes that belong in a stage. Cameras, lights and mere groups do not."""
+    """Returns the nodes that belong in a stage. Cameras, lights and nodes that only group others are left out."""
     return [it for it in _walk(glb, scene) if _belongs(it)]
 
 

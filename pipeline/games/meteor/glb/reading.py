@@ -1,4 +1,4 @@
-"""A stage's GLB, read into what the readers of GMB, DES and WP give."""
+"""This module reads a stage's GLB into the same `Contents` that the GMB, DES and WP readers give."""
 
 from collections.abc import Iterator
 from math import atan2, cos, dist, sin
@@ -53,7 +53,7 @@ def _keys(it: Object) -> dict[str, str]:
 
 
 def _keys_by_name(it: Object) -> dict[str, str]:
-    """An object that came from a DES has all its keys with it."""
+    """Returns the keys that a new object gets from its name. An object from a DES already has all its keys."""
     return naming.keys_by_name(it.name, it.node.mesh is not None) if it.extras.entry is None else {}
 
 
@@ -82,7 +82,7 @@ def _entry(it: Object) -> des.Entry:
 
 
 def _waypoints(found: list[Object]) -> list[wp.Point]:
-    """Scripts name waypoints by their place, so copies go last. A link to a deleted waypoint goes with it."""
+    """Returns the waypoints, without links to deleted ones. Copies go last, since scripts name waypoints by index."""
     originals: dict[int, Object] = {}
     own = {it.index: it.extras.waypoint for it in found if it.extras.waypoint}
     for it in sorted(found, key=lambda it: (own[it.index].number, len(it.name), it.name)):

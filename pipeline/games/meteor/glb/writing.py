@@ -1,4 +1,7 @@
-"""A stage as a GLB to edit. Its images are only for show: the game finds each by its name, unless it is painted."""
+"""This module writes a stage as a GLB to edit.
+
+The GLB's images are only for show. The game finds each image by its name, unless the user has painted it.
+"""
 
 from functools import cache
 

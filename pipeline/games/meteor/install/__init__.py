@@ -1,1 +1,1 @@
-"""A stage as the files that the game itself loads. The game was never run on them."""
+"""This package writes a stage as the files that the game loads. The files have not been tested in the game."""

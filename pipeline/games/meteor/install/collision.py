@@ -1,4 +1,4 @@
-"""Which faces go into which cells of a COB."""
+"""This module decides which faces go into which cells of a COB."""
 
 from collections.abc import Iterator
 
@@ -12,14 +12,14 @@ from pipeline.scene.arrays import Array
 
 _CELL_SIZE = 100.0
 _REACH = 500.0
-"""How far past the outermost dummy a grid goes, in a stage that has no camerabox."""
+"""In a stage without a camerabox, the grid reaches this far past the outermost dummy."""
 _MARGIN = 1e-3
-"""The game finds a point's cell with less precision than we do."""
+"""Cells get this margin, since the game finds a point's cell with less precision than we do."""
 _BATCH = 20_000
 
 
 def grid_for(camerabox: Array, blocking: Array, dummies: Array, file: str) -> Grid:
-    """Each argument is a list of points. Without a camerabox, distant scenery is left to the outer cells."""
+    """Returns a stage's grid. The arrays are points. Without a camerabox, distant scenery goes in the outer cells."""
     points = camerabox if len(camerabox) else dummies
     if not len(camerabox) and len(blocking):
         points = blocking.clip(dummies.min(axis=0) - _REACH, dummies.max(axis=0) + _REACH)
@@ -39,7 +39,7 @@ def grid_for(camerabox: Array, blocking: Array, dummies: Array, file: str) -> Gr
 
 
 def references(grid: Grid, triangles: Array, file: str) -> tuple[Array, Array]:
-    """Returns a cell and a triangle for each pair of them that overlap. `triangles` is (n, 3 corners, 3)."""
+    """Returns the cell and the triangle of every pair that overlaps. `triangles` is (n, 3 corners, 3)."""
     cells, faces, count = [np.zeros(0, int)], [np.zeros(0, int)], 0
     for start in range(0, len(triangles), _BATCH):
         for numbers, places in _overlapping(grid, triangles[start : start + _BATCH].astype(float)):
@@ -52,10 +52,10 @@ def references(grid: Grid, triangles: Array, file: str) -> tuple[Array, Array]:
 
 
 def _overlapping(grid: Grid, triangles: Array) -> Iterator[tuple[Array, Array]]:
-    """Yields triangles' numbers, each with a cell's x, y and z.
+    """Yields the numbers of triangles, each with the x, y and z of a cell that the triangle overlaps.
 
-    Each triangle starts with the block of cells round it. A block that it overlaps is halved, until one cell is left.
-    So the work follows the number of overlaps, even for a triangle that crosses the whole stage.
+    Each triangle starts with the block of cells around it. A block that the triangle overlaps is halved, until one cell
+    is left. So the work grows with the number of overlaps, even for a triangle that crosses the whole stage.
     """
     tests, last_cell = _Triangles(triangles), grid.counts - 1
     first, last = (((ends - grid.low) // grid.cell_size).clip(0, last_cell).astype(int) for ends in tests.bounds)
@@ -79,7 +79,7 @@ def _overlapping(grid: Grid, triangles: Array) -> Iterator[tuple[Array, Array]]:
 
 
 class _Triangles:
-    """A triangle overlaps a box unless their shadows on some axis are apart. Ten axes decide it, beside x, y and z."""
+    """A triangle overlaps a box unless their projections on some axis are apart. x, y, z and ten more axes decide."""
 
     def __init__(self, corners: Array) -> None:
         self.bounds = corners.min(axis=1) - _MARGIN, corners.max(axis=1) + _MARGIN
@@ -90,7 +90,7 @@ class _Triangles:
         self._least, self._most = shadows.min(axis=0), shadows.max(axis=0)
 
     def overlap(self, numbers: Array, low: Array, high: Array) -> Array:
-        """Returns whether each of those triangles overlaps its box, which must reach into the triangle's bounds."""
+        """Returns whether each numbered triangle overlaps its box. The box must reach into the triangle's bounds."""
         low, high = np.maximum(low, self.bounds[0][numbers]), np.minimum(high, self.bounds[1][numbers])
         axes = self._axes[numbers]
         middle = np.einsum("nak,nk->na", axes, (low + high) / 2)

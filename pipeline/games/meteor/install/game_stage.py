@@ -1,4 +1,4 @@
-"""What planning tells the step that writes a stage for the game."""
+"""Planning passes a `GameStage` to the step that writes a stage for the game."""
 
 from msgspec import Struct
 
@@ -7,14 +7,14 @@ from pipeline.io.sources import Source
 
 
 class GameStage(Struct):
-    """All that a stage's files for the game are made from."""
+    """A `GameStage` holds all that is needed to make a stage's files for the game."""
 
     files: AssetFiles
     title: str
     texture_names: dict[str, str]
-    """The name that each texture has in the new pak."""
+    """Each texture's name maps to its name in the new pak."""
     scripts: dict[str, Source]
-    """The stage's own scripts that the game lacks, by their file names."""
+    """These are the stage's own scripts that the game lacks, keyed by their file names."""
     needs_script: bool
     replaces_waypoints: bool
     pickups: list[str] | None

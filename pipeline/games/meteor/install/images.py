@@ -1,4 +1,4 @@
-"""A stage's pak: all that it held before, and each texture in a form that the game reads."""
+"""A stage's new pak holds all that the old pak held, and each texture in a form that the game reads."""
 
 from posixpath import splitext
 
@@ -24,7 +24,7 @@ _BLANK_FRAME = "blank_frame.tga"
 def write_pak(
     job: Job, stage: str, old: list[Source], textures: dict[str, Texture], load: LoadPicture, encoding: str | None
 ) -> dict[str, str]:
-    """`old` are the entries of the pak that is replaced. Returns the name that each texture has in the new one."""
+    """Writes a stage's pak, and returns each texture's name in it. `old` has the entries of the pak it replaces."""
     new = _Pak(job, stage, old, load, names.code_page(encoding))
     renamed = {name: new.add_texture(name, texture) for name, texture in textures.items()}
     job.write(layout.game_file(f"{stage}.pak"), pak.write_entries(new.entries))
@@ -41,7 +41,10 @@ class _Pak:
         self._pictures: dict[tuple[str, ...], str] = {}
 
     def _stored_name(self, source: Source) -> bytes:
-        """zipfile reads a name as cp437 unless it is marked as UTF-8, which the game does not know."""
+        """Returns an entry's name as bytes. zipfile reads a name as cp437 unless it is marked as UTF-8.
+
+        The game does not know UTF-8, so such a name is encoded in the game's code page.
+        """
         try:
             return source.entry.encode("cp437")
         except UnicodeError:
@@ -105,5 +108,5 @@ def _new_name(name: str, origin: str, suffix: str) -> str:
 
 
 def _as_tga(image: Image.Image) -> bytes:
-    """A TGA has its own alpha, whatever it is called."""
+    """A TGA has its own alpha, whatever its name is."""
     return images.encode(image.convert("RGBA"), "TGA")

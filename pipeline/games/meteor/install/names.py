@@ -1,4 +1,4 @@
-"""The names and keys that the game can hold."""
+"""The game can hold only some names and keys. This module changes or refuses the others."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pipeline.names import UniqueNames
 from pipeline.phrases import NOTHING, listed, phrase
 
 LONGEST_NAME = 31
-"""In bytes of the game's code page."""
+"""The limit is in bytes of the game's code page."""
 _NOT_IN_A_NAME = re.compile(r'[\s\x00-\x1f{}"\\]|//|^[#;]|^$')
 _NOT_IN_A_KEY = re.compile(r'[\x00-\x1f{}"=:;#]|//|^$')
 _NOT_IN_A_VALUE = re.compile(r'[\x00-\x1f"]')
@@ -17,7 +17,7 @@ _ROOM_FOR_A_NUMBER = 6
 
 
 def code_page(stated: str | None) -> str:
-    """We read GB18030, but Windows gives the game only its older part."""
+    """Returns the code page to write. We read GB18030, but Windows gives the game only the older subset, GBK."""
     return stated or "gbk"
 
 
@@ -30,7 +30,7 @@ def fits(name: str, encoding: str) -> bool:
 
 
 def fit_names(entries: list[Entry], encoding: str, file: str) -> Iterator[Finding]:
-    """Changes each name that the game cannot hold, and says so."""
+    """Changes each name that the game cannot hold, and yields a warning that lists the changes."""
     names, changes = UniqueNames(entry.name for entry in entries), []
     for entry in (entry for entry in entries if not fits(entry.name, encoding)):
         plain = _NOT_IN_A_NAME.sub("_", entry.name).encode(encoding, "ignore") or b"_"

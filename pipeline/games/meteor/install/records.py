@@ -1,4 +1,4 @@
-"""The records of new stages in Meteor.res."""
+"""This module adds the records of new stages to Meteor.res."""
 
 from __future__ import annotations
 
@@ -21,14 +21,18 @@ _FIRST_TRACK, _NOT_IN_THE_STORY = 1, 0
 
 
 def record_of(stage: str, title: str, nodes: list[Node]) -> res.Resource:
-    """The record has no id yet."""
+    """Returns a new stage's record. `write_resources` gives the record its id."""
     bits = sum(1 << modes.MODES.index(mode) for mode in _playable_modes(nodes))
     values = {res.MODES_KEY: bits, res.MUSIC_KEY: _FIRST_TRACK, res.STORY_KEY: _NOT_IN_THE_STORY}
     return res.Resource(res.STAGE, 0, title, stage.upper(), values)
 
 
 def _playable_modes(nodes: list[Node]) -> list[str]:
-    """A story needs scripts of its own. Escort and siege need props of their own, so a ticket must name them."""
+    """Returns the modes for which a stage has spawns.
+
+    Story is never included, since it needs scripts of its own. Escort and siege need props of their own, so a prop's
+    ticket must name them.
+    """
 
     def has_spawns(mode: str, *teams: str | None) -> bool:
         return {node.rules.team for node in nodes if node.role == "spawn" and node.rules.is_for(mode)} >= set(teams)
@@ -42,7 +46,7 @@ def _playable_modes(nodes: list[Node]) -> list[str]:
 
 
 def write_resources(job: Job, resources: Source, records: list[res.Resource], encoding: str | None) -> None:
-    """The stage sn23 gets the id 23, if that is free. Any other gets the next id."""
+    """Writes Meteor.res with new stages. The stage sn23 gets the id 23 if it is free. Other stages get the next id."""
     data = job.read(resources)
     taken = {record.id for record in res.read(data, resources.label, encoding) if record.category == res.STAGE}
     numbered = []

@@ -1,4 +1,7 @@
-"""The script of a new stage. With it, the game starts the stage as the pipeline starts one that has no script."""
+"""This module writes a new stage's script.
+
+The script makes the game start the stage in the way that the pipeline starts a stage without a script.
+"""
 
 from xxhash import xxh32_hexdigest
 
@@ -9,7 +12,7 @@ from pipeline.io.sources import Source
 
 
 def write(props: list[str], solid: list[str], encoding: str | None) -> bytes:
-    """`props` are the names of all the props. `solid` are those that block, and are no containers."""
+    """Returns a script. `props` names all the props. `solid` names the props that block and are not containers."""
     containers = {name[:-2].lower() for name in props if retail.container_called(name)}
     used = [series for start, series in retail.SERIES.items() if start.lower() in containers]
     files = dict.fromkeys(["Def.h", *(series.library for series in used)] if used else [])
@@ -25,7 +28,7 @@ def write(props: list[str], solid: list[str], encoding: str | None) -> bytes:
 
 
 def is_as_written(job: Job, source: Source) -> bool:
-    """Returns whether a script is one of ours that nobody has changed. Such a script only follows from its stage."""
+    """Returns whether we wrote a script and nobody has changed it. Such a script adds nothing to its stage."""
     first, line_end, body = job.read(source).partition(b"\n")
     return (first + line_end).strip() == _first_line(body).strip()
 

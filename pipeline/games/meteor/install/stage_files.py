@@ -1,4 +1,4 @@
-"""A stage's GMB, DES, COB, WP and script."""
+"""This module writes a stage's GMB, DES, COB, WP and script."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ from pipeline.scene.asset import Asset
 
 
 def write_stage(job: Job, stage: GameStage, options: ReadOptions) -> res.Resource:
-    """Returns the record that the stage needs if it is new."""
+    """Writes a stage's files, and returns the record that the stage needs in Meteor.res if it is new."""
     files, encoding, name = stage.files, options.encoding, stage.files.name
     if not names.fits(name, names.code_page(encoding)):
         raise BuildError(
@@ -89,7 +89,7 @@ def _collision(contents: Contents, asset: Asset) -> bytes:
 
 
 def _script(job: Job, asset: Asset, entries: list[des.Entry], pickups: list[str] | None, options: ReadOptions) -> bytes:
-    """A script reaches only the first prop of a name, so each solid prop gets a name of its own."""
+    """A script reaches only the first prop with a given name, so each solid prop gets a unique name."""
     (start,) = read_starts(job, asset, {}, [], {}, pickups, options).values()
     unique, solid = UniqueNames(), []
     for number, state in start.props.items():

@@ -1,4 +1,4 @@
-"""A small game of our own in Meteor's formats. Tests and benchmarks make it at any size."""
+"""This package makes a small sample game of our own in Meteor's formats. Tests and benchmarks choose its size."""
 
 from pipeline.games.meteor.formats import res, wp
 from pipeline.games.meteor.formats.pak import write_pak
@@ -11,7 +11,7 @@ _HEALTH, _ATTACK = 2, 3
 
 
 def generate(levels: int = 2, groves: int = 1) -> dict[str, bytes]:
-    """The game's files, by path. `groves` is the size of each stage: each adds 300 objects."""
+    """Returns the sample's files, by path. `groves` sets the size of each stage: each grove adds 300 objects."""
     rows = (_LEVELS + [(100 + n, f"Lake {n}", f"湖{n}", f"sn{100 + n}") for n in range(levels - 2)])[:levels]
     files = props.models() | {"ctexture.pak": write_pak("ctexture", art.model_textures())}
     files |= effects.files() | fighter.files()

@@ -1,4 +1,4 @@
-"""The sample's textures, painted with noise."""
+"""This module paints the sample's textures with noise."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ _FLAMES, _FALLS = 6, 4
 @dataclass
 class Season:
     sky: list[Triple]
-    """From overhead to the horizon."""
+    """The sky's colours run from overhead to the horizon."""
     ground: list[Triple]
     leaves: list[Triple]
     water: list[Triple]
@@ -52,7 +52,7 @@ def _saved(layers: dict[str, Array]) -> dict[str, bytes]:
 
 
 def _spot(size: int) -> Array:
-    """1 in the middle, fading to 0 at the edge."""
+    """Returns a round spot that is 1 in the middle, and fades to 0 at the edge."""
     x, y = coordinates(size)
     spot: Array = (1 - 2 * np.hypot(x - 0.5, y - 0.5)).clip(0, 1)
     return spot

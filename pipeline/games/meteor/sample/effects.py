@@ -1,4 +1,4 @@
-"""The sample's effects: the sparks and the sound of a brazier, and the splinters of a crate."""
+"""The sample's effects are the sparks and the sound of a brazier, and the splinters of a crate."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ _TURN = 2
 
 
 def keys(times: Sequence[float], **values: Any) -> Array:
-    """At rest and white, but for `values`. Each of those is one value, or one for each time."""
+    """Returns keys that are at rest and white, except for `values`. A keyword gives one value, or one for each time."""
     rows = np.zeros(len(times), ef.KEY)
     at_rest = {"time": times, "rotation": (0, 0, 0, 1), "scale": 1, "colour": 1, "opacity": 1}
     for name, value in (at_rest | values).items():
@@ -73,7 +73,7 @@ def _splinters(count: int) -> list[ef.Element]:
 
 
 def _crackle() -> bytes:
-    """A few clicks that die away, over a faint hiss."""
+    """Returns the sound of a few clicks that die away, over a faint hiss."""
     random = np.random.RandomState(1)
     loudness = np.convolve(random.random_sample(SAMPLE_RATE) < 0.002, 0.5 ** (np.arange(200) / 20), "same") + 0.02
     return wav(random.uniform(-9000, 9000, SAMPLE_RATE) * loudness)

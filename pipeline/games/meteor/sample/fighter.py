@@ -1,4 +1,4 @@
-"""The sample's fighter: a wooden training figure, which stands, walks, runs and strikes."""
+"""The sample's fighter is a wooden training figure, which stands, walks, runs and strikes."""
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def files() -> dict[str, bytes]:
 
 
 def at_rest(skeleton: bnc.Skeleton, count: int) -> amb.Frames:
-    """That many frames of the bind pose."""
+    """Returns `count` frames of the bind pose."""
     bones, dummies = skeleton.bones, skeleton.dummies
     frames = np.zeros(count, amb.frame_type(len(bones), len(dummies)))
     frames["marker"], frames["number"] = -1, np.arange(count)

@@ -1,4 +1,4 @@
-"""The sample's stage: a pavilion on an island. A fighter is 37 units tall."""
+"""The sample's stage is a pavilion on an island. A fighter is 37 units tall."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ _UNSEEN = Paint(None)
 _BRAZIERS = [(x, y, 0) for x in (-95, 95) for y in (-110, 40)]
 _PAVILION = (0, 150, 0)
 _COURT = 4
-"""The height of the paving."""
+"""The court's paving is at this height."""
 
 
 def build(season: Season, groves: int) -> Studio:
@@ -147,7 +147,7 @@ def _tree(studio: Studio, at: Triple, size: float) -> None:
 
 
 def _play(studio: Studio) -> None:
-    """What makes it a level: bounds, volumes, spawns, and props that come and go with the mode."""
+    """Adds what makes the stage a level: bounds, volumes, spawns, and props that come and go with the mode."""
     studio.add("CameraBox", (0, 0, 150), [(box((0, 0, 0), (1400, 1400, 700)), _UNSEEN)], objecttype="camerabox")
     studio.add("Fence", (0, 20, 0), [(lathe([(350, -20), (350, 120)], 16).inside_out(), _UNSEEN)], visible="0")
     hidden = {"visible": "0", "blockplayer": "no"}

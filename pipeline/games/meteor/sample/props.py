@@ -1,4 +1,4 @@
-"""The sample's models."""
+"""This module makes the sample's models."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def models() -> dict[str, bytes]:
 
 
 def _crate() -> dict[str, bytes]:
-    """Clip 0 is whole, and in clip 1 the lid flies off."""
+    """Returns a crate's files. In clip 0 the crate is whole, and in clip 1 its lid flies off."""
     studio = Studio()
     studio.add("Body", (0, 0, 11), [(box((0, 0, 0), (24, 24, 22)), Paint("crate.jpg"))])
     studio.add("Lid", (0, 0, 23), [(box((0, 0, 0), (26, 26, 2)), _WOOD)])
@@ -32,7 +32,7 @@ def _crate() -> dict[str, bytes]:
 
 
 def _trap() -> dict[str, bytes]:
-    """A training post. In clip 1 its arms spin, and so does the unseen box that hurts."""
+    """Returns a training post's files. In clip 1 its arms spin, and so does the unseen box that hurts."""
     studio = Studio()
     studio.add("Post", (0, 0, 0), [(lathe([(9, 0), (5, 5), (4, 46), (0, 49)], 8), _WOOD)])
     arms = joined(box((0, 0, 4), (56, 3, 3)), box((0, 0, -6), (3, 56, 3)))

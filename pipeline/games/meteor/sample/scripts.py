@@ -1,4 +1,4 @@
-"""The sample's scene script, and the library that it includes."""
+"""This module holds the sample's scene script, and the library that the script includes."""
 
 from pipeline.games.meteor.formats import syntax
 

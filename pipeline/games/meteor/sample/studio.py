@@ -1,4 +1,4 @@
-"""Putting shapes together as a stage or a model, with light baked into their vertex colours as the game's is."""
+"""A studio puts shapes together as a stage or a model. It bakes light into vertex colours, as the game's files do."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ from pipeline.games.shapes import Shape, Triple, joined
 from pipeline.scene.arrays import Array
 
 Light = Callable[[Array, Array], Array]
-"""From positions and normals to colours from 0 to 1."""
+"""A light turns positions and normals into colours from 0 to 1."""
 OPAQUE, ALPHA, GLOW, SHADOW = "DISABLE 1 0", "ENABLE sa 1-sa", "ENABLE s 1", "ENABLE 0 1-s"
 
 
@@ -44,7 +44,7 @@ class Studio:
     dummies: list[Entry] = field(default_factory=list)
 
     def add(self, name: str, at: Triple, parts: list[tuple[Shape, Paint]], turn: float = 0, /, **keys: str) -> Entry:
-        """An object with its pivot `at` a place. Its parts are given about that pivot."""
+        """Adds an object whose pivot is the point `at`. The parts' positions are relative to that pivot."""
         whole = joined(*(shape for shape, _ in parts)).moved(at, turn)
         vertices, faces = np.zeros(len(whole.positions), VERTEX), np.zeros(len(whole.faces), FACE)
         vertices["position"], vertices["normal"] = whole.positions.round(3), whole.normals.round(3)
@@ -62,7 +62,10 @@ class Studio:
         return self.entries[-1]
 
     def add_billboard(self, name: str, at: Triple, upright: Shape, paint: Paint, kind: str) -> None:
-        """The shape faces -Y. Its pivot is tipped so that the shape faces the pivot's +Z, as the game wants."""
+        """Adds a billboard.
+
+        `upright` faces -Y, so the pivot is tipped until its +Z points that way, as the game needs.
+        """
         self.add(name, at, [(upright, replace(paint, lit=False))], billboard=kind, blockplayer="no")
         self.entries[-1].rotation = [0.707, 0.707, 0, 0]
 

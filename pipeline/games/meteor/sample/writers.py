@@ -1,4 +1,4 @@
-"""Writers of the formats that only the sample game and the tests write. The others are beside their readers."""
+"""This module writes the formats that only the sample game and tests need. Other writers are beside their readers."""
 
 import struct
 
@@ -111,7 +111,7 @@ def write_amb(frames: amb.Frames) -> bytes:
 
 
 def write_table(levels: list[tuple[int, str, str]]) -> bytes:
-    """Of (id, name, stage), as Excel saves it."""
+    """Returns a level table as Excel saves it. Each level is (id, name, stage)."""
     rows = ["编号\t名称\t地图\t音乐", "FuBenID\tName\tgoodList\tBgmName"]
     rows += [f"{number}\t{name}\t{stage}\tS1" for number, name, stage in levels]
     return "\r\n".join([*rows, "\t\t\t", ""]).encode("utf-8-sig")

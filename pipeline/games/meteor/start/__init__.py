@@ -1,1 +1,1 @@
-"""How a stage starts: from its script, else from a table of the retail stages, else by a general rule."""
+"""A stage's start comes from its script, or else from a table of the retail stages, or else from a general rule."""

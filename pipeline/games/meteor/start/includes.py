@@ -1,4 +1,4 @@
-"""Finding a script and all that it includes, which are inputs of the build."""
+"""This module finds a script and all the files that it includes, since they are inputs of the build."""
 
 import posixpath
 from collections.abc import Callable
@@ -27,7 +27,7 @@ def included_path(including: str, typed: str) -> str:
 def script_files(
     files: Files, script: Source, includes_of: Callable[[Source], Includes]
 ) -> dict[str, Source] | Finding:
-    """By their paths, the script first. Where one is missing, the script cannot be used."""
+    """Returns a script and then its included files, by path. If a file is missing, returns a warning instead."""
     found, waiting = {key_of(script): script}, [(key_of(script), 0)]
     for path, depth in waiting:
         for typed, line in includes_of(found[path]):

@@ -1,4 +1,4 @@
-"""Runs a script within limits. It can reach nothing but the host functions that it is given."""
+"""The interpreter runs a script within limits. The script can reach only the host functions that it is given."""
 
 import math
 import operator
@@ -19,7 +19,7 @@ Value = int | float | str
 Host = Mapping[str, Callable[[list[Value]], Value | None]]
 _Node = Tree[Token]
 _Scope = dict[str, list[Value]]
-"""Every variable is a list, of one value unless it is an array."""
+"""Every variable is a list. The list has one value, unless the variable is an array."""
 
 _START: dict[str, Value] = {"string": "", "float": 0.0}
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -31,7 +31,7 @@ _CHARACTERS_IN_A_STEP = 32
 
 
 class Ignored(Exception):
-    """A host function raises this for a call that would change the start, and that we cannot follow."""
+    """A host function raises `Ignored` for a call that would change the start, but that we cannot follow."""
 
     def __init__(self, call: Phrase) -> None:
         self.call = call
@@ -47,7 +47,7 @@ def as_number(value: Value) -> float:
 
 
 def _whole(value: float) -> int:
-    """As a 32-bit int."""
+    """Returns the value as a 32-bit integer, which wraps around."""
     return (int(value) + 2**31) % 2**32 - 2**31 if math.isfinite(value) else 0
 
 
@@ -59,14 +59,14 @@ class Interpreter:
         self._locals = self._globals
         self._file, self._line, self._steps, self._depth = "", 1, 0, 0
         self.undefined: dict[str, tuple[str, int]] = {}
-        """The functions that were called and do not exist, each with the first place."""
+        """Each function that was called but does not exist maps to the file and line of its first call."""
         self.ignored: dict[Phrase, tuple[str, int]] = {}
-        """What the host has said that it ignores, each with the first place."""
+        """Each call that the host ignores maps to the file and line where it was first made."""
         self.faults: list[BuildError] = []
-        """The faults in the bodies of functions. Calling such a function raises its fault."""
+        """These faults are in the bodies of functions. Calling such a function raises its fault."""
 
     def load(self, text: str, file: str, include: Callable[[str], None]) -> None:
-        """Define a file's functions and variables. `include` gets each path that it includes."""
+        """Defines a file's functions and variables. `include` is called with each path that the file includes."""
         script = pst.read(text, file)
         self.faults += (body for body in script.bodies if isinstance(body, BuildError))
         for part in script.outline.children:
@@ -213,7 +213,7 @@ class Interpreter:
         return cells[at]
 
     def _value(self, expression: Any) -> Value:
-        """Long strings count as many steps, so that the one limit bounds both time and memory."""
+        """Evaluates an expression. A long string counts as many steps, so one limit bounds both time and memory."""
         value = self._evaluate(expression)
         self._count(1 + len(value) // _CHARACTERS_IN_A_STEP if isinstance(value, str) else 1)
         return value

@@ -1,4 +1,4 @@
-"""The placed models of a stage, as the game keeps them while a level starts."""
+"""An item is a placed model of a stage, as the game keeps it while a level starts."""
 
 from dataclasses import dataclass
 
@@ -14,9 +14,9 @@ _SPIN, _LIFT, _BOB, _BOB_RATE = 2.0, 1.5, -3.0, 5.0
 class Item:
     node: Node
     clips: int | None
-    """How many its model has. None where the model is missing."""
+    """The item's model has this many clips. None means that the model is missing."""
     machine: bool = False
-    """A fixed prop. To the game, any other item is a pickup."""
+    """A machine is a fixed prop. To the game, any other item is a pickup."""
     active: bool = True
     visible: bool = True
     collision: bool = False
@@ -61,7 +61,7 @@ class Item:
 
 
 Scenery = dict[str, list[float]]
-"""What SetScene has set, in the game's units."""
+"""The scenery holds the values that SetScene has set, in the game's units."""
 SCENERY_KEYS = ("snow", "snowdensity", "winddir", "snowspeed", "snowsize")
 
 

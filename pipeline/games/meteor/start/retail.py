@@ -1,4 +1,4 @@
-"""How the retail stages start, for a game without scripts, such as a Unity project. Later rows win."""
+"""This table says how the retail stages start, for a game without scripts, such as a Unity project. Later rows win."""
 
 import re
 
@@ -10,7 +10,7 @@ from pipeline.scene.start import Breaking
 
 class Fact(Struct, frozen=True):
     names: str
-    """A regular expression for the dummies' names in lower case, without their D_."""
+    """This regular expression matches the dummies' names in lower case, without their D_."""
     machine: bool = True
     active: bool = True
     visible: bool = True
@@ -42,7 +42,10 @@ def _breaks(health: int, effects: str, clip: int = 1) -> Breaking:
 
 
 def _containers(names: str, breaks: Breaking) -> tuple[Fact, Fact]:
-    """A container blocks and breaks, and what is in it is not there yet. A jug holds several things."""
+    """Returns the facts for containers, which block and break, and for their loot, which starts inactive.
+
+    A jug holds several things, so the loot's name may end in a number of its own.
+    """
     return Fact(names, blocks=True, breaks=breaks), Fact(f"(it|wp)({names})(\\d\\d)?", machine=False, active=False)
 
 
@@ -52,7 +55,7 @@ def _barricades(health: int) -> tuple[Fact, Fact]:
 
 
 class Series(Struct, frozen=True):
-    """One kind of container in the game's library of scripts."""
+    """A series is one kind of container in the game's library of scripts."""
 
     last_number: int
     breaks: Breaking
@@ -68,7 +71,7 @@ SERIES = {
     "D_Jug": Series(20, _breaks(100, "won"), "jug.pst", "InitJugs"),
     "D_RJug": Series(20, Breaking(100, 1, "wonhit", "wonbrk", random_loot=True), "jug.pst", "InitJugs"),
 }
-"""Each key is how its containers' names begin, in the case that the game needs."""
+"""Each key is the start of its containers' names, in the letter case that the game needs."""
 CONTAINERS = tuple(
     fact for name, it in SERIES.items() for fact in _containers(name[2:].lower() + _up_to(it.last_number), it.breaks)
 )
@@ -130,5 +133,5 @@ def fact_about(stage: str, name: str) -> Fact | None:
 
 
 def container_called(name: str) -> Fact | None:
-    """Returns the fact about one of the usual containers."""
+    """Returns the fact for a name if it belongs to one of the usual containers, or else None."""
     return next((fact for fact in CONTAINERS if fact.breaks and fact.is_about(name)), None)

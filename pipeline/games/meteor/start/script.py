@@ -1,4 +1,4 @@
-"""Running the start-up functions of a stage's own script."""
+"""This module runs the start-up functions of a stage's own script."""
 
 from pipeline.findings import Finding
 from pipeline.games.meteor.entries import volume_named
@@ -19,7 +19,7 @@ _ONLY_FOR_PLAY = ("reborn",)
 
 
 class _Game:
-    """The host calls. A call on an item that is not there does nothing."""
+    """This class has the host functions that a script can call. A call on a missing item does nothing."""
 
     def __init__(self, items: list[Item], mode: int) -> None:
         self._items, self._mode = items, mode
@@ -117,7 +117,7 @@ def _bounded(value: Value) -> float:
 
 
 def run(texts: dict[str, tuple[str, str]], items: list[Item], mode: int, findings: list[Finding]) -> Scenery:
-    """`texts` has the text and label of the script, first, and of all that it includes, by their paths."""
+    """Runs a stage's script. `texts` maps each file's path to its text and label, with the stage's script first."""
     game, loaded = _Game(items, mode), set()
     interpreter = Interpreter(game.host)
 

@@ -1,4 +1,4 @@
-"""The one kind of state that a script, the table and the general rule all give."""
+"""This module makes a stage's starts. A script, the retail table and the general rule all give the same states."""
 
 import re
 
@@ -24,7 +24,7 @@ def read_starts(
     pickups: list[str] | None,
     options: ReadOptions,
 ) -> Starts:
-    """`pickups` are the models that Meteor.res lists as such. Without that file, they go by their names."""
+    """Returns each mode's start. `pickups` are Meteor.res's pickup models. With None, a model's name decides."""
     is_pickup = _USUAL_PICKUPS.fullmatch if pickups is None else set(pickups).__contains__
     placed = [node for node in stage.nodes if node.places.model]
     facts = {node.entry: retail.fact_about(stage.name, node.name) for node in placed}
@@ -49,7 +49,7 @@ def read_starts(
         return Start(states, weather(scenery, options.scale))
 
     starts = {mode: start_in(mode) for mode in offered} if scripts else {}
-    for mode in (*modes.MODES, None) if scripts else (None,):  # These runs are for the items in no offered mode.
+    for mode in (*modes.MODES, None) if scripts else (None,):  # Extra runs cover the items in no offered mode.
         unsettled = (node for node in placed if not any(node.entry in start.props for start in starts.values()))
         if not starts or any(node.rules.is_for(mode) for node in unsettled):
             starts[mode or ""] = start_in(mode)
