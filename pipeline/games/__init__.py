@@ -1,4 +1,4 @@
-"""The games. Nothing outside this package knows which one it is building."""
+"""This package has a folder for each game. Nothing outside the package knows which game is being built."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,4 +11,4 @@ from pipeline.games.meteor.game import Meteor
 
 GAMES: dict[str, type[Game]] = {game.name: game for game in (Meteor, Ballance)}
 EDITORS: dict[str, Callable[[Any], Editor]] = {Meteor.name: MeteorEditor}
-"""For each game whose stages can be edited, what makes its editor from the game."""
+"""Each game whose stages can be edited maps to the function that makes its editor."""

@@ -1,4 +1,4 @@
-"""What the rest of the pipeline asks of a game. docs/adding-a-game.md walks through it."""
+"""`Game` is what the rest of the pipeline asks of a game. docs/adding-a-game.md explains each method."""
 
 from __future__ import annotations
 
@@ -31,15 +31,15 @@ if TYPE_CHECKING:
 
 
 class AssetFiles(Struct):
-    """The files that make one asset. The game names each part; the first is the main one."""
+    """These files make one asset. The game names each part, and the first part is the main one."""
 
     kind: Kind
     name: str
     parts: dict[str, Source]
     arguments: dict[str, Any] = {}
-    """Whatever else the game's reader needs."""
+    """The arguments hold whatever else the game's reader needs."""
     variant: str = ""
-    """Tells it from the same asset with other choices."""
+    """The variant tells this asset apart from the same asset with other choices."""
 
     @property
     def key(self) -> str:
@@ -56,7 +56,7 @@ class ReadOptions(Struct, frozen=True):
 
 
 class Progress(Struct):
-    """How far the game's own loading bar would get."""
+    """The progress says how far the game's own loading bar would get."""
 
     bars: list[str]
     reached: int
@@ -76,7 +76,7 @@ class StartRules(Struct):
 
 
 class Inspection(Struct):
-    """What `doit check` hands a game."""
+    """An inspection is what `doit check` gives to a game's `check_level`."""
 
     level: Level
     files: AssetFiles
@@ -86,22 +86,22 @@ class Inspection(Struct):
 
 
 class Game(ABC):
-    """Methods run while planning, on every build, so they import no numpy. Static methods run in workers."""
+    """A game's methods run while planning, on every build, so they import no numpy. Static methods run in workers."""
 
     name: ClassVar[str]
     scale: ClassVar[float]
-    """Metres per game unit."""
+    """The scale is in metres per game unit."""
     eye_height: ClassVar[float]
-    """In game units."""
+    """The eye height is in game units."""
     modes: ClassVar[tuple[str, ...]] = ()
     known_by: ClassVar[Phrase]
-    """The files that `recognises` looks for, in words."""
+    """This phrase describes the files that `recognises` looks for."""
     level_files: ClassVar[Phrase]
-    """The files that make a level, in words."""
+    """This phrase describes the files that make a level."""
     takes_maps: ClassVar[bool] = False
-    """Whether one file from anywhere, named with map=, can be a stage."""
+    """If this is set, one file from anywhere can be a stage. The user names the file with map=."""
     mesh_suffixes: ClassVar[tuple[str, ...]] = ()
-    """The formats in which a stage or a model may be saved."""
+    """A stage or a model may be saved in any of these formats."""
 
     def __init__(self, files: Files, build: Build, settings: Settings, maps: dict[str, Source]) -> None:
         self.files = files
@@ -120,17 +120,17 @@ class Game(ABC):
 
     @staticmethod
     def accepts(files: Files) -> bool:
-        """Returns whether it can build from a folder that no game recognises."""
+        """Returns whether this game can build from a folder that no game recognises."""
         return False
 
     @cached_property
     @abstractmethod
     def catalogue(self) -> Catalogue:
-        """Every level, whether or not its files are there."""
+        """Returns every level, whether or not its files are there."""
 
     @abstractmethod
     def find_assets(self, kind: Kind) -> dict[str, AssetFiles]:
-        """By name, in lower case."""
+        """Returns the assets of a kind, keyed by their names in lower case."""
 
     def assets(self, kind: Kind) -> dict[str, AssetFiles]:
         if kind not in self._assets:
@@ -147,18 +147,18 @@ class Game(ABC):
 
     @abstractmethod
     def find_texture(self, asset: AssetFiles, material: Material, embedded: Source | None = None) -> Texture:
-        """For a material that has one. `embedded` is the image of that name which the asset holds itself."""
+        """Returns the texture that a material names. `embedded` is the asset's own image of that name, if any."""
 
     @abstractmethod
     def images(self) -> dict[str, Callable[[bool], Texture]]:
-        """Every image that the game has, as FOLDER/NAME, and how to find it with or without its alpha."""
+        """Maps FOLDER/NAME of each of the game's images to a function that finds it, with or without its alpha."""
 
     @staticmethod
     @abstractmethod
     def read_asset(files: AssetFiles, read: Read, options: ReadOptions) -> Asset: ...
 
     def titles(self, kind: Kind) -> dict[str, str]:
-        """Returns the display name of each asset of a kind, or an empty one."""
+        """Returns the display name of each asset of a kind. An asset without a display name gets an empty string."""
         return dict.fromkeys(self.assets(kind), "")
 
     @property
@@ -166,19 +166,19 @@ class Game(ABC):
         return Roster()
 
     def with_choices(self, asset: AssetFiles, choices: dict[str, str], notes: list[Phrase]) -> AssetFiles:
-        """The asset with a detail, a team's colours or a weapon, where the game has those."""
+        """Returns the asset with the chosen detail, team colours or weapon, where the game has such choices."""
         return asset
 
     def find_sound(self, name: str) -> Source | None:
         return None
 
     def music_file(self, level: Level) -> str | None:
-        """Its name, for `find_sound`."""
+        """Returns the name of the level's music file, for `find_sound`."""
         return None
 
     @staticmethod
     def read_shared_frames(source: Source, read: Read, options: ReadOptions) -> Animation:
-        """For a game whose fighters have a part called "shared"."""
+        """Reads the frames that fighters share. Only a game whose fighters have a part called "shared" needs this."""
         raise NotImplementedError
 
     def sun(self, level: Level | None) -> Sun | None:
@@ -186,24 +186,24 @@ class Game(ABC):
         return None
 
     def describe_ids(self) -> Phrase:
-        """Where the levels' ids come from, if that may differ from one copy of the game to another."""
+        """Says where the levels' ids come from, if that may differ from one copy of the game to another."""
         return NOTHING
 
     def start_rules(self, stage: AssetFiles) -> StartRules | None:
-        """None where every prop starts as its stage says."""
+        """Returns the rules that give a stage's starts, or None if every prop starts as the stage says."""
         return None
 
     @staticmethod
     def check_level(inspection: Inspection) -> Verdict:
-        """What the game's own rules say. Missing and damaged files are found without this."""
+        """Checks a level against the game's own rules. Missing and damaged files are found without this method."""
         return Verdict([])
 
     def hidden_images(self, asset: AssetFiles, material: Material) -> list[tuple[Source, Source]]:
-        """Each file of a texture that hides another file, with that file. `doit check` compares them."""
+        """Returns each file of a texture that hides another file, paired with that file. `doit check` compares them."""
         return []
 
     def differing_copies(self, asset: AssetFiles) -> list[Finding]:
-        """A stray copy may be used in place of the file that the user edits."""
+        """Warns of each file of an asset that has a different copy, since the user may be editing the unused one."""
         findings = []
         for used in (source for source in asset.parts.values() if source.root == "raw"):
             copies = self.files.every(key_of(used).rpartition("/")[2])
@@ -212,7 +212,7 @@ class Game(ABC):
         return findings
 
     def unused_in_mods(self, used: dict[str, Source]) -> Iterator[Finding]:
-        """`used` has all the files that a command's steps read, by their keys."""
+        """Warns of mods' files that lose to a different file. `used` has all that a command's steps read, by key."""
         for source in (source for source in used.values() if source.root == "raw"):
             rivals = rivals_in_mods(self.files, source, (self.mesh_suffixes, IMAGE_SUFFIXES))
             if others := [other for other in rivals if other.key not in used and self._differ(other, source)]:
@@ -227,7 +227,7 @@ class Game(ABC):
     @staticmethod
     @abstractmethod
     def sample() -> dict[str, bytes]:
-        """A small game of our own, by path."""
+        """Returns the files of a small sample game of our own, by path."""
 
 
 def missing_image(kind: str, name: str, asker: Source, where: Phrase, consequence: Phrase, remedy: Phrase) -> Finding:

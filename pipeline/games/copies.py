@@ -1,4 +1,4 @@
-"""Files that are not used because another of the same name comes first. That must not pass in silence."""
+"""A file is not used if another of the same name comes first. This module finds such files, to warn the user."""
 
 import os
 from codecs import BOM_UTF8
@@ -18,7 +18,7 @@ from pipeline.scene.textures import IMAGE_SUFFIXES
 
 
 def digest_of_words(job: Job, source: Source) -> str:
-    """git and editors change line ends, and such a copy is still the same file."""
+    """Returns a digest that ignores white space, since git and editors may change a file's line ends."""
     return xxh3_128_hexdigest(b" ".join(job.read(source).removeprefix(BOM_UTF8).split()))
 
 
@@ -27,10 +27,10 @@ def is_of_a_mod(source: Source) -> bool:
 
 
 def newer_than(build: Build, used: Source, hidden: Iterable[Source]) -> list[Source]:
-    """Returns the hidden files that have changed since the used one. What `game` wrote from that one does not count."""
+    """Returns the hidden files that are newer than the used file. Files that `doit game` wrote do not count."""
 
     def changed(source: Source) -> float:
-        build.digests.stamp(source)  # A new date then ends the next command's shortcut.
+        build.digests.stamp(source)  # If the date changes, the stamp stops the next command from skipping its planning.
         with suppress(OSError):
             return os.path.getmtime(build.worker.reader.locate(source))
         return 0
@@ -46,7 +46,7 @@ def rivals_in_mods(files: Files, used: Source, formats: Iterable[tuple[str, ...]
     found = [other for suffix in suffixes for other in files.every(path.stem + suffix) if is_of_a_mod(other)]
     if path.suffix not in IMAGE_SUFFIXES:
         return found
-    # Stages have different images of one name, so only an image in the same place, or at the mod's top, is meant.
+    # Stages have different images of one name, so only an image in the same folder, or at the mod's top, is a rival.
     home = path.parent.name.removesuffix(".pak")
     in_paks = (files.find_in_pak(home, path.name) for pak in files.every(f"{home}.pak")[:1] if is_of_a_mod(pak))
     return [*(it for it in found if PurePosixPath(key_of(it)).parent.stem in (home, "")), *filter(None, in_paks)]

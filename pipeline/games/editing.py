@@ -1,4 +1,4 @@
-"""What `edit` and `game` ask of a game whose stages can be edited."""
+"""An `Editor` is what `doit edit` and `doit game` ask of a game whose stages can be edited."""
 
 from __future__ import annotations
 
@@ -16,19 +16,19 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 LoadPicture = Callable[[Picture, Read], "Image"]
-"""A worker calls such a function to get an image with its alpha."""
+"""A worker calls a `LoadPicture` to get a picture's image with its alpha."""
 
 
 class Editor(ABC):
-    """These methods run while planning, so they import no numpy."""
+    """An editor's methods run while planning, so they import no numpy."""
 
     @abstractmethod
     def is_install(self, names: Collection[str]) -> bool:
-        """Returns whether a folder whose files have those lower-case names is the game itself."""
+        """Returns whether a folder is the game's own installation. `names` are its files' names, in lower case."""
 
     @abstractmethod
     def path_in_mod(self, stage: AssetFiles) -> str:
-        """Returns where, in a mod, the file to edit takes the place of a stage's other files."""
+        """Returns the path in a mod at which the file to edit replaces the stage's other files."""
 
     @abstractmethod
     def editable(self, stage: AssetFiles, shown: dict[int, Source], path: str) -> Work:
@@ -44,11 +44,11 @@ class Editor(ABC):
 
     @abstractmethod
     def is_new(self, stage: str) -> bool:
-        """Returns whether the game's own list of stages lacks that one."""
+        """Returns whether the stage is missing from the game's own list of stages."""
 
     @abstractmethod
     def stage_list(self, new_stages: list[Done]) -> Work | None:
-        """Returns the work that adds stages to that list, given the results of their `stage_files`."""
+        """Returns the work that adds stages to the game's list of stages, given the results of their `stage_files`."""
 
     @abstractmethod
     def advice(self, stage: str, folder: str, paths: list[str]) -> Phrase:

@@ -1,4 +1,4 @@
-"""Shapes and paint for the sample games. Z is up."""
+"""This module makes shapes, images and sounds for the sample games. Z is up."""
 
 import io
 import wave
@@ -15,7 +15,7 @@ SAMPLE_RATE = 8000
 
 
 def lathe(profile: Sequence[tuple[float, float]] | Array, sides: int, repeats: tuple[float, float] = (1, 1)) -> Shape:
-    """A profile of (radius, height), from the bottom up, turned about the vertical."""
+    """Turns a profile about the vertical. The profile's points are (radius, height), from the bottom up."""
     radii, heights = np.asarray(profile, float).T[:, :, None]
     angles = np.linspace(0, 2 * np.pi, sides + 1)
     return grid(
@@ -30,7 +30,7 @@ def ball(radius: float, sides: int, repeats: tuple[float, float] = (1, 1)) -> Sh
 
 
 def noise(seed: int, size: int, grain: float) -> Array:
-    """(size, size) from 0 to 1. It tiles, and its features are about size / grain wide."""
+    """Returns (size, size) noise from 0 to 1. The noise tiles, and its features are about size / grain wide."""
     # The legacy generator's stream is frozen, so the sample is the same under every numpy.
     white = np.random.RandomState(seed).standard_normal((size, size))
     frequencies = np.hypot(*np.meshgrid(*[np.fft.fftfreq(size, 1 / size)] * 2))
@@ -40,13 +40,13 @@ def noise(seed: int, size: int, grain: float) -> Array:
 
 
 def coordinates(size: int) -> tuple[Array, Array]:
-    """Each pixel's x and y, from 0 to 1, from the top left."""
+    """Returns each pixel's x and y, which run from 0 to 1 and start at the top left."""
     x, y = np.meshgrid(*[(np.arange(size) + 0.5) / size] * 2)
     return x, y
 
 
 def ramp(values: Array, *colours: Triple) -> Array:
-    """Values from 0 to 1 as colours along a gradient."""
+    """Turns values from 0 to 1 into colours along a gradient."""
     stops = np.linspace(0, 1, len(colours))
     return np.stack([np.interp(values, stops, channel) for channel in zip(*colours, strict=True)], axis=-1)
 

@@ -1,4 +1,4 @@
-"""Simple shapes, for effects and for the sample games. Z is up."""
+"""This module makes simple shapes, for effects and for the sample games. Z is up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ class Shape:
     faces: Array
 
     def moved(self, by: Triple, turn: float = 0) -> "Shape":
-        """Turned about the vertical, in degrees, and then moved."""
+        """Returns the shape turned about the vertical by `turn` degrees, and then moved."""
         cos, sin = np.cos(np.radians(turn)), np.sin(np.radians(turn))
         rotation = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
         return replace(self, positions=self.positions @ rotation + by, normals=self.normals @ rotation)
@@ -39,7 +39,7 @@ def joined(*shapes: Shape) -> Shape:
 
 
 def grid(points: Array, repeats: tuple[float, float] = (1, 1)) -> Shape:
-    """A surface through (rows, columns, 3) points. From its front, columns run to the right and rows up."""
+    """Returns a surface through (rows, columns, 3) points. Seen from the front, columns run right and rows run up."""
     rows, columns, _ = points.shape
     normals = transforms.unit(np.cross(np.gradient(points, axis=1), np.gradient(points, axis=0)), (0, 0, 1))
     uvs = np.stack(np.meshgrid(np.linspace(0, repeats[0], columns), np.linspace(0, repeats[1], rows)), axis=-1)
