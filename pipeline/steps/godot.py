@@ -50,7 +50,7 @@ def write_level(
     from pipeline.export.godot.levels import add_level
     from pipeline.scene.passes.billboards import with_one_pivot
 
-    scene = with_one_pivot(level.merged(level.compose(job)), common.place.stem.rpartition("/")[2])
+    scene = with_one_pivot(level.merged(level.compose(job)), listed.id)
     add_level(common.parts(job, scene), scene, listed, panorama, music)
 
 

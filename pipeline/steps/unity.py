@@ -63,11 +63,13 @@ def write_level(
 ) -> None:
     from pipeline.export.described import described
     from pipeline.scene.compose import each_alone
+    from pipeline.scene.passes.billboards import with_one_pivot
 
     package, scene = common.package(job), level.compose(job)
     for alone in each_alone(plain.assets(job), plain.options):
         package.add_asset(alone)
-    package.add_level(level.merged(scene), described(scene), level.options, facts, sky, music)
+    written = with_one_pivot(level.merged(scene), facts.level.id)
+    package.add_level(written, described(scene), level.options, facts, sky, music)
     job.write(common.path, package.packed())
 
 

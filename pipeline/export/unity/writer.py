@@ -18,7 +18,6 @@ from pipeline.io.text import readable_json
 from pipeline.scene.materials import Sun
 from pipeline.scene.nodes import Pose
 from pipeline.scene.options import SceneOptions
-from pipeline.scene.passes.billboards import with_one_pivot
 from pipeline.scene.takes import Take
 from pipeline.scene.tree import Scene
 
@@ -46,7 +45,7 @@ class Package:
         self, scene: Scene, described: Json, options: SceneOptions, facts: LevelFacts, sky: list[str], music: str | None
     ) -> None:
         library, level = self._library, facts.level
-        folder, name, scene = library.folder_of_level(level.id), f"level-{level.id}", with_one_pivot(scene, level.id)
+        folder, name = library.folder_of_level(level.id), f"level-{level.id}"
         library.add_colliders(scene)
         objects = Objects(library, Materials(library, folder, options, self._usual_sun), scene.root.asset.placed_in)
         root = LevelPrefab(scene, objects, Pickups(folder)).root
