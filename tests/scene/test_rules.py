@@ -66,6 +66,7 @@ def test_a_spawn_stands_on_the_first_collider_below_it(written):
     grounds = {"High": [0.25, 2.5, 0.25], "Sunk": [0.25, 0.5, 0.25], "Deep": None, "Aside": None}
     assert {it["name"]: it["ground"] for it in level.json["spawns"]} == grounds
     assert {name: level.gltf.node(name)["extras"]["ground"] for name in places} == grounds
+    assert {name: level.godot[f"Objects/{name}"].extras["ground"] for name in places} == grounds
 
 
 def test_a_spawn_stands_on_a_prop_only_where_that_prop_blocks(written):
@@ -145,11 +146,13 @@ def test_parts_that_never_move_apart_while_they_block_share_a_collider(written, 
     )
     assert everywhere(level.solid()) == everywhere(level.drawn())
     assert [one.name for one in level.unity["Common/Crate"].having("MeshCollider")] == colliders
+    assert [shape.parent.parent.name for shape in level.godot.working("CollisionShape3D")] == colliders
 
 
 def test_a_face_blocks_from_both_sides(written):
     level = written([mesh("Floor", 0, rules=BLOCKS)])
     assert level.collision.materials("Floor-colonly")[0]["doubleSided"]
+    assert level.godot["Stage/Floor/Body/Shape"].properties["shape"]["backface_collision"]
     a, b, c = level.unity["Stage/Floor"].triangles("MeshCollider").transpose(1, 0, 2)
     assert sorted(np.cross(b - a, c - a)[:, 1].tolist()) == [-1, 1]
 
@@ -161,6 +164,8 @@ def test_a_lit_level_has_its_sun(written):
     assert [level.json["sun"][key] for key in ("direction", "colour")] == [[0, 0.6, 0.8], [1, 0.5, 0]]
     values = level.unity["Stage/Floor"].materials[0].properties
     assert np.allclose([values["_SunDirection"], values["_SunLight"]], [(0, 0.6, -0.8, 0), (0.8, 0.4, 0, 0.3)])
+    values = level.godot["Stage/Floor"].properties["surface_material_override/0"]
+    assert [values[f"shader_parameter/{key}"] for key in ("to_sun", "sunlight")] == [[0, 0.6, 0.8], [0.8, 0.4, 0, 0.3]]
     facing = 1.4 / 3**0.5
     assert level.drawing.attributes[0, 2:5] == pytest.approx([0.3 + 0.8 * facing, 0.3 + 0.4 * facing, 0.3], abs=1e-5)
     assert written([mesh("Floor", 0)], sun=sun).json["sun"] is None
@@ -177,6 +182,7 @@ def test_an_effect_s_billboard_is_parallel_to_the_screen(written):
     assert abs(aside / middle - 1) < 0.02 < 0.2 < abs(turned / middle - 1)
     assert level.gltf.node("Glow")["extras"]["faces_screen"]
     assert level.unity["Stage/Glow"].materials[0].properties["_Billboard"] == 3
+    assert "faces_screen" in level.godot["Stage/Glow"].properties["surface_material_override/0"]["shader"]
 
 
 def test_selected_objects_keep_their_turn_and_any_attribute():
@@ -200,6 +206,7 @@ def test_merging_keeps_what_is_drawn_and_what_blocks_and_each_prop(written):
     assert everywhere(few.drawn()) == everywhere(plain.drawn())
     assert everywhere(few.solid()) == everywhere(plain.solid())
     assert len(few.unity.having("MeshRenderer")) == sum("mesh" in node for node in few.gltf.nodes) == 4
+    assert len(few.godot.shown("MeshInstance3D")) == 4
     assert len(few.unity.having("MeshCollider")) == 2
     assert {"Pit", "Crate", "Gem"} <= {node["name"] for node in few.gltf.nodes}
     normals = (np.cross(own[:, 1] - own[:, 0], own[:, 2] - own[:, 0]) for own in few.gltf.all_triangles())

@@ -9,6 +9,10 @@ from pipeline.export.described import described
 from pipeline.export.gltf import collision
 from pipeline.export.gltf.document import Document
 from pipeline.export.gltf.writer import write_level
+from pipeline.export.godot.levels import add_level
+from pipeline.export.godot.output import Output
+from pipeline.export.godot.parts import Parts
+from pipeline.export.godot.place import Place
 from pipeline.export.manifest import LevelFacts
 from pipeline.export.obj.writer import obj_files
 from pipeline.export.unity.library import Library
@@ -18,8 +22,10 @@ from pipeline.scene import geometry
 from pipeline.scene.asset import Asset
 from pipeline.scene.catalogue import Level
 from pipeline.scene.materials import Material
+from pipeline.scene.passes.billboards import with_one_pivot
 from pipeline.scene.passes.start import at_start
 from pipeline.scene.textures import Surface
+from support import tscn
 from support.gltf import Gltf
 from support.unity import Package
 
@@ -52,17 +58,21 @@ def as_gltf(folder, name, write, *arguments):
 class Written:
     """One scene through every writer, each read back with none of the code that wrote it."""
 
-    def __init__(self, folder, scene, options):
+    def __init__(self, folder, scene, options, sounds=()):
+        """`sounds` are the paths of the scene's sound files."""
         self.scene, self.folder, started = scene, folder, at_start(scene)
         self.gltf = as_gltf(folder, "drawn", write_level, started, {})
         self.collision = as_gltf(folder, "collision", collision.write, started, 0.05)
         self.json = json.loads(msgspec.json.encode(data := described(scene)))
         facts = LevelFacts("test", Level("1", "One", "stage"), 0.05, 1.65, {}, {})
-        writer = PackageWriter(Library("test", 0.05, 1.65, None), options.sun)
-        writer.add_level(scene, data, options, facts, [], None)
+        writer = PackageWriter(Library("test", 0.05, 1.65, lambda _: b""), options.sun)
+        writer.add_level(pivoted := with_one_pivot(scene, "1"), data, options, facts, [], None)
         (folder / "level.unitypackage").write_bytes(writer.packed())
         self.package = Package(folder / "level.unitypackage")
         self.unity = self.package.prefab()
+        output = Output(Place("level"), sounds, {})
+        add_level(Parts(output, 0.05, 1.65, scene.sun), pivoted, facts.level, None, None)
+        self.godot = tscn.instantiate(output.files, "level.tscn")
         self.drawing = drawing.of_scene(started, np.zeros(3), 1)
 
     def drawn(self):
@@ -71,6 +81,7 @@ class Written:
         return {
             "glTF": corners(self.gltf.all_triangles()),
             "Unity": corners([one.triangles() for one in self.unity.having("MeshRenderer")]),
+            "Godot": corners([node.points() for node in self.godot.shown("MeshInstance3D")]),
             "OBJ": corners(
                 [[float(word) for word in line.split()[1:]] for line in obj.splitlines() if line[:2] == "v "]
             ),
@@ -79,9 +90,11 @@ class Written:
 
     def solid(self):
         """Returns, for each writer, the corners of all that blocks at the start."""
+        shapes = (node for node in self.godot.working("CollisionShape3D") if node.parent.kind != "Area3D")
         return {
             "glTF": corners(self.collision.all_triangles()),
             "Unity": corners([one.triangles("MeshCollider") for one in self.unity.having("MeshCollider")]),
+            "Godot": corners([node.points() for node in shapes]),
             "checks": corners(at_start(self.scene).root.blocking_triangles()),
         }
 
@@ -90,10 +103,12 @@ class Written:
         volumes = (it for it in self.json["volumes"] if self.scene.mode in (None, *it["modes"]))
         extras = (node["extras"] for node in self.gltf.nodes)
         triggers = (one for one in self.unity.having("BoxCollider") if one.name.startswith("damage"))
+        areas = (node.extras for node in self.godot.working("Area3D") if "volume" in node.extras)
         return {
             "level.json": {volume["name"]: volume["damage"] for volume in volumes},
             "glTF": {own["name"]: own["volume"]["damage"] for own in extras if "role" in own and "volume" in own},
             "Unity": {one.parent.parent.name: int(one.name.split()[1]) for one in triggers},
+            "Godot": {own["name"]: own["volume"]["damage"] for own in areas},
         }
 
 
