@@ -12,14 +12,12 @@ from pipeline.render import drawing, viewpoints
 from pipeline.render.renderer import Camera, Renderer, read_sky
 from pipeline.render.sampler import Mipmaps, mipmaps_of
 from pipeline.scene.arrays import Array
-from pipeline.scene.passes.moment import coloured_at, posed_at
 from pipeline.scene.tree import Scene
 
 _LEVEL_SIZE, _LEVEL_DEGREES = (384, 216), 50
 _ASSET_SIZE, _ASSET_DEGREES = (128, 128), 24
 _BACKDROP = (96, 104, 118)  # page.css has the same colour.
 _TEXTURE_SIDE = 64
-_MOMENTS_TRIED = 6
 
 
 def of_level(
@@ -32,9 +30,6 @@ def of_level(
 
 def of_asset(scene: Scene, textures: Mapping[str, Mipmaps]) -> tuple[bytes | None, int]:
     """Returns an asset's picture, or None if nothing is visible, and the number of its triangles."""
-    if timeline := scene.root.asset.timeline:
-        times = (timeline.duration * (number + 0.5) / _MOMENTS_TRIED for number in range(_MOMENTS_TRIED))
-        scene = max((coloured_at(posed_at(scene, time), time) for time in times), key=_strength)
     if not len(points := drawing.points_of(scene)):
         return None, 0
     eye, direction, radius = viewpoints.of_points(points, _ASSET_DEGREES)
@@ -58,15 +53,6 @@ def of_texture(data: bytes, file: str) -> tuple[tuple[int, int], bytes, Mipmaps]
 def _chequers() -> Image.Image:
     rows, columns = np.indices((_TEXTURE_SIDE, _TEXTURE_SIDE)) // 8
     return Image.fromarray(((rows + columns) % 2 * 32 + 72).astype(np.uint8)).convert("RGBA")
-
-
-def _strength(effect: Scene) -> float:
-    """Returns how much there is to see: the sum of the shapes' sizes, each multiplied by its opacity."""
-    total = 0.0
-    for it in (it for it in effect.root.instances if it.mesh or it.model):
-        *colour, opacity = it.mesh.surface_of(it.mesh.primitives[0]).material.colour if it.mesh else (1, 1, 1, 1)
-        total += float(np.linalg.norm(effect.root.matrices[it.node.entry][:3, :3])) * max(colour) * opacity
-    return total
 
 
 def _jpeg(pixels: Array) -> bytes:

@@ -65,8 +65,9 @@ def write_glb(job: Job, packed: Packed, stem: str) -> None:
 
 def write_obj(job: Job, packed: Packed, stem: str) -> None:
     from pipeline.export.obj.writer import obj_files
+    from pipeline.scene.passes.moment import fullest
 
-    files = obj_files(packed.load(job), stem.rpartition("/")[2], lambda path: job.read(packed.files[path]))
+    files = obj_files(fullest(packed.load(job)), stem.rpartition("/")[2], lambda path: job.read(packed.files[path]))
     job.outputs |= {f"{stem}.obj/{name}": data for name, data in files.items()}
 
 

@@ -43,8 +43,9 @@ def preview_level(
 def preview_asset(job: Job, asset: StoredScene, textures: dict[str, Source], path: str) -> Preview:
     from pipeline.export.report import figures
     from pipeline.render import previews
+    from pipeline.scene.passes.moment import fullest
 
-    scene = asset.at_start(job)
+    scene = fullest(asset.at_start(job))
     picture, triangles = previews.of_asset(scene, _mipmaps(job, textures))
     if picture:
         job.write(path, picture)

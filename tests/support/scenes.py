@@ -75,16 +75,17 @@ class Written:
         self.godot = tscn.instantiate(output.files, "level.tscn")
         self.drawing = drawing.of_scene(started, np.zeros(3), 1)
 
+    @property
+    def obj(self):
+        return obj_files(at_start(self.scene), "level", None)
+
     def drawn(self):
         """Returns, for each writer, the corners of all that it draws at the start."""
-        obj = obj_files(at_start(self.scene), "level", None)["level.obj"].decode()
         return {
             "glTF": corners(self.gltf.all_triangles()),
             "Unity": corners([one.triangles() for one in self.unity.having("MeshRenderer")]),
             "Godot": corners([node.points() for node in self.godot.shown("MeshInstance3D")]),
-            "OBJ": corners(
-                [[float(word) for word in line.split()[1:]] for line in obj.splitlines() if line[:2] == "v "]
-            ),
+            "OBJ": corners_of_obj(self.obj["level.obj"]),
             "rasteriser": corners(self.drawing.positions[self.drawing.triangles]),
         }
 
@@ -116,6 +117,10 @@ def corners(points):
     """Returns the different points among nested lists of them, to the millimetre."""
     rows = np.concatenate([np.zeros((0, 3)), *(np.reshape(part, (-1, 3)) for part in points)]).astype(float)
     return set(map(tuple, (rows.round(3) + 0.0).tolist()))
+
+
+def corners_of_obj(data):
+    return corners([list(map(float, line.split()[1:])) for line in data.splitlines() if line[:2] == b"v "])
 
 
 def everywhere(results):

@@ -17,7 +17,6 @@ from pipeline.phrases import phrase
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Primitive
-from pipeline.scene.passes.moment import posed_at
 from pipeline.scene.tree import Copy, Instance, Mesh, Scene
 
 _Part = tuple[Mesh, Primitive, Array]
@@ -50,7 +49,7 @@ def obj_files(scene: Scene, name: str, read: Callable[[str], bytes]) -> dict[str
 
 
 def _objects(scene: Scene) -> Iterator[tuple[str, list[_Part]]]:
-    """Returns each object's label and parts. An effect by itself is shown halfway, since it often starts empty."""
+    """Returns each object's label and parts."""
 
     def parts(copy: Copy, instance: Instance, outer: Array) -> Iterator[_Part]:
         matrix = outer @ copy.matrices[instance.node.entry]
@@ -59,8 +58,7 @@ def _objects(scene: Scene) -> Iterator[tuple[str, list[_Part]]]:
         if model := instance.model:
             yield from (part for inner in model.instances for part in parts(model, inner, matrix))
 
-    root = posed_at(scene, timeline.duration / 2).root if (timeline := scene.root.asset.timeline) else scene.root
-    return ((instance.node.label, list(parts(root, instance, np.eye(4)))) for instance in root.instances)
+    return ((it.node.label, list(parts(scene.root, it, np.eye(4)))) for it in scene.root.instances)
 
 
 def _joined(parts: list[_Part]) -> Trimesh:

@@ -3,31 +3,56 @@
 import numpy as np
 from msgspec.structs import replace
 
+from pipeline.scene import hierarchy
+from pipeline.scene.animation import Timeline
+from pipeline.scene.arrays import Array
+from pipeline.scene.materials import Material
 from pipeline.scene.textures import Surface
-from pipeline.scene.tree import Scene
+from pipeline.scene.tree import Instance, Scene
+
+_SHARES_TRIED = (0.1, 0.3, 0.5, 0.7, 0.9)
+"""Each shape is tried at these shares of its own life, which may be a small part of the effect's turn."""
 
 
-def posed_at(scene: Scene, seconds: float) -> Scene:
-    poses, timeline = {node.entry: node.pose for node in scene.root.nodes}, scene.root.asset.timeline
-    for track in timeline.tracks if timeline else ():
-        field = "position" if track.property == "translation" else track.property
-        poses[track.entry] = replace(poses[track.entry], **{field: tuple(track.at(np.array([seconds]))[0].tolist())})
-    return scene.with_instances(
-        [replace(it, node=replace(it.node, pose=poses[it.node.entry])) for it in scene.root.instances]
-    )
+def fullest(scene: Scene) -> Scene:
+    """Returns an effect at the moment when there is most to see. Any other scene stays as it is."""
+    root, timeline = scene.root, scene.root.asset.timeline
+    if not (timeline and (shapes := [it for it in root.instances if it.mesh or it.model])):
+        return scene
+    lives = ((own.start, own.end) if (own := it.node.in_effect.element) else (0, timeline.duration) for it in shapes)
+    times = np.unique([np.interp(_SHARES_TRIED, (0, 1), life) for life in lives])
+
+    def strengths(shape: Instance) -> Array:
+        """Returns the shape's size times its brightness and its opacity, at each of the times."""
+        matrices = hierarchy.matrices_over_time(root.nodes, timeline.tracks, shape.node.entry, times)
+        material = shape.mesh.surface_of(shape.mesh.primitives[0]).material if shape.mesh else Material("")
+        *colour, opacity = _colours(material, times)
+        found: Array = np.linalg.norm(matrices[:, :3, :3], axis=(1, 2)) * np.max(colour, axis=0) * opacity
+        return found
+
+    return _at(scene, timeline, times[[np.argmax(sum(map(strengths, shapes)))]])
 
 
-def coloured_at(scene: Scene, seconds: float) -> Scene:
+def _colours(material: Material, times: Array) -> Array:
+    """Returns a material's (4, times) colours."""
+    key_times, *channels = np.transpose(material.colour_keys or [(0, *material.colour)])
+    return np.array([np.interp(times, key_times, channel) for channel in channels])
+
+
+def _at(scene: Scene, timeline: Timeline, moment: Array) -> Scene:
+    """`moment` is an array of one time."""
+
     def coloured(surface: Surface) -> Surface:
-        times, *channels = np.transpose(surface.material.colour_keys)
-        colour = tuple(float(np.interp(seconds, times, channel)) for channel in channels)
+        colour = tuple(_colours(surface.material, moment).ravel().tolist())
         return replace(surface, material=replace(surface.material, colour=colour))
 
-    effect = scene.root.asset
-    effect = replace(
-        effect, surfaces={k: coloured(it) if it.material.colour_keys else it for k, it in effect.surfaces.items()}
-    )
-    instances = scene.root.instances
-    return scene.with_instances(
-        [replace(it, mesh=replace(it.mesh, asset=effect)) if it.mesh else it for it in instances]
-    )
+    def stopped(it: Instance) -> Instance:
+        mesh = replace(it.mesh, asset=effect) if it.mesh else None
+        return replace(it, node=replace(it.node, pose=poses[it.node.entry]), mesh=mesh)
+
+    effect = replace(scene.root.asset, surfaces={key: coloured(it) for key, it in scene.root.asset.surfaces.items()})
+    poses = {node.entry: node.pose for node in scene.root.nodes}
+    for track in timeline.tracks:
+        field = "position" if track.property == "translation" else track.property
+        poses[track.entry] = replace(poses[track.entry], **{field: tuple(track.at(moment)[0].tolist())})
+    return scene.with_instances(list(map(stopped, scene.root.instances)))
