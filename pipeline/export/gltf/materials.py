@@ -6,8 +6,8 @@ import numpy as np
 
 from pipeline.export.gltf import colour
 from pipeline.export.gltf.document import Document, Json, inert
-from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import Grid
+from pipeline.export.textures.variants import bake_of
 from pipeline.scene.arrays import Array
 from pipeline.scene.options import Mirror
 from pipeline.scene.textures import Surface, TextureFiles

@@ -9,8 +9,8 @@ from pipeline.export.gltf.buffers import GeometryViews
 from pipeline.export.gltf.document import VERTICES, Document, Json, inert
 from pipeline.export.gltf.materials import Materials, Scroll
 from pipeline.export.gltf.shared_files import SharedFile
-from pipeline.export.gltf.stand_ins import bake_of
 from pipeline.export.textures.atlas import MARGIN, Grid
+from pipeline.export.textures.variants import bake_of
 from pipeline.scene.asset import Asset
 from pipeline.scene.nodes import Node, Primitive
 from pipeline.scene.options import Mirror

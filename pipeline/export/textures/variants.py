@@ -9,6 +9,7 @@ from pipeline.scene.materials import Material
 
 Bake = Literal["", "additive", "additive-s", "additive-sa", "shadow", "multiply"]
 """A stand-in for a blend that glTF lacks. Additive light is the source times 1, its colour (s) or its alpha (sa)."""
+_ADDITIVE_BAKES: dict[str, Bake] = {"src-color": "additive-s", "src-alpha": "additive-sa"}
 
 
 class Variant(Struct, frozen=True):
@@ -23,6 +24,15 @@ class Variant(Struct, frozen=True):
 
 VariantChooser = Callable[[Material, bool], Variant]
 """A writer's choice, from a material and whether its UVs stay in one repeat of the texture."""
+
+
+def bake_of(material: Material) -> Bake:
+    if not material.factors:
+        return ""
+    blend = material.blend
+    if blend == "additive":
+        return _ADDITIVE_BAKES.get(material.factors[0], "additive")
+    return blend if blend == "shadow" or blend == "multiply" else ""
 
 
 def first_frame(material: Material, in_one_repeat: bool) -> Variant:
