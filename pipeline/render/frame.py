@@ -8,24 +8,12 @@ from pipeline.render.coverage import SAMPLES, Fragments, Projection
 from pipeline.render.drawing import Shading
 from pipeline.render.sampler import WHITE, WRAPS, Mipmaps, Sampler
 from pipeline.scene.arrays import Array
+from pipeline.scene.materials import WEIGHTS
 
 _SHADED_AT_ONCE = 16_000
 """Only this many pixels are shaded at once, so that the arrays stay in the processor's cache."""
 _COPLANAR = 1 + 1e-4
 """Blended faces count as slightly nearer, since shadows lie in the same plane as the floor that they darken."""
-# Each factor has weights for 1, source colour, source alpha and destination colour. The frame's alpha is always 1.
-_FACTORS = {
-    "zero": (0, 0, 0, 0),
-    "one": (1, 0, 0, 0),
-    "src-color": (0, 1, 0, 0),
-    "one-minus-src-color": (1, -1, 0, 0),
-    "src-alpha": (0, 0, 1, 0),
-    "one-minus-src-alpha": (1, 0, -1, 0),
-    "dst-alpha": (1, 0, 0, 0),
-    "one-minus-dst-alpha": (0, 0, 0, 0),
-    "dst-color": (0, 0, 0, 1),
-    "one-minus-dst-color": (1, 0, 0, -1),
-}
 
 
 class Surfaces:
@@ -41,7 +29,7 @@ class Surfaces:
         self.cutoffs = np.array([material.cutoff or 0 for material in materials], np.float32)
         self.blends = np.array([material.factors is not None for material in materials], bool)
         self.writes_depth = np.array([material.depth_write for material in materials], bool)
-        factors = [[_FACTORS[name] for name in material.factors or ("one", "zero")] for material in materials]
+        factors = [[WEIGHTS[name] for name in material.factors or ("one", "zero")] for material in materials]
         self.factors = np.array(factors, np.float32).reshape(-1, 2, 4).transpose(1, 2, 0)
 
 

@@ -6,10 +6,21 @@ from msgspec import Struct, structs
 
 Blend = Literal["opaque", "mask", "alpha", "additive", "shadow", "multiply"]
 
-FACTORS = (
-    *("zero", "one", "src-color", "one-minus-src-color", "src-alpha", "one-minus-src-alpha"),
-    *("dst-alpha", "one-minus-dst-alpha", "dst-color", "one-minus-dst-color"),
-)
+WEIGHTS = {
+    "zero": (0, 0, 0, 0),
+    "one": (1, 0, 0, 0),
+    "src-color": (0, 1, 0, 0),
+    "one-minus-src-color": (1, -1, 0, 0),
+    "src-alpha": (0, 0, 1, 0),
+    "one-minus-src-alpha": (1, 0, -1, 0),
+    "dst-alpha": (1, 0, 0, 0),
+    "one-minus-dst-alpha": (0, 0, 0, 0),
+    "dst-color": (0, 0, 0, 1),
+    "one-minus-dst-color": (1, 0, 0, -1),
+}
+"""Each blend factor has weights for 1, the source's colour and alpha, and the frame's colour. The frame is opaque."""
+FACTORS = tuple(WEIGHTS)
+"""The blend factors are in Direct3D's order."""
 _FACTORS_OF: dict[Blend, tuple[str, str]] = {
     "alpha": ("src-alpha", "one-minus-src-alpha"),
     "additive": ("one", "one"),

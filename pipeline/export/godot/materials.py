@@ -2,20 +2,13 @@
 
 import posixpath
 
-import numpy as np
-
 from pipeline.export.godot.output import Output
 from pipeline.export.godot.values import Resource
 from pipeline.export.textures.atlas import MARGIN, Grid
-from pipeline.scene.materials import Sun
+from pipeline.scene.materials import WEIGHTS, Sun
 from pipeline.scene.nodes import Look
 from pipeline.scene.options import Mirror
 from pipeline.scene.textures import Surface
-
-_ONE = 1, 0, 0, 0
-_FACTORS = {"zero": (0, 0, 0, 0), "one": _ONE, "src-color": (0, 1, 0, 0), "src-alpha": (0, 0, 1, 0)}
-_FACTORS |= {"dst-color": (0, 0, 0, 1), "dst-alpha": _ONE}
-"""A factor is four weights: for 1, for the source's colour, for the source's alpha and for the destination's colour."""
 
 
 class Materials:
@@ -53,7 +46,7 @@ class Materials:
         if material.cutoff is not None:
             values["cutoff"] = float(material.cutoff)
         if material.factors:
-            values["source_factor"], values["destination_factor"] = map(_weights, material.factors)
+            values["source_factor"], values["destination_factor"] = (WEIGHTS[name] for name in material.factors)
         if material.emissive is not None and (sun := self._sun):
             values |= {"emissive": material.emissive, "to_sun": sun.direction, "sunlight": (*sun.light, sun.ambient)}
         if look.scroll:
@@ -88,8 +81,3 @@ def _switches(surface: Surface, look: Look) -> list[str]:
         f"FACES_{look.billboard}".upper(): look.billboard,
     }
     return [name for name, is_on in switches.items() if is_on]
-
-
-def _weights(factor: str) -> tuple[int, ...]:
-    plain = factor.removeprefix("one-minus-")
-    return _FACTORS[factor] if plain == factor else tuple(np.subtract(_ONE, _FACTORS[plain]).tolist())
