@@ -9,7 +9,6 @@ from pipeline.export.unity.text import Reference
 from pipeline.scene.nodes import Box
 
 GAME_OBJECT, MESH_RENDERER, PARTICLE_RENDERER, RIGIDBODY = 1, 23, 199, 54
-_NONE = "{fileID: 0}"
 
 
 class Component(Struct, frozen=True):
@@ -71,7 +70,7 @@ def renderer_fields(materials: Sequence[Reference], enabled: bool = True, casts_
 def mesh_collider(mesh: Reference, material: Reference | None = None, is_convex: bool = False) -> Component:
     """Returns a MeshCollider. Its options make Unity weld and clean the mesh while cooking it."""
     fields = f"""\
-  m_Material: {material or _NONE}
+  m_Material: {material or text.NOTHING}
   m_IsTrigger: 0
   m_Enabled: 1
   serializedVersion: 4
@@ -96,7 +95,7 @@ def trigger(box: Box) -> Component:
 
 
 def sphere(radius: float, material: Reference | None = None, is_trigger: bool = False) -> Component:
-    values = {"m_Material": material or _NONE, "m_IsTrigger": is_trigger, "m_Enabled": 1, "serializedVersion": 2}
+    values = {"m_Material": material or text.NOTHING, "m_IsTrigger": is_trigger, "m_Enabled": 1, "serializedVersion": 2}
     return Component(135, "SphereCollider", text.fields(values | {"m_Radius": radius, "m_Center": (0, 0, 0)}))
 
 

@@ -103,5 +103,6 @@ def _words_for(label: str, look: Look) -> list[str]:
     """
     if look.scroll or look.wave:
         return [f"on {label}"]
+    # Users' projects know a screen billboard's material as "free". No asset has billboards of both kinds.
     facing = "free" if look.billboard == "screen" else look.billboard
     return [word for word in (facing, "at camera" if look.follows_camera else None) if word]
