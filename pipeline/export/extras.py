@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from pipeline.scene.nodes import Node
 from pipeline.scene.physics import Physics
+from pipeline.scene.takes import Take
 from pipeline.scene.tree import Instance
 
 Json = dict[str, Any]
@@ -48,3 +49,14 @@ def anywhere(instance: Instance) -> Json:
         **of_physics(node.physics),
     }
     return {key: value for key, value in extras.items() if value is not None}
+
+
+def of_take(take: Take) -> Json:
+    """Returns what a game needs to know of a take. Times count from the take's own start."""
+
+    def shifted(windows: list[Json]) -> list[Json]:
+        moved = (window | {key: take.time_of(window[key]) for key in ("start", "end")} for window in windows)
+        return [window for window in moved if window["start"] < window["end"]]
+
+    data = {key: shifted(value) if isinstance(value, list) else value for key, value in take.clip.data.items()}
+    return {"name": take.name, "title": take.clip.title, "length": take.length, "loops": take.loops} | data

@@ -63,18 +63,13 @@ class Take(Struct):
             for entry, own, chosen in zip(entries, values, kept, strict=True)
         )
 
-    def described(self) -> dict[str, Any]:
-        """Returns what a game needs to know of the take. Times count from the take's own start."""
-        clip, length = self.clip, round(float(self.times[-1]), 6)
-        skipped = clip.times[self.steps[0]]
+    @property
+    def length(self) -> float:
+        return round(float(self.times[-1]), 6)
 
-        def shifted(windows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-            for window in windows:
-                start, end = (round(min(max(window[key] - skipped, 0), length), 6) for key in ("start", "end"))
-                yield from [window | {"start": start, "end": end}] * (start < end)
-
-        data = {key: list(shifted(value)) if isinstance(value, list) else value for key, value in clip.data.items()}
-        return {"name": self.name, "title": clip.title, "length": length, "loops": self.loops} | data
+    def time_of(self, seconds: float) -> float:
+        """Returns the time in the take that is nearest to a time in its clip."""
+        return round(min(max(seconds - self.clip.times[self.steps[0]], 0), self.length), 6)
 
 
 def takes_of(fighter: Asset, shared: Animation | None) -> list[Take]:

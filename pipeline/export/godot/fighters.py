@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import astuple
 
+from pipeline.export.extras import of_take
 from pipeline.export.godot import clips
 from pipeline.export.godot.assets import AssetScenes
 from pipeline.export.godot.materials import Materials
@@ -23,7 +24,7 @@ def fighter_tree(parts: Parts, fighter: Copy, takes: Sequence[Take]) -> Node:
     output, joints, unique = parts.output, fighter.asset.skin.joints, UniqueNames()
     instances = {instance.node.entry: instance for instance in fighter.instances}
     names = {entry: unique.claim(safe_name(instances[entry].node.label)) for entry in joints}
-    described = {take.name: take.described() for take in takes}
+    described = {take.name: of_take(take) for take in takes}
     root = Node(safe_name(fighter.asset.name), "Node3D", script=output.script("fighter"), clips=described)
     skeleton, binds = root.add("Skeleton", "Skeleton3D"), dict[str, object]()
     for number, entry in enumerate(joints):

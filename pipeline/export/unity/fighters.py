@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from pipeline.export.extras import of_take
 from pipeline.export.unity import clips, components, controllers, importers, meshes, space, text
 from pipeline.export.unity.components import Component
 from pipeline.export.unity.library import Library
@@ -46,7 +47,7 @@ def fighter_prefab(
         for take in takes
     }
     root.components.append(controllers.animator(controllers.add_controller(folder, fighter.asset.name, states)))
-    folder.add("clips", importers.text(".json"), lambda _: readable_json({"clips": [it.described() for it in takes]}))
+    folder.add("clips", importers.text(".json"), lambda _: readable_json({"clips": list(map(of_take, takes))}))
     return root
 
 
