@@ -136,7 +136,8 @@ def _sounds(scene: Scene, instance: Instance) -> Iterator[Json]:
     def with_effects() -> Iterator[tuple[Instance, Array]]:
         yield instance, (matrix := scene.root.matrices[instance.node.entry])
         if (model := instance.model) and instance.is_active:
-            yield from ((it, matrix @ model.matrices[it.node.entry]) for it in model.instances if it.effect)
+            playing = (it for it in model.instances if it.effect and not it.is_waiting)
+            yield from ((it, matrix @ model.matrices[it.node.entry]) for it in playing)
 
     for holder, matrix in with_effects() if instance.effect or instance.model else ():
         if (effect := holder.effect) and (timeline := effect.asset.timeline):

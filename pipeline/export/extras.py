@@ -44,6 +44,7 @@ def anywhere(instance: Instance) -> Json:
         "element": node.in_effect.element,
         "effect_duration": instance.effect.period if instance.effect else None,
         "follows_camera": node.look.follows_camera or None,
+        "waiting": instance.is_waiting or None,
         "properties": node.origin.properties or None,
         "sector": node.rules.sector,
         **of_physics(node.physics),

@@ -191,6 +191,8 @@ class _Composer:
             instances = {node.entry: self._part(asset, node, use) for node in nodes}
             for node, volume in _volumes(nodes, use.damage):
                 instances[node.entry].triggers = (Trigger(volume, transforms.local_box(node.primitives)),)
+            for entry in (entry for node in nodes if node.physics.sensor for entry in node.physics.sensor.switches_on):
+                instances[entry].is_waiting = True
             if use.blocks:
                 _add_colliders(asset, instances, [playing.clip] if playing and use.breaks else asset.clips)
             moves = animation and playing and animation.moves_in(playing.clip)

@@ -96,6 +96,8 @@ class Instance(Struct, eq=False):
     """A prop whose start differs by mode has one instance for each of its starts."""
     is_removed: bool = False
     """The user's settings take the instance out of the level, and only its data is left."""
+    is_waiting: bool = False
+    """The instance's effect, force or body is off until a sensor of its model switches it on."""
 
     @property
     def is_active(self) -> bool:
@@ -161,11 +163,6 @@ class Copy(Struct, eq=False, dict=True):
     @property
     def merged_asset(self) -> Asset | None:
         return next((it.mesh.asset for it in self.instances if it.mesh and it.node.entry < 0), None)
-
-    @cached_property
-    def waiting(self) -> set[int]:
-        """Returns the entries that are off until a sensor switches them on."""
-        return {entry for node in self.nodes if node.physics.sensor for entry in node.physics.sensor.switches_on}
 
     def shown_in(self, clip: Clip) -> dict[int, bool]:
         """Returns whether a clip shows each mesh that merging affects, by entry.

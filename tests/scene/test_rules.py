@@ -7,33 +7,20 @@ from support.gltf import assert_valid
 from support.scenes import corners, everywhere
 
 from pipeline.render.renderer import Camera, Renderer
-from pipeline.scene.animation import Animation, Clip
+from pipeline.scene.animation import Animation, Clip, Timeline
 from pipeline.scene.compose import Assets, compose
 from pipeline.scene.materials import Material, Sun
 from pipeline.scene.nodes import Look, Node, Places, Pose, Rules, Volume, Wave
-from pipeline.scene.options import SceneOptions
 from pipeline.scene.passes.merging import merged
 from pipeline.scene.passes.selection import selected
-from pipeline.scene.start import Breaking, Pickup, PropState, Start
+from pipeline.scene.physics import Physics, Sensor
+from pipeline.scene.start import Breaking, Pickup, PropState
 
 QUARTER_TURN = (0, 0.5**0.5, 0, 0.5**0.5)
 BLOCKS = Rules(blocks=True)
 TRIANGLE = np.eye(3)
 
 BREAKS = Breaking(100, 1, "hit", "burst")
-
-
-@pytest.fixture
-def written(tmp_path):
-    def write(nodes, models=(), states=None, then=lambda scene: scene, material=None, **settings):
-        """`states` has each prop's state by its entry, or a dictionary of those for each mode."""
-        by_mode = states if states and "modes" in settings else {"": states or {}}
-        assets = Assets(scenes.asset("stage", nodes, "stage", material), {model.name: model for model in models})
-        options = SceneOptions(**settings)
-        scene = compose(assets, options, {mode: Start(own) for mode, own in by_mode.items()})
-        return scenes.Written(tmp_path, then(scene), options)
-
-    return write
 
 
 def mesh(name, entry, x=0, **parts):
@@ -52,6 +39,12 @@ def crate():
     positions = np.float32([[(0, 0, 0), (2, 0, 0), (4, height, 0)] for height in (0, 0, 5)])
     clips = [Clip("clip0", 0, 1, True), Clip("clip1", 1, 2, False)]
     made.animation = Animation(30, [0, 1, 2], positions, np.float32([[(0, 0, 0, 1)] * 3] * 3), clips)
+    return made
+
+
+def glow():
+    made = scenes.asset("effect", [mesh("Glow", 0, 10)], "glow")
+    made.timeline = Timeline(1, [])
     return made
 
 
@@ -242,3 +235,13 @@ def test_a_merged_prop_shows_its_parts_while_it_breaks(written):
     for clip, shown in (("clip1", ["Board0", "Board1", "Board2"]), ("clip0", ["Merged"])):
         crate_in_unity.play(0, clip)
         assert [part.name for part in crate_in_unity.having("MeshRenderer")] == shown
+
+
+def test_an_effect_that_a_sensor_switches_on_is_off_at_the_start(written):
+    flames = [Node(f"Flame{y}", y, "marker", Pose((0, y, 0)), places=Places(effect="glow")) for y in (0, 5)]
+    sensor = Node("Sensor", 9, "marker", Pose(), physics=Physics(sensor=Sensor("checkpoint", 1, switches_on=(5,))))
+    level = written([prop("Gate", 0, "gate")], [scenes.asset("model", [*flames, sensor], "gate")], effects=[glow()])
+    assert everywhere(level.drawn(with_obj=False)) == corners(np.add(TRIANGLE, (10, 0, 0)))
+    assert level.gltf.node("Flame5")["extras"]["waiting"]
+    assert level.unity["Common/Gate/Flame5/glow"].names == ["Glow"]
+    assert level.godot["Objects/Gate/Model/Flame5/glow/Glow"].kind == "MeshInstance3D"

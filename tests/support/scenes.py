@@ -79,13 +79,13 @@ class Written:
     def obj(self):
         return obj_files(at_start(self.scene), "level", None)
 
-    def drawn(self):
-        """Returns, for each writer, the corners of all that it draws at the start."""
+    def drawn(self, with_obj=True):
+        """Returns, for each writer, the corners of all that it draws at the start. An OBJ has no effects."""
         return {
             "glTF": corners(self.gltf.all_triangles()),
             "Unity": corners([one.triangles() for one in self.unity.having("MeshRenderer")]),
             "Godot": corners([node.points() for node in self.godot.shown("MeshInstance3D")]),
-            "OBJ": corners_of_obj(self.obj["level.obj"]),
+            **({"OBJ": corners_of_obj(self.obj["level.obj"])} if with_obj else {}),
             "rasteriser": corners(self.drawing.positions[self.drawing.triangles]),
         }
 

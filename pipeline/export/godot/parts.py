@@ -34,7 +34,7 @@ class Parts:
         self.prepare_shapes(copy.instances)
         for instance in copy.parents_first():
             parent = root if instance.node.parent is None else nodes[instance.node.parent]
-            node, is_waiting = instance.node, instance.node.entry in copy.waiting
+            node, is_waiting = instance.node, instance.is_waiting
             if special := physics.add_node(parent, node.label, node.pose, node.physics, is_waiting):
                 nodes[node.entry] = self.with_mesh(special, instance, materials)
             else:

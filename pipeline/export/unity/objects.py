@@ -46,7 +46,8 @@ class Objects:
         physics.add_physics(self._library, model, parts)
         for instance in model.instances:
             if effect := instance.effect:
-                self.add_effect(parts[instance.node.entry].add(effect.asset.name), effect)
+                (holder := parts[instance.node.entry]).active = not instance.is_waiting
+                self.add_effect(holder.add(effect.asset.name), effect)
         if model.asset.clips and parts:
             root.components.append(self._animations.of_model(model, paths_from(root, parts)))
 

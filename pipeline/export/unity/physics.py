@@ -53,8 +53,6 @@ def add_physics(library: Library, model: Copy, parts: dict[int, GameObject]) -> 
             _add_rigidbody(model, node, physics.body, part)
         if physics.sensor and physics.sensor.kind != "switch":
             part.components.append(_trigger(physics.sensor))
-        if node.places.effect and node.entry in model.waiting:
-            part.active = False
     moving = {node.entry for node in model.nodes if node.physics.moves}
     for node in model.nodes:
         if (joint := node.physics.joint) and (ends := moving.intersection((joint.body, joint.other))):

@@ -22,20 +22,20 @@ def in_mode(scene: Scene, mode: str | None) -> Scene:
 
 
 def at_start(scene: Scene) -> Scene:
-    """Returns the scene in the mode that is on at first, without what is inactive or not shown."""
+    """Returns the scene in the mode that is on at first, without what is inactive, waiting or not shown."""
 
     @cache
-    def shown(copy: Copy) -> Copy:
-        hidden = (it.mesh and not it.mesh.shown for it in copy.instances)
-        parts = [
-            replace(it, mesh=None) if is_hidden else it for it, is_hidden in zip(copy.instances, hidden, strict=True)
-        ]
-        return replace(copy, instances=parts)
+    def copy_at_start(copy: Copy) -> Copy:
+        return replace(copy, instances=list(map(started, copy.instances)))
 
     def started(instance: Instance) -> Instance:
         if not instance.is_active:
             return replace(instance, model=None, triggers=())
-        return replace(instance, model=shown(instance.model)) if instance.model else instance
+        if instance.is_waiting:
+            instance = replace(instance, effect=None)
+        if instance.mesh and not instance.mesh.shown:
+            instance = replace(instance, mesh=None)
+        return replace(instance, model=copy_at_start(instance.model)) if instance.model else instance
 
     scene = in_mode(scene, scene.mode)
     return scene.with_instances(list(map(started, scene.root.instances)))

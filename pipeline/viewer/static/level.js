@@ -150,7 +150,7 @@ export class Level extends World {
     };
     if (placement.uri && !placement.hidden) {
       playFromStart(this.clips, placement, await addCopy(placement.uri, object), object);
-      for (const part of descendants(object.children[0], ({ userData }) => userData.effect)) {
+      for (const part of descendants(object.children[0], ({ userData }) => userData.effect && !userData.waiting)) {
         const uri = `../../effects/${encodeURIComponent(part.userData.effect.toLowerCase())}.gltf`;
         if (this.download.has(uri)) await addCopy(uri, part);
       }
