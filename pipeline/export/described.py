@@ -65,24 +65,25 @@ def _undrawn(scene: Scene, mesh: Instance) -> Json:
 
 def _placement(scene: Scene, first: Instance, *others: Instance) -> Json:
     """Describes one placement. `others` are the same prop with its other starts."""
-    node, state = first.node, _state(first)
+    node = first.node
     placed = _place(scene, first) | {"role": node.role} | ({"model": node.places.model} if node.places.model else {})
     if others:
         placed["modes"] = [mode for mode in scene.modes if any(mode in (it.modes or ()) for it in (first, *others))]
-        placed["by_mode"] = {
-            mode: {key: value for key, value in _state(it).items() if value != state.get(key)}
-            | ({"effect": it.node.places.effect} if it.node.places.effect != node.places.effect else {})
-            for it in others
-            for mode in it.modes or ()
-        }
+        placed["by_mode"] = {mode: _differences(first, it) for it in others for mode in it.modes or ()}
     optional = {
         "container": node.places.container,
         "effect": node.places.effect,
         "team": node.rules.team,
         "billboard": node.look.billboard,
     }
-    placed |= state | {key: value for key, value in optional.items() if value is not None}
+    placed |= _state(first) | {key: value for key, value in optional.items() if value is not None}
     return placed | node.origin.data | {"properties": node.origin.properties}
+
+
+def _differences(first: Instance, other: Instance) -> Json:
+    """Returns the keys in which another start differs from the first. A key that the other start lacks is null."""
+    usual, own = (_state(it) | {"effect": it.node.places.effect} for it in (first, other))
+    return {key: own.get(key) for key in usual | own if own.get(key) != usual.get(key)}
 
 
 def _state(instance: Instance) -> Json:

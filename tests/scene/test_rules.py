@@ -245,3 +245,13 @@ def test_an_effect_that_a_sensor_switches_on_is_off_at_the_start(written):
     assert level.gltf.node("Flame5")["extras"]["waiting"]
     assert level.unity["Common/Gate/Flame5/glow"].names == ["Glow"]
     assert level.godot["Objects/Gate/Model/Flame5/glow/Glow"].kind == "MeshInstance3D"
+
+
+def test_another_mode_clears_the_keys_that_it_lacks(written):
+    states = {"a": {0: PropState(pickup=Pickup(1, 0, 0, 0), breaks=BREAKS)}, "b": {0: PropState()}}
+    a, b = (
+        written([prop("Gem", 0, "crate")], [crate()], states, modes=("a", "b"), mode=mode).json["placements"][0]
+        for mode in "ab"
+    )
+    for built, switched in ((a, b | b["by_mode"]["a"]), (b, a | a["by_mode"]["b"])):
+        assert {key for key in switched if switched[key] != built.get(key)} == {"by_mode"}
