@@ -24,6 +24,7 @@ def described(scene: Scene) -> Json:
         "mode": scene.mode,
         "modes": scene.modes,
         "sun": scene.sun,
+        "shadow_strength": scene.shadow_strength,
         "weather": scene.weather,
         **stage.data,
         "bounds": _box(scene.bounds),

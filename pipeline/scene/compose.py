@@ -51,6 +51,7 @@ def compose(assets: Assets, options: SceneOptions | None = None, starts: Starts 
     scene = Scene(
         root, options.mode, options.modes, sun, weather, _bounds(root) if root.asset.kind == "stage" else None
     )
+    scene.shadow_strength = options.shadow_strength
     if weather and assets.flake:
         scene.snow = compose(Assets(snow(weather, options.eye_height, assets.flake))).root
     names = {name for it in root.instances if it.breaks for name in (it.breaks.hit_effect, it.breaks.break_effect)}

@@ -229,6 +229,8 @@ class Scene(Struct, eq=False, dict=True):
     """A game plays these effects when a prop is hit or breaks."""
     players: list[Copy] = []
     """The player can be any of these models. They are not placed."""
+    shadow_strength: float = 1.0
+    """Every shadow's surface in the tree has this strength."""
 
     def with_instances(self, instances: list[Instance]) -> "Scene":
         return replace(self, root=replace(self.root, instances=instances))

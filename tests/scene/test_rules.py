@@ -255,3 +255,20 @@ def test_another_mode_clears_the_keys_that_it_lacks(written):
     )
     for built, switched in ((a, b | b["by_mode"]["a"]), (b, a | a["by_mode"]["b"])):
         assert {key for key in switched if switched[key] != built.get(key)} == {"by_mode"}
+
+
+def test_a_prop_s_shadow_has_the_level_s_strength(written):
+    shadow = Material("shadow", factors=("zero", "one-minus-src-color"))
+    level = written(
+        [prop("Tree", 0, "tree")], [scenes.asset("model", [mesh("Shade", 0)], "tree", shadow)], shadow_strength=0.25
+    )
+    in_godot = level.godot["Objects/Tree/Model/Shade"].properties["surface_material_override/0"]
+    strengths = {
+        "level.json": level.json["shadow_strength"],
+        "glTF": level.gltf.materials("Shade")[0]["pbrMetallicRoughness"]["baseColorFactor"][3],
+        "Unity": level.unity["Common/Tree/Shade"].materials[0].properties["_Strength"][0],
+        "Godot": in_godot["shader_parameter/strength"],
+        "OBJ": float(level.obj["level.mtl"].split()[-1]),
+        "rasteriser": level.drawing.surfaces[0].strength,
+    }
+    assert everywhere(strengths) == 0.25

@@ -29,7 +29,8 @@ class MaterialLibrary:
             name = self._names[surface] = self._material_names.claim(material.name)
             path = texture and (texture.baked or texture.frames)[0]
             red, green, blue = (0, 0, 0) if material.blend in ("shadow", "multiply") else material.colour[:3]
-            self.lines += [f"newmtl {name}", f"Kd {red:g} {green:g} {blue:g}", "Ks 0 0 0", f"d {material.colour[3]:g}"]
+            opacity = material.colour[3] * surface.strength
+            self.lines += [f"newmtl {name}", f"Kd {red:g} {green:g} {blue:g}", "Ks 0 0 0", f"d {opacity:g}"]
             self.lines += [*(self._maps_of(path) if path else ()), ""]
         return self._names[surface]
 

@@ -103,6 +103,7 @@ export class Level extends World {
 
   async #load(manifest, onProgress) {
     this.manifest = manifest;
+    this.materials.shadowStrength = manifest.shadow_strength;
     await this.download.follow(manifest.load, onProgress);
     const [gltf, collision] = await Promise.all([this.gltf("level.gltf"), this.download.gltf("collision.gltf")]);
     this.materials.light(manifest.sun);

@@ -20,6 +20,8 @@ const WHITE = new THREE.DataTexture(new Uint8Array([255, 255, 255, 255]), 1, 1);
 WHITE.needsUpdate = true;
 
 export class Materials {
+  /** A level sets this before it loads anything, since a model's own file has its shadows at full strength. */
+  shadowStrength = 1;
   #time = { value: 0 };
   #sun = { toSun: { value: [0, 1, 0] }, sunlight: { value: [0, 0, 0, 1] } };
   #flipBooks = [];
@@ -77,7 +79,7 @@ export class Materials {
       emissive: { value: extras.emissive ?? [0, 0, 0] },
       scroll: { value: extras.scroll ?? [0, 0] },
       cutoff: { value: extras.cutoff ?? 0 },
-      strength: { value: extras.strength ?? 1 },
+      strength: { value: extras.blend === "shadow" ? this.shadowStrength : 1 },
       waveAmplitude: { value: wave ? [...wave.amplitude, wave.frequency] : [0, 0, 0, 0] },
       waveGradient: { value: wave ? [...wave.gradient, wave.phase] : [0, 0, 0, 0] },
     };
