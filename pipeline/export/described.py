@@ -7,11 +7,13 @@ from itertools import groupby
 from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
+from pipeline.export.extras import of_speaker
 from pipeline.export.manifest import Json
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Box
 from pipeline.scene.pieces import UNMOVED
+from pipeline.scene.sounds import MUSIC_VOLUME
 from pipeline.scene.tree import Instance, Modes, Scene, Trigger
 
 
@@ -28,6 +30,7 @@ def described(scene: Scene) -> Json:
         "weather": scene.weather,
         **stage.data,
         "bounds": _box(scene.bounds),
+        "music_volume": MUSIC_VOLUME,
         "sounds": [sound for it in root.instances for sound in _sounds(scene, it)],
         "placements": [_placement(scene, *own) for own in placed if own[0].node.role != "static"],
         "undrawn": [_undrawn(scene, it) for it in root.instances if it.node.role == "static" and not it.mesh],
@@ -142,13 +145,12 @@ def _sounds(scene: Scene, instance: Instance) -> Iterator[Json]:
             yield from ((it, matrix @ model.matrices[it.node.entry]) for it in playing)
 
     for holder, matrix in with_effects() if instance.effect or instance.model else ():
-        if (effect := holder.effect) and (timeline := effect.asset.timeline):
-            for it in effect.instances:
-                if it.sound_file and (sound := it.node.in_effect.sound):
-                    place = transforms.vector((matrix @ effect.matrices[it.node.entry])[:3, 3])
-                    timing = {"start": sound.start, "end": sound.end, "loops": sound.loops, "period": timeline.duration}
-                    names = {"position": place, "effect": effect.asset.name, "sound": sound.name}
-                    yield _place(scene, instance) | names | timing
+        if effect := holder.effect:
+            for it, speaker in ((it, it.speaker) for it in effect.instances if it.speaker):
+                place, sound = transforms.vector((matrix @ effect.matrices[it.node.entry])[:3, 3]), speaker.sound
+                timing = {"start": sound.start, "end": sound.end, "loops": sound.loops, "period": effect.period}
+                names = {"position": place, "effect": effect.asset.name, "sound": sound.name}
+                yield _place(scene, instance) | names | timing | of_speaker(speaker)
 
 
 def _box(box: Box | None) -> Json | None:

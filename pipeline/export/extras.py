@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from pipeline.scene.nodes import Node
 from pipeline.scene.physics import Physics
+from pipeline.scene.sounds import Speaker
 from pipeline.scene.takes import Take
 from pipeline.scene.tree import Instance
 
@@ -50,6 +51,10 @@ def anywhere(instance: Instance) -> Json:
         **of_physics(node.physics),
     }
     return {key: value for key, value in extras.items() if value is not None}
+
+
+def of_speaker(speaker: Speaker) -> Json:
+    return {"window": speaker.window, "full_volume_within": speaker.full_volume_within}
 
 
 def of_take(take: Take) -> Json:

@@ -12,6 +12,7 @@ from pipeline.scene.options import ByObject, Mirror, SceneOptions
 from pipeline.scene.physics import NO_PHYSICS
 from pipeline.scene.pieces import Piece, positions_of
 from pipeline.scene.snow import snow
+from pipeline.scene.sounds import speaker
 from pipeline.scene.start import PropState, Starts, state_in
 from pipeline.scene.tree import Collider, Copy, Instance, Mesh, Modes, Scene, Trigger
 
@@ -210,8 +211,8 @@ class _Composer:
             instance.model = self._copy(model, _Use(damage=0, with_effects=use.with_effects))
         if use.with_effects and node.places.effect:
             instance.effect = self.effect(node.places.effect)
-        if sound := node.in_effect.sound:
-            instance.sound_file = self._sounds.get(sound.name)
+        if (sound := node.in_effect.sound) and asset.timeline and (file := self._sounds.get(sound.name)):
+            instance.speaker = speaker(sound, file, asset.timeline.duration, self._options.eye_height)
         return instance
 
 

@@ -20,6 +20,7 @@ from pipeline.scene.nodes import Box, Look, Node, Pose, Primitive, Vector, Volum
 from pipeline.scene.options import Mirror
 from pipeline.scene.physics import Solid
 from pipeline.scene.pieces import UNMOVED, Piece, positions_of
+from pipeline.scene.sounds import Speaker
 from pipeline.scene.start import Breaking, PropState, Weather
 from pipeline.scene.textures import Surface
 
@@ -88,7 +89,8 @@ class Instance(Struct, eq=False):
     """The model is there even in a prop that is inactive at first, so that a game can switch that prop on."""
     effect: "Copy | None" = None
     """The effect loops, and plays even while the prop is inactive."""
-    sound_file: str | None = None
+    speaker: Speaker | None = None
+    """A sound whose file is missing has no speaker."""
     state: PropState | None = None
     grounds: dict[str | None, Vector | None] = {}
     """A spawn's grounds are the points on which it stands in each of its modes. The mode that is on comes first."""

@@ -30,7 +30,6 @@ class Common(Struct):
 
     place: Place
     scale: float
-    eye_height: float
     sounds: dict[str, Source]
 
     def parts(self, job: Job, scene: Scene) -> Parts:
@@ -41,7 +40,7 @@ class Common(Struct):
         refusals = {path: refusal(path, job.read(source)) for path, source in self.sounds.items()}
         job.findings += filter(None, refusals.values())
         output = Output(self.place, {path for path, refused in refusals.items() if not refused}, job.outputs)
-        return Parts(output, self.scale, self.eye_height, scene.sun)
+        return Parts(output, self.scale, scene.sun)
 
 
 def write_level(
@@ -78,7 +77,7 @@ def write_panorama(job: Job, faces: list[Source], path: str) -> None:
 
 def _common(graph: Graph, request: Request, images: dict[str, Source], sounds: dict[str, Source]) -> Common:
     place = place_of(graph.inputs.build.folder, f"godot/{layout.name_of_subject(request.subject)}", images)
-    return Common(place, graph.game.options.scale, graph.game.eye_metres, sounds)
+    return Common(place, graph.game.options.scale, sounds)
 
 
 def _of_level(graph: Graph, request: Request) -> Plan:

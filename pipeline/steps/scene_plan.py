@@ -138,7 +138,7 @@ def plan_scene(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
 
 def _read_parts(graph: Graph, files: AssetFiles) -> Waiting[ScenePlan]:
     root = yield from assets.read(graph, files)
-    alone = ScenePlan(graph, root, options=SceneOptions(sun=graph.game.sun(None)))
+    alone = ScenePlan(graph, root, options=SceneOptions(sun=graph.game.sun(None), eye_height=graph.game.eye_metres))
     return (yield from _with_parts(alone, root.summary))
 
 

@@ -34,7 +34,6 @@ class Common(Struct):
     path: str
     game: str
     scale: float
-    eye_height: float
     sun: Sun | None
     catalogue: Source | None
     files: dict[str, Source]
@@ -44,9 +43,7 @@ class Common(Struct):
         from pipeline.export.unity.library import Library
         from pipeline.export.unity.writer import Package
 
-        package = Package(
-            Library(self.game, self.scale, self.eye_height, lambda path: job.read(self.files[path])), self.sun
-        )
+        package = Package(Library(self.game, self.scale, lambda path: job.read(self.files[path])), self.sun)
         if self.catalogue:
             package.add_catalogue(job.read(self.catalogue))
         return package
@@ -86,14 +83,15 @@ def write_assets(job: Job, common: Common, assets: list[PlayableAsset]) -> None:
 def _common(graph: Graph, request: Request, files: dict[str, Source]) -> Waiting[Common]:
     game, path = graph.game, f"unity/{layout.name_of_subject(request.subject)}.unitypackage"
     listed = (yield from wait(catalogue.step(graph))).only_source if game.roster != Roster() else None
-    return Common(path, game.name, game.options.scale, game.eye_metres, game.sun(None), listed, files)
+    return Common(path, game.name, game.options.scale, game.sun(None), listed, files)
 
 
 def _of_level(graph: Graph, request: Request) -> Plan:
     planned = yield from plan_level(graph, graph.inputs.levels.present[request.subject], request.choices)
     planned = yield from planned.playable()
     textured = yield from planned.for_an_engine(in_sequence, request.choices)
-    usual = replace(planned.scene, blends={}, options=SceneOptions(sun=graph.game.sun(None)))
+    options = SceneOptions(sun=graph.game.sun(None), eye_height=graph.game.eye_metres)
+    usual = replace(planned.scene, blends={}, options=options)
     plain, baked = (yield from usual.textured(in_sequence)), (yield from probes.named_probes(graph, planned))
     music, sky = (yield from planned.music_file()), {face.path: face for face in (yield from planned.sky_faces())}
     files = textured.images | plain.images | sky | music

@@ -1,16 +1,31 @@
 """Each rule about an effect, on a scene made in memory."""
 
+from math import inf
+
 import numpy as np
+import pytest
 from support import scenes
-from support.scenes import corners
+from support.scenes import corners, everywhere
 
 from pipeline.export.obj.writer import obj_files
 from pipeline.scene.animation import Timeline, Track
 from pipeline.scene.compose import Assets, compose
-from pipeline.scene.effects import EffectPart, Element
+from pipeline.scene.effects import EffectPart, Element, Sound
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Node, Pose
+from pipeline.scene.nodes import Node, Places, Pose
 from pipeline.scene.passes.moment import fullest
+
+
+@pytest.fixture
+def placing(written):
+    def place(part):
+        """Returns a level that places an effect of one part, whose turn lasts 4 seconds."""
+        effect = scenes.asset("effect", [Node("Part", 0, "marker", Pose(), in_effect=part)], "own")
+        effect.timeline = Timeline(4, [])
+        placement = Node("Placed", 0, "effect", Pose(), places=Places(effect="own"))
+        return written([placement], effects=[effect], eye_height=2)
+
+    return place
 
 
 def test_a_still_of_an_effect_shows_a_brief_shape_at_its_fullest():
@@ -22,3 +37,25 @@ def test_a_still_of_an_effect_shows_a_brief_shape_at_its_fullest():
     files = obj_files(fullest(compose(Assets(effect))), "flash", None)
     assert scenes.corners_of_obj(files["flash.obj"]) == corners(2 * np.eye(3))
     assert "d 0.8" in files["flash.mtl"].decode().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "loops", "window"),
+    [(0, 1, False, [0, 3.9]), (3, 3.5, False, [3, 4]), (1, 2, True, [1, 2]), (0.02, 3.98, True, None)],
+)
+def test_a_sound_has_one_window_and_one_range(placing, start, end, loops, window):
+    level = placing(EffectPart(sound=Sound("a.wav", start, end, loops)))
+    (listed,), extras = level.json["sounds"], level.gltf.node("Part")["extras"]["sound"]
+    in_unity, in_godot = level.unity["Common/Placed"], level.godot["Objects/Placed/Effect"]
+    assert listed["window"] == extras["window"] == window
+    assert in_godot.properties["speakers"]["Part/Sound"][0] == (window or [0, inf])
+    for time in (0.01, 0.9, 1.1, 1.9, 2.1, 2.9, 3.1, 3.85, 3.95):
+        in_unity.play(time)
+        assert bool(in_unity["Part"].values.get("m_Enabled", 1)) == (not window or window[0] < time < window[1])
+    ranges = {
+        "level.json": listed["full_volume_within"],
+        "glTF": extras["full_volume_within"],
+        "Unity": float(in_unity["Part"].components["AudioSource"]["MinDistance"]),
+        "Godot": in_godot["Part/Sound"].properties["unit_size"],
+    }
+    assert everywhere(ranges) == 8

@@ -6,7 +6,7 @@ from functools import cache, partial
 import msgspec
 
 from pipeline import limits
-from pipeline.export.extras import anywhere, numbered
+from pipeline.export.extras import anywhere, numbered, of_speaker
 from pipeline.export.gltf import animation
 from pipeline.export.gltf.document import Document, Json, inert
 from pipeline.export.gltf.materials import Materials
@@ -133,6 +133,7 @@ class NodeWriter:
             material = self.meshes(asset).material((part.emitter.material, False))
             extras["emitter"] = msgspec.structs.replace(part.emitter, material=material)
         if part.sound:
-            file = self._document.file_reference(instance.sound_file) if instance.sound_file else {}
-            extras["sound"] = msgspec.structs.asdict(part.sound) | file
+            extras["sound"] = msgspec.structs.asdict(part.sound)
+        if speaker := instance.speaker:
+            extras["sound"] |= of_speaker(speaker) | self._document.file_reference(speaker.file)
         return extras

@@ -1,5 +1,7 @@
 """This module writes the scenes of models and effects. A level has a scene for each different copy that it places."""
 
+from math import inf
+
 import numpy as np
 from msgspec import Struct
 
@@ -18,8 +20,6 @@ from pipeline.scene.physics import NO_PHYSICS, Player
 from pipeline.scene.tree import Copy, Instance
 
 _MOST_CONTACTS = 4
-_FULL_VOLUME = 4
-"""A sound is at its full volume within this many eye heights."""
 
 
 class AssetScene(Struct):
@@ -100,12 +100,13 @@ class AssetScenes:
         channels, colours = clips.of_tracks(timeline.tracks if timeline else (), paths), dict[Resource, Material]()
         speakers, windows = dict[str, object](), dict[str, object]()
         for instance in effect.instances:
-            node, sound, mesh = nodes[instance.node.entry], instance.node.in_effect.sound, instance.mesh
-            if sound and (stream := self._output.sound(instance.sound_file)):
-                near = _FULL_VOLUME * self._parts.eye_height
-                speaker = node.add("Sound", "AudioStreamPlayer3D", stream=stream, unit_size=near, max_db=0.0)
-                speaker.groups, speakers[speaker.path] = ["sounds"], [sound.start, sound.end, sound.loops]
-                set_extras(speaker, {"name": instance.node.name, "sound": sound})
+            speaker, mesh = instance.speaker, instance.mesh
+            if speaker and (stream := self._output.sound(speaker.file)):
+                node, sound = nodes[instance.node.entry].add("Sound", "AudioStreamPlayer3D"), speaker.sound
+                node.properties |= {"stream": stream, "unit_size": float(speaker.full_volume_within), "max_db": 0.0}
+                once = sound.start, sound.end if sound.loops else inf
+                node.groups, speakers[node.path] = ["sounds"], [speaker.window or (0, inf), once, sound.loops]
+                set_extras(node, {"name": instance.node.name, "sound": sound})
             for surface in map(mesh.surface_of, mesh.primitives) if mesh else ():
                 colours[materials.of(surface, instance.node.look)] = surface.material
         for system in particles_of(effect):

@@ -6,9 +6,9 @@ extends "timed.gd"
 @export var loops := true
 ## The length of one turn, in seconds.
 @export_storage var period: float
-## The start and end of each sound, and whether it loops, by its node's path.
+## Each sound's window in an effect that loops, its window in one that does not, and whether the sound loops, by its node's path.
 @export_storage var speakers: Dictionary
-## The seconds between which each particle system is on, by its node's path.
+## Each particle system's window, by its node's path.
 @export_storage var windows: Dictionary
 ## The materials whose colour changes, and the keys of each. A key is a time and the four parts of a colour.
 @export_storage var coloured: Array
@@ -30,35 +30,45 @@ func _follows() -> bool:
 
 
 func _move() -> void:
-	var turn := floori(seconds / maxf(period, 0.001)) if loops else 0
-	var time := seconds - turn * maxf(period, 0.001)
+	var time := seconds - _turn() * period
 	_show_clip(&"turn", time)
 	for number in coloured.size():
 		coloured[number].set_shader_parameter("colour", _colour_at(colour_keys[number], time))
 	for path: String in windows:
 		var particles: CPUParticles3D = get_node(path)
-		particles.visible = windows[path].x <= time and time < windows[path].y
-		if particles.visible and _starts(path, turn):
+		particles.visible = _is_open(windows[path])
+		if particles.visible and _opens(path, windows[path]):
 			particles.restart()
 	if not Engine.is_editor_hint():
-		_sound(turn, time)
+		_sound()
 		if not loops and time > period:
 			hide()
 			if not speakers.keys().any(func(path: String) -> bool: return get_node(path).playing):
 				queue_free()
 
 
-## A sound starts in each turn. One that loops is stopped at its end.
-func _sound(turn: int, time: float) -> void:
+func _sound() -> void:
 	for path: String in speakers:
-		var speaker: AudioStreamPlayer3D = get_node(path)
-		if speakers[path][2] and time > speakers[path][1]:
-			speaker.stop()
-		elif time >= speakers[path][0] and _starts(path, turn):
-			speaker.play()
+		var window: Vector2 = speakers[path][0 if loops else 1]
+		if not _is_open(window):
+			get_node(path).stop()
+		elif _opens(path, window):
+			get_node(path).play()
 
 
-func _starts(path: String, turn: int) -> bool:
+func _turn() -> int:
+	return floori(seconds / period) if loops and period > 0 else 0
+
+
+## A window is a start and an end, in the seconds of each turn. A window that has no end stays open in later turns.
+func _is_open(window: Vector2) -> bool:
+	var time := seconds if is_inf(window.y) else seconds - _turn() * period
+	return window.x <= time and time < window.y
+
+
+## Returns true only the first time that it is asked about each opening of a node's window.
+func _opens(path: String, window: Vector2) -> bool:
+	var turn := 0 if is_inf(window.y) else _turn()
 	var is_new: bool = _started.get(path) != turn
 	_started[path] = turn
 	return is_new

@@ -23,8 +23,8 @@ EXTRAS = "metadata/extras"
 class Parts:
     """This class makes the meshes and shapes of one output. Each is made once, however many nodes use it."""
 
-    def __init__(self, output: Output, scale: float, eye_height: float, sun: Sun | None) -> None:
-        self.output, self._scale, self.eye_height, self.sun = output, scale, eye_height, sun
+    def __init__(self, output: Output, scale: float, sun: Sun | None) -> None:
+        self.output, self._scale, self.sun = output, scale, sun
         self._meshes: dict[object, Resource] = {}
         self._shapes: dict[tuple[str, str], Resource | None] = {}
 

@@ -1,5 +1,7 @@
 """This module adds a level's sky, sun and music."""
 
+import math
+
 import numpy as np
 
 from pipeline.export.godot.nodes import Node
@@ -7,8 +9,8 @@ from pipeline.export.godot.output import Output
 from pipeline.export.godot.values import Numbers, Resource, transform
 from pipeline.scene import transforms
 from pipeline.scene.materials import Sun
+from pipeline.scene.sounds import MUSIC_VOLUME
 
-_HALF_VOLUME = -6.0
 _COLOUR, _SKY = 1, 2
 """These are values of Environment.BGMode."""
 _SMALLEST_RADIANCE = 0
@@ -31,7 +33,8 @@ def add(root: Node, output: Output, sun: Sun | None, panorama: str | None, music
     if sun:
         root.add("Sun", "DirectionalLight3D", transform=_towards(sun))
     if stream := output.sound(music):
-        root.add("Music", "AudioStreamPlayer", stream=stream, volume_db=_HALF_VOLUME, autoplay=True)
+        decibels = round(20 * math.log10(MUSIC_VOLUME), 1)
+        root.add("Music", "AudioStreamPlayer", stream=stream, volume_db=decibels, autoplay=True)
 
 
 def _towards(sun: Sun) -> Numbers:

@@ -17,8 +17,8 @@ _MARKER_TEXT = b"meteor-pipeline made this folder. This file stops it from takin
 
 
 class Library:
-    def __init__(self, game: str, scale: float, eye_height: float, read: ReadFile) -> None:
-        self._scale, self.eye_height, self.read = scale, eye_height, read
+    def __init__(self, game: str, scale: float, read: ReadFile) -> None:
+        self._scale, self.read = scale, read
         self.assets = Folder("Assets")
         self.top = top = self.assets / "MeteorPipeline"
         top.add(layout.MARKER.removesuffix(".txt"), importers.text(".txt"), lambda _: _MARKER_TEXT)

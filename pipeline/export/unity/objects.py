@@ -55,11 +55,11 @@ class Objects:
         """Adds an effect's shapes, models, sounds and particles."""
         parts, systems = self.add_parts(root, effect), {}
         for instance in effect.instances:
-            part, sound = parts[instance.node.entry], instance.node.in_effect.sound
+            part = parts[instance.node.entry]
             if model := instance.model:
                 self.add_parts(part.add(model.asset.name), model)
-            if sound and instance.sound_file:
-                part.components.append(sounds.placed(self._library, instance.sound_file, sound, effect.period))
+            if instance.speaker:
+                part.components.append(sounds.placed(self._library, instance.speaker))
         for system, own in self._particles_of(effect):
             added = root.add(system.name, Pose(system.position), *own)
             added.active, systems[added.name] = not (system.window and system.window[0] > 0), system

@@ -22,8 +22,8 @@ def of_shapes(effect: Copy, paths: Mapping[int, str]) -> Iterator[Channel]:
 
 
 def of_sounds(effect: Copy, paths: Mapping[int, str], repeats: bool) -> Iterator[Channel]:
-    for instance in (instance for instance in effect.instances if instance.sound_file):
-        if (sound := instance.node.in_effect.sound) and (on := sounds.switching(sound, effect.period, repeats)):
+    for instance in effect.instances:
+        if instance.speaker and (on := sounds.switching(instance.speaker, repeats)):
             yield Channel(paths[instance.node.entry], "m_Enabled", on, sounds.AUDIO_SOURCE)
 
 

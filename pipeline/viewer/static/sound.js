@@ -5,19 +5,13 @@ import { notify } from "./messages.js";
 import { effectOf, isShown, turnAt } from "./nodes.js";
 import { t } from "./words.js";
 
-/** Within this many heights of the eyes, a sound is at its full volume. */
-const FULL_VOLUME = 4;
-const MUSIC_VOLUME = 0.5;
-/** The game's editor leaves keys a little off the ends of a turn. */
-const NO_GAP_SECONDS = 0.1;
-
 export class Sound {
   isMuted = true;
   #camera;
   #listener = null;
   #world = null;
   #voices = new Map();
-  #music = Object.assign(new Audio(), { loop: true, volume: MUSIC_VOLUME });
+  #music = Object.assign(new Audio(), { loop: true });
 
   constructor(camera) {
     this.#camera = camera;
@@ -42,6 +36,7 @@ export class Sound {
     notify("sound", "");
     const url = !this.isMuted && world?.musicUrl;
     if (!url) return this.#music.pause();
+    this.#music.volume = world.manifest.music_volume;
     if (this.#music.src !== url) this.#music.src = url;
     this.#music.play().catch((error) => error.name === "AbortError" || complain(url));
   }
@@ -62,23 +57,22 @@ class Voice {
 
   constructor(node, listener, world) {
     this.sound = node.userData.sound;
-    this.audio = new THREE.PositionalAudio(listener).setRefDistance(FULL_VOLUME * world.size).setLoop(this.sound.loops);
+    this.audio = new THREE.PositionalAudio(listener).setRefDistance(this.sound.full_volume_within).setLoop(this.sound.loops);
     this.#node = node.add(this.audio);
     this.#period = effectOf(node).period;
     world.download.sound(this.sound.url).then((buffer) => this.audio.setBuffer(buffer), () => complain(this.sound.url));
   }
 
-  /** A sound starts once in each turn of its effect. A looping sound stops at its end time, and any other plays to its own end. */
+  /** A sound starts as its window opens in each turn, and is stopped as that closes. A sound without a window starts once. */
   update(seconds, speed) {
-    const { audio, sound: { start, end, loops } } = this;
-    const { turn, time } = turnAt(seconds, this.#period);
-    const isEndless = loops && this.#period - (end - start) < NO_GAP_SECONDS;
-    const isOver = !speed || !isShown(this.#node) || (loops && !isEndless && (time < start || time > end));
-    if (isOver && audio.isPlaying) audio.stop();
+    const { audio, sound: { window, loops } } = this;
+    const [start, end] = window ?? [0, Infinity], { turn, time } = turnAt(seconds, window ? this.#period : 0);
+    const isOver = !speed || !isShown(this.#node) || time < start || time >= end;
+    if (audio.isPlaying && (isOver || turn !== this.#turn)) audio.stop();
     if (speed && speed !== audio.playbackRate) audio.setPlaybackRate(speed);
     if (isOver || !audio.buffer || audio.isPlaying) return;
-    if (loops || (time >= start && turn !== this.#turn)) audio.play();
-    if (audio.isPlaying) this.#turn = turn;
+    if (loops || turn !== this.#turn) audio.play();
+    this.#turn = turn;
   }
 
   dispose() {
