@@ -36,9 +36,11 @@ class Particles(Struct):
     """The surface's colour is a factor on `colour`, and changes with its keys for all particles at once."""
     colour: Colour
     count: int
-    """This many particles are born at the start, and there are never more."""
+    """This many particles are alive from the start, and there are never more."""
+    is_warm: bool
+    """The first particles are of all ages. Otherwise they are all born at the start."""
     rate: float
-    """This many particles are born in each second after the start."""
+    """This many particles are born in each second, in place of those that die."""
     window: Range | None
     """The system is on between these seconds of each repeat, and its particles end with it. None means always on."""
     life: Range
@@ -83,6 +85,7 @@ def _system(effect: Copy, name: str, emitter: Emitter) -> Particles:
         surface=surface,
         colour=colour,
         count=emitter.count,
+        is_warm=emitter.staggered and is_always_on,
         rate=0 if emitter.once else emitter.count / mean_life,
         window=None if is_always_on else (emitter.start, end),
         life=life,

@@ -32,6 +32,7 @@ def snow(weather: Weather, eye_height: float, flake: str) -> Asset:
         directions=(fastest, slowest),
         fade_in=_FADE,
         fade_out=1 - _FADE,
+        staggered=True,
     )
     node = Node("Flakes", 0, "marker", Pose(), label="Flakes", in_effect=EffectPart(emitter=emitter))
     material = Material("flake", flake, factors=("src-alpha", "one-minus-src-alpha"))

@@ -10,7 +10,7 @@ from support.scenes import corners, everywhere
 from pipeline.export.obj.writer import obj_files
 from pipeline.scene.animation import Timeline, Track
 from pipeline.scene.compose import Assets, compose
-from pipeline.scene.effects import EffectPart, Element, Sound
+from pipeline.scene.effects import EffectPart, Element, Emitter, Sound
 from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Node, Places, Pose
 from pipeline.scene.passes.moment import fullest
@@ -59,3 +59,32 @@ def test_a_sound_has_one_window_and_one_range(placing, start, end, loops, window
         "Godot": in_godot["Part/Sound"].properties["unit_size"],
     }
     assert everywhere(ranges) == 8
+
+
+@pytest.mark.parametrize(
+    ("fields", "burst", "rate", "is_warm", "windows"),
+    [
+        ({"start": 1, "end": 3}, 30, 40, False, [[1, 3], [1.5, 3]]),
+        ({"start": 1, "end": 3, "once": True}, 30, 0, False, [[1, 3]]),
+        ({"start": 0, "end": 4}, 30, 40, False, [[0, inf], [0.5, inf]]),
+        ({"start": 0, "end": 4, "staggered": True}, 0, 40, True, [[0, inf]]),
+    ],
+)
+def test_particles_begin_as_a_burst_or_warm_and_go_on_as_a_stream(placing, fields, burst, rate, is_warm, windows):
+    usual = {"count": 30, "material": 0, "source": None, "size": (1, 1), "life": (0.5, 1), "speed": (1, 1)}
+    level = placing(EffectPart(emitter=Emitter(**usual | fields, directions=((0, 1, 0), (0, 1, 0)))))
+    system = level.unity["Common/Placed/Part particles"].components["ParticleSystem"]
+    emission, effect = system["EmissionModule"], level.godot["Objects/Placed/Effect"]
+    nodes = [node.properties for node in effect.shown("CPUParticles3D")]
+    in_unity = (
+        sum(float(it["countCurve"]["scalar"]) for it in emission["m_Bursts"]),
+        float(emission["rateOverTime"]["scalar"]),
+        system["prewarm"] == "1",
+    )
+    in_godot = (
+        sum(it["amount"] for it in nodes if it["explosiveness"] and it["one_shot"]),
+        sum(it["amount"] / it["lifetime"] for it in nodes if not (it["explosiveness"] or it["one_shot"])),
+        any(it["preprocess"] for it in nodes),
+    )
+    assert in_unity == in_godot == (burst, rate, is_warm)
+    assert list(effect.properties["windows"].values()) == windows

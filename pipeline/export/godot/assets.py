@@ -111,9 +111,9 @@ class AssetScenes:
                 colours[materials.of(surface, instance.node.look)] = surface.material
         for system in particles_of(effect):
             colours[material := materials.of(system.surface, Look(), of_particles=True)] = system.surface.material
-            node = particles.add_system(root, system, material)
-            channels += clips.of_tracks([system.motion], {0: node.path}) if system.motion else []
-            windows |= {node.path: system.window} if system.window else {}
+            for node, window in particles.add_system(root, system, material):
+                channels += clips.of_tracks([system.motion], {0: node.path}) if system.motion else []
+                windows[node.path] = window
         if channels:
             clips.add_player(root, {"turn": clips.animation("turn", channels, effect.period, loops=True)})
         changing = {material: np.ravel(own.colour_keys) for material, own in colours.items() if own.changes_colour}

@@ -1,12 +1,14 @@
 """Particle systems become CPUParticles3D nodes, for which Godot compiles no extra shader."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import inf
 
 import numpy as np
 
 from pipeline.export.godot.nodes import Node
 from pipeline.export.godot.values import Numbers, Resource
+from pipeline.scene.effects import Range
 from pipeline.scene.nodes import Pose
 from pipeline.scene.particles import Curve, Particles
 
@@ -14,23 +16,33 @@ _DIRECTED_POINTS, _LINEAR = 5, 1
 _NO_SHADOWS = 0
 
 
-def add_system(root: Node, system: Particles, material: Resource) -> Node:
-    """Adds a particle system.
+def add_system(root: Node, system: Particles, material: Resource) -> Iterator[tuple[Node, Range]]:
+    """Adds a particle system, and yields each of its nodes with the window in which that node is on.
 
-    Godot reuses a particle only after the longest lifetime, so a steady system needs more particles to keep its rate.
+    A node emits either a burst or a stream. So the first particles have one node, and those born again have another.
     """
-    (shortest, longest), is_steady = system.life, system.window is None
+    start, end = system.window or (0, inf)
+    if not system.is_warm:
+        yield _add_node(root, system, material, is_stream=False), (start, end)
+        start += system.life[0]
+    if system.rate and start < end:
+        yield _add_node(root, system, material, is_stream=True), (start, end)
+
+
+def _add_node(root: Node, system: Particles, material: Resource, is_stream: bool) -> Node:
+    """Godot reuses a particle only after the longest lifetime, so a stream needs more particles to keep its rate."""
+    shortest, longest = system.life
     properties = {
         "cast_shadow": _NO_SHADOWS,
         "material_override": material,
         "mesh": Resource("QuadMesh"),
-        "emitting": is_steady,
-        "amount": round(system.rate * longest) if is_steady else system.count,
+        "emitting": False,
+        "amount": round(system.rate * longest) if is_stream else system.count,
         "lifetime": float(longest),
         "lifetime_randomness": 1 - shortest / longest,
-        "one_shot": not system.rate,
-        "explosiveness": float(not is_steady),
-        "preprocess": float(longest * is_steady),
+        "one_shot": not is_stream,
+        "explosiveness": float(not is_stream),
+        "preprocess": float(longest * system.is_warm),
         "emission_shape": _DIRECTED_POINTS,
         "emission_points": system.points,
         "emission_normals": system.directions,

@@ -69,7 +69,6 @@ def _shape(name: str, system: Particles) -> bytes:
 def _values(system: Particles, shape: Reference) -> dict[str, Any]:
     """Returns the fields that differ from the defaults, by their paths."""
     start, end = system.window or (0, system.life[1])
-    burst = {"serializedVersion": 2, "time": 0, "countCurve": _constant(system.count), "cycleCount": 1}
     values = {
         "lengthInSec": end - start,
         "looping": system.window is None,
@@ -80,9 +79,13 @@ def _values(system: Particles, shape: Reference) -> dict[str, Any]:
         "InitialModule/maxNumParticles": system.count,
         "ShapeModule/m_Mesh": shape,
         "EmissionModule/rateOverTime": _constant(system.rate),
-        "EmissionModule/m_BurstCount": 1,
-        "EmissionModule/m_Bursts": [burst | {"repeatInterval": 0.01, "probability": 1}],
     }
+    if system.is_warm:
+        values |= {"prewarm": 1}
+    else:
+        burst = {"serializedVersion": 2, "time": 0, "countCurve": _constant(system.count), "cycleCount": 1}
+        burst |= {"repeatInterval": 0.01, "probability": 1}
+        values |= {"EmissionModule/m_BurstCount": 1, "EmissionModule/m_Bursts": [burst]}
     if any(factor != 1 for _, factor in system.sizes):
         values |= {"SizeModule/enabled": 1, "SizeModule/curve": _over_life(system.sizes)}
     if any(factor != 1 for _, factor in system.opacities):
