@@ -43,6 +43,8 @@ CALL_DEPTH = 64
 INCLUDE_DEPTH = 16
 INCLUDES = 64
 EFFECT_ELEMENTS = 1000
+PARTICLES = 20_000
+"""An emitter or a level's snow has at most this many particles. More are left out, and the input is not refused."""
 ANCHOR_DEPTH = 32
 """This limits a chain of an effect's elements in which each element follows another."""
 HULL_POINTS = 200_000

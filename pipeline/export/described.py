@@ -11,8 +11,10 @@ from pipeline.export.extras import of_speaker
 from pipeline.export.manifest import Json
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
+from pipeline.scene.effects import Emitter
 from pipeline.scene.nodes import Box
 from pipeline.scene.pieces import UNMOVED
+from pipeline.scene.snow import flakes
 from pipeline.scene.sounds import MUSIC_VOLUME
 from pipeline.scene.tree import Instance, Modes, Scene, Trigger
 
@@ -28,6 +30,7 @@ def described(scene: Scene) -> Json:
         "sun": scene.sun,
         "shadow_strength": scene.shadow_strength,
         "weather": scene.weather,
+        "snow": _snow(flakes(scene.weather, scene.eye_height)) if scene.weather else None,
         **stage.data,
         "bounds": _box(scene.bounds),
         "music_volume": MUSIC_VOLUME,
@@ -43,6 +46,11 @@ def described(scene: Scene) -> Json:
         "load": replace(stage.load, pools=dict(copies)) if stage.load.pools is None else stage.load,
         "effects": sorted({it.effect.asset.name for it in root.instances if it.effect and it.effect.instances}),
     }
+
+
+def _snow(emitter: Emitter) -> Json:
+    assert emitter.source
+    return {"flakes": emitter.count, "side": emitter.source.size["width"]}
 
 
 def _place(scene: Scene, instance: Instance, modes: Modes = None) -> Json:

@@ -11,7 +11,7 @@ from pipeline.scene.nodes import Box, Node, Volume
 from pipeline.scene.options import ByObject, Mirror, SceneOptions
 from pipeline.scene.physics import NO_PHYSICS
 from pipeline.scene.pieces import Piece, positions_of
-from pipeline.scene.snow import snow
+from pipeline.scene.snow import flakes, snow
 from pipeline.scene.sounds import speaker
 from pipeline.scene.start import PropState, Starts, state_in
 from pipeline.scene.tree import Collider, Copy, Instance, Mesh, Modes, Scene, Trigger
@@ -52,9 +52,9 @@ def compose(assets: Assets, options: SceneOptions | None = None, starts: Starts 
     scene = Scene(
         root, options.mode, options.modes, sun, weather, _bounds(root) if root.asset.kind == "stage" else None
     )
-    scene.shadow_strength = options.shadow_strength
+    scene.shadow_strength, scene.eye_height, scene.floats = options.shadow_strength, options.eye_height, options.floats
     if weather and assets.flake:
-        scene.snow = compose(Assets(snow(weather, options.eye_height, assets.flake))).root
+        scene.snow = compose(Assets(snow(flakes(weather, options.eye_height), assets.flake))).root
     names = {name for it in root.instances if it.breaks for name in (it.breaks.hit_effect, it.breaks.break_effect)}
     scene.spare_effects = list(filter(None, map(composer.effect, sorted(filter(None, names)))))
     players = (assets.models[name] for name in options.players if name in assets.models)

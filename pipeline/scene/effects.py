@@ -1,6 +1,9 @@
 """An effect's nodes can be elements, emitters and sounds. Times are in seconds from the effect's start."""
 
 from msgspec import Struct, field
+from msgspec.structs import force_setattr
+
+from pipeline import limits
 
 Range = tuple[float, float]
 _Vector = tuple[float, float, float]
@@ -78,6 +81,9 @@ class Emitter(Struct, frozen=True, kw_only=True):
     """Each row has a share of a life, and the factors on a particle's size and opacity at that age."""
     staggered: bool = False
     """The particles have all ages from the start, and live on when the effect repeats."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "count", min(self.count, limits.PARTICLES))
 
 
 class EffectPart(Struct, frozen=True, omit_defaults=True):

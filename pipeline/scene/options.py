@@ -31,6 +31,8 @@ class SceneOptions(Struct):
     clips: dict[str, int] = {}
     frames: dict[str, int] = {}
     mirrors: dict[str, Mirror] = {}
+    floats: bool = False
+    """The level floats in its sky, and has no distant scenery."""
     only_drawn: bool = False
     """A scene that is only drawn needs neither the colliders of a model nor the ground of a spawn."""
 

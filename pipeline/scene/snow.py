@@ -12,16 +12,14 @@ from pipeline.scene.start import Weather
 from pipeline.scene.textures import Surface, TextureFiles
 
 _SIDE_IN_EYE_HEIGHTS = 16
-_MOST_FLAKES = 20_000
 _LIFE, _FADE = (1.5, 3.5), 0.15
 
 
-def snow(weather: Weather, eye_height: float, flake: str) -> Asset:
-    """`flake` is the path of a flake's image."""
-    (x, y, z), side = weather.wind, _SIDE_IN_EYE_HEIGHTS * eye_height
+def flakes(weather: Weather, eye_height: float) -> Emitter:
+    (x, y, z), side = weather.wind, round(_SIDE_IN_EYE_HEIGHTS * eye_height, 6)
     fastest, slowest = ((x, y - speed, z) for speed in (max(weather.speed), min(weather.speed)))
-    emitter = Emitter(
-        count=min(weather.density, _MOST_FLAKES),
+    return Emitter(
+        count=weather.density,
         start=0,
         end=_LIFE[1],
         material=0,
@@ -34,6 +32,10 @@ def snow(weather: Weather, eye_height: float, flake: str) -> Asset:
         fade_out=1 - _FADE,
         staggered=True,
     )
+
+
+def snow(emitter: Emitter, flake: str) -> Asset:
+    """`flake` is the path of a flake's image."""
     node = Node("Flakes", 0, "marker", Pose(), label="Flakes", in_effect=EffectPart(emitter=emitter))
     material = Material("flake", flake, factors=("src-alpha", "one-minus-src-alpha"))
     effect = Asset("effect", "falling snow", [node], [material], geometry.EMPTY, "", timeline=Timeline(emitter.end, []))

@@ -233,6 +233,15 @@ class Scene(Struct, eq=False, dict=True):
     """The player can be any of these models. They are not placed."""
     shadow_strength: float = 1.0
     """Every shadow's surface in the tree has this strength."""
+    eye_height: float = 0.0
+    floats: bool = False
+    """The level floats in its sky, and has no distant scenery."""
+
+    @property
+    def snow_pose(self) -> Pose:
+        """Returns where the snow falls until a game moves it to the camera. That is at the first spawn."""
+        spawns = (Pose(self.root.pose_of(it).position) for it in self.root.instances if it.node.role == "spawn")
+        return next(spawns, Pose())
 
     def with_instances(self, instances: list[Instance]) -> "Scene":
         return replace(self, root=replace(self.root, instances=instances))

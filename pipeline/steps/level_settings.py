@@ -63,7 +63,7 @@ def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
     options = SceneOptions(
         mode, tuple(level.modes), sun, inputs.game.eye_metres, shadow_strength=general.shadow_strength
     )
-    options.players = level.players
+    options.players, options.floats = level.players, bool(level.sky)
     blend: dict[str, Blend] = {}
     probes: dict[str, Probe] = {}
     reflections: dict[str, tuple[str, Reflection]] = {}

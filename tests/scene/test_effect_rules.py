@@ -7,13 +7,16 @@ import pytest
 from support import scenes
 from support.scenes import corners, everywhere
 
+from pipeline import limits
 from pipeline.export.obj.writer import obj_files
 from pipeline.scene.animation import Timeline, Track
 from pipeline.scene.compose import Assets, compose
 from pipeline.scene.effects import EffectPart, Element, Emitter, Sound
 from pipeline.scene.materials import Material
 from pipeline.scene.nodes import Node, Places, Pose
+from pipeline.scene.options import SceneOptions
 from pipeline.scene.passes.moment import fullest
+from pipeline.scene.start import Start, Weather
 
 
 @pytest.fixture
@@ -88,3 +91,15 @@ def test_particles_begin_as_a_burst_or_warm_and_go_on_as_a_stream(placing, field
     )
     assert in_unity == in_godot == (burst, rate, is_warm)
     assert list(effect.properties["windows"].values()) == windows
+
+
+def test_snow_starts_at_the_first_spawn_and_has_a_limit_on_its_flakes(tmp_path):
+    stage = scenes.asset("stage", [Node("Player", 0, "spawn", Pose((1, 2, 0)))])
+    start, options = Start(weather=Weather("snow", 10**9, (0, 0, 0), (1, 1), (1, 1))), SceneOptions(eye_height=2)
+    level = scenes.Written(
+        tmp_path, compose(Assets(stage, flake="textures/snow/flake.png"), options, {"": start}), options
+    )
+    in_unity, in_godot = level.unity["Snow/Flakes particles"], level.godot["Snow/Flakes particles"]
+    assert in_unity.matrix[:3, 3].tolist() == in_godot.matrix[:3, 3].tolist() == [1, 2, 0]
+    assert level.json["snow"] == {"flakes": limits.PARTICLES, "side": 32}
+    assert int(in_unity.components["ParticleSystem"]["InitialModule"]["maxNumParticles"]) == limits.PARTICLES

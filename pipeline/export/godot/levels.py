@@ -25,7 +25,7 @@ def add_level(parts: Parts, scene: Scene, level: Level, panorama: str | None, mu
     )
     surroundings.add(root, output, scene.sun, panorama, music)
     if scene.snow:
-        root.add("Snow", scenes.placed(scene.snow).file)
+        root.add("Snow", scenes.placed(scene.snow).file, scene.snow_pose)
     houses, placements = root.add("Stage", "Node3D"), Placements(scene, parts, scenes)
     groups: dict[Modes, Node] = {}
     sectors = [Node(f"Sector {number + 1}", "Node3D") for number in range(stage.asset.as_stage.sectors)]

@@ -50,8 +50,7 @@ class LevelPrefab:
             for effect in scene.spare_effects:
                 objects.add_effect(spares.add(effect.asset.name), effect, repeats=False)
         if scene.snow:
-            spawns = (stage.pose_of(it).position for it in stage.instances if it.node.role == "spawn")
-            objects.add_effect(root.add("Snow", Pose(next(spawns, Pose().position))), scene.snow)
+            objects.add_effect(root.add("Snow", scene.snow_pose), scene.snow)
 
     def _groups_of(self, modes: Modes) -> list[GameObject]:
         return [self._common] if modes is None else [self._groups[mode] for mode in modes]

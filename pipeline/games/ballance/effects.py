@@ -20,7 +20,6 @@ from pipeline.scene.nodes import Node, Pose
 
 PERIOD = 60
 """The effects repeat after this many seconds. They are steady, so any period would do."""
-_MOST_PARTICLES = 1000
 _AGES = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -66,7 +65,7 @@ def _emitter(block: Block, frame: Entity, contents: Contents, meshes: Meshes, sc
     opacities = np.prod([np.interp(_AGES, (0, 1), (1, share)) for share in last_shares], axis=0).clip(0, 1)
     sizes = np.interp(_AGES, (0, 1), (1, last_size))
     return Emitter(
-        count=min(values[10].integer, round(sum(life) * 500 / max(values[0].number, 1)), _MOST_PARTICLES),
+        count=min(values[10].integer, round(sum(life) * 500 / max(values[0].number, 1))),
         start=0,
         end=PERIOD,
         material=meshes.number_of(material),

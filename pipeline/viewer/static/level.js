@@ -122,7 +122,7 @@ export class Level extends World {
     if (manifest.sky?.faces.length) {
       this.scene.add(this.materials.sky(await Promise.all(manifest.sky.faces.map((uri) => this.download.image(uri)))));
     }
-    if (manifest.weather && this.withParticles) this.scene.add((this.#snow = new Snow(manifest.weather, this.size)).mesh);
+    if (manifest.snow && this.withParticles) this.scene.add((this.#snow = new Snow(manifest)).mesh);
   }
 
   #add(object) {

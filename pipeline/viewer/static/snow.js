@@ -4,16 +4,14 @@ import * as THREE from "three";
 import { Quads } from "./quads.js";
 
 const { euclideanModulo, lerp, seededRandom } = THREE.MathUtils;
-const SIDE_IN_EYE_HEIGHTS = 16;
-const MOST_FLAKES = 20_000;
 
 export class Snow {
   #flakes;
   #side;
 
-  constructor({ density, wind, speed, size }, eyeHeight) {
-    this.#side = SIDE_IN_EYE_HEIGHTS * eyeHeight;
-    this.#flakes = Array.from({ length: Math.min(density, MOST_FLAKES) }, () => ({
+  constructor({ weather: { wind, speed, size }, snow: { flakes, side } }) {
+    this.#side = side;
+    this.#flakes = Array.from({ length: flakes }, () => ({
       start: new THREE.Vector3(seededRandom(), seededRandom(), seededRandom()).multiplyScalar(this.#side),
       velocity: new THREE.Vector3(...wind).sub({ x: 0, y: lerp(...speed, seededRandom()), z: 0 }),
       size: lerp(...size, seededRandom()),

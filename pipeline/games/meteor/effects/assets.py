@@ -31,7 +31,6 @@ _FACTORS = (
     *("dst-color", "one-minus-dst-color", "dst-alpha", "one-minus-dst-alpha"),
 )
 _SPHERE_SCROLL = 0.4
-_MOST_PARTICLES = 2000
 
 
 def read_effect(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
@@ -140,7 +139,7 @@ def _emitter(element: ef.Element, particles: ef.Particles, rig: Rig, material: i
     times, tumble = key_times(element).astype(float).round(6).tolist(), particles.tumble
     corners = axes.vectors(np.reshape(particles.directions, (2, 3)))
     return Emitter(
-        count=min(particles.count, _MOST_PARTICLES),
+        count=particles.count,
         start=times[0],
         end=times[-1],
         material=material,
