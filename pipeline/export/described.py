@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from pipeline.export.extras import of_speaker
 from pipeline.export.manifest import Json
-from pipeline.scene import transforms
+from pipeline.scene import extent, transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.effects import Emitter
 from pipeline.scene.nodes import Box
@@ -33,6 +33,8 @@ def described(scene: Scene) -> Json:
         "snow": _snow(flakes(scene.weather, scene.eye_height)) if scene.weather else None,
         **stage.data,
         "bounds": _box(scene.bounds),
+        "play_area": _box(extent.play_area(scene)),
+        "fall_limit": extent.fall_limit(scene),
         "music_volume": MUSIC_VOLUME,
         "sounds": [sound for it in root.instances for sound in _sounds(scene, it)],
         "placements": [_placement(scene, *own) for own in placed if own[0].node.role != "static"],

@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Struct
 
 from pipeline import layout
-from pipeline.export import extent
 from pipeline.names import uri
 from pipeline.scene.catalogue import Level, LoadPlan
 
@@ -58,8 +57,6 @@ def without_files(described: Json, facts: LevelFacts) -> Json:
         "audio": level.audio,
         **level.data,
         **{key: value for key, value in described.items() if key not in ("load", "effects")},
-        "play_area": extent.play_area(described, floats=bool(level.sky)),
-        "fall_limit": extent.fall_limit(described, facts.eye_height),
         "placements": [placement | title for placement, title in zip(described["placements"], titles, strict=True)],
         "probes": [probe | {"name": name} for name, probe in facts.probes.items()],
     }

@@ -20,11 +20,10 @@ _BACKDROP = (96, 104, 118)  # page.css has the same colour.
 _TEXTURE_SIDE = 64
 
 
-def of_level(
-    level: Scene, eye_height: float, textures: Mapping[str, Mipmaps], sky: list[Source], read: Read
-) -> tuple[bytes, int]:
-    eye, direction = viewpoints.of_level(level, eye_height, floats=bool(sky))
-    drawn, camera = drawing.of_scene(level, eye, eye_height), Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
+def of_level(level: Scene, textures: Mapping[str, Mipmaps], sky: list[Source], read: Read) -> tuple[bytes, int]:
+    eye, direction = viewpoints.of_level(level)
+    drawn = drawing.of_scene(level, eye, level.eye_height)
+    camera = Camera.towards(direction, *_LEVEL_SIZE, _LEVEL_DEGREES)
     return _jpeg(Renderer(drawn, textures, read_sky(sky, read)).picture(camera)), len(drawn.triangles)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pipeline.scene import transforms
+from pipeline.scene import extent, transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.options import names_object
 from pipeline.scene.passes.start import at_start
@@ -37,16 +37,15 @@ def of_probe(level: Scene, probe: Probe, eye_height: float) -> Array:
     return np.array(best)
 
 
-def of_level(level: Scene, eye_height: float, floats: bool) -> tuple[Array, Array]:
+def of_level(level: Scene) -> tuple[Array, Array]:
     """Returns an eye and a direction from above. Ceilings and outer walls face inwards, so they hide nothing.
 
     A level that floats in its sky is a thin line from afar, so only its busiest spot is shown.
     """
-    spots = _places(level, "spawn", "prop", "loot")
+    spots, reach = extent.places_of_play(level), _SPOT_IN_EYE_HEIGHTS * level.eye_height
     if len(spots) < 2:
         spots = np.array(level.bounds or np.zeros((1, 3)))
-    if floats:
-        reach = _SPOT_IN_EYE_HEIGHTS * eye_height
+    if level.floats:
         crowds = (spots[np.linalg.norm(spots - spot, axis=1) < reach] for spot in spots[:_MOST_SPAWNS_TRIED])
         spots = max(crowds, key=len)
     # The outermost spots are left out, so that a few distant ones do not widen the view.
@@ -54,7 +53,7 @@ def of_level(level: Scene, eye_height: float, floats: bool) -> tuple[Array, Arra
     low, high = np.sort(spots, axis=0)[[stray, -1 - stray]]
     width, _, depth = size = high - low
     direction = np.array([-0.35, -0.6, -0.72] if width > depth else [-0.72, -0.6, -0.35])
-    distance = max(0.7 * float(np.linalg.norm(size)), _SPOT_IN_EYE_HEIGHTS * eye_height)
+    distance = max(0.7 * float(np.linalg.norm(size)), reach)
     return (low + high) / 2 - direction * distance, direction
 
 
@@ -70,13 +69,9 @@ def of_points(points: Array, vertical_degrees: float) -> tuple[Array, Array, flo
     return middle + back * radius * 1.1 / np.sin(np.radians(vertical_degrees) / 2), -back, radius
 
 
-def _places(level: Scene, *roles: str) -> Array:
-    return np.array([level.root.matrices[node.entry][:3, 3] for node in level.root.nodes if node.role in roles])
-
-
 def _spawns(level: Scene) -> Array:
     """Returns the spawns' positions, the most central first. A level without spawns gives the middle of its bounds."""
-    spawns = _places(level, "spawn")
+    spawns = np.array([level.root.matrices[node.entry][:3, 3] for node in level.root.nodes if node.role == "spawn"])
     if not len(spawns):
         spawns = np.mean(level.bounds or np.zeros((2, 3)), axis=0, keepdims=True)
     order = np.argsort(np.linalg.norm(spawns - spawns.mean(axis=0), axis=1), kind="stable")

@@ -23,19 +23,13 @@ def shrink(job: Job, image: Source, path: str) -> None:
 
 
 def preview_level(
-    job: Job,
-    level: StoredScene,
-    gltf: Source,
-    textures: dict[str, Source],
-    sky: list[Source],
-    eye_height: float,
-    path: str,
+    job: Job, level: StoredScene, gltf: Source, textures: dict[str, Source], sky: list[Source], path: str
 ) -> Preview:
     from pipeline.export.report import figures
     from pipeline.render import previews
 
     scene = level.at_start(job)
-    picture, triangles = previews.of_level(scene, eye_height, _mipmaps(job, textures), sky, job.read)
+    picture, triangles = previews.of_level(scene, _mipmaps(job, textures), sky, job.read)
     job.write(path, picture)
     return Preview(figures.of_level(scene, triangles, job.read(gltf)))
 
@@ -88,7 +82,6 @@ def level_step(graph: Graph, planned: LevelPlan) -> Step:
             gltf=gltf.sources[layout.level(planned.level.id, "level.gltf")],
             textures=(yield from _miniatures(graph, textured)),
             sky=(yield from planned.sky_faces()),
-            eye_height=graph.game.eye_metres,
             path=layout.state(layout.level(planned.level.id, "preview.jpg")),
         )
 
