@@ -78,7 +78,7 @@ def _undrawn(scene: Scene, mesh: Instance) -> Json:
 
 
 def _placement(scene: Scene, first: Instance, *others: Instance) -> Json:
-    """Describes one placement. `others` are the same prop with its other starts."""
+    """Describes one placement. `others` are the same prop or spawn as other modes start it."""
     node = first.node
     placed = _place(scene, first) | {"role": node.role} | ({"model": node.places.model} if node.places.model else {})
     if others:

@@ -23,7 +23,7 @@ def in_a_level(instance: Instance) -> Json:
     extras: Json = {"role": node.role} | ({"hidden": True} if node.rules.hidden else {})
     extras |= {"pickup": state.pickup} if state and state.pickup else {}
     extras |= asdict(instance.breaks) if instance.breaks else {}
-    return extras | ({"ground": instance.ground} if instance.grounds else {})
+    return extras | ({"ground": instance.ground} if node.role == "spawn" else {})
 
 
 def of_physics(physics: Physics) -> Json:

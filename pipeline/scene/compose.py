@@ -102,7 +102,7 @@ class _Composer:
                 instances.append(self._entry(node))
         stage = Copy(self._root, instances)
         if not self._options.only_drawn:
-            ground.add_grounds(stage, self._options)
+            stage.instances = ground.with_grounds(stage, self._options)
         return stage
 
     def _as_set(self, node: Node) -> Node:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from pipeline.scene import spatial, transforms
 from pipeline.scene.arrays import Array
+from pipeline.scene.nodes import Vector
 from pipeline.scene.options import SceneOptions
 from pipeline.scene.pieces import Piece, positions_of
 from pipeline.scene.tree import Copy, Instance, Modes
@@ -14,22 +16,40 @@ _ON_THE_FLOOR = 1 / 100
 """A spawn may be this share of the eye height inside a floor, and still count as above it."""
 
 
-def add_grounds(stage: Copy, options: SceneOptions) -> None:
-    """Sets each spawn's ground: the first collider below it, or else the lowest floor between it and eye height."""
+def with_grounds(stage: Copy, options: SceneOptions) -> list[Instance]:
+    """Returns the stage's instances, in which each spawn has its ground."""
     spawns = [it for it in stage.instances if it.node.role == "spawn"]
     points = np.reshape([stage.matrices[spawn.node.entry][:3, 3] for spawn in spawns], (-1, 3))
     floors: list[list[tuple[float, Modes]]] = [[] for _ in spawns]
     for in_modes, triangles in _faces_near(stage, points):
         for number, height in spatial.heights_at(triangles, points):
             floors[number].append((height, in_modes))
-    modes: list[str | None] = [*sorted(options.modes, key=lambda mode: mode != options.mode)]
-    for spawn, (x, y, z), own in zip(spawns, points.tolist(), floors, strict=True):
-        spawn.grounds = {}
-        for mode in [mode for mode in modes if spawn.node.rules.is_for(mode)] or [None]:
-            heights = [height for height, in_modes in own if in_modes is None or mode in in_modes]
-            below = [height for height in heights if height <= y + _ON_THE_FLOOR * options.eye_height]
-            floor = max(below) if below else min((it for it in heights if it <= y + options.eye_height), default=None)
-            spawn.grounds[mode] = None if floor is None else transforms.vector(np.array([x, floor, z]))
+    grounded = {it: _on_floors(it, point, own, options) for it, point, own in zip(spawns, points, floors, strict=True)}
+    return [one for it in stage.instances for one in grounded.get(it, (it,))]
+
+
+def _on_floors(
+    spawn: Instance, point: Array, floors: list[tuple[float, Modes]], options: SceneOptions
+) -> list[Instance]:
+    """Returns an instance of a spawn for each different ground that its modes give it.
+
+    The ground is on the first collider below the spawn, or else on the lowest floor between it and eye height.
+    """
+    x, y, z = point.tolist()
+
+    def ground_in(mode: str | None) -> Vector | None:
+        heights = [height for height, in_modes in floors if in_modes is None or mode in in_modes]
+        below = [height for height in heights if height <= y + _ON_THE_FLOOR * options.eye_height]
+        floor = max(below) if below else min((it for it in heights if it <= y + options.eye_height), default=None)
+        return None if floor is None else transforms.vector(np.array([x, floor, z]))
+
+    by_ground: dict[Vector | None, list[str]] = {}
+    for mode in filter(spawn.node.rules.is_for, options.modes):
+        by_ground.setdefault(ground_in(mode), []).append(mode)
+    if len(by_ground) < 2:
+        return [replace(spawn, ground=next(iter(by_ground)) if by_ground else ground_in(None))]
+    ordered = sorted(by_ground.items(), key=lambda it: options.mode not in it[1])
+    return [replace(spawn, ground=ground, modes=tuple(modes)) for ground, modes in ordered]
 
 
 def _faces_near(stage: Copy, points: Array) -> Iterator[tuple[Modes, Array]]:
@@ -45,7 +65,7 @@ def _faces_near(stage: Copy, points: Array) -> Iterator[tuple[Modes, Array]]:
     for point in points:
         is_near |= (np.abs(middles - point) <= reaches)[:, ::2].all(axis=1)
     near = [(it, matrix) for it, matrix, chosen in zip(solid, matrices, is_near, strict=True) if chosen]
-    if own := [Piece(it.node.primitives, matrix) for it, matrix in near if it.collider]:
+    if own := [Piece(it.node.primitives, matrix) for it, matrix in near if it.collider and it.collider.stops_player]:
         positions, triangles, _ = positions_of(stage.asset.geometry, own)
         yield None, positions[triangles]
     yield from ((it.modes, it.model.blocking_triangles(matrix)) for it, matrix in near if it.model)

@@ -92,10 +92,13 @@ class Instance(Struct, eq=False):
     speaker: Speaker | None = None
     """A sound whose file is missing has no speaker."""
     state: PropState | None = None
-    grounds: dict[str | None, Vector | None] = {}
-    """A spawn's grounds are the points on which it stands in each of its modes. The mode that is on comes first."""
+    ground: Vector | None = None
+    """A spawn stands on this point. None means that there is no floor below the spawn."""
     modes: Modes = None
-    """A prop whose start differs by mode has one instance for each of its starts."""
+    """A prop whose start differs by mode has an instance for each start, and a spawn has one for each ground.
+
+    The instance of the mode that is on comes first.
+    """
     is_removed: bool = False
     """The user's settings take the instance out of the level, and only its data is left."""
     is_waiting: bool = False
@@ -113,10 +116,6 @@ class Instance(Struct, eq=False):
     def break_clip(self) -> str | None:
         number = self.breaks.break_clip if self.breaks else None
         return self.model.asset.clips[number].name if self.model and number is not None else None
-
-    @property
-    def ground(self) -> Vector | None:
-        return next(iter(self.grounds.values()), None)
 
     @property
     def box(self) -> Box | None:

@@ -66,7 +66,18 @@ def test_a_spawn_stands_on_a_prop_only_where_that_prop_blocks(written):
     nodes = [prop("Crate", 0, "crate", rules=Rules(modes=("a", "b"))), spawn("Player", 1, (2.25, 3, 0.25))]
     states = {"a": {0: PropState(blocks=True)}, "b": {0: PropState(blocks=True, active=False)}}
     level = written(nodes, [crate()], states, modes=("a", "b", "c"), mode="a")
-    assert level.scene.root.instances[-1].grounds == {"a": (2.25, 0.5, 0.25), "b": None, "c": None}
+    grounds = [(it["modes"], it["ground"]) for it in level.json["spawns"]]
+    assert grounds == [(["a"], [2.25, 0.5, 0.25]), (["b", "c"], None)]
+    assert [it["modes"] for it in level.json["placements"]] == [["a", "b"], ["a", "b", "c"]]
+    assert level.gltf.node("Player")["extras"]["ground"] == grounds[0][1]
+    assert [level.unity[f"Modes/{mode}/Player"].names for mode in "abc"] == [["Ground"], [], []]
+    assert level.godot["Objects in a/Player/Ground"].matrix[:3, 3].tolist() == grounds[0][1]
+
+
+def test_a_spawn_does_not_stand_on_a_floor_that_lets_the_player_through(written):
+    stopper = Physics(Solid(friction=1, bounce=0, group="", stops_player=False))
+    level = written([mesh("Stopper", 0, rules=BLOCKS, physics=stopper), spawn("Player", 1, (0.25, 3, 0.25))])
+    assert level.json["spawns"][0]["ground"] is None
 
 
 def test_a_mesh_under_a_moved_parent(written):

@@ -71,8 +71,9 @@ def _outside(level: Scene, spawns: list[Node]) -> Iterator[Finding]:
 
 
 def _without_floor(level: Scene) -> Iterator[Finding]:
-    for spawn in level.root.instances:
-        if mode := next((mode for mode, ground in spawn.grounds.items() if mode and not ground), None):
+    for spawn in (it for it in level.root.instances if it.node.role == "spawn" and not it.ground):
+        if modes := level.modes if spawn.modes is None else spawn.modes:
+            mode = level.mode if level.mode in modes else modes[0]
             message = phrase("The spawn {name} has no floor below it in {mode}.", name=spawn.node.name, mode=mode)
             words = message, phrase("The player falls for ever."), phrase("Move it over something that blocks.")
             yield Finding("error", "spawn-no-floor", level.root.asset.placed_in, spawn.node.origin.line, *words)

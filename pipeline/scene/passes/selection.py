@@ -26,6 +26,6 @@ def selected(scene: Scene, labels: list[str]) -> Scene:
         mesh = replace(instance.mesh, asset=stage, primitives=own) if instance.mesh else None
         triggers = tuple(replace(trigger, modes=None) for trigger in instance.triggers)
         instances.append(
-            replace(instance, node=node, mesh=mesh, collider=None, triggers=triggers, modes=None, grounds={})
+            replace(instance, node=node, mesh=mesh, collider=None, triggers=triggers, modes=None, ground=None)
         )
     return replace(scene, root=Copy(stage, instances))
