@@ -71,16 +71,12 @@ def points_of(scene: Scene) -> Array:
 
 def _meshes(copy: Copy, outer: Array, leave_out: str | None = None) -> Iterator[tuple[Mesh, Array]]:
     for instance in copy.instances:
-        node, pickup = instance.node, instance.state and instance.state.pickup
-        if (instance.mesh or instance.model or instance.effect) and not (
-            leave_out and names_object(leave_out, node.label)
-        ):
-            matrix = outer @ copy.matrices[node.entry]
-            matrix[1, 3] += pickup.lift if pickup else 0
-            matrix = _oriented(node.look, matrix)
+        node, model, effect = instance.node, instance.model, instance.effect
+        if (instance.mesh or model or effect) and not (leave_out and names_object(leave_out, node.label)):
+            matrix = _oriented(node.look, outer @ copy.matrices[node.entry])
             yield from [(instance.mesh, matrix)] if instance.mesh else []
-            for inner in filter(None, (instance.model, instance.effect)):
-                yield from _meshes(inner, matrix)
+            yield from _meshes(model, instance.lifted(matrix)) if model else []
+            yield from _meshes(effect, matrix) if effect else []
 
 
 def _oriented(look: Look, matrix: Array) -> Array:

@@ -8,7 +8,7 @@ from pipeline.scene.nodes import Volume
 
 
 class Pickup(Struct, frozen=True):
-    """A pickup turns about its +Y by spin × t radians, and is drawn lift + bob × sin(bob_rate × t) above its place."""
+    """A pickup's model turns about its +Y by spin × t radians, and rises by lift + bob × sin(bob_rate × t) metres."""
 
     spin: float
     lift: float

@@ -117,6 +117,15 @@ class Instance(Struct, eq=False):
         number = self.breaks.break_clip if self.breaks else None
         return self.model.asset.clips[number].name if self.model and number is not None else None
 
+    def lifted(self, matrix: Array) -> Array:
+        """Returns the matrix of the instance's model at time 0, from the instance's own matrix in the level.
+
+        A pickup's model is lifted straight up, in metres. Its effect and its trigger stay at its place.
+        """
+        lifted = matrix.copy()
+        lifted[1, 3] += self.state.pickup.lift if self.state and self.state.pickup else 0
+        return lifted
+
     @property
     def box(self) -> Box | None:
         """Returns the extent of the placed model, or else of the node's own faces, in the instance's space."""
@@ -183,6 +192,10 @@ class Copy(Struct, eq=False, dict=True):
     def ground_in_own_space(self, spawn: Instance) -> Vector:
         to_spawn = np.linalg.pinv(self.matrices[spawn.node.entry])
         return transforms.vector(transforms.apply(to_spawn, np.array(spawn.ground)).round(5))
+
+    def up_in_own_space(self, pickup: Instance) -> Array:
+        """Returns the vector that lifts a pickup's model by one metre, however the pickup is turned or scaled."""
+        return np.linalg.pinv(self.matrices[pickup.node.entry][:3, :3])[:, 1].round(7) + 0.0
 
     def parents_first(self) -> list[Instance]:
         order = {node.entry: place for place, node in enumerate(hierarchy.parents_first(self.nodes))}

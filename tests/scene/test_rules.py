@@ -13,7 +13,7 @@ from pipeline.scene.materials import Material, Sun
 from pipeline.scene.nodes import Look, Node, Places, Pose, Rules, Volume, Wave
 from pipeline.scene.passes.merging import merged
 from pipeline.scene.passes.selection import selected
-from pipeline.scene.physics import Physics, Sensor
+from pipeline.scene.physics import Physics, Sensor, Solid
 from pipeline.scene.start import Breaking, Pickup, PropState
 
 QUARTER_TURN = (0, 0.5**0.5, 0, 0.5**0.5)
@@ -283,3 +283,19 @@ def test_a_prop_s_shadow_has_the_level_s_strength(written):
         "rasteriser": level.drawing.surfaces[0].strength,
     }
     assert everywhere(strengths) == 0.25
+
+
+@pytest.mark.parametrize(
+    "pose", [Pose(scale=(3, 3, 3)), Pose((1, 2, 3), (0.6, 0, 0, 0.8), (1, -2, 4)), Pose(rotation=(1, 0, 0, 0))]
+)
+def test_a_pickup_s_model_is_lifted_in_metres_and_its_effect_stays(written, pose):
+    def level(lift):
+        gem, state = Node("Gem", 0, "prop", pose, places=Places("crate", "crate")), Pickup(1, lift, 0, 0)
+        return written([gem], [crate()], {0: PropState(pickup=state, effect="glow")}, effects=[glow()])
+
+    resting = level(0)
+    model = scenes.corners_of_obj(resting.obj["level.obj"])
+    effect, lifted = everywhere(resting.drawn(with_obj=False)) - model, corners(np.add(list(model), (0, 0.5, 0)))
+    drawn = level(0.5).drawn()
+    assert (drawn.pop("glTF"), drawn.pop("OBJ")) == (model | effect, lifted), "glTF has the lift only as data"
+    assert everywhere(drawn) == lifted | effect

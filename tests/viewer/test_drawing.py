@@ -31,8 +31,8 @@ def test_what_moves(browser, tmp_path, project):
 def test_a_pickup_spins_and_bobs(browser, yard):
     with yard.page(browser, "still&level=15", size=(32, 32)) as page:
         picture(page, 0.25)
-        gem = "viewer.level.objects.getObjectByName('D_Item01')"
-        assert page.evaluate(f"{gem}.position.y") == pytest.approx(0.7 + 0.075 - 0.15 * np.sin(1.25))
+        gem = "viewer.level.objects.getObjectByName('D_Item01').mover"
+        assert page.evaluate(f"{gem}.matrixWorld.elements[13]") == pytest.approx(0.7 + 0.075 - 0.15 * np.sin(1.25))
         assert page.evaluate(f"{gem}.rotation.y") == pytest.approx(0.5)
 
 

@@ -1,11 +1,14 @@
 """This module adds the nodes of a level's props, spawns, effects and markers."""
 
+from functools import cache
+
 import numpy as np
 
 from pipeline.export.extras import Json, anywhere, in_a_level, numbered
 from pipeline.export.godot.assets import AssetScenes
 from pipeline.export.godot.nodes import Node
 from pipeline.export.godot.parts import EXTRAS, Parts, add_area, set_extras
+from pipeline.scene import transforms
 from pipeline.scene.nodes import Pose
 from pipeline.scene.tree import Copy, Instance, Scene
 
@@ -25,6 +28,7 @@ def identity_in(extras: Json) -> Json:
 class Placements:
     def __init__(self, scene: Scene, parts: Parts, scenes: AssetScenes) -> None:
         self._scene, self._output, self._scenes = scene, parts.output, scenes
+        self._up = cache(scene.root.up_in_own_space)
         self._spares = {effect.asset.name: effect for effect in scene.spare_effects}
 
     def add(self, group: Node, instance: Instance, pose: Pose) -> None:
@@ -41,7 +45,9 @@ class Placements:
             )
             area.groups = ["volumes" if volume else "pickups"]
         if instance.model:
-            self._place(placed, "Model", instance.model, extras)
+            model = self._place(placed, "Model", instance.model, extras)
+            if instance.state and (pickup := instance.state.pickup):
+                model.properties["position"] = transforms.vector(self._up(instance) * pickup.lift)
         if instance.state:
             placed.properties |= {"script": self._output.script("prop"), **self._as_prop(instance)}
             placed.groups += ["breakables"] * bool(instance.breaks)
@@ -50,7 +56,7 @@ class Placements:
             set_extras(holder, extras)
             self._place(holder, "Effect", instance.effect, extras)
 
-    def _place(self, parent: Node, name: str, copy: Copy, extras: Json) -> None:
+    def _place(self, parent: Node, name: str, copy: Copy, extras: Json) -> Node:
         """Adds a copy's scene. The extras of its bodies, areas and sounds say which placement they belong to."""
         scene = self._scenes.placed(copy)
         added, own = parent.add(name, scene.file), identity_in(extras)
@@ -58,12 +64,14 @@ class Placements:
             inner = node.properties.get(EXTRAS, {})
             assert isinstance(inner, dict)
             set_extras(added.inside(node.path), inner | own)
+        return added
 
     def _as_prop(self, instance: Instance) -> Json:
         assert instance.state
         values: Json = {} if instance.is_active else {"active": False, "visible": False, "process_mode": _DISABLED}
         if pickup := instance.state.pickup:
             values["motion"] = (pickup.spin, pickup.lift, pickup.bob, pickup.bob_rate)
+            values["up"] = transforms.vector(self._up(instance))
         if breaks := instance.breaks:
             facts = {"health": breaks.health, "break_clip": instance.break_clip, "random_loot": breaks.random_loot}
             values |= {key: value for key, value in facts.items() if value}

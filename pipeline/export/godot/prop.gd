@@ -26,6 +26,8 @@ const GROUPS := ["breakables", "pickups", "volumes"]
 @export var random_loot := false
 ## A pickup's spin, lift, bob and rate of bobbing.
 @export_storage var motion: Vector4
+## One metre upwards, in the pickup's own space.
+@export_storage var up: Vector3
 
 ## The nodes that left a group when the prop became inactive, each with that group.
 var _left := {}
@@ -71,7 +73,7 @@ func smash() -> void:
 
 
 func _move() -> void:
-	$Model.position = Vector3.UP * (motion.y + motion.z * sin(motion.w * seconds)) * quaternion
+	$Model.position = up * (motion.y + motion.z * sin(motion.w * seconds))
 	$Model.rotation.y = motion.x * seconds
 
 

@@ -56,7 +56,7 @@ def _objects(scene: Scene) -> Iterator[tuple[str, list[_Part]]]:
         if mesh := instance.mesh:
             yield from ((mesh, primitive, matrix) for primitive in mesh.primitives)
         if model := instance.model:
-            yield from (part for inner in model.instances for part in parts(model, inner, matrix))
+            yield from (part for inner in model.instances for part in parts(model, inner, instance.lifted(matrix)))
 
     return ((it.node.label, list(parts(scene.root, it, np.eye(4)))) for it in scene.root.instances)
 

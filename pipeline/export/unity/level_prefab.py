@@ -83,7 +83,7 @@ class LevelPrefab:
                 placed.components.append(components.trigger(trigger.box))
         if instance.model:
             if state and state.pickup:
-                holder = self._pickups.add_motion(placed, state.pickup)
+                holder = self._pickups.add_motion(placed, state.pickup, self._scene.root.up_in_own_space(instance))
             self._objects.add_model(holder, instance.model)
         if instance.effect:
             # The effect is beside a prop and not in it, since it plays even while the prop is switched off.

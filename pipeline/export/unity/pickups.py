@@ -10,7 +10,9 @@ from pipeline.export.unity import clips, components
 from pipeline.export.unity.folders import Folder
 from pipeline.export.unity.prefabs import GameObject
 from pipeline.names import UniqueNames
+from pipeline.scene import transforms
 from pipeline.scene.animation import Track
+from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Pose
 from pipeline.scene.start import Pickup
 
@@ -22,13 +24,17 @@ class Pickups:
         self._level, self._unique = level, UniqueNames()
         self._names: dict[Pickup, str] = {}
 
-    def add_motion(self, placed: GameObject, pickup: Pickup) -> GameObject:
-        """Returns the object that holds the model. The object bobs straight up, however the placement is tilted."""
+    def add_motion(self, placed: GameObject, pickup: Pickup, up: Array) -> GameObject:
+        """Returns the object that holds the model. `up` is one metre upwards, in the placement's space.
+
+        The +Y of the object Upright is `up`, so that all pickups can share one clip. Bob undoes that turn and scale.
+        """
         if pickup not in self._names:
             self._names[pickup] = self._unique.claim("pickup")
-        x, y, z, w = placed.pose.rotation
-        upright = placed.add("Upright", Pose(rotation=(0.0 - x, 0.0 - y, 0.0 - z, w)))
-        bobbing = upright.add("Bob", Pose((0, pickup.lift, 0), placed.pose.rotation))
+        size = float(np.linalg.norm(up)) or 1.0
+        x, y, z, w = transforms.quaternion(transforms.unit(np.array([up[2], 0, -up[0], size + up[1]]), (1, 0, 0, 0)))
+        upright = placed.add("Upright", Pose(rotation=(x, y, z, w), scale=(size, size, size)))
+        bobbing = upright.add("Bob", Pose((0, pickup.lift, 0), (-x, -y, -z, w), (1 / size, 1 / size, 1 / size)))
         spinning = bobbing.add("Spin")
         if pickup.bob_rate:
             self._play(upright, bobbing, f"{self._names[pickup]} bob", partial(_bob, pickup))

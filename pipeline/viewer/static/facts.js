@@ -4,7 +4,7 @@ import { t } from "./words.js";
 
 /** Returns pairs of a heading and a text. `hit` is where the user clicked the object, if that happened. */
 export function factsOf(level, object, hit) {
-  const { role, entry, billboard, wave, properties = {}, rest } = object.userData, described = level.describe(object);
+  const { role, entry, billboard, wave, properties = {} } = object.userData, described = level.describe(object);
   const breaking = described.breakable ? described : {}, material = hit?.object.material.userData ?? {};
   const withEntry = (items) => level.present(items).find((item) => item.entry === entry);
   const spawn = withEntry(level.manifest.spawns), volume = withEntry(level.manifest.volumes);
@@ -23,7 +23,7 @@ export function factsOf(level, object, hit) {
     [t("health"), breaking.health],
     [t("effect of a hit"), breaking.hit_effect],
     [t("effect of breaking"), breaking.break_effect],
-    [t("pivot"), object.position.toArray().with(1, rest?.height ?? object.position.y)],
+    [t("pivot"), object.position.toArray()],
     [t("ground"), spawn && (spawn.ground ?? t("There is no floor below it."))],
     [t("point"), hit?.point.toArray()],
     [t("material"), material.name],

@@ -126,6 +126,11 @@ export class Level extends World {
   }
 
   #add(object) {
+    if (object.userData.pickup) { // The model moves in a group of its own, since the pickup's effect stays in its place.
+      object.mover = new THREE.Group();
+      for (const part of object.children.filter(({ userData }) => "part" in userData)) object.mover.add(part);
+      object.add(object.mover);
+    }
     this.#byEntry.set(object.userData.entry, object);
     this.objects.add(object);
     return object;
@@ -150,7 +155,7 @@ export class Level extends World {
       return gltf;
     };
     if (placement.uri && !placement.hidden) {
-      playFromStart(this.clips, placement, await addCopy(placement.uri, object), object);
+      playFromStart(this.clips, placement, await addCopy(placement.uri, object.mover ?? object), object);
       for (const part of descendants(object.children[0], ({ userData }) => userData.effect && !userData.waiting)) {
         const uri = `../../effects/${encodeURIComponent(part.userData.effect.toLowerCase())}.gltf`;
         if (this.download.has(uri)) await addCopy(uri, part);

@@ -62,7 +62,7 @@ export class World {
     const middle = new THREE.Vector3();
     this.objects.traverseVisible((object) => {
       if (object.userData.follows_camera) object.position.copy(object.parent.worldToLocal(eye.clone()));
-      if (object.userData.pickup) spinAndBob(object, seconds);
+      if (object.mover) spinAndBob(object, seconds);
       if (object.userData.billboard) face(object, camera);
       object.updateWorldMatrix(false, false);
       if (!object.isMesh) return;
@@ -88,10 +88,9 @@ export function freeMeshes(root) {
 }
 
 function spinAndBob(object, seconds) {
-  const { spin, lift, bob, bob_rate: rate } = object.userData.pickup;
-  const rest = (object.userData.rest ??= { height: object.position.y, turn: object.quaternion.clone() });
-  object.position.y = rest.height + lift + bob * Math.sin(rate * seconds);
-  object.quaternion.setFromAxisAngle(UP, spin * seconds).premultiply(rest.turn);
+  const { mover, userData: { pickup: { spin, lift, bob, bob_rate: rate } } } = object;
+  object.worldToLocal(object.getWorldPosition(mover.position).addScaledVector(UP, lift + bob * Math.sin(rate * seconds)));
+  mover.rotation.y = spin * seconds;
 }
 
 /** Turns a billboard's local +Y, which is the game's +Z, to the eye, or at right angles to the screen. */

@@ -17,6 +17,7 @@ def animate(objects: list[Any], collection: Any) -> None:
     for item in objects:
         _play_clip(item)
         if "pickup" in item:
+            _leave_effect_behind(item, collection)
             _spin_and_bob(item, item["pickup"])
         if "follows_camera" in item:
             item.constraints.new("COPY_LOCATION").target = eye()
@@ -37,6 +38,16 @@ def _play_clip(item: Any) -> None:
     if item.animation_data and len(tracks := item.animation_data.nla_tracks) == 1:
         item.animation_data.action, tracks[0].mute = None, False
         tracks[0].strips[0].repeat = _MOST_REPEATS if tracks[0].name.endswith("-loop") else 1
+
+
+def _leave_effect_behind(pickup: Any, collection: Any) -> None:
+    """Moves a pickup's effect to an empty beside the pickup, since only the model spins and bobs."""
+    if "effect_duration" in pickup:
+        holder = bpy.data.objects.new(f"{pickup.name} effect", None)
+        collection.objects.link(holder)
+        holder.parent, holder.matrix_basis = pickup.parent, pickup.matrix_basis
+        for part in (part for part in pickup.children if "effect_part" in part):
+            part.parent = holder
 
 
 def _spin_and_bob(item: Any, pickup: Any) -> None:
