@@ -89,7 +89,7 @@ class _Composer:
         blocks = not (self._root.is_weapon or self._options.only_drawn)
         copy, animation = self._copy(self._root, _Use(blocks=blocks)), self._root.animation
         for instance in (it for it in copy.instances if self._root.is_weapon and it.mesh and not it.triggers):
-            instance.triggers = (Trigger(None, instance.box),)
+            instance.triggers = (Trigger("reach", instance.box),)
         moves = animation and animation.clips and not self._root.skin and animation.moves_in(animation.clips[0])
         return replace(copy, playing=animation.clips[0].whole()) if animation and moves else copy
 
@@ -124,8 +124,8 @@ class _Composer:
         instance.modes = None if is_static else self._offered(node)
         if (node.rules.blocks or node.physics.floor) and node.primitives:
             instance.collider = Collider(self._root, [Piece(node.primitives)], node.label, node.physics.floor)
-        if node.rules.volume:
-            instance.triggers = (Trigger(node.rules.volume, instance.box, self._offered(node) if is_static else None),)
+        if volume := node.rules.volume:
+            instance.triggers = (Trigger("volume", instance.box, volume, self._offered(node) if is_static else None),)
         return instance
 
     def _states(self, node: Node) -> list[tuple[PropState, Modes]]:
@@ -169,9 +169,9 @@ class _Composer:
             instance.model = self._copy(model, use)
             instance.state = replace(state, damage=state.damage or self._own_damage(model))
         if state.pickup:
-            instance.triggers += (Trigger(None, instance.box),)
+            instance.triggers += (Trigger("pickup", instance.box),)
         if volume and volume.kind != "damage":  # Whether a prop hurts is a part of its start.
-            instance.triggers += (Trigger(volume, instance.box),)
+            instance.triggers += (Trigger("volume", instance.box, volume),)
         return instance
 
     def _own_damage(self, model: Asset) -> int:
@@ -192,7 +192,7 @@ class _Composer:
                 nodes = animation.posed(nodes, playing.frame)
             instances = {node.entry: self._part(asset, node, use) for node in nodes}
             for node, volume in _volumes(nodes, use.damage):
-                instances[node.entry].triggers = (Trigger(volume, transforms.local_box(node.primitives)),)
+                instances[node.entry].triggers = (Trigger("volume", transforms.local_box(node.primitives), volume),)
             for entry in (entry for node in nodes if node.physics.sensor for entry in node.physics.sensor.switches_on):
                 instances[entry].is_waiting = True
             if use.blocks:

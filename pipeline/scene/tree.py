@@ -6,6 +6,7 @@ A writer walks this tree and translates it. `compose` makes it, and the function
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
@@ -72,10 +73,11 @@ class Collider(Struct, eq=False):
 
 
 class Trigger(Struct, frozen=True):
-    volume: Volume | None
-    """None means that this is the trigger of a pickup or of a weapon."""
+    kind: Literal["volume", "pickup", "reach"]
+    """A reach is the part of a weapon that hits."""
     box: Box | None
     """The box is in the instance's space. An object without any extent has none."""
+    volume: Volume | None = None
     modes: Modes = None
 
 
@@ -136,7 +138,7 @@ class Instance(Struct, eq=False):
         """Returns the instance's volumes at the start. All the parts with which a prop hurts count as one volume."""
         own = [trigger for trigger in self.triggers if trigger.volume]
         if self.state and self.state.damage:
-            own.append(Trigger(Volume("damage", self.state.damage), self.box))
+            own.append(Trigger("volume", self.box, Volume("damage", self.state.damage)))
         return own if self.is_active else []
 
 

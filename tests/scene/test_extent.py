@@ -16,7 +16,8 @@ def level(reach, props=(), waypoints=(), kills=(), floats=False):
     """Returns a level with two spawns 20 metres apart, whose bounds reach that far from the middle."""
     things = [Instance(Node("Spawn", 0, "spawn", Pose((x, 1, 0))), ground=(x, 0, 0)) for x in (-10, 10)]
     things += [Instance(Node("Prop", 0, "prop", Pose(place))) for place in props]
-    things += [Instance(Node("Pit", 0, "static", Pose()), triggers=(Trigger(Volume("kill"), box),)) for box in kills]
+    pit = Node("Pit", 0, "static", Pose())
+    things += [Instance(pit, triggers=(Trigger("volume", box, Volume("kill")),)) for box in kills]
     data = StageData([Waypoint(place, 1, []) for place in waypoints])
     stage = Copy(Asset("stage", "stage", [], [], EMPTY, "memory", as_stage=data), things)
     return Scene(stage, bounds=((-reach, -15, -5), (reach, 15, 5)), eye_height=2, floats=floats)

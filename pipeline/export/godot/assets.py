@@ -10,11 +10,11 @@ from pipeline.export.extras import numbered
 from pipeline.export.godot import clips, particles, physics
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node, safe_name
-from pipeline.export.godot.parts import Parts, add_area, physics_extras, set_extras
+from pipeline.export.godot.parts import Parts, add_areas, physics_extras, set_extras
 from pipeline.export.godot.values import File, Resource
 from pipeline.scene.animation import Motion, Playing
 from pipeline.scene.materials import Material
-from pipeline.scene.nodes import Look, Pose
+from pipeline.scene.nodes import Look
 from pipeline.scene.particles import particles_of
 from pipeline.scene.physics import NO_PHYSICS, Player
 from pipeline.scene.tree import Copy, Instance
@@ -77,11 +77,7 @@ class AssetScenes:
         for instance in model.instances:
             node, part = nodes[instance.node.entry], numbered("part", instance.node) | {"name": instance.node.name}
             self._parts.add_body(node, instance.collider, moves=model.playing is not None)
-            for volume, box in ((trigger.volume, trigger.box) for trigger in instance.triggers if trigger.box):
-                area = add_area(
-                    node, "Volume" if volume else "Reach", box, Pose(), part | ({"volume": volume} if volume else {})
-                )
-                area.groups = ["volumes"] if volume else []
+            add_areas(node, instance.triggers, part)
             set_extras(node, part | physics_extras(instance))
         if model.asset.animation and model.asset.clips and nodes:
             motion, paths = Motion(model.asset.animation, model.asset.nodes), {n: it.path for n, it in nodes.items()}

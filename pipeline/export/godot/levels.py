@@ -11,7 +11,7 @@ from pipeline.export.godot.assets import AssetScenes
 from pipeline.export.godot.materials import Materials
 from pipeline.export.godot.nodes import Node
 from pipeline.export.godot.output import Output
-from pipeline.export.godot.parts import Parts, add_area, set_extras
+from pipeline.export.godot.parts import Parts, add_areas, set_extras
 from pipeline.export.godot.placements import Placements, extras_of, identity_in
 from pipeline.scene.catalogue import Level, Waypoint
 from pipeline.scene.tree import Modes, Scene
@@ -46,11 +46,8 @@ def add_level(parts: Parts, scene: Scene, level: Level, panorama: str | None, mu
             set_extras(house := parts.add(houses, instance, pose, materials), extras)
             if body := parts.add_body(house, instance.collider, moves=False):
                 set_extras(body, identity_in(extras))
-        for trigger, box in ((trigger, trigger.box) for trigger in instance.triggers if trigger.box):
-            area = add_area(
-                group_of(trigger.modes), instance.node.label, box, pose, extras | {"volume": trigger.volume}
-            )
-            area.groups = ["volumes"]
+        for trigger in (trigger for trigger in instance.triggers if trigger.box):
+            add_areas(group_of(trigger.modes), [trigger], extras, instance.node.label, pose)
     files = {modes: output.add_part(group, "objects") for modes, group in groups.items() if modes != ()}
     by_mode = {mode: [modes for modes in files if modes is None or mode in modes] for mode in scene.modes or [""]}
     for modes in by_mode[scene.mode or ""]:

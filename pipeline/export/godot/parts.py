@@ -13,11 +13,13 @@ from pipeline.export.godot.nodes import Node
 from pipeline.export.godot.output import Output
 from pipeline.export.godot.values import Resource
 from pipeline.scene.materials import Sun
-from pipeline.scene.nodes import Box, Pose
-from pipeline.scene.tree import Collider, Copy, Instance, Mesh
+from pipeline.scene.nodes import Pose
+from pipeline.scene.tree import Collider, Copy, Instance, Mesh, Trigger
 from pipeline.scene.welding import welded
 
 EXTRAS = "metadata/extras"
+_GROUPS = {"volume": ["volumes"], "pickup": ["pickups"], "reach": []}
+_AT_REST = Pose()
 
 
 class Parts:
@@ -93,12 +95,16 @@ def _key(collider: Collider) -> tuple[str, str]:
     return collider.asset.key, collider.name
 
 
-def add_area(parent: Node, name: str, box: Box, pose: Pose, extras: Json) -> Node:
-    """Adds an area with a box. Physics engines cannot scale a shape unevenly, so the box takes the pose's scale."""
-    area = parent.add(name, "Area3D", Pose(pose.position, pose.rotation))
-    physics.add_box(area, box, pose.scale)
-    set_extras(area, extras | {"bounds": box})
-    return area
+def add_areas(parent: Node, triggers: Iterable[Trigger], extras: Json, name: str = "", pose: Pose = _AT_REST) -> None:
+    """Adds an area for each trigger that has a box. Without a `name`, an area is named after its kind.
+
+    Physics engines cannot scale a shape unevenly, so the box takes the pose's scale.
+    """
+    for trigger, box in ((trigger, trigger.box) for trigger in triggers if trigger.box):
+        area = parent.add(name or trigger.kind.title(), "Area3D", Pose(pose.position, pose.rotation))
+        area.groups += _GROUPS[trigger.kind]
+        physics.add_box(area, box, pose.scale)
+        set_extras(area, extras | ({"volume": trigger.volume} if trigger.volume else {}) | {"bounds": box})
 
 
 def physics_extras(instance: Instance) -> Json:

@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.export.extras import Json, anywhere, in_a_level, numbered
 from pipeline.export.godot.assets import AssetScenes
 from pipeline.export.godot.nodes import Node
-from pipeline.export.godot.parts import EXTRAS, Parts, add_area, set_extras
+from pipeline.export.godot.parts import EXTRAS, Parts, add_areas, set_extras
 from pipeline.scene import transforms
 from pipeline.scene.nodes import Pose
 from pipeline.scene.tree import Copy, Instance, Scene
@@ -39,11 +39,7 @@ class Placements:
         set_extras(placed, extras)
         if instance.ground:
             placed.add("Ground", "Marker3D", Pose(self._scene.root.ground_in_own_space(instance)))
-        for volume, box in ((trigger.volume, trigger.box) for trigger in instance.triggers if trigger.box):
-            area = add_area(
-                placed, "Volume" if volume else "Pickup", box, Pose(), extras | ({"volume": volume} if volume else {})
-            )
-            area.groups = ["volumes" if volume else "pickups"]
+        add_areas(placed, instance.triggers, extras)
         if instance.model:
             model = self._place(placed, "Model", instance.model, extras)
             if instance.state and (pickup := instance.state.pickup):

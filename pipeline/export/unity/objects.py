@@ -40,7 +40,7 @@ class Objects:
         for instance in model.instances:
             part = parts[instance.node.entry]
             for trigger in (trigger for trigger in instance.triggers if trigger.box):
-                part.add(name_of(trigger.volume) if trigger.volume else "reach", Pose(), *_trigger(trigger, model))
+                part.add(name_of(trigger.volume) if trigger.volume else trigger.kind, Pose(), *_trigger(trigger, model))
             if instance.collider and model.playing:
                 part.components.append(components.rigidbody())
         physics.add_physics(self._library, model, parts)
