@@ -38,7 +38,7 @@ def described(scene: Scene) -> Json:
         "music_volume": MUSIC_VOLUME,
         "sounds": [sound for it in root.instances for sound in _sounds(scene, it)],
         "placements": [_placement(scene, *own) for own in placed if own[0].node.role != "static"],
-        "undrawn": [_undrawn(scene, it) for it in root.instances if it.node.role == "static" and not it.mesh],
+        "undrawn": [_undrawn(scene, it) for it in root.instances if it.is_undrawn],
         "spawns": [_spawn(scene, it) for it in root.instances if it.node.role == "spawn"],
         "volumes": [_volume(scene, it, trigger) for it in root.instances for trigger in it.volumes],
         "floors": [_floor(scene, it) for it in root.instances if it.collider and it.collider.floor],
@@ -129,11 +129,11 @@ def _floor(scene: Scene, instance: Instance) -> Json:
 
 
 def _triggers(scene: Scene, instance: Instance) -> Iterator[Json]:
-    """Yields the triggers of an instance or its model. A switch is left out, since it affects only its own model."""
+    """Yields the triggers of an instance or its model."""
     node, model = instance.node, instance.model if instance.is_active else None
     parts = [(part, model.matrices[part.entry]) for part in model.nodes] if model else [(node, UNMOVED)]
     for part, to_model in parts:
-        if (sensor := part.physics.sensor) and sensor.kind != "switch":
+        if sensor := part.physics.trigger:
             matrix = scene.root.matrices[node.entry] @ to_model
             yield {
                 "kind": sensor.kind,

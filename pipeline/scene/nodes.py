@@ -109,10 +109,6 @@ class Rules(Struct, frozen=True, omit_defaults=True):
     is_switched: bool = False
     """The node is there only while its sector is on."""
 
-    @property
-    def switched_with(self) -> int | None:
-        return self.sector if self.is_switched else None
-
     def is_for(self, mode: str | None) -> bool:
         """Returns whether the node is in `mode`. Every node matches a `mode` of None."""
         return mode is None or self.modes is None or mode in self.modes

@@ -119,5 +119,10 @@ class Physics(Struct, frozen=True, omit_defaults=True):
     def moves(self) -> bool:
         return self.body is not None and not self.body.fixed
 
+    @property
+    def trigger(self) -> Sensor | None:
+        """Returns the sensor, if a game must hear of it. A switch acts only on its own model."""
+        return self.sensor if self.sensor and self.sensor.kind != "switch" else None
+
 
 NO_PHYSICS = Physics()

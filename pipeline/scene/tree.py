@@ -27,6 +27,8 @@ from pipeline.scene.textures import Surface
 
 Modes = tuple[str, ...] | None
 """These are the modes that something is in. None means every mode."""
+Group = int | Modes
+"""A group is what a game switches on and off together: the objects of the sector with this number, or of some modes."""
 
 
 class Mesh(Struct, eq=False):
@@ -111,6 +113,16 @@ class Instance(Struct, eq=False):
         return self.state is None or self.state.active
 
     @property
+    def is_undrawn(self) -> bool:
+        """Returns whether the instance is a mesh of which nothing is drawn. A placement is there even when unseen."""
+        return self.node.role == "static" and not self.mesh
+
+    @property
+    def group(self) -> Group:
+        """Returns the group with which a placement is switched on and off. A sector counts before any modes."""
+        return self.node.rules.sector if self.node.rules.is_switched and self.node.rules.sector else self.modes
+
+    @property
     def breaks(self) -> Breaking | None:
         return self.state.breaks if self.state else None
 
@@ -157,6 +169,10 @@ class Copy(Struct, eq=False, dict=True):
     def period(self) -> float:
         """Returns the number of seconds after which an effect repeats."""
         return self.asset.timeline.duration if self.asset.timeline else 0
+
+    @property
+    def colliders_move(self) -> bool:
+        return self.playing is not None
 
     @cached_property
     def nodes(self) -> list[Node]:

@@ -50,7 +50,7 @@ def _own_extras(writer: NodeWriter, asset: Asset, node: Node) -> Json:
 def write_level(document: Document, scene: Scene, buffers: Mapping[str, SharedFile]) -> None:
     """Writes a scene that is in one mode. `buffers` has, by `Asset.key`, the geometry that is shared and not copied."""
     writer, targets = NodeWriter(document, scene, buffers), {}
-    root = scene.root.keeping([it for it in scene.root.instances if it.node.role != "static" or it.mesh])
+    root = scene.root.keeping([it for it in scene.root.instances if not it.is_undrawn])
     for instance in root.instances:
         targets[instance.node.entry] = writer.add_entry(instance, in_a_level(instance))
         writer.add_placed(targets[instance.node.entry], instance)

@@ -76,7 +76,7 @@ class AssetScenes:
         """Adds the bodies, areas and clips. Returns whether a clip plays from the start."""
         for instance in model.instances:
             node, part = nodes[instance.node.entry], numbered("part", instance.node) | {"name": instance.node.name}
-            self._parts.add_body(node, instance.collider, moves=model.playing is not None)
+            self._parts.add_body(node, instance.collider, model.colliders_move)
             add_areas(node, instance.triggers, part)
             set_extras(node, part | physics_extras(instance))
         if model.asset.animation and model.asset.clips and nodes:

@@ -14,7 +14,7 @@ from pipeline.export.godot.output import Output
 from pipeline.export.godot.parts import Parts, add_areas, set_extras
 from pipeline.export.godot.placements import Placements, extras_of, identity_in
 from pipeline.scene.catalogue import Level, Waypoint
-from pipeline.scene.tree import Modes, Scene
+from pipeline.scene.tree import Group, Modes, Scene
 
 
 def add_level(parts: Parts, scene: Scene, level: Level, panorama: str | None, music: str | None) -> None:
@@ -30,17 +30,17 @@ def add_level(parts: Parts, scene: Scene, level: Level, panorama: str | None, mu
     groups: dict[Modes, Node] = {}
     sectors = [Node(f"Sector {number + 1}", "Node3D") for number in range(stage.asset.as_stage.sectors)]
 
-    def group_of(modes: Modes) -> Node:
-        return groups.setdefault(
-            modes, Node("Objects" if modes is None else f"Objects in {', '.join(modes)}", "Node3D")
-        )
+    def group_of(group: Group) -> Node:
+        if isinstance(group, int):
+            return sectors[group - 1]
+        name = "Objects" if group is None else f"Objects in {', '.join(group)}"
+        return groups.setdefault(group, Node(name, "Node3D"))
 
     parts.prepare_shapes(stage.instances)
     for instance in (instance for instance in stage.instances if not instance.is_removed):
         pose, extras = stage.pose_of(instance), extras_of(scene, instance)
         if instance.node.role != "static":
-            sector = instance.node.rules.switched_with
-            placements.add(sectors[sector - 1] if sector else group_of(instance.modes), instance, pose)
+            placements.add(group_of(instance.group), instance, pose)
             continue
         if instance.mesh or instance.collider:
             set_extras(house := parts.add(houses, instance, pose, materials), extras)

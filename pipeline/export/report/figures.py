@@ -18,7 +18,7 @@ class _Gltf(msgspec.Struct):
 
 def of_level(level: Scene, triangles: int, gltf: bytes) -> Figures:
     """Returns a level's figures, without those that are 0."""
-    roles = Counter(it.node.role for it in level.root.instances if it.node.role != "static" or it.mesh)
+    roles = Counter(it.node.role for it in level.root.instances if not it.is_undrawn)
     figures = {"triangles": triangles, "objects": roles["static"], "props": roles["prop"], "loot": roles["loot"]}
     figures |= {"spawns": roles["spawn"], "images": len(msgspec.json.decode(gltf, type=_Gltf).images)}
     figures |= {key: len(level.root.asset.as_stage.data.get(key, ())) for key in _COUNTED_LISTS}

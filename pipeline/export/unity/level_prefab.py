@@ -20,7 +20,7 @@ from pipeline.export.unity.pickups import Pickups
 from pipeline.export.unity.prefabs import GameObject
 from pipeline.scene import transforms
 from pipeline.scene.nodes import Pose
-from pipeline.scene.tree import Instance, Modes, Scene, Trigger
+from pipeline.scene.tree import Group, Instance, Scene, Trigger
 
 
 class LevelPrefab:
@@ -52,14 +52,15 @@ class LevelPrefab:
         if scene.snow:
             objects.add_effect(root.add("Snow", scene.snow_pose), scene.snow)
 
-    def _groups_of(self, modes: Modes) -> list[GameObject]:
-        return [self._common] if modes is None else [self._groups[mode] for mode in modes]
+    def _groups_of(self, group: Group) -> list[GameObject]:
+        if isinstance(group, int):
+            return [self._sectors[group - 1]]
+        return [self._common] if group is None else [self._groups[mode] for mode in group]
 
     def _add(self, instance: Instance, pose: Pose) -> None:
         label = instance.node.label
         if instance.node.role != "static":
-            sector = instance.node.rules.switched_with
-            for group in [self._sectors[sector - 1]] if sector else self._groups_of(instance.modes):
+            for group in self._groups_of(instance.group):
                 placed = self._add_placement(group, instance, pose)
                 self._placed.setdefault(instance.node.entry, []).append((placed, instance))
             return

@@ -41,7 +41,7 @@ class Objects:
             part = parts[instance.node.entry]
             for trigger in (trigger for trigger in instance.triggers if trigger.box):
                 part.add(name_of(trigger.volume) if trigger.volume else trigger.kind, Pose(), *_trigger(trigger, model))
-            if instance.collider and model.playing:
+            if instance.collider and model.colliders_move:
                 part.components.append(components.rigidbody())
         physics.add_physics(self._library, model, parts)
         for instance in model.instances:

@@ -51,8 +51,8 @@ def add_physics(library: Library, model: Copy, parts: dict[int, GameObject]) -> 
             _add_colliders(library, model, node, physics.body, part)
         if physics.body and physics.moves:
             _add_rigidbody(model, node, physics.body, part)
-        if physics.sensor and physics.sensor.kind != "switch":
-            part.components.append(_trigger(physics.sensor))
+        if physics.trigger:
+            part.components.append(_trigger(physics.trigger))
     moving = {node.entry for node in model.nodes if node.physics.moves}
     for node in model.nodes:
         if (joint := node.physics.joint) and (ends := moving.intersection((joint.body, joint.other))):
@@ -96,8 +96,7 @@ def _add_rigidbody(model: Copy, node: Node, body: Body, part: GameObject) -> Non
 
 def _steady_force(model: Copy, node: Node) -> Array:
     """Returns the forces that act from the time when the body wakes, in the body's space."""
-    sensors = (it.physics.sensor for it in model.nodes if it.physics.sensor and it.physics.sensor.kind != "switch")
-    later = {entry for sensor in sensors for entry in sensor.switches_on}
+    later = {entry for it in model.nodes if it.physics.trigger for entry in it.physics.trigger.switches_on}
     forces = (it.physics.force for it in model.nodes if it.physics.force and it.entry not in later)
     total = sum((np.array(it.newtons) for it in forces if it.body == node.entry and not it.cycle), np.zeros(3))
     in_own_space: Array = total @ model.matrices[node.entry][:3, :3]
