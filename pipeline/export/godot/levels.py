@@ -26,7 +26,7 @@ def add_level(parts: Parts, scene: Scene, level: Level, panorama: str | None, mu
     surroundings.add(root, output, scene.sun, panorama, music)
     if scene.snow:
         root.add("Snow", scenes.placed(scene.snow).file, scene.snow_pose)
-    houses, placements = root.add("Stage", "Node3D"), Placements(scene, parts, scenes)
+    meshes, placements = root.add("Stage", "Node3D"), Placements(scene, parts, scenes)
     groups: dict[Modes, Node] = {}
     sectors = [Node(f"Sector {number + 1}", "Node3D") for number in range(stage.asset.as_stage.sectors)]
 
@@ -43,8 +43,8 @@ def add_level(parts: Parts, scene: Scene, level: Level, panorama: str | None, mu
             placements.add(group_of(instance.group), instance, pose)
             continue
         if instance.mesh or instance.collider:
-            set_extras(house := parts.add(houses, instance, pose, materials), extras)
-            if body := parts.add_body(house, instance.collider, moves=False):
+            set_extras(added := parts.add(meshes, instance, pose, materials), extras)
+            if body := parts.add_body(added, instance.collider, moves=False):
                 set_extras(body, identity_in(extras))
         for trigger in (trigger for trigger in instance.triggers if trigger.box):
             add_areas(group_of(trigger.modes), [trigger], extras, instance.node.label, pose)

@@ -82,8 +82,8 @@ def _add_rigidbody(model: Copy, node: Node, body: Body, part: GameObject) -> Non
     takes half of the mass and all of the gravity.
     """
     box = transforms.box_of(np.concatenate([np.zeros((0, 3)), *body.hulls]))
-    is_hinged = any(it.physics.joint and it.physics.joint.body == node.entry for it in model.nodes)
-    needs_weight = bool(box and is_hinged and np.linalg.norm(np.mean(box, axis=0) - body.mass_centre) > _OFF_CENTRE)
+    is_jointed = any(it.physics.joint and it.physics.joint.body == node.entry for it in model.nodes)
+    needs_weight = bool(box and is_jointed and np.linalg.norm(np.mean(box, axis=0) - body.mass_centre) > _OFF_CENTRE)
     drag, holder = (body.linear_damping, body.angular_damping), part
     part.components.append(components.rigidbody(body.mass / (1 + needs_weight), drag, is_kinematic=False))
     if needs_weight:

@@ -48,7 +48,7 @@ class Units(Struct):
     def gravity(self) -> float:
         return self.per_second(self.world.gravity * self.scale, power=2)
 
-    def floor(self, source: Physical, hit: int, roll: int) -> Solid:
+    def solid(self, source: Physical, hit: int, roll: int) -> Solid:
         """Returns a solid. `hit` and `roll` are the numbers of the surfaces that choose its sounds."""
         return Solid(
             friction=max(source.friction, 0),
@@ -61,7 +61,7 @@ class Units(Struct):
 
     def body(self, source: Physical, hulls: list[Array], hit: int, roll: int) -> Body:
         """Returns a body. Each hull is an array of vertices in the game's space. A sphere has no hulls."""
-        solid, is_sphere = self.floor(source, hit, roll), (source.radius or 0) > 0
+        solid, is_sphere = self.solid(source, hit, roll), (source.radius or 0) > 0
         points = [] if is_sphere else [_flattened(np.unique(hull, axis=0)) for hull in hulls if len(hull)]
         middle = np.concatenate(points).mean(axis=0) if points else np.zeros(3)
         return Body(

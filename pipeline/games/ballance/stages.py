@@ -72,7 +72,7 @@ def _floors(contents: Contents, units: Units, tables: dict[str, Physical]) -> di
         for use in ("Hit", "Roll")
     )
     return {
-        member: units.floor(source, hit.get(member, 0), roll.get(member, 0))
+        member: units.solid(source, hit.get(member, 0), roll.get(member, 0))
         for group, source in reversed(tables.items())
         for member in contents.groups.get(group, ())
     }
