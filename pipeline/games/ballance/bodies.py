@@ -3,8 +3,9 @@
 import numpy as np
 from msgspec import Struct
 
+from pipeline.games.ballance.groups import SURFACES
 from pipeline.games.ballance.meshes import MIRROR_Z
-from pipeline.games.ballance.tables import SURFACES, Physical, World
+from pipeline.games.ballance.tables import Physical, World
 from pipeline.scene import transforms
 from pipeline.scene.arrays import Array
 from pipeline.scene.nodes import Vector

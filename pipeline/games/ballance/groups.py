@@ -1,9 +1,13 @@
 """A level's groups tell the game's loader what each object is. This module reads them as the loader does."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
+from typing import TYPE_CHECKING
 
-from pipeline.games.ballance.formats.objects import Contents, Entity
+if TYPE_CHECKING:  # Planning uses this module, so it imports no numpy.
+    from pipeline.games.ballance.formats.objects import Contents, Entity
 
 PLACEHOLDERS = (
     *("P_Extra_Life", "P_Extra_Point", "P_Trafo_Paper", "P_Trafo_Stone", "P_Trafo_Wood"),
@@ -15,6 +19,9 @@ START, CHECKPOINTS, RESET_POINTS, END = "PS_Levelstart", "PC_Checkpoints", "PR_R
 LANDMARKS = {START: "PS_FourFlames", CHECKPOINTS: "PC_TwoFlames", END: "PE_Balloon"}
 DEATH_BOXES = "DepthTestCubes"
 FLOORS, RAILS, STOPPERS = PHYSICS = ("Phys_Floors", "Phys_FloorRails", "Phys_FloorStopper")
+SURFACES = {1: "stone", 2: "wood", 3: "metal", 4: "dome"}
+HIT_SOUNDS, ROLL_SOUNDS = ({f"Sound_{use}ID_{number:02}": number for number in SURFACES} for use in ("Hit", "Roll"))
+"""Each of these groups maps to the number of the surface that it gives to its floors."""
 RETAIL_SECTORS = 8
 SECTOR = re.compile(r"Sector_\d+")
 _NUMBER = re.compile(r"[^_]*_[^_]*_(\d{1,6})(?!\d)")

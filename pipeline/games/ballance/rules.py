@@ -1,6 +1,5 @@
 """The game's loader imposes these rules on a level. `doit check` reports each rule that a level breaks."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +16,6 @@ from pipeline.phrases import Phrase, listed, phrase, term
 
 _SCALE_TOLERANCE = 0.02
 """The scale of every retail floor is within 1% of 1."""
-_GAME_GROUP = re.compile(r"Sector_\d+|Sound_(Hit|Roll)ID_0[1-3]|Shadow")
 
 
 @dataclass
@@ -213,10 +211,9 @@ def _model_name(first: Entity, group: str, code: str, bar: int) -> Iterator[_Bre
 
 
 def _death_boxes(contents: Contents) -> Iterator[_Breach]:
-    known = {*groups.PLACEHOLDERS, *groups.LANDMARKS, groups.RESET_POINTS, *groups.PHYSICS}
-    others = {
-        name: set(members) for name, members in contents.groups.items() if name in known or _GAME_GROUP.fullmatch(name)
-    }
+    known = {*groups.PLACEHOLDERS, *groups.LANDMARKS, groups.RESET_POINTS, *groups.PHYSICS, "Shadow"}
+    known |= {*groups.HIT_SOUNDS, *groups.ROLL_SOUNDS, *filter(groups.SECTOR.fullmatch, contents.groups)}
+    others = {name: set(members) for name, members in contents.groups.items() if name in known}
     for entity in contents.members(groups.DEATH_BOXES):
         if also := [name for name, members in others.items() if entity.index in members]:
             message = phrase(

@@ -10,7 +10,7 @@ from pipeline.games.ballance import facts, groups
 from pipeline.games.ballance.bodies import Units
 from pipeline.games.ballance.formats.objects import Contents, Entity
 from pipeline.games.ballance.meshes import Meshes, placed
-from pipeline.games.ballance.tables import SURFACES, Physical
+from pipeline.games.ballance.tables import Physical
 from pipeline.scene import transforms
 from pipeline.scene.asset import Asset, StageData
 from pipeline.scene.catalogue import LoadPlan, LoadStep
@@ -68,8 +68,8 @@ def level_nodes(
 def _floors(contents: Contents, units: Units, tables: dict[str, Physical]) -> dict[int, Solid]:
     """Returns the solid of each floor, by entry. A member of several groups gets its values from the first group."""
     hit, roll = (
-        {member: number for number in SURFACES for member in contents.groups.get(f"Sound_{use}ID_{number:02}", ())}
-        for use in ("Hit", "Roll")
+        {member: number for group, number in sounds.items() for member in contents.groups.get(group, ())}
+        for sounds in (groups.HIT_SOUNDS, groups.ROLL_SOUNDS)
     )
     return {
         member: units.solid(source, hit.get(member, 0), roll.get(member, 0))

@@ -13,12 +13,12 @@ from pipeline.findings import BuildError
 from pipeline.games.ballance.formats import container
 from pipeline.games.ballance.formats.identifiers import Blocks, Entity, Light
 from pipeline.games.ballance.formats.scripts import Scripts, Value
+from pipeline.games.ballance.groups import FLOORS, RAILS, STOPPERS, SURFACES
 from pipeline.io.sources import Source
 from pipeline.names import base_name
 from pipeline.phrases import phrase
 
 LEVELS, BALLS, GAMEPLAY, SOUND = FILES = "Levelinit.nmo", "Balls.nmo", "Gameplay.nmo", "Sound.nmo"
-SURFACES = {1: "stone", 2: "wood", 3: "metal", 4: "dome"}
 _Vector = tuple[float, float, float]
 _Row = dict[str, Value]
 _RADIUS_INPUT = 12
@@ -56,7 +56,7 @@ class Physical(Struct, kw_only=True):
 
 RETAIL_FLOORS = {
     name: Physical(friction=0.7, elasticity=0.3, group=group)
-    for name, group in (("Phys_FloorRails", "Floor"), ("Phys_Floors", "Floor"), ("Phys_FloorStopper", "Ball"))
+    for name, group in ((RAILS, "Floor"), (FLOORS, "Floor"), (STOPPERS, "Ball"))
 }
 """These values stand in for a missing table, so that a level always has floors."""
 
