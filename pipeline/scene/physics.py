@@ -19,6 +19,8 @@ class Solid(Struct, frozen=True, kw_only=True):
     group: str
     """Two solids of one group pass through each other, unless that group is empty."""
     stops_player: bool
+    in_floor_group: bool = False
+    """The group is that of the game's usual floors."""
     hit_surface: str | None = None
     roll_surface: str | None = None
 
@@ -39,6 +41,9 @@ class Player(Struct, frozen=True):
 class Body(Solid, frozen=True, kw_only=True):
     """A body's shape is a sphere, or convex hulls. All points are in the space of the body's node."""
 
+    friction_on_floor: float
+    bounce_on_floor: float
+    """These are the products in a contact with the game's usual floor, for an engine that cannot multiply."""
     fixed: bool
     mass: float
     collides: bool

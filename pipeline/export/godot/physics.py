@@ -11,11 +11,6 @@ from pipeline.scene import transforms
 from pipeline.scene.nodes import Box, Pose
 from pipeline.scene.physics import Body, Joint, Physics, Sensor, Solid
 
-_FLOOR_FRICTION, _FLOOR_BOUNCE = 0.7, 0.3
-"""Godot takes the smaller friction and the sum of the bounces.
-
-On a floor, these factors make that equal the product.
-"""
 _USUAL_GRAVITY = 9.8
 _USUAL_LAYER, _STOPPER_LAYER = 1, 2
 _CUSTOM = _REPLACE = 1
@@ -36,8 +31,8 @@ def add_node(parent: Node, label: str, pose: Pose, physics: Physics, is_waiting:
 
 
 def make_body(node: Node, body: Body, is_waiting: bool = False) -> Node:
-    friction, bounce = body.friction * _FLOOR_FRICTION, body.bounce * _FLOOR_BOUNCE
-    make_solid(node, replace(body, friction=friction), bounce, is_rough=body.player is not None)
+    # Godot takes the smaller friction and the sum of the bounces. On a usual floor, these values give the products.
+    make_solid(node, replace(body, friction=body.friction_on_floor), body.bounce_on_floor, body.player is not None)
     if not body.fixed:
         node.kind = "RigidBody3D"
         node.groups += [] if body.player else ["mechanism_parts"]

@@ -30,7 +30,7 @@ _OFF_CENTRE = 0.1
 def layer_of(solid: Solid) -> int:
     floors, players, others = _GROUP_LAYERS
     is_of_the_player = not solid.stops_player or (isinstance(solid, Body) and solid.player)
-    return 0 if not solid.group else players if is_of_the_player else floors if solid.group == "Floor" else others
+    return 0 if not solid.group else players if is_of_the_player else floors if solid.in_floor_group else others
 
 
 def material_of(library: Library, solid: Solid) -> Reference:

@@ -56,6 +56,7 @@ class Units(Struct):
             bounce=max(source.elasticity, 0),
             group=source.group,
             stops_player=source.collides and not (source.group and source.group == self.world.player_group),
+            in_floor_group=source.group == self.world.floor.group,
             hit_surface=SURFACES.get(hit),
             roll_surface=SURFACES.get(roll),
         )
@@ -63,10 +64,13 @@ class Units(Struct):
     def body(self, source: Physical, hulls: list[Array], hit: int, roll: int) -> Body:
         """Returns a body. Each hull is an array of vertices in the game's space. A sphere has no hulls."""
         solid, is_sphere = self.solid(source, hit, roll), (source.radius or 0) > 0
+        floor = self.solid(self.world.floor, 0, 0)
         points = [] if is_sphere else [_flattened(np.unique(hull, axis=0)) for hull in hulls if len(hull)]
         middle = np.concatenate(points).mean(axis=0) if points else np.zeros(3)
         return Body(
             **{name: getattr(solid, name) for name in solid.__struct_fields__},
+            friction_on_floor=round(solid.friction * floor.friction, 6),
+            bounce_on_floor=round(solid.bounce * floor.bounce, 6),
             fixed=source.fixed,
             mass=max(source.mass, _LEAST_MASS),
             collides=source.collides,

@@ -6,7 +6,7 @@ Planning uses this module, so it imports no numpy.
 from collections.abc import Iterable, Iterator
 from posixpath import splitext
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pipeline.engine.steps import Job
 from pipeline.findings import BuildError
@@ -24,17 +24,6 @@ _Row = dict[str, Value]
 _RADIUS_INPUT = 12
 _AXES_END = 44
 """A light shines along its Z axis, which ends at this offset in the TRANSFORM section."""
-
-
-class World(Struct):
-    """The world's defaults are the retail game's values. They stand in for a missing Gameplay.nmo."""
-
-    gravity: float = 20
-    time_factor: float = 2
-    """This many seconds of physics pass in each real second."""
-    ball_radius: float = 2
-    light: _Vector = (0.3022, -0.7331, 0.6092)
-    player_group: str = "Ball"
 
 
 class Physical(Struct, kw_only=True):
@@ -59,6 +48,19 @@ RETAIL_FLOORS = {
     for name, group in ((RAILS, "Floor"), (FLOORS, "Floor"), (STOPPERS, "Ball"))
 }
 """These values stand in for a missing table, so that a level always has floors."""
+
+
+class World(Struct):
+    """The world's defaults are the retail game's values. They stand in for a missing Gameplay.nmo."""
+
+    gravity: float = 20
+    time_factor: float = 2
+    """This many seconds of physics pass in each real second."""
+    ball_radius: float = 2
+    light: _Vector = (0.3022, -0.7331, 0.6092)
+    player_group: str = "Ball"
+    floor: Physical = field(default_factory=lambda: RETAIL_FLOORS[FLOORS])
+    """The floor has the values of most of what the ball rolls on."""
 
 
 class Ball(Struct):
@@ -103,6 +105,7 @@ def read_tables(job: Job, sources: dict[str, Source], encoding: str | None) -> T
     loose = {row["Group Name"].text.lower(): _physical(row) for row in rows("Physicalize_Convex", "Physicalize_Balls")}
     balls = {ball.name.lower(): ball for ball in _balls(files[BALLS], files[SOUND], world)}
     world.player_group = next((ball.physical.group for ball in balls.values()), world.player_group)
+    world.floor = floors.get(FLOORS, world.floor)
     return Tables(levels, world, floors or RETAIL_FLOORS, loose, balls)
 
 
