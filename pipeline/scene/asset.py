@@ -23,6 +23,8 @@ class Skin(Struct):
     """The vertex attribute "joints" indexes this list of entries. The skin was bound in the asset's own pose."""
     borrowed: list[Clip] = []
     """The frames of these clips are in an animation that several assets share."""
+    weapon_joint: str = ""
+    """This is the name of the joint that holds a weapon, unless a game chooses another."""
 
 
 class StageData(Struct, frozen=True):

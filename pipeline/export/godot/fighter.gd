@@ -4,6 +4,8 @@ extends "timed.gd"
 
 ## The data of each clip, by its name: its title, length, attack windows and so on.
 @export_storage var clips: Dictionary
+## The name of the socket in the right hand.
+@export_storage var weapon_socket: String
 
 
 ## Changes to a clip within [param blend] seconds. A clip that is playing goes on.
@@ -11,8 +13,8 @@ func play(clip: StringName, blend := 0.1) -> void:
 	$AnimationPlayer.play(clip, blend)
 
 
-## Puts a weapon's scene in a hand, in place of what was there. The left hand is "d_wpnL".
-func hold(weapon: Node3D, socket := "d_wpnR") -> void:
+## Puts a weapon's scene in a socket of the skeleton, in place of what was there.
+func hold(weapon: Node3D, socket := weapon_socket) -> void:
 	var hand := $Skeleton.get_node(socket)
 	for held in hand.get_children():
 		held.queue_free()

@@ -26,6 +26,7 @@ def fighter_tree(parts: Parts, fighter: Copy, takes: Sequence[Take]) -> Node:
     names = {entry: unique.claim(safe_name(instances[entry].node.label)) for entry in joints}
     described = {take.name: of_take(take) for take in takes}
     root = Node(safe_name(fighter.asset.name), "Node3D", script=output.script("fighter"), clips=described)
+    root.properties["weapon_socket"] = fighter.asset.skin.weapon_joint
     skeleton, binds = root.add("Skeleton", "Skeleton3D"), dict[str, object]()
     for number, entry in enumerate(joints):
         node = instances[entry].node

@@ -7,6 +7,7 @@ from pipeline.findings import BuildError, Finding
 from pipeline.games.base import AssetFiles, ReadOptions
 from pipeline.games.meteor import axes, lint
 from pipeline.games.meteor.fighters.clips import clip_of, span_of
+from pipeline.games.meteor.fighters.files import HANDS
 from pipeline.games.meteor.fighters.frames import Reparented, animation_of, require_no_cycle
 from pipeline.games.meteor.formats import amb, bnc, pose_list, skc, syntax
 from pipeline.games.meteor.shaders import texture_name
@@ -38,7 +39,7 @@ def read_fighter(files: AssetFiles, read: Read, options: ReadOptions) -> Asset:
     built, primitives = _geometry(skin, options.scale)
     body = Node(files.name, len(joints), "static", Pose(), primitives=primitives, look=Look(is_skinned=True))
     asset = Asset("fighter", files.name, [*joints, body], list(map(_material, skin.materials)), built, files.main.label)
-    asset.skin = Skin([joint.entry for joint in joints])
+    asset.skin = Skin([joint.entry for joint in joints], weapon_joint=HANDS["r"])
     asset.findings += lint.of_names((joint.name for joint in joints), files.parts["bnc"].label, options.encoding)
     asset.findings += lint.of_names((own.texture for own in skin.materials), files.main.label, options.encoding)
     if "pos" in files.parts:
@@ -138,7 +139,7 @@ def _add_clips(
             )
             asset.animation.clips = clips
         else:
-            asset.skin = Skin([joint.entry for joint in joints], clips)
+            asset.skin = Skin([joint.entry for joint in joints], clips, HANDS["r"])
             for clip in clips:
                 clip.own_tracks = reparented.tracks(clip)
                 keys += sum(len(track.times) for track in clip.own_tracks)

@@ -19,7 +19,7 @@ _NAMES = (
 TITLES = {f"p{number}": title for number, title in enumerate(_NAMES.split())}
 """The game's files do not name the fighters."""
 _FOLDER = "pmodel"
-_HANDS = {"r": "d_wpnR", "l": "d_wpnL"}
+HANDS = {"r": "d_wpnR", "l": "d_wpnL"}
 
 
 def find_fighters(files: Files, titles_of_moves: dict[int, str]) -> dict[str, AssetFiles]:
@@ -81,9 +81,9 @@ def chosen(
 
 def _holds(weapon: str, models: Mapping[str, str]) -> dict[str, str]:
     """Returns the model that each hand holds. A pair of weapons may be named with or without its files' r or l."""
-    for stem in ([] if weapon in models else [weapon]) + [weapon[:-1]] * weapon.endswith(tuple(_HANDS)):
-        pair = {hand: stem + side for side, hand in _HANDS.items() if stem + side in models}
-        if len(pair) == len(_HANDS) or (pair and stem == weapon):
+    for stem in ([] if weapon in models else [weapon]) + [weapon[:-1]] * weapon.endswith(tuple(HANDS)):
+        pair = {hand: stem + side for side, hand in HANDS.items() if stem + side in models}
+        if len(pair) == len(HANDS) or (pair and stem == weapon):
             return pair
     if weapon not in models:
         raise unknown(
@@ -91,7 +91,7 @@ def _holds(weapon: str, models: Mapping[str, str]) -> dict[str, str]:
             weapon,
             [*sorted(models, key=lambda name: not re.match(r"w\d", name)), *filter(None, models.values())],
         )
-    return {_HANDS["r"]: weapon}
+    return {HANDS["r"]: weapon}
 
 
 def in_team_colours(texture: str, digits: str) -> str:
