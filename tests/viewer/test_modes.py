@@ -114,12 +114,12 @@ def test_ballance_s_overlays(browser, ballance, language):
     (path := ballance.root / "long.nmo").write_bytes(level.save())
     ballance.must_build("level:long", map=path)
     with viewing(browser, ballance.out, "still&level=long", size=(32, 32), locale=language.locale) as page:
-        assert switches(page) == ["collision", "reset-points", "volumes", "checkpoints", "sectors"]
-        for name in ("reset-points", "checkpoints", "sectors"):
+        assert switches(page) == ["collision", "spawns", "volumes", "checkpoints", "sectors"]
+        for name in ("spawns", "checkpoints", "sectors"):
             press(page, f"[name={name}]")
         assert legend(page)[:6] == language.choose(
-            ["reset point", "start", "checkpoint", "end", "sector 1", "sector 2"],
-            ["重生点", "起点", "检查点", "终点", "第 1 小节", "第 2 小节"],
+            ["spawn", "start", "checkpoint", "end", "sector 1", "sector 2"],
+            ["出生点", "起点", "检查点", "终点", "第 1 小节", "第 2 小节"],
         )
         assert different_colours(page) == 14
 

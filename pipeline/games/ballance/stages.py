@@ -112,6 +112,8 @@ def add_sectors(stage: Asset, contents: Contents, units: Units, max_sectors: int
         "gravity": units.gravity,
         "sectors": [{"number": number, "placements": in_sector.get(number, [])} for number in range(1, count + 1)],
         "checkpoints": [point(entity) for entity in checkpoints],
+        "starts": [point(entity) for entity in contents.members(groups.START)],
+        "ends": [point(entity) for entity in contents.members(groups.END)],
         "reset_points": [point(entity) for entity in reset_points],
     }
     steps = {name: LoadStep(name) for name in BARS}

@@ -15,7 +15,7 @@ const THROUGH_WALLS = { transparent: true, depthTest: false };
 export async function layersOf(level) {
   const makers = [
     ["collision", t("Collision"), collision],
-    level.manifest.reset_points ? ["reset-points", t("Reset points"), resetPoints] : ["spawns", t("Spawns"), spawns],
+    ["spawns", t("Spawns"), spawns],
     ["pickups", t("Pickups"), pickups],
     ["volumes", t("Volumes"), volumes],
     ["waypoints", t("Waypoints"), waypoints],
@@ -60,21 +60,14 @@ function collision(layer, level) {
 function spawns(layer, level) {
   for (const spawn of level.present(level.manifest.spawns)) {
     const meaning = spawn.team ? t("team {team}", spawn) : t("spawn");
-    layer.add(meaning, TEAM_COLOURS[spawn.team] ?? COLOURS.white, (colour) => pin(spawn, level.size, colour, facingOf(level, spawn)));
-  }
-}
-
-function resetPoints(layer, level) {
-  for (const point of level.manifest.reset_points) {
-    layer.add(t("reset point"), COLOURS.white, (colour) => pin(point, level.size, colour));
+    layer.add(meaning, TEAM_COLOURS[spawn.team] ?? COLOURS.white, (colour) => pin(spawn, level.size, colour, facingOf(spawn)));
   }
 }
 
 function checkpoints(layer, { manifest, size }) {
-  const ofType = (prefix) => manifest.placements.filter(({ type }) => type?.startsWith(prefix));
-  const kinds = [[t("start"), COLOURS.lime, ofType("PS_")], [t("checkpoint"), COLOURS.magenta, manifest.checkpoints ?? []], [t("end"), COLOURS.blue, ofType("PE_")]];
+  const kinds = [[t("start"), COLOURS.lime, manifest.starts], [t("checkpoint"), COLOURS.magenta, manifest.checkpoints], [t("end"), COLOURS.blue, manifest.ends]];
   for (const [meaning, colour, points] of kinds) {
-    for (const point of points) layer.add(meaning, colour, () => pin(point, size * 3, colour));
+    for (const point of points ?? []) layer.add(meaning, colour, () => pin(point, size * 3, colour));
   }
 }
 

@@ -17,39 +17,38 @@ const pointOf = ({ position }) => new THREE.Vector3(...position);
 const raised = (point, height) => point.clone().addScaledVector(UP, height);
 const middleOf = (points) => points.reduce((sum, point) => sum.add(point), new THREE.Vector3()).divideScalar(points.length);
 
-/** A fighter faces its spawn's +Z. A reset point has no front, so there it is towards the next things of its sector. */
-export function facingOf({ manifest, size }, spawn) {
+/** A player that is a body, such as a ball, is seen from outside. */
+const isSeenFromBehind = ({ manifest }) => manifest.players.length > 0;
+
+/** A player faces the spawn's +Z. */
+export function facingOf(spawn) {
   const ahead = new THREE.Vector3(0, 0, 1).applyQuaternion(new THREE.Quaternion(...spawn.rotation));
-  const sector = manifest.reset_points?.find(({ entry }) => entry === spawn.entry)?.sector;
-  const offsets = manifest.placements.filter((other) => sector && other.sector === sector).map((other) => pointOf(other).sub(pointOf(spawn)));
-  const next = offsets.filter((offset) => offset.length() > size * 2).sort((a, b) => a.length() - b.length()).slice(0, 3);
-  if (next.length) ahead.copy(middleOf(next));
   return ahead.setY(0).lengthSq() > 1e-9 ? ahead.normalize() : ahead.set(0, 0, 1);
 }
 
 export function standingAt(level, spawn) {
   const eye = raised(pointOf(spawn), level.size);
-  return { eye, at: eye.clone().addScaledVector(facingOf(level, spawn), level.size * 3) };
+  return { eye, at: eye.clone().addScaledVector(facingOf(spawn), level.size * 3) };
 }
 
 /** Returns a spawn as the game shows it: through a fighter's eyes, or from behind and above a ball. */
 export function ofSpawn(level, spawn) {
-  if (!level.manifest.reset_points) return standingAt(level, spawn);
+  if (!isSeenFromBehind(level)) return standingAt(level, spawn);
   const at = pointOf(spawn);
-  return { eye: raised(at, level.size * 3.5).addScaledVector(facingOf(level, spawn), -level.size * 5), at };
+  return { eye: raised(at, level.size * 3.5).addScaledVector(facingOf(spawn), -level.size * 5), at };
 }
 
 /** Returns the view from above the spawn that sees furthest towards the others, or nothing if all of them face walls. */
 export function firstView(level) {
   const spawns = level.present(level.manifest.spawns);
   if (!spawns.length) return undefined;
-  if (level.manifest.reset_points) return ofSpawn(level, spawns[0]);
+  if (isSeenFromBehind(level)) return ofSpawn(level, spawns[0]);
   const sight = sightIn(level), middle = middleOf(spawns.map(pointOf)), height = level.size;
   const tried = spawns.filter((_, index) => index % Math.ceil(spawns.length / MOST_SPAWNS_TRIED) === 0);
   const views = tried.map((spawn) => {
     const head = raised(pointOf(spawn), height), eye = raised(head, sight(head, UP, height * 4) / 2);
     const inwards = middle.clone().sub(eye).setY(0);
-    const ahead = (inwards.length() > height ? inwards.clone().normalize() : facingOf(level, spawn)).setY(-0.15).normalize();
+    const ahead = (inwards.length() > height ? inwards.clone().normalize() : facingOf(spawn)).setY(-0.15).normalize();
     // A view past the far side may be open only because it leaves the level.
     const reach = THREE.MathUtils.clamp(inwards.length() * 2, height * 3, height * FAR_ENOUGH);
     const lengths = FAN.map((angle) => sight(eye, ahead.clone().applyAxisAngle(UP, angle), reach));
