@@ -299,3 +299,10 @@ def test_a_pickup_s_model_is_lifted_in_metres_and_its_effect_stays(written, pose
     drawn = level(0.5).drawn()
     assert (drawn.pop("glTF"), drawn.pop("OBJ")) == (model | effect, lifted), "glTF has the lift only as data"
     assert everywhere(drawn) == lifted | effect
+
+
+@pytest.mark.parametrize(("factors", "meshes"), [(("src-alpha", "one-minus-src-alpha"), 2), (("one", "one"), 1)])
+def test_merging_leaves_alpha_blends_apart_in_a_model_too(factors, meshes):
+    model = scenes.asset("model", [mesh("Near", 0), mesh("Far", 1, 5)], "mist", Material("mist", factors=factors))
+    scene = merged(compose(Assets(scenes.asset("stage", [prop("Mist", 0, "mist")]), {"mist": model})), "1")
+    assert sum(bool(it.mesh) for it, _ in scene.root.walk()) == meshes

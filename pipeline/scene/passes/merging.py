@@ -45,10 +45,10 @@ def merged(scene: Scene, level_id: str) -> Scene:
     return replace(scene, root=replace(stage, instances=instances))
 
 
-def _may_merge(instance: Instance) -> bool:
+def _may_merge(mesh: Mesh) -> bool:
     """A billboard needs its own pivot, and so does a mesh that follows the camera."""
-    mesh = instance.mesh
-    return bool(mesh and mesh.shown and not mesh.look.billboard and not mesh.look.follows_camera)
+    is_sorted = all(_is_sorted(mesh.surface_of(primitive)) for primitive in mesh.primitives)
+    return mesh.shown and not (mesh.look.billboard or mesh.look.follows_camera or is_sorted)
 
 
 def _is_sorted(surface: Surface) -> bool:
@@ -56,17 +56,21 @@ def _is_sorted(surface: Surface) -> bool:
     return surface.material.blend == "alpha"
 
 
+def _kept_apart_by(surface: Surface, node: Node) -> int | None:
+    """Returns a key that only faces which may share a batch have in common."""
+    return node.entry if _is_sorted(surface) else None
+
+
 def _merged_stage(stage: Copy, name: str) -> Copy:
     """The stage gets one mesh for each material."""
     batches: dict[Hashable, _Batch] = {}
     instances = []
     for instance in stage.instances:
-        surfaces = [mesh.surface_of(primitive) for primitive in mesh.primitives] if (mesh := instance.mesh) else []
-        if mesh and _may_merge(instance) and not instance.triggers and not all(map(_is_sorted, surfaces)):
+        if (mesh := instance.mesh) and _may_merge(mesh) and not instance.triggers:
             matrix = stage.matrices[instance.node.entry]
             look = replace(mesh.look, wave=_moved(mesh.look.wave, matrix))
-            for surface, primitive in zip(surfaces, mesh.primitives, strict=True):
-                key = surface, look, mesh.mirror, instance.node.entry if _is_sorted(surface) else None
+            for surface, primitive in ((mesh.surface_of(it), it) for it in mesh.primitives):
+                key = surface, look, mesh.mirror, _kept_apart_by(surface, instance.node)
                 batches.setdefault(key, _Batch(None, look, mesh.mirror)).pieces.append((surface, primitive, matrix))
             instance = replace(instance, mesh=None)
         instances.append(instance)
@@ -80,16 +84,19 @@ def _merged_model(model: Copy, name: str) -> Copy:
     """
     if any(node.physics.moves for node in model.nodes):
         return model
-    parts = {it.node.entry: it for it in model.instances if _may_merge(it) and it.mesh and not it.mesh.look.wave}
-    clips, nodes = [model.playing.clip] if model.playing else [], [it.node for it in parts.values()]
+    still = (it for it in model.instances if not it.node.look.wave)
+    parts = {it.node.entry: it.mesh for it in still if it.mesh and _may_merge(it.mesh)}
+    clips, nodes = [model.playing.clip] if model.playing else [], [node for node in model.nodes if node.entry in parts]
     batches: dict[Hashable, _Batch] = {}
     for group in rigid.groups(model.nodes, nodes, model.asset.animation, clips):
         parent = group[0].entry if clips else None
         to_parent = np.eye(4) if parent is None else np.linalg.pinv(model.matrices[parent])
-        for mesh, matrix in ((parts[node.entry].mesh, to_parent @ model.matrices[node.entry]) for node in group):
-            assert mesh
-            batch = batches.setdefault((parent, mesh.look), _Batch(parent, mesh.look, mesh.mirror))
-            batch.pieces += [(mesh.surface_of(primitive), primitive, matrix) for primitive in mesh.primitives]
+        for node in group:
+            mesh, matrix = parts[node.entry], to_parent @ model.matrices[node.entry]
+            for surface, primitive in ((mesh.surface_of(it), it) for it in mesh.primitives):
+                key = parent, mesh.look, _kept_apart_by(surface, node)
+                batch = batches.setdefault(key, _Batch(parent, mesh.look, mesh.mirror))
+                batch.pieces.append((surface, primitive, matrix))
     if all(len({piece[0] for piece in batch.pieces}) == len(batch.pieces) for batch in batches.values()):
         return model
     may_part, instances = len(model.asset.clips) > 1, []
