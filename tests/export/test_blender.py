@@ -86,10 +86,10 @@ def test_the_scene_is_set_up(imported, built):
     bodies = Gltf(built.out / "levels/15/collision.gltf").nodes
     assert hidden["Collision"].keys() == {str(node["extras"]["entry"]) for node in bodies}
     assert hidden["Spawns"].keys() == {str(spawn["entry"]) for spawn in manifest["spawns"] if "story" in spawn["modes"]}
-    assert hidden["Volumes"] == {
-        str(volume["entry"]): pytest.approx(volume["bounds"]["min"] + volume["bounds"]["max"], abs=1e-4)
-        for volume in manifest["volumes"]
-    }
+    assert hidden["Volumes"].keys() == {str(volume["entry"]) for volume in manifest["volumes"]}
+    for volume in (volume for volume in manifest["volumes"] if "parts" not in volume):
+        bounds = volume["bounds"]["min"] + volume["bounds"]["max"]
+        assert hidden["Volumes"][str(volume["entry"])] == pytest.approx(bounds, abs=1e-4)
 
 
 def test_a_locked_collection_does_no_harm_and_colliders_follow_their_objects(blender, built, ballance):

@@ -24,7 +24,7 @@ Targets = dict[int, int]
 
 
 def _is_needed(part: Instance) -> bool:
-    return bool(part.mesh or part.effect or part.is_waiting) or part.node.physics != NO_PHYSICS
+    return bool(part.mesh or part.effect or part.triggers or part.is_waiting) or part.node.physics != NO_PHYSICS
 
 
 class NodeWriter:

@@ -55,7 +55,7 @@ def load(context: Any, path: Path, exact: bool) -> None:
     if not scene.camera or scene.camera.type != "CAMERA":
         _add_camera(scene, spawns, eye_height)
     if level:
-        _follow_owners(_add_unseen(context, level, spawns, collection), objects)
+        _add_unseen(context, level, objects, spawns, collection)
     if level and level.sky:
         scene.world = bpy.data.worlds.new("Sky")
         if not scene.world.node_tree:  # Before Blender 5.
@@ -85,48 +85,56 @@ def _add_collection(name: str, parent: Any) -> Any:
     return collection
 
 
-def _add_unseen(context: Any, level: Level, spawns: list[Any], parent: Any) -> list[Any]:
-    """Adds what a player never sees, and returns the colliders and volumes."""
+def _add_unseen(context: Any, level: Level, objects: list[Any], spawns: list[Any], parent: Any) -> None:
+    """Adds what a player never sees. Each collider and volume moves with the object or part that it belongs to."""
+    owners = {item["entry"]: item for item in objects if "role" in item and "entry" in item}
     collision, volumes, places = (_add_collection(name, parent) for name in ("Collision", "Volumes", "Spawns"))
     for body in level.collision.import_into(collision):
         body.display_type = "WIRE"
+        _follow(body, owners.get(body.get("entry")))
     for volume in level.volumes:
-        volumes.objects.link(_box(volume))
+        if "parts" in volume:
+            parts = {item["part"]: item for item in _parts_of(owners[volume["entry"]])}
+            for part in volume["parts"]:
+                _add_box(volumes, volume, part["box"], Matrix()).parent = parts[part["part"]]
+        else:
+            *axis, w = volume["rotation"]
+            pose = Matrix.LocRotScale(volume["position"], Quaternion((w, *axis)), volume["scale"])
+            _follow(_add_box(volumes, volume, volume["box"], pose), owners.get(volume["entry"]))
     for spawn in spawns:
         spawn.empty_display_type = "ARROWS"
         move(spawn, places)
     bpy.ops.object.select_all(action="DESELECT")
     for layer in context.view_layer.layer_collection.children[parent.name].children:
         layer.hide_viewport = layer.collection.hide_render = True
-    return [*collision.objects, *volumes.objects]
 
 
-def _follow_owners(unseen: list[Any], objects: list[Any]) -> None:
-    """Makes each collider and volume move with the object of the stage that it belongs to."""
-    owners = {item["entry"]: item for item in objects if "role" in item and "entry" in item}
-    for item in unseen:
-        owner = owners.get(item.get("entry"))
-        if not owner or "follows_camera" in owner:
-            continue
-        if "billboard" in owner:  # A billboard turns, but its collider must not.
-            item.constraints.new("COPY_LOCATION").target = owner
-        else:
-            item.parent, item.matrix_parent_inverse = owner, _matrix_at_rest(owner).inverted_safe()
+def _parts_of(item: Any) -> list[Any]:
+    """Returns the parts of a placed model, without those of the models that its effects place."""
+    return [part for child in item.children if "part" in child for part in (child, *_parts_of(child))]
+
+
+def _follow(item: Any, owner: Any) -> None:
+    if not owner or "follows_camera" in owner:
+        return
+    if "billboard" in owner:  # A billboard turns, but its collider must not.
+        item.constraints.new("COPY_LOCATION").target = owner
+    else:
+        item.parent, item.matrix_parent_inverse = owner, _matrix_at_rest(owner).inverted_safe()
 
 
 def _matrix_at_rest(item: Any) -> Any:
     return _matrix_at_rest(item.parent) @ item.matrix_basis if item.parent else item.matrix_basis
 
 
-def _box(volume: Json) -> Any:
+def _add_box(collection: Any, volume: Json, corners: Json, pose: Any) -> Any:
     box = bpy.data.objects.new(volume["name"], None)
+    collection.objects.link(box)
     box.empty_display_type = "CUBE"
     for key in ("entry", "kind", "damage", "team"):
         if volume[key] is not None:
             box[key] = volume[key]
-    low, high = Vector(volume["box"]["min"]), Vector(volume["box"]["max"])
-    *axis, w = volume["rotation"]
-    pose = Matrix.LocRotScale(volume["position"], Quaternion((w, *axis)), volume["scale"])
+    low, high = Vector(corners["min"]), Vector(corners["max"])
     box.matrix_basis = (
         Matrix.Rotation(pi / 2, 4, "X") @ pose @ Matrix.LocRotScale((low + high) / 2, None, (high - low) / 2)
     )
@@ -134,10 +142,12 @@ def _box(volume: Json) -> Any:
 
 
 def _add_camera(scene: Any, spawns: list[Any], eye_height: float) -> None:
-    """Adds a camera for billboards to face. It stands at the first spawn, or else in front of the origin."""
+    """Adds a camera for billboards to face. It stands on the first spawn's ground, or else in front of the origin."""
     camera = scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
     scene.collection.objects.link(camera)
     feet = spawns[0].location if spawns else Vector(z_up((0, 0, 3 * eye_height)))
+    if spawns and (ground := spawns[0].get("ground")):
+        feet = Vector(z_up(ground))
     ahead = spawns[0].rotation_quaternion @ Vector(z_up((0, 0, 1))) if spawns else -feet
     camera.location, camera.data.lens = feet + Vector((0, 0, eye_height)), 20
     camera.rotation_euler = ahead.to_track_quat("-Z", "Y").to_euler()
