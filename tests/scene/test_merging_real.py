@@ -40,7 +40,7 @@ def test_a_merged_level_looks_the_same(data, tmp_path, game, level):
     scene = work.arguments["level"].compose(Job({key: reader.read(source) for key, source in work.sources.items()}))
     few_draws, plain_draws = (_draws_in(at_start(one)) for one in (merged(scene, "test"), scene))
     assert few_draws < plain_draws
-    overview, _ = viewpoints.of_level(at_start(scene), height, floats=game == "ballance")
+    overview, _ = viewpoints.of_level(at_start(scene))
     for eye in (viewpoints.of_probe(scene, work.arguments["place"], height), overview):
         plain, few = (drawing.of_scene(at_start(one), eye, height) for one in (scene, merged(scene, "test")))
         paths = plain.texture_paths()
