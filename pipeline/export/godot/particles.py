@@ -36,7 +36,6 @@ def _add_node(root: Node, system: Particles, material: Resource, is_stream: bool
         "cast_shadow": _NO_SHADOWS,
         "material_override": material,
         "mesh": Resource("QuadMesh"),
-        "emitting": False,
         "amount": round(system.rate * longest) if is_stream else system.count,
         "lifetime": float(longest),
         "lifetime_randomness": 1 - shortest / longest,
