@@ -116,6 +116,7 @@ def test_a_level(real_ballance, expected, level_id):
     fixed = Counter(node["extras"]["body"]["fixed"] for node in having(level, "body"))
     springs = Counter(node["extras"]["joint"]["kind"] == "spring" for node in having(level, "joint"))
     flames, sprites = len(having(level, "emitter")), len(having(level, "billboard"))
+    flames += 2 * sum("effect" in node["extras"] for node in having(level, "waiting"))  # They are not lit yet.
     assert list(wanted["totals"].values()) == [
         fixed[False],
         fixed[True],
