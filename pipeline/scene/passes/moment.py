@@ -11,7 +11,6 @@ from pipeline.scene.textures import Surface
 from pipeline.scene.tree import Instance, Scene
 
 _SHARES_TRIED = (0.1, 0.3, 0.5, 0.7, 0.9)
-"""Each shape is tried at these shares of its own life, which may be a small part of the effect's turn."""
 
 
 def fullest(scene: Scene) -> Scene:
@@ -19,18 +18,32 @@ def fullest(scene: Scene) -> Scene:
     root, timeline = scene.root, scene.root.asset.timeline
     if not (timeline and (shapes := [it for it in root.instances if it.mesh or it.model])):
         return scene
-    lives = ((own.start, own.end) if (own := it.node.in_effect.element) else (0, timeline.duration) for it in shapes)
-    times = np.unique([np.interp(_SHARES_TRIED, (0, 1), life) for life in lives])
+    times = np.unique([time for shape in shapes for time in _times_to_try(shape, timeline)])
 
     def strengths(shape: Instance) -> Array:
-        """Returns the shape's size times its brightness and its opacity, at each of the times."""
         matrices = hierarchy.matrices_over_time(root.nodes, timeline.tracks, shape.node.entry, times)
-        material = shape.mesh.surface_of(shape.mesh.primitives[0]).material if shape.mesh else Material("")
-        *colour, opacity = _colours(material, times)
-        found: Array = np.linalg.norm(matrices[:, :3, :3], axis=(1, 2)) * np.max(colour, axis=0) * opacity
+        found: Array = np.linalg.norm(matrices[:, :3, :3], axis=(1, 2)) * _brightness(_material(shape), times)
         return found
 
     return _at(scene, timeline, times[[np.argmax(sum(map(strengths, shapes)))]])
+
+
+def _times_to_try(shape: Instance, timeline: Timeline) -> list[float]:
+    """Returns a shape's brightest key, and some times in its life, which may be a small part of the effect's turn."""
+    element, material = shape.node.in_effect.element, _material(shape)
+    life = (element.start, element.end) if element else (0, timeline.duration)
+    keys = np.array([key[0] for key in material.colour_keys] or life)
+    return [keys[np.argmax(_brightness(material, keys))], *np.interp(_SHARES_TRIED, (0, 1), life)]
+
+
+def _material(shape: Instance) -> Material:
+    return shape.mesh.surface_of(shape.mesh.primitives[0]).material if shape.mesh else Material("white")
+
+
+def _brightness(material: Material, times: Array) -> Array:
+    *colour, opacity = _colours(material, times)
+    found: Array = np.max(colour, axis=0) * opacity
+    return found
 
 
 def _colours(material: Material, times: Array) -> Array:
