@@ -57,7 +57,9 @@ def test_the_table_covers_the_stages_that_we_lack_too(expected):
 def test_the_traps_move_and_no_gate_is_drawn_twice(real_meteor):
     names = [a["name"] for n in (3, 9) for a in Gltf(real_meteor.out / f"levels/{n}/level.gltf").json["animations"]]
     # The sixth, D_sn08B02, is unseen.
-    assert len([name for name in names if name.endswith("-clip1-loop")]) == 5
+    assert (
+        len([name for name in names if name.endswith("-clip1-loop")]) == 6
+    )  # One trap is unseen, and only its volume moves.
     level = Gltf(real_meteor.out / "levels/12/level.gltf")
 
     def gates_with(kind):
