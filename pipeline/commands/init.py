@@ -12,7 +12,7 @@ from pipeline.commands import console
 from pipeline.commands.base import PipelineCommand
 from pipeline.engine.storage import write_whole, writing
 from pipeline.findings import BuildError, unknown
-from pipeline.games import GAMES
+from pipeline.games.known import GAMES
 from pipeline.io.files import Files
 from pipeline.io.sources import Reader
 from pipeline.phrases import phrase

@@ -32,8 +32,8 @@ def unsealed(data: bytes) -> bytes:
 
 def read_or_nothing(path: str) -> bytes:
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
     except OSError:
         return b""
 

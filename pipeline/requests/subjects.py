@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from pipeline import layout
 from pipeline.findings import BuildError, unknown
-from pipeline.games import EDITORS
 from pipeline.names import file_name
 from pipeline.phrases import phrase, term
 from pipeline.scene.catalogue import Kind as AssetKind
@@ -100,7 +99,7 @@ def _only_one(inputs: Inputs, name: str) -> list[str]:
 
 
 def _editable(inputs: Inputs) -> dict[str, str]:
-    levels = inputs.levels.present.values() if inputs.game.name in EDITORS else ()
+    levels = inputs.levels.present.values() if inputs.editor_if_any else ()
     return {level.stage: level.name for level in levels}
 
 

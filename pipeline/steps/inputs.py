@@ -10,7 +10,6 @@ import msgspec
 from pipeline import layout
 from pipeline.engine.build import Build
 from pipeline.findings import BuildError, unknown
-from pipeline.games import EDITORS, GAMES
 from pipeline.games.base import AssetFiles, Game
 from pipeline.games.editing import Editor
 from pipeline.io.files import Files
@@ -50,9 +49,15 @@ class Inputs:
         return kind(self.files, self.build, self.settings, self.maps if kind.takes_maps else {})
 
     @cached_property
+    def editor_if_any(self) -> Editor | None:
+        from pipeline.games.known import EDITORS
+
+        return EDITORS[self.game.name](self.game) if self.game.name in EDITORS else None
+
+    @property
     def editor(self) -> Editor:
-        if self.game.name in EDITORS:
-            return EDITORS[self.game.name](self.game)
+        if self.editor_if_any:
+            return self.editor_if_any
         raise BuildError(
             phrase("The levels of {name} cannot be edited, or written back for the game.", name=self.game.name.title())
         )
@@ -83,6 +88,8 @@ class Inputs:
 
 
 def recognise(files: Files, folder: str) -> type[Game]:
+    from pipeline.games.known import GAMES
+
     games = GAMES.values()
     if game := next(
         chain((it for it in games if it.recognises(files)), (it for it in games if it.accepts(files))), None

@@ -26,7 +26,7 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iter
     target = Path(os.path.realpath(path))
     if variable != "build" and is_within(target, Path(config.settings.build, layout.NIGHTLY)):
         return
-    written = [Path(os.path.realpath(target / folder)) for folder in folders]
+    written = [Path(os.path.realpath(target / folder)) for folder in folders if os.path.lexists(target / folder)]
     for name in (config.settings.raw, *config.settings.mod):
         game = Path(os.path.realpath(name))
         inside = any(is_within(place, game) for place in (target, *written))

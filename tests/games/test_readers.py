@@ -24,7 +24,6 @@ from pipeline.engine.steps import Job
 from pipeline.export.gltf import collision, writer
 from pipeline.export.gltf.document import Document
 from pipeline.findings import BuildError
-from pipeline.games import GAMES
 from pipeline.games.ballance import rules, tables
 from pipeline.games.ballance.formats import objects
 from pipeline.games.ballance.sample import game as ballance
@@ -32,6 +31,7 @@ from pipeline.games.ballance.sample.models import models as ballance_models
 from pipeline.games.ballance.sample.tables import table_files
 from pipeline.games.ballance.sample.writer import Nmo
 from pipeline.games.base import AssetFiles, ReadOptions
+from pipeline.games.known import GAMES
 from pipeline.games.meteor import levels, waypoints
 from pipeline.games.meteor.formats import amb, bnc, des, ef, fmc, gmb, gmc, ifl, pos, res, skc, wp
 from pipeline.games.meteor.formats.mesh import FACE, VERTEX, MeshFile, MeshObject, Shader

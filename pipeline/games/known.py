@@ -1,4 +1,4 @@
-"""This package has a folder for each game. Nothing outside the package knows which game is being built."""
+"""These are the games that can be built. A command that has nothing to do never imports this module."""
 
 from collections.abc import Callable
 from typing import Any
