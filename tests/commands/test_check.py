@@ -34,6 +34,7 @@ FAULTS = {
     "spawn-no-floor": ("error", lambda p: p.replace(DES, "0.000 -175.000 4.000", "0 -600 4"), DES, "Object D_user00"),
     "bad-ticket": ("error", lambda p: p.replace(DES, "ticket=1,6", "ticket=,1,7"), DES, "ticket=,1,7"),
     "dangling-link": ("error", lambda p: p.replace("Level/sn14.wp", "4 0 110", "5 0 110"), "Level/sn14.wp", "5 0 110"),
+    "link-count": ("warning", lambda p: p.replace("Level/sn14.wp", "Link 2", "Link 9"), "Level/sn14.wp", "Link 9"),
     "unknown-key": ("warning", lambda p: p.replace(DES, 'model="Item01"', 'modle="Item01"'), DES, "modle="),
     "spawn-without-name": ("warning", lambda p: p.replace(DES, 'name="user01"', ""), DES, "Object D_user01"),
     "prop-outside": ("warning", lambda p: p.replace(DES, "190.000 -90.000", "19000 -90"), DES, "Object D_Trap01"),

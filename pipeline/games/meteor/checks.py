@@ -81,6 +81,15 @@ def _without_floor(level: Scene) -> Iterator[Finding]:
 def _links(content: str, file: str) -> Iterator[Finding]:
     points = wp.read(content, file)
     for number, point in enumerate(points):
+        if (count := len(point.links)) != point.announced_links:
+            message = phrase(
+                "Waypoint {number} announces {announced} links, but has {count}.",
+                number=number,
+                announced=point.announced_links,
+                count=count,
+            )
+            words = message, phrase("The game may misread the file."), phrase("Write Link {count}.", count=count)
+            yield Finding("warning", "link-count", file, point.links_line, *words)
         for link in point.links:
             if not 0 <= link.target < len(points):
                 message = phrase(

@@ -21,11 +21,13 @@ class Point:
     position: list[float]
     size: float = 0
     links: list[Link] = field(default_factory=list)
+    announced_links: int = field(default=0, compare=False)
+    links_line: int | None = field(default=None, compare=False)
 
 
 def read(text: str, file: str) -> list[Point]:
     points: list[Point] = []
-    announced = links_due = line = 0
+    announced = line = 0
     for line, statement in syntax.statements(text):
         keyword, rest, *_ = *statement.replace(":", " ").lower().split(None, 1), "", ""
         if keyword == "waypoints":
@@ -44,11 +46,11 @@ def read(text: str, file: str) -> list[Point]:
         elif keyword == "size":
             (points[-1].size,) = syntax.numbers(rest, 1, phrase("Size"), file, line)
         elif keyword == "link":
-            links_due = syntax.whole(rest, phrase("links"), file, line)
+            points[-1].announced_links, points[-1].links_line = syntax.whole(rest, phrase("links"), file, line), line
         else:
             target, kind, length = syntax.numbers(statement, 3, phrase("A link"), file, line)
             points[-1].links.append(Link(int(target), int(kind), length, line))
-    if len(points) < announced or (points and len(points[-1].links) < links_due):
+    if len(points) < announced or (points and len(points[-1].links) < points[-1].announced_links):
         raise BuildError(
             phrase("It announces {announced} waypoints, but ends before the last is complete.", announced=announced),
             file,
