@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from pipeline import limits
 from pipeline.games.meteor import axes, modes
 from pipeline.games.meteor.formats.des import Entry
+from pipeline.games.meteor.patterns import SPAWN
 from pipeline.scene import transforms
 from pipeline.scene.catalogue import Kind
 from pipeline.scene.nodes import Billboard, Look, Node, Origin, Places, Pose, Role, Rules, Volume, Wave
 
 _OFF = ("0", "no", "false")
-SPAWN = re.compile(r"(?:user|team([ab]))\d+")
 _DAMAGE = re.compile(r"damage(\d{1,9})")
 _SAFE = re.compile(r"safe([ab])?")
 _LOOT = re.compile(r"d_(?:it|wp)(.+)")

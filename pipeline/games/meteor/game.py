@@ -18,6 +18,7 @@ from pipeline.games.meteor import levels, modes, roster, textures
 from pipeline.games.meteor.fighters.files import TITLES, chosen, details_of, find_fighters, in_team_colours
 from pipeline.games.meteor.glb import files as glb_files
 from pipeline.games.meteor.install.script import is_as_written
+from pipeline.games.meteor.patterns import WEAPON
 from pipeline.games.meteor.start.includes import Includes, read_includes, script_files
 from pipeline.io.files import Files, folder_of, in_resources, key_of
 from pipeline.io.sources import Read, Source
@@ -38,7 +39,6 @@ _MODEL_FOLDER, _WAYPOINT_FOLDER, _EFFECT_FOLDER = "cmodel", "level", "sfx"
 _STOCK_STAGE = re.compile(r"sn\d+")
 
 
-_USUAL_WEAPON = re.compile(r"w\d+_\d+[rl]?")
 _RIGHT_HAND = re.compile(r".*\dr")
 
 
@@ -225,7 +225,7 @@ class Meteor(Game):
 
     def _is_weapon(self, model: str) -> bool:
         with suppress(BuildError):
-            return bool(_USUAL_WEAPON.fullmatch(model)) or model in self.listing.weapons
+            return bool(WEAPON.fullmatch(model)) or model in self.listing.weapons
         return False
 
     @cached_property

@@ -8,12 +8,13 @@ from pipeline.engine.steps import Job
 from pipeline.findings import Finding, misread
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import res, table
+from pipeline.games.meteor.patterns import SPAWN
 from pipeline.io import text
 from pipeline.io.sources import Source
 from pipeline.phrases import NOTHING, phrase
 from pipeline.scene.catalogue import Catalogue, Level
 
-_SPAWN_KEY = re.compile(r"name[ \t]*=[ \t\"]*(user|team[ab])\d", re.IGNORECASE)
+_SPAWN_KEY = re.compile(r'name[ \t]*=[ \t"]*' + SPAWN.pattern, re.IGNORECASE)
 
 
 class Listing(Struct):

@@ -9,6 +9,7 @@ from pipeline.findings import Finding, did_you_mean, misread
 from pipeline.games.base import AssetFiles
 from pipeline.games.meteor import modes
 from pipeline.games.meteor.formats import des
+from pipeline.games.meteor.patterns import SPAWN
 from pipeline.io import text
 from pipeline.phrases import NOTHING, phrase
 
@@ -16,7 +17,7 @@ _KEYS = (
     *("name", "model", "effect", "ticket", "visible", "block", "blockplayer", "collision", "objecttype", "billboard"),
     *("animation", "deformsize", "deformfreq", "deformrange", "deformref", "motionanimation"),
 )
-_SPAWN_DUMMY = re.compile(r"d_((?:user|team[ab])\d+)", re.IGNORECASE)
+_SPAWN_DUMMY = re.compile(f"d_({SPAWN.pattern})", re.IGNORECASE)
 _FIRST_RARE_BIG5 = b"\xc7"
 
 

@@ -1,5 +1,6 @@
 """This module turns a stage's waypoints into the neutral graph."""
 
+from pipeline.games.meteor import axes
 from pipeline.games.meteor.formats import wp
 from pipeline.scene.catalogue import Link, Waypoint
 
@@ -26,7 +27,8 @@ def graph(points: list[wp.Point], scale: float) -> list[Waypoint]:
 
 
 def in_scene(position: list[float], scale: float) -> tuple[float, float, float]:
-    return _metres(position[0], scale), _metres(position[2], scale), _metres(-position[1], scale)
+    x, y, z = axes.to_scene(*position)
+    return _metres(x, scale), _metres(y, scale), _metres(z, scale)
 
 
 def _metres(units: float, scale: float) -> float:

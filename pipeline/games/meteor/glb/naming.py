@@ -10,6 +10,7 @@ from pipeline.findings import Finding
 from pipeline.games.meteor import entries
 from pipeline.games.meteor.formats.des import Entry
 from pipeline.games.meteor.glb.objects import Object
+from pipeline.games.meteor.patterns import SPAWN
 from pipeline.games.meteor.start import retail
 from pipeline.phrases import NOTHING, listed, phrase
 
@@ -31,7 +32,7 @@ def _stem(name: str) -> str:
 def keys_by_name(name: str, has_mesh: bool) -> dict[str, str]:
     """Returns the keys that a new object gets from its name."""
     word = _stem(name).lower().removeprefix("d_")
-    if entries.SPAWN.fullmatch(word):
+    if SPAWN.fullmatch(word):
         return {"name": word.replace("teama", "teamA").replace("teamb", "teamB")}
     if has_mesh and word == "camerabox":
         return {"objecttype": "camerabox"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import atan2, cos, dist, sin
 
 from pipeline.findings import Finding
-from pipeline.games.meteor import entries
+from pipeline.games.meteor import axes
 from pipeline.games.meteor.contents import Contents
 from pipeline.games.meteor.formats import des, wp
 from pipeline.games.meteor.formats.mesh import MeshFile
@@ -12,6 +12,7 @@ from pipeline.games.meteor.glb import extras, meshes, naming, objects
 from pipeline.games.meteor.glb.extras import METRES_PER_UNIT, SceneExtras
 from pipeline.games.meteor.glb.materials import Materials
 from pipeline.games.meteor.glb.objects import Object
+from pipeline.games.meteor.patterns import SPAWN
 from pipeline.io.glb import primitives
 from pipeline.io.glb.reading import Glb
 from pipeline.phrases import NOTHING, Phrase, listed, phrase
@@ -58,7 +59,7 @@ def _keys_by_name(it: Object) -> dict[str, str]:
 
 
 def _is_named_spawn(it: Object) -> bool:
-    return bool(entries.SPAWN.fullmatch(_keys_by_name(it).get("name", "").lower()))
+    return bool(SPAWN.fullmatch(_keys_by_name(it).get("name", "").lower()))
 
 
 def _is_mesh(it: Object) -> bool:
@@ -67,13 +68,12 @@ def _is_mesh(it: Object) -> bool:
 
 
 def _position(it: Object) -> list[float]:
-    x, y, z = it.pose.position
-    return [x / METRES_PER_UNIT, -z / METRES_PER_UNIT, y / METRES_PER_UNIT]
+    return [metres / METRES_PER_UNIT for metres in axes.to_game(*it.pose.position)]
 
 
 def _entry(it: Object) -> des.Entry:
     x, y, z, w = it.pose.rotation
-    rotation = [w, x, -z, y]
+    rotation = [w, *axes.to_game(x, y, z)]
     if _is_named_spawn(it):  # A program with Z up tips all its objects over, and a fighter must stand upright.
         half_turn = atan2(-it.matrix[2, 0], it.matrix[0, 0]) / 2
         rotation = [cos(half_turn), 0, 0, sin(half_turn)]

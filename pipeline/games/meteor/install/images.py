@@ -25,7 +25,7 @@ def write_pak(
     job: Job, stage: str, old: list[Source], textures: dict[str, Texture], load: LoadPicture, encoding: str | None
 ) -> dict[str, str]:
     """Writes a stage's pak, and returns each texture's name in it. `old` has the entries of the pak it replaces."""
-    new = _Pak(job, stage, old, load, names.code_page(encoding))
+    new = _Pak(job, stage, old, load, names.code_page_to_write(encoding))
     renamed = {name: new.add_texture(name, texture) for name, texture in textures.items()}
     job.write(layout.game_file(f"{stage}.pak"), pak.write_entries(new.entries))
     return renamed

@@ -16,7 +16,7 @@ _NOT_IN_A_VALUE = re.compile(r'[\x00-\x1f"]')
 _ROOM_FOR_A_NUMBER = 6
 
 
-def code_page(stated: str | None) -> str:
+def code_page_to_write(stated: str | None) -> str:
     """Returns the code page to write. We read GB18030, but Windows gives the game only the older subset, GBK."""
     return stated or "gbk"
 

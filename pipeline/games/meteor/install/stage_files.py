@@ -26,7 +26,7 @@ from pipeline.scene.asset import Asset
 def write_stage(job: Job, stage: GameStage, options: ReadOptions) -> res.Resource:
     """Writes a stage's files, and returns the record that the stage needs in Meteor.res if it is new."""
     files, encoding, name = stage.files, options.encoding, stage.files.name
-    if not names.fits(name, names.code_page(encoding)):
+    if not names.fits(name, names.code_page_to_write(encoding)):
         raise BuildError(
             phrase('The game cannot load a stage called "{name}". Use a name such as sn23.', name=name),
             files.main.label,
@@ -34,8 +34,8 @@ def write_stage(job: Job, stage: GameStage, options: ReadOptions) -> res.Resourc
     contents = assets.read_contents(files, job.read, encoding)
     asset = assets.asset_of(contents, files, job.read, options)
     entries, mesh_count = contents.described.entries, contents.described.mesh_count
-    job.findings += names.fit_names(entries, names.code_page(encoding), asset.placed_in)
-    names.require_usable_keys(entries, names.code_page(encoding), asset.placed_in)
+    job.findings += names.fit_names(entries, names.code_page_to_write(encoding), asset.placed_in)
+    names.require_usable_keys(entries, names.code_page_to_write(encoding), asset.placed_in)
 
     written = {f"{name}/{file}": job.read(source) for file, source in stage.scripts.items()}
     if stage.needs_script:

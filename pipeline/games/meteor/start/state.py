@@ -5,6 +5,7 @@ import re
 from pipeline.engine.steps import Job
 from pipeline.games.base import ReadOptions
 from pipeline.games.meteor import modes
+from pipeline.games.meteor.patterns import WEAPON
 from pipeline.games.meteor.start import retail
 from pipeline.games.meteor.start.items import Item, Scenery, weather
 from pipeline.io import text
@@ -12,7 +13,7 @@ from pipeline.io.sources import Source
 from pipeline.scene.asset import Asset
 from pipeline.scene.start import Start, Starts
 
-_USUAL_PICKUPS = re.compile(r"w\d+_\d+[rl]?|(ip)?item\d+|hot")
+_USUAL_PICKUPS = re.compile(rf"{WEAPON.pattern}|(ip)?item\d+|hot")
 
 
 def read_starts(
