@@ -5,7 +5,7 @@ from typing import Any
 
 from doit import cmd_clean, cmd_forget
 
-from pipeline.commands import console, driver
+from pipeline.commands import console, driver, results
 from pipeline.commands.base import PipelineCommand
 from pipeline.engine.inventory import Inventory
 from pipeline.findings import BuildError
@@ -42,7 +42,7 @@ class Clean(PipelineCommand):
             removed = old.owned.keys() - new.owned.keys()
             records = build.journal.records.items()
             build.forget({name for name, record in records if not ours or not removed.isdisjoint(record.outputs)})
-        for note in driver.rescue_notes(build, config):
+        for note in results.rescue_notes(build, config):
             console.say(note)
         if kept:
             console.say(

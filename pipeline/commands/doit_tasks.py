@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
-from pipeline.commands import console, driver
+from pipeline.commands import console, driver, results
 from pipeline.commands.runner import RunOptions, task_name
 from pipeline.commands.variables import typed_config
 from pipeline.findings import BuildError
@@ -61,7 +61,7 @@ def _build(words: Words, options: RunOptions) -> bool:
 
 
 def check_then_build(
-    config: Config, words: Words, options: RunOptions, build: Callable[[Config, Words], driver.Result]
+    config: Config, words: Words, options: RunOptions, build: Callable[[Config, Words], results.Result]
 ) -> bool:
     """Runs `edit` and `check`, which publish nothing, and then, if those succeed, builds the rest."""
     edits, checks = (

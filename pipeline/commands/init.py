@@ -20,7 +20,7 @@ from pipeline.settings import loading as configuration
 from pipeline.settings.loading import Config
 from pipeline.settings.values import as_path
 from pipeline.steps.inputs import recognise
-from pipeline.update.guards import is_within
+from pipeline.update.guards import lies_in
 
 _OF_THE_GAME = ("mod", "table", "encoding")
 
@@ -79,7 +79,7 @@ def _pointing_at(game: Path, folder: Path, settings: str, config: Config) -> str
     if not game.is_dir():
         raise BuildError(phrase("There is no such folder."), str(game))
     _require_game(game, config.settings.encoding)
-    if is_within(folder.resolve(), game):
+    if lies_in(folder.resolve(), game):
         raise BuildError(phrase("The workspace would be inside the game, where nothing is ever written."), str(folder))
     typed = {name: getattr(config.settings, name) for name in _OF_THE_GAME if name in config.lasting}
     if "mod" in typed:

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 from msgspec import Struct, structs
 
 from pipeline import layout
-from pipeline.commands import console, driver, progress
+from pipeline.commands import console, driver, progress, results
 from pipeline.commands.base import FAILED, PipelineCommand
+from pipeline.commands.junit import Case, as_junit
 from pipeline.commands.run import WORKERS, run_options
 from pipeline.commands.runner import RunOptions
 from pipeline.engine.build import Build
@@ -38,14 +38,8 @@ _REPORT = Words(["report"])
 _EVERYTHING = ("report", *KINDS["report"].includes)
 
 
-class _Case(Struct):
-    suite: str
-    name: str
-    failure: Phrase = NOTHING
-
-
 class _Result(Struct):
-    cases: list[_Case] = []
+    cases: list[Case] = []
     warnings: list[str] = []
     page: str = ""
     """The page is the clean build's report. It is empty if that build did not write a report."""
@@ -67,7 +61,7 @@ class Nightly(PipelineCommand):
             try:
                 result = _check(inputs, options)
             except BuildError as error:  # The last run's report of success must be replaced.
-                _write(config, build, junit, _Result([_Case("build", "start", error.finding.words)]))
+                _write(config, build, junit, _Result([Case("build", "start", error.finding.words)]))
                 raise
             _write(config, build, junit, result)
         failures = [case for case in result.cases if case.failure]
@@ -97,7 +91,7 @@ def _check(inputs: Inputs, options: RunOptions) -> _Result:
         result = driver.build(clean, _REPORT, options, progress.reporter())
         # The scratch folder is about to be deleted, and it had no old files to keep.
         result.notes, result.unchanged = [note for note in result.notes if scratch not in str(note)], []
-        driver.summarise(result, options)
+        results.summarise(result, options)
         built = _outputs(Path(scratch))
         cases = [*_tasks(result), *_references(Path(scratch), built), *_comparison(inputs, Path(scratch), built)]
         page = read_or_nothing(os.path.join(scratch, layout.REPORT)).decode()
@@ -131,12 +125,12 @@ def _write(config: Config, build: Build, junit: str, result: _Result) -> None:
     html = with_night(
         result.page or page(Report(""), build.worker.reader.read), Night(date, len(result.cases), failures)
     )
-    files = {"report.html": html.encode(errors="replace"), "junit.xml": _junit(result.cases, result.warnings)}
+    files = {"report.html": html.encode(errors="replace"), "junit.xml": as_junit(result.cases, result.warnings)}
     if "junit" in config.variables:
         with writing(junit):
             write_whole(junit, files.pop("junit.xml"))
     _publish(build, files)
-    for note in driver.rescue_notes(build, config):
+    for note in results.rescue_notes(build, config):
         console.say(note)
 
 
@@ -152,29 +146,29 @@ def _publish(build: Build, files: dict[str, bytes]) -> None:
     build.publish(structs.replace(old, products=products, owned=owned), stored)
 
 
-def _tasks(result: driver.Result) -> Iterator[_Case]:
+def _tasks(result: results.Result) -> Iterator[Case]:
     tally = result.tally
     failures = {name: error.words for name, error in zip(tally.failed, tally.errors, strict=True)}
     failures |= {step.name: phrase("Something that it needs has failed.") for step in tally.blocked}
     for step in sorted(tally.visited, key=lambda step: step.name):
         if step.name in tally.failed or step.kind in (*_EVERYTHING, "index"):
-            yield _Case("build", step.name, failures.get(step.name, NOTHING))
+            yield Case("build", step.name, failures.get(step.name, NOTHING))
     if result.strict:
-        yield _Case("build", "strict", lines(warning.words for warning in result.warnings))
+        yield Case("build", "strict", lines(warning.words for warning in result.warnings))
 
 
-def _references(scratch: Path, built: list[str]) -> Iterator[_Case]:
+def _references(scratch: Path, built: list[str]) -> Iterator[Case]:
     for path in built:
         if path.endswith((".gltf", ".json")):
-            yield _Case("references", path, clauses(references.broken(scratch / path)))
+            yield Case("references", path, clauses(references.broken(scratch / path)))
 
 
-def _comparison(inputs: Inputs, scratch: Path, built: list[str]) -> Iterator[_Case]:
+def _comparison(inputs: Inputs, scratch: Path, built: list[str]) -> Iterator[Case]:
     """Compares only the files that the incremental build has written, since that build may hold only some levels."""
     owned = [path for path in built if path in inputs.build.inventory.owned]
     _, differing, missing = filecmp.cmpfiles(scratch, inputs.build.folder, owned, shallow=False)
     reasons = _reasons(inputs, [*differing, *missing]) if differing or missing else {}
-    return (_Case("incremental", path, reasons.get(path, NOTHING)) for path in owned)
+    return (Case("incremental", path, reasons.get(path, NOTHING)) for path in owned)
 
 
 def _reasons(inputs: Inputs, files: list[str]) -> dict[str, Phrase]:
@@ -190,22 +184,3 @@ def _reasons(inputs: Inputs, files: list[str]) -> dict[str, Phrase]:
 
     differs = phrase("The incremental build differs from a clean one.")
     return {path: sentences(differs, reason(causes.get(path, phrase("it is not on record")))) for path in files}
-
-
-def _junit(cases: list[_Case], warnings: list[str]) -> bytes:
-    def counts(among: list[_Case]) -> dict[str, str]:
-        return {"tests": str(len(among)), "failures": str(sum(bool(case.failure) for case in among))}
-
-    root = ElementTree.Element("testsuites", counts(cases), name="nightly")
-    for name in dict.fromkeys(case.suite for case in cases):
-        members = [case for case in cases if case.suite == name]
-        suite = ElementTree.SubElement(root, "testsuite", counts(members), name=name)
-        for case in members:
-            element = ElementTree.SubElement(suite, "testcase", classname=name, name=console.plain(case.name))
-            if case.failure:
-                ElementTree.SubElement(element, "failure", message=console.plain(str(case.failure)))
-        if name == "build":
-            ElementTree.SubElement(suite, "system-out").text = console.plain("\n".join(warnings))
-    ElementTree.indent(root)
-    document: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
-    return document

@@ -7,7 +7,7 @@ from typing import Any
 
 from doit import cmd_run
 
-from pipeline.commands import driver
+from pipeline.commands import driver, results
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.doit_tasks import check_then_build
 from pipeline.commands.runner import RunOptions
@@ -67,7 +67,7 @@ class Run(PipelineCommand):
         asked, build = Words(typed) if typed else Words(implied=words), partial(self._build, params=params)
         return 0 if check_then_build(config, asked, run_options(params), build) else FAILED
 
-    def _build(self, config: Config, words: Words, params: dict[str, Any]) -> driver.Result:
+    def _build(self, config: Config, words: Words, params: dict[str, Any]) -> results.Result:
         options = run_options(params)
         if params["reporter"] is None:
             return driver.run(config, words, options)
@@ -81,5 +81,5 @@ class Run(PipelineCommand):
         finally:
             sys.stdout, sys.stderr = streams  # The JSON reporter replaces them, and leaves them so after an error.
         with redirect_stdout(sys.stderr):
-            driver.summarise(result, options)
+            results.summarise(result, options)
         return result

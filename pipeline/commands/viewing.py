@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from pipeline.commands import driver
+from pipeline.commands import driver, results
 from pipeline.commands.check import report_on
 from pipeline.commands.runner import RunOptions
 from pipeline.engine.pool import PoolFor, new_pool
@@ -31,7 +31,7 @@ class Viewing:
         status = self.status
         status.building = True
         result = driver.build(config, self._words, self._options, None, self._pool_for, self._note_contents)
-        driver.summarise(result, self._options)
+        results.summarise(result, self._options)
         self._of_build = result.tally.errors + result.warnings
         # The last check's findings stay until the next one ends, so that the list does not flicker.
         status.findings = said_once(self._of_build + self._of_check)
@@ -57,6 +57,6 @@ class Viewing:
             self._of_check = report_on(inputs, levels, assets, self._options, self._pool_for).findings
         status.findings, status.checking = said_once(self._of_build + self._of_check), False
 
-    def _note_contents(self, inputs: Inputs, result: driver.Result) -> None:
+    def _note_contents(self, inputs: Inputs, result: results.Result) -> None:
         steps, asked = result.tally.visited, set(result.asked)
         self.status.contents = contents.of_build(inputs, steps, asked, offers_all=not self._words)

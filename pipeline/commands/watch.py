@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from msgspec import Meta, structs
 
-from pipeline.commands import console, driver
+from pipeline.commands import console, driver, results
 from pipeline.commands.base import PipelineCommand
 from pipeline.commands.run import WORKERS, run_options
 from pipeline.commands.viewing import Viewing
@@ -73,7 +73,7 @@ class Watch(PipelineCommand):
 
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         def build(config: Config) -> None:
-            driver.summarise(driver.build(config, Words(words), options, pool_for=workers.lend), options)
+            results.summarise(driver.build(config, Words(words), options, pool_for=workers.lend), options)
 
         options = structs.replace(run_options(params), visits_every_step=True)
         with closing(KeptPool(_PRELOAD)) as workers:

@@ -24,14 +24,14 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iter
             phrase("{variable}={path} would overwrite the settings. Choose another.", variable=variable, path=path)
         )
     target = Path(os.path.realpath(path))
-    if variable != "build" and is_within(target, Path(config.settings.build, layout.NIGHTLY)):
+    if variable != "build" and lies_in(target, Path(config.settings.build, layout.NIGHTLY)):
         return
     written = [Path(os.path.realpath(target / folder)) for folder in folders if os.path.lexists(target / folder)]
     for name in (config.settings.raw, *config.settings.mod):
         game = Path(os.path.realpath(name))
-        inside = any(is_within(place, game) for place in (target, *written))
+        inside = any(lies_in(place, game) for place in (target, *written))
         if (inside and not (variable == "build" and _is_own_folder_in_unity(target, game))) or any(
-            is_within(game, folder) for folder in written
+            lies_in(game, folder) for folder in written
         ):
             own = (
                 phrase("a new folder")
@@ -52,7 +52,7 @@ def keep_out_of_the_game(config: Config, variable: str, path: str, folders: Iter
 def require_place_for_a_mod(inputs: Inputs, folder: str) -> None:
     """Refuses a to= that is in any install of the game, or that could not be a mod of this build directory."""
     settings, target = inputs.settings, Path(os.path.realpath(folder))
-    if is_within(target, Path(settings.raw)) or any(_is_install(inputs, place) for place in (target, *target.parents)):
+    if lies_in(target, Path(settings.raw)) or any(_is_install(inputs, place) for place in (target, *target.parents)):
         raise BuildError(
             phrase(
                 "to={folder} is in the game's folder, where nothing is ever written. Choose a place outside it.",
@@ -60,7 +60,7 @@ def require_place_for_a_mod(inputs: Inputs, folder: str) -> None:
             )
         )
     for own in filter(None, (settings.raw, settings.build, settings.cache)):
-        if is_within(Path(own), target) or is_within(target, Path(own)):
+        if lies_in(Path(own), target) or lies_in(target, Path(own)):
             raise BuildError(
                 phrase(
                     "to={folder} holds {own}, or lies in it. Choose a folder of its own, such as to=MyMod.",
@@ -78,13 +78,13 @@ def _is_install(inputs: Inputs, folder: Path) -> bool:
 
 def _is_own_folder_in_unity(target: Path, game: Path) -> bool:
     """A build may go into a folder of a Unity project, as long as the build hides none of the project's files."""
-    if not is_in_unity_project(game) or not is_within(target.parent, game):
+    if not is_in_unity_project(game) or not lies_in(target.parent, game):
         return False
     names = {name.lower() for name in os.listdir(target)} if target.is_dir() else set()
     return is_ours(str(target), names) or all(name.startswith(".") or name.endswith(".meta") for name in names)
 
 
-def is_within(path: Path, folder: Path) -> bool:
+def lies_in(path: Path, folder: Path) -> bool:
     """Returns whether a path is in a folder.
 
     Inodes are compared too, since most users' disks ignore case. Some network drives give every file the inode 0, which
@@ -100,7 +100,7 @@ def refuse_a_folder_too_deep(inputs: Inputs) -> None:
     """A raw= that was typed one folder too deep must not replace a game's build."""
     known, settings = inputs.build.inventory, inputs.settings
     last = os.path.abspath(paths.restored(known.raw, settings.build))
-    if is_another_game(inputs.config, known) and is_within(Path(settings.raw), Path(last)):
+    if is_another_game(inputs.config, known) and lies_in(Path(settings.raw), Path(last)):
         built = [p.request.subject for p in known.products.values() if p.files and type_of(p.request) == "level"]
         present: Collection[str] = ()
         with suppress(BuildError):
