@@ -53,6 +53,14 @@ def test_a_mesh_without_colours_is_shaded_and_that_is_said():
     assert finding.code == "simple-shading" and "Floor" in str(finding.message) and "Big pillar" in str(finding.message)
 
 
+def test_a_mesh_that_is_never_drawn_gets_no_advice_on_light():
+    def with_bounds(gltf):
+        next(node for node in gltf["nodes"] if node["name"] == "Floor")["name"] = "camerabox"
+
+    (finding,) = read(changed(ORDINARY, with_bounds)).findings
+    assert "Big pillar" in str(finding.message) and "camerabox" not in str(finding.message)
+
+
 def test_an_unlit_material_is_not_shaded():
     unlit = changed(
         ORDINARY, lambda it: [own.update(extensions={"KHR_materials_unlit": {}}) for own in it["materials"]]

@@ -49,6 +49,10 @@ def to_node(entry: Entry, index: int, pose: Pose, is_mesh: bool, kind: Kind, sca
     return node
 
 
+def is_unseen_mesh(entry: Entry) -> bool:
+    return to_node(entry, 0, Pose(), True, "stage", 1).rules.hidden
+
+
 def find_loot(dummies: list[Node]) -> None:
     """Marks each dummy whose name puts it inside another dummy as loot.
 

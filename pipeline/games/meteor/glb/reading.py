@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import atan2, cos, dist, sin
 
 from pipeline.findings import Finding
-from pipeline.games.meteor import axes
+from pipeline.games.meteor import axes, entries
 from pipeline.games.meteor.contents import Contents
 from pipeline.games.meteor.formats import des, wp
 from pipeline.games.meteor.formats.mesh import MeshFile
@@ -38,7 +38,8 @@ def read(data: bytes, file: str, stage: str) -> Contents:
     described = des.Description(len(with_meshes), len(with_meshes + dummies), list(map(_entry, with_meshes + dummies)))
     props = [entry for entry in described.entries[len(with_meshes) :] if entry.custom.get("model")]
     findings = list(naming.number_containers(stage, props, file))
-    findings += _differences(glb, with_meshes, dummies, parts, made.shaded)
+    unseen = {it.name for it in described.entries[: len(with_meshes)] if entries.is_unseen_mesh(it)}
+    findings += _differences(glb, with_meshes, dummies, parts, [name for name in made.shaded if name not in unseen])
     return Contents(
         MeshFile(list(materials.textures), materials.shaders, made.objects),
         described,

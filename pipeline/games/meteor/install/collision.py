@@ -7,6 +7,7 @@ import numpy as np
 from pipeline import limits
 from pipeline.findings import BuildError
 from pipeline.games.meteor.formats.cob import Grid
+from pipeline.games.meteor.glb.extras import METRES_PER_UNIT
 from pipeline.phrases import phrase
 from pipeline.scene.arrays import Array
 
@@ -28,8 +29,9 @@ def grid_for(camerabox: Array, blocking: Array, dummies: Array, file: str) -> Gr
     if (count := grid.counts.prod(dtype=float)) > limits.COLLISION_CELLS:
         raise BuildError(
             phrase(
-                "The stage needs {count:,.0f} cells for its collision, which is past the limit of "
+                "The stage is {size} m, and needs {count:,.0f} cells for its collision, which is past the limit of "
                 "{limit:,}. Put a smaller object called camerabox round the part where fighters go.",
+                size=" × ".join(f"{side:,.0f}" for side in (high - low) * METRES_PER_UNIT),
                 count=count,
                 limit=limits.COLLISION_CELLS,
             ),
