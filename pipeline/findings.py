@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from pipeline.phrases import NOTHING, Phrase, either, listed, phrase, sentences
+from pipeline.phrases import NOTHING, Phrase, either, listed, phrase, sentences, term
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
@@ -92,7 +92,21 @@ def did_you_mean(name: str, valid: Iterable[str], likeness: float = 0.6) -> Phra
 
     spelled = {option.lower(): option for option in valid}
     near = get_close_matches(name.lower()[:200], spelled, cutoff=likeness)
-    return phrase("Did you mean {name}?", name=either([f'"{spelled[option]}"' for option in near])) if near else NOTHING
+    return (
+        phrase("Did you mean {name}?", name=either([_quoted(spelled[option]) for option in near])) if near else NOTHING
+    )
+
+
+def _quoted(name: str) -> Phrase:
+    return phrase('"{name}"', name=name)
+
+
+def _typed_in_chinese(name: str, valid: list[str]) -> Phrase:
+    """Returns the remedy if a name is the Chinese for a valid word, or is several names with a Chinese comma."""
+    if "，" in name or "、" in name:
+        return phrase("Put an English comma between names.")
+    meant = () if name.isascii() else [word for word in valid if term(word).in_language("zh") == name]
+    return phrase("Did you mean {name}?", name=_quoted(meant[0])) if meant else NOTHING
 
 
 def misread(name: str, meant: Iterable[str] = ()) -> Phrase:
@@ -115,6 +129,7 @@ def unknown(what: Phrase, name: str, valid: Iterable[str], file: str = "", line:
     valid = list(dict.fromkeys(valid))
     offer = (
         misread(name, valid)
+        or _typed_in_chinese(name, valid)
         or did_you_mean(name, valid)
         or (phrase("Choose from {valid}.", valid=listed(valid, 20)) if valid else phrase("There is none."))
     )

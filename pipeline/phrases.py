@@ -113,9 +113,9 @@ def _joined(pair: Phrase, parts: Iterable[Phrase]) -> Phrase:
     return Phrase(pair.template, ((first, _joined(pair, present[:half])), (second, _joined(pair, present[half:]))))
 
 
-def either(names: Sequence[str]) -> Phrase:
+def either(names: Sequence[str | Phrase]) -> Phrase:
     *others, last = names
-    return phrase("{one} or {other}", one=listed(others), other=last) if others else verbatim(last)
+    return phrase("{one} or {other}", one=listed(others), other=last) if others else listed([last])
 
 
 def listed(names: Iterable[str | Phrase], most: int = 8) -> Phrase:

@@ -10,6 +10,7 @@ from pipeline.commands.base import PipelineCommand
 from pipeline.engine.inventory import Inventory
 from pipeline.findings import BuildError
 from pipeline.phrases import counted, listed, phrase
+from pipeline.requests import lasting
 from pipeline.settings.loading import Config
 from pipeline.update import cleaning, opening
 
@@ -42,7 +43,7 @@ class Clean(PipelineCommand):
             removed = old.owned.keys() - new.owned.keys()
             records = build.journal.records.items()
             build.forget({name for name, record in records if not ours or not removed.isdisjoint(record.outputs)})
-        for note in results.rescue_notes(build, config):
+        for note in results.rescue_notes(build, config) + ([] if ours else lasting.forgotten(inputs.config)):
             console.say(note)
         if kept:
             console.say(

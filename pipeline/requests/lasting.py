@@ -39,6 +39,22 @@ def with_remembered(typed: Config, known: Inventory) -> Config:
     return config
 
 
+def refuse_an_unclear_game(config: Config, usual: Inventory) -> None:
+    """Refuses a new build= that names no game, while the usual directory was built from one that was typed."""
+    folder = config.file.settings.build
+    typed = {name: _restored(name, usual.settings[name], folder) for name in ("raw", "mod") if name in usual.settings}
+    if typed and config.variables.keys().isdisjoint(("raw", "mod")):
+        message = phrase(
+            "{usual} remembers {words}, but each build directory has its own settings, and {build} is new. "
+            "Type those again, or type {first}= empty to use the settings file alone.",
+            usual=folder,
+            words=", ".join(_as_typed(name, value) for name, value in typed.items()),
+            build=config.settings.build,
+            first=next(iter(typed)),
+        )
+        raise BuildError(message)
+
+
 def with_last_mod(config: Config, folder: str) -> Config:
     """Returns the settings as if all their mods had been typed, with `folder` as the last mod."""
     others = [mod for mod in config.settings.mod if os.path.realpath(mod) != os.path.realpath(folder)]
@@ -109,6 +125,12 @@ def dropped(config: Config, known: Inventory) -> list[Phrase]:
     return [
         phrase("Dropped {words}, {reason}.", words=listed(words), reason=reason) for reason, words in reasons.items()
     ]
+
+
+def forgotten(config: Config) -> list[Phrase]:
+    """Returns a sentence about the remembered settings that `clean` has removed, if there were any."""
+    words = listed(_as_typed(name, config.lasting[name]) for name in config.remembered)
+    return [phrase("Dropped {words}. To use them again, type them in the next build.", words=words)] if words else []
 
 
 def origin(build: str, name: str) -> Phrase:

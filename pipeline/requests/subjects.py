@@ -61,7 +61,7 @@ def _packable(inputs: Inputs) -> dict[str, str]:
 
 
 def _pack_subjects(inputs: Inputs, name: str) -> list[str]:
-    folder, slash, rest = name.replace("\\", "/").partition("/")
+    folder, slash, rest = name.replace("\\", "/").replace(":", "/").partition("/")
     for kind in layout.PACKED_ASSETS:
         if (slash and kind == folder.removesuffix("s")) or name == f"{kind}s":
             return [f"{kind}/{found}" for found in _matching(kind, rest, inputs.game.titles(kind))]

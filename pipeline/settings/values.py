@@ -56,4 +56,6 @@ def in_words(error: msgspec.ValidationError) -> Phrase:
         return verbatim(error)
     if found[3]:
         return phrase("expected a [list] of length {length}", length=found[3])
-    return phrase("expected {kind}{bound}", kind=kinds[found[1]], bound=found[2] or "")
+    if found[2]:
+        return phrase("expected {kind} {bound}", kind=kinds[found[1]], bound=found[2].strip())
+    return phrase("expected {kind}", kind=kinds[found[1]])

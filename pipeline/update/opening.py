@@ -37,6 +37,8 @@ def opened(
 
     With `on_wait`, the directory is locked and may be changed. `words` are the tasks that will be built, if any.
     """
+    if needs_game and _is_new(typed.settings.build):
+        lasting.refuse_an_unclear_game(typed, read_inventory(typed.file.settings.build))
     while True:
         known = read_inventory(typed.settings.build)
         config = lasting.with_remembered(typed, known)
@@ -50,6 +52,10 @@ def opened(
             except BuildError as error:
                 raise _with_settings_in_use(error, config) from None
             return
+
+
+def _is_new(folder: str) -> bool:
+    return not any(os.path.exists(f"{folder}/{name}") for name in (layout.STATE, layout.REQUESTS))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import re
 from support.project import tree
 
 CHINESE_SYSTEM = os.environ | {"LANGUAGE": "", "LC_ALL": "", "LC_MESSAGES": "", "LANG": "zh_CN.UTF-8"}
-MISSING = "摆放了模型“Nothing”，而游戏中没有它。已略过它。"
+MISSING = "摆放了模型“Nothing”，而游戏中没有它。该项已略过。"
 
 
 def with_a_missing_model(project):
@@ -25,7 +25,7 @@ def test_a_change_of_language_rebuilds_nothing_and_repeats_the_warnings(project)
 
 
 def test_the_system_chooses_unless_a_setting_does(project):
-    assert "没有变量“langauge”。你是指" in project.cli("langauge=zh", code=3, env=CHINESE_SYSTEM)
+    assert "找不到变量“langauge”。你是指“language”吗？" in project.cli("langauge=zh", code=3, env=CHINESE_SYSTEM)
     assert "The ids come from" in project.cli("levels", "language=EN", env=CHINESE_SYSTEM)
     (settings := project.root / "config/pipeline.yaml").write_text("language: zh\n")
     assert "编号来自" in project.cli("levels")

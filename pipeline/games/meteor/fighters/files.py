@@ -86,11 +86,8 @@ def _holds(weapon: str, models: Mapping[str, str]) -> dict[str, str]:
         if len(pair) == len(_HANDS) or (pair and stem == weapon):
             return pair
     if weapon not in models:
-        raise unknown(
-            phrase("weapon"),
-            weapon,
-            [*sorted(models, key=lambda name: not re.match(r"w\d", name)), *filter(None, models.values())],
-        )
+        names = sorted(models, key=lambda name: not re.match(r"w\d", name))
+        raise unknown(phrase("weapon"), weapon, [*filter(None, map(models.get, names)), *names])
     return {_HANDS["r"]: weapon}
 
 
