@@ -1,1 +1,1 @@
-"""Runs steps, and knows which are fresh. It knows no game, no format and no command line."""
+"""The engine runs steps, and knows which steps are fresh. It knows no game, no format and no command line."""

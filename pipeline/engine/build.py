@@ -1,4 +1,4 @@
-"""One build directory: which steps are fresh in it, and recording new results."""
+"""A `Build` decides which steps are fresh in one build directory, and records new results there."""
 
 import os
 import shutil
@@ -35,7 +35,7 @@ class Build:
         cache: str | None = None,
         writable: bool = False,
     ) -> None:
-        """`outputs` are the files and folders in which steps may write, beside the state folder."""
+        """`outputs` are the files and folders in which steps may write, in addition to the state folder."""
         self.folder = reader.roots["build"]
         state, store = f"{self.folder}/{layout.STATE}", f"{self.folder}/{_STORE}"
         self.setup = WorkerSetup(reader.roots, (*outputs, layout.STATE), store, cache, converter.version(), program())
@@ -68,7 +68,7 @@ class Build:
         yield from self.lost_outputs(record, stored)
 
     def lost_outputs(self, record: Record, stored: dict[str, str]) -> Iterator[tuple[str, str]]:
-        """Yields the deleted and damaged outputs. Adds the place of each whole but unpublished one to `stored`."""
+        """Yields the deleted and damaged outputs. Adds to `stored` the place of each output that only the store has."""
         for path, output in record.outputs.items():
             published = MISSING if layout.is_state(path) else self.digests.of(Source("build", path))
             if published == output.digest or (published != MISSING and layout.is_handed_over(path)):
@@ -82,7 +82,7 @@ class Build:
         return record.inputs.get(_CONVERTER) == self.setup.converter
 
     def skip_if_fresh(self, step: Step, always: bool = False) -> bool:
-        """Finish a step that has nothing to do. Otherwise get ready for its work, and return False."""
+        """Marks a fresh step as done, and returns True. Otherwise stamps the step's sources, and returns False."""
         stored: dict[str, str] = {}
         if step.work and (always or next(self.causes(step, stored), None)):
             for source in step.work.sources.values():
@@ -93,7 +93,7 @@ class Build:
         return True
 
     def commit(self, step: Step, outcome: Outcome) -> None:
-        """Record a step's result. Its outputs stay in the store."""
+        """Records a step's result, or raises the step's error. The outputs stay in the store."""
         assert step.work
         if outcome.error:
             raise BuildError(outcome.error.message, outcome.error.file, outcome.error.line)
@@ -107,7 +107,10 @@ class Build:
         step.done = Done(record, {path: f"{self.setup.store}/{output.file}" for path, output in record.outputs.items()})
 
     def compute(self, name: str, work: Work, kind: type[T]) -> T:
-        """The value of a small step without outputs, here and now. Planning reads tables and lists this way."""
+        """Returns the value of a small step without outputs. A stale step runs at once, in this process.
+
+        Plans read tables and lists in this way.
+        """
         step = Step(name, work)
         if not self.skip_if_fresh(step):
             self.commit(step, self.worker.perform(work, use_cache=False))
@@ -115,7 +118,7 @@ class Build:
         return msgspec.json.decode(self.journal.records[name].value, type=kind)
 
     def publish(self, new: Inventory, files: dict[str, str]) -> None:
-        """`files` has the name in the store of each file that is to be put in place."""
+        """Publishes a new inventory and its files. `files` maps each path to be written to a name in the store."""
         new = msgspec.structs.replace(new, owned={p: known for p, known in new.owned.items() if p != layout.REQUESTS})
         with writing(self.folder):
             if data := requests_file.encode(new):
@@ -137,7 +140,7 @@ class Build:
         if not is_half_published(self.folder):
             outputs = (pair for record in self.journal.records.values() for pair in record.outputs.items())
             needed = {output.file for path, output in outputs if self.inventory.owned.get(path) != output.digest}
-            with suppress(OSError):  # What stays is removed by a later build.
+            with suppress(OSError):  # A later build removes any file that is left.
                 for file in set(os.listdir(self.setup.store)) - needed:
                     self.digests.forget(_in_store(file))
                     os.remove(f"{self.setup.store}/{file}")
@@ -153,7 +156,7 @@ def is_half_published(folder: str) -> bool:
 
 
 def _make_state(folder: str) -> None:
-    """Whatever stands in the way there is damage."""
+    """Makes the state folder. A file in the place of one of our folders, or the reverse, is damage and is deleted."""
     for name in (layout.STATE, _STORE):
         if os.path.isfile(f"{folder}/{name}"):
             os.remove(f"{folder}/{name}")

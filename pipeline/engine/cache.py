@@ -1,4 +1,4 @@
-"""`cache=`: steps' results in a shared folder, each in one sealed file named by the digest of its inputs."""
+"""The shared cache (`cache=`) keeps each step's result in one file with a checksum, named by the inputs' digest."""
 
 import os
 import re
@@ -46,7 +46,10 @@ class Cache:
         write_whole(self._path(result.key), sealed(msgspec.msgpack.encode(result)))
 
     def trim(self, most_bytes: float) -> None:
-        """Keep what fits, the most recently used first. One huge entry does not push out all that is older."""
+        """Keeps the most recently used entries that fit in `most_bytes`, and deletes the rest.
+
+        An entry that does not fit is skipped, so one huge entry does not cause all older entries to be deleted.
+        """
         entries = []
         for path in glob(f"{escape(self._folder)}/??/*"):
             with suppress(OSError):

@@ -1,4 +1,4 @@
-"""The converter's version: a digest of our own files and of the libraries that shape the output."""
+"""The converter's version is a digest of our own files, and of the versions of libraries that affect the output."""
 
 import os
 from functools import cache
@@ -25,7 +25,10 @@ def version() -> str:
 
 
 def _installed() -> list[str]:
-    """Names such as numpy-2.4.6.dist-info. Importing a library, or parsing its metadata, is too slow for a no-op."""
+    """Returns the libraries' folder names, such as numpy-2.4.6.dist-info.
+
+    Importing a library, or parsing its metadata, is too slow for a build that has nothing to do.
+    """
     specs = filter(None, map(find_spec, _LIBRARIES))
     homes = {os.path.dirname(os.path.dirname(spec.origin)) for spec in specs if spec.origin}
     prefixes = tuple(f"{name}-" for name in _LIBRARIES.values())

@@ -1,4 +1,4 @@
-"""The content digest of any file, without reading those that cannot have changed."""
+"""`Digests` gives the digest of any file's content, and does not read a file that cannot have changed."""
 
 import os
 from contextlib import suppress
@@ -17,9 +17,9 @@ _Known = dict[str, tuple[str, str]]
 
 
 class Digests:
-    """Remembers each file's digest under a stamp, which differs whenever the file's content may.
+    """This class remembers each file's digest with a stamp, which changes whenever the content may have changed.
 
-    Within one build a file keeps the digest that it was first seen with.
+    Within one build, a file keeps the first digest that was found for it.
     """
 
     def __init__(self, reader: Reader, state: str) -> None:
@@ -28,10 +28,10 @@ class Digests:
         self._current: dict[str, str] = {}
         self._stamps: dict[str, str | None] = {}
         self.source_stamps: dict[str, str | None] = {}
-        """Those of the files that are not ours, by path."""
+        """This holds the stamp of each file outside the build directory that was looked at, by path."""
         self._learned: dict[str, tuple[str, str | None, str]] = {}
         self._known: _Known = {}
-        # A pak stays open, and goes on giving the old bytes if it is replaced.
+        # An open pak still gives its old bytes after it is replaced, so it is stamped before it is opened.
         reader.before_opening_pak = self.stamp
         with suppress(ValueError):
             self._known = msgspec.msgpack.decode(unsealed(read_or_nothing(self._path)), type=_Known)
@@ -44,7 +44,7 @@ class Digests:
         return self._current[source.key]
 
     def stamp(self, source: Source) -> str | None:
-        """Take it before anything reads the source: an edit after that then shows when the digests are saved."""
+        """Returns a source's stamp. Call this before reading the source, so that `save` notices any later edit."""
         path = self._reader.locate(source)
         if path not in self._stamps:
             self._stamps[path] = stamp_of(path)
@@ -58,7 +58,7 @@ class Digests:
             self._learned[source.key] = (self._reader.locate(source), self.stamp(source), digest)
 
     def of_output_now(self, path: str) -> str | None:
-        """Whatever was seen earlier in this build. None means that nothing at all is there."""
+        """Returns an output's present digest, ignoring what this build saw earlier, or None if nothing is there."""
         source = Source("build", path)
         file = self._reader.locate(source)
         if not os.path.lexists(file):
@@ -84,7 +84,7 @@ class Digests:
         for key, (path, stamp, digest) in self._learned.items():
             if stamp and still(path, stamp):
                 self._known[key] = (stamp, digest)
-        with suppress(OSError):  # Losing them only costs time.
+        with suppress(OSError):  # Losing the saved digests only costs time.
             write_whole(self._path, sealed(msgspec.msgpack.encode(self._known)))
 
     def _look_up(self, source: Source) -> str:
@@ -97,6 +97,6 @@ class Digests:
         try:
             digest = xxh3_128_hexdigest(self._reader.read(source))
         except BuildError:
-            return MISSING  # The step that needs it runs, and says why.
+            return MISSING  # The step that needs the file then runs, and reports the error.
         self.was_read(source, digest)
         return digest

@@ -1,4 +1,4 @@
-"""What a build would do, found without doing any of it."""
+"""A forecast says what a build would do, without building anything."""
 
 from typing import Literal
 
@@ -16,7 +16,10 @@ class Forecast(Struct):
 
 
 def forecast(build: Build, goals: list[Step], known: dict[Step, Forecast] | None = None) -> dict[Step, Forecast]:
-    """Every step that the goals are known to need, each after its own needs. Plans see the last build's values."""
+    """Returns a forecast for every step that the goals are known to need. Each step comes after its needs.
+
+    Plans are given the values from the last build.
+    """
     forecasts = {} if known is None else known
 
     written_by: dict[str, Step] = {}
@@ -66,7 +69,7 @@ def _worded(kind: str, name: str) -> Phrase:
 def _judge(build: Build, step: Step, stale_needs: list[Step], stored: dict[str, str]) -> Forecast:
     record = build.journal.records.get(step.name)
     if step.work:
-        # A stale need may yet write the very bytes that this step last read.
+        # A stale need may write the same bytes again, so a changed output of a need is not yet a cause.
         causes = [cause for cause in build.causes(step, stored) if not (stale_needs and cause[0] == "built")]
     elif step.plan and not step.is_group:
         causes = [("new", "")] if record is None else [] if build.is_current(record) else [("converter", "")]

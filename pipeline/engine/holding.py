@@ -1,4 +1,4 @@
-"""Which new products must wait, because an old one that stays needs a file as it is."""
+"""A new product is held back if it would change a file that an old product still needs."""
 
 from collections.abc import Callable
 
@@ -6,20 +6,20 @@ from msgspec import Struct
 
 
 class Candidate(Struct):
-    """A product that has been built, and may be published."""
+    """A candidate is a product that has been built, and may be published."""
 
     digests: dict[str, str] = {}
-    """Of all its files, by path."""
+    """This holds the digest of each of the product's files, by path."""
     stored: dict[str, str] = {}
-    """The name in the store of each that is not in place."""
+    """This holds the name in the store of each file that is not yet published, by path."""
 
 
 def held_back(
     built: dict[str, Candidate], old: dict[str, list[str]], published_digest: Callable[[str], str]
 ) -> dict[str, tuple[str, str]]:
-    """Each product that must wait, with the file that it would change and the product that needs that file.
+    """Returns each product that must wait, with the file that it would change and the product that needs that file.
 
-    `old` has the files of every product that is there now. One that waits stays old too, and may hold back others.
+    `old` has the files of every published product. A product that waits stays old too, and may hold back others.
     """
     staying = [name for name in old if name not in built]
     changers: dict[str, list[str]] = {}

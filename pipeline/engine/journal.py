@@ -1,7 +1,7 @@
-"""The steps' records: an append-only file with one sealed line of JSON for each.
+"""The journal is an append-only file of the steps' records. Each record is one line of JSON with a checksum.
 
-A line is written as its step ends, so a kill loses nothing that was finished. A damaged line is dropped. That is safe
-even if it uncovers an older line, since a record is only believed while the files still match it.
+A line is written as its step ends, so a kill loses nothing that was finished. A damaged line is dropped. This is safe
+even if an older line for the step then counts, since a record is only believed while the files still match it.
 """
 
 from io import FileIO
@@ -51,5 +51,5 @@ class Journal:
 
 
 def _encode(record: Record) -> bytes:
-    # The break comes first, so that a line torn by a crash does not spoil the next.
+    # The line break comes first, so that a line torn by a crash does not spoil the next.
     return b"\n" + sealed(msgspec.json.encode(record))

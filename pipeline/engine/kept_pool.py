@@ -1,4 +1,4 @@
-"""Workers that outlive one build. Starting them anew would take longer than rebuilding a level."""
+"""A `KeptPool` keeps workers between builds, since starting them again takes longer than rebuilding a level."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +9,13 @@ from pipeline.engine.worker import WorkerSetup
 
 class KeptPool:
     def __init__(self, *modules: str) -> None:
-        """Each worker imports those modules as it starts."""
+        """Each worker imports `modules` as it starts."""
         self._modules = modules
         self._kept: tuple[WorkerSetup, Pool] | None = None
 
     @contextmanager
     def lend(self, setup: WorkerSetup, size: int, use_cache: bool) -> Iterator[Pool]:
-        """For one build. Other folders get new workers."""
+        """Lends the pool for one build. If `setup` has changed, as with other folders, new workers are started."""
         if self._kept is None or self._kept[0] != setup:
             self.close()
             self._kept = setup, Pool(setup, size, use_cache)
@@ -24,7 +24,7 @@ class KeptPool:
         try:
             yield pool
         except BaseException:
-            self.close()  # It may still hold steps of this build.
+            self.close()  # The pool may still hold steps of this build.
             raise
         pool.close_paks()
 

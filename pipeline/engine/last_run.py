@@ -1,4 +1,4 @@
-"""What a command was given when it last ran. While all of that is the same, it has nothing to do and need not plan."""
+"""`LastRun` saves a command's inputs. While the inputs stay the same, the command has no work and need not plan."""
 
 import os
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ class _Saved(Struct):
     steps: list[str] = []
     given: str = ""
     stamps: dict[bytes, str | None] = {}
-    """Of every source file that planning or a step looked at, by path."""
+    """This holds the stamp of every source file that planning or a step looked at, by path."""
     result: msgspec.Raw = msgspec.Raw(msgspec.msgpack.encode(None))
 
 
@@ -45,7 +45,7 @@ class LastRun(Generic[T]):
         return not all(is_unchanged(os.fsdecode(path), stamp) for path, stamp in self._saved.stamps.items())
 
     def result(self, given: object) -> T | None:
-        """What it said then, if nothing has changed. `given` is all that planning knows without reading a file."""
+        """Returns the last run's result if nothing has changed. `given` is all that plans know before any read."""
         saved = self._saved
         if not saved.given or self.sources_changed or saved.given != self._digest(given):
             return None
@@ -54,18 +54,21 @@ class LastRun(Generic[T]):
         return msgspec.msgpack.decode(saved.result, type=self._kind)
 
     def save(self, steps: Iterable[Step], given: object, result: T | None) -> None:
-        """Without a result, the command is planned again next time."""
+        """Saves this run. If there is no result, the command is planned again next time."""
         build = self._build
         saved = _Saved([step.name for step in (*steps, *build.computed) if step.name in build.journal.records])
-        with suppress(OSError, UnicodeError):  # Losing it only costs time.
-            # Planning does without some files that it cannot read, and they may be readable next time.
+        with suppress(OSError, UnicodeError):  # Losing the saved run only costs time.
+            # Planning skips some files that it cannot read, and those files may be readable next time.
             if result is not None and not build.worker.reader.has_failed:
                 saved.given, saved.result = self._digest(given), msgspec.Raw(msgspec.msgpack.encode(result))
                 saved.stamps = {os.fsencode(path): stamp for path, stamp in build.digests.source_stamps.items()}
             write_whole(self._path, sealed(msgspec.msgpack.encode(saved)))
 
     def _is_in_place(self, record: Record) -> bool:
-        """A copy in the store does not stand in for a published file: only a planned run would put it back."""
+        """Returns whether a record's outputs are all undamaged, and each published output is still in place.
+
+        A copy in the store does not count for a published file, since only a planned run would put the file back.
+        """
         stored: dict[str, str] = {}
         if any(self._build.lost_outputs(record, stored)):
             return False

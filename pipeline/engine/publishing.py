@@ -1,6 +1,6 @@
-"""Changing many files of the build directory as one step.
+"""Publishing changes many files of the build directory, so that either all the changes happen or none does.
 
-All changes are written down first. If one cannot be made, those before it are undone. If the process is killed, the
+The list of changes is saved first. If a change fails, the earlier changes are undone. If the process is killed, the
 next command finds the list and finishes it.
 """
 
@@ -24,10 +24,10 @@ PENDING = "publishing"
 
 
 class _Publication(Inventory):
-    """The next inventory with the changes that lead to it. Renaming its file ends the publication."""
+    """A publication is the next inventory with the changes that lead to it. Renaming its file completes it."""
 
     changes: dict[str, str] = {}
-    """For each path, its new file in the store, or nothing to remove it."""
+    """This maps each path to its new file in the store. An empty name means that the path is removed."""
 
 
 class Publisher:
@@ -38,14 +38,14 @@ class Publisher:
         self._made_folders: set[str] = set()
         self.removed: list[str] = []
         self.rescued: dict[str, str] = {}
-        """Where each file went whose bytes were not ours."""
+        """This maps the path of each file that we did not write to the file's new place in `.rescued/`."""
 
     @property
     def changed_files(self) -> bool:
         return bool(self._moves)
 
     def publish(self, old: Inventory, new: Inventory, files: dict[str, str]) -> None:
-        """Put `files` from the store in place, and remove the files that `new` no longer owns."""
+        """Moves `files` from the store into place, and removes the files that `new` no longer owns."""
         # Removals go first: on most users' disks, a name that only changed its case is still the same file.
         changes = dict.fromkeys(sorted(old.owned.keys() - new.owned.keys()), "") | files
         if changes or new != old:
@@ -59,13 +59,13 @@ class Publisher:
                     raise
 
     def finish_pending(self, old: Inventory) -> Inventory | None:
-        """Returns the new inventory, if a publication had been cut short."""
+        """Finishes an interrupted publication, if there is one, and returns the new inventory."""
         if publication := inventory.read(self._pending, _Publication):
             with _uninterrupted():
                 self._apply(old, publication)
             return inventory.read(self._current, Inventory)
         with suppress(FileNotFoundError):
-            os.remove(self._pending)  # It is damaged.
+            os.remove(self._pending)  # A list that exists but cannot be read is damaged.
         return None
 
     def _apply(self, old: Inventory, publication: _Publication) -> None:
@@ -73,10 +73,10 @@ class Publisher:
         for path, file in publication.changes.items():
             stored = f"{self._store}/{file}"
             if not layout.is_within(path, self._writable) or (file and not os.path.exists(stored)):
-                continue  # What is no longer in the store was moved before a kill.
+                continue  # A file that is no longer in the store was published before a kill.
             found = self._digests.of_output_now(path)
             if file and found == publication.owned[path]:
-                continue  # The file keeps its mtime, so no engine imports it again.
+                continue  # The file keeps its mtime, so no game engine imports it again.
             if found and old.owned.get(path) in (found, ANY_BYTES):
                 self._move(f"{self._folder}/{path}", f"{self._store}/old-{os.urandom(8).hex()}")
                 self.removed += [] if file else [path]
@@ -103,7 +103,7 @@ class Publisher:
         self._moves.append((source, target))
 
     def _rescue(self, path: str) -> None:
-        """An earlier rescue of the same path stays: later ones go to .rescued/2/, and so on."""
+        """Moves a file to .rescued/. If an earlier rescue has that path, the file goes to .rescued/2/, and so on."""
         folders = (layout.RESCUED if number == 1 else f"{layout.RESCUED}/{number}" for number in itertools.count(1))
         place = next(f"{folder}/{path}" for folder in folders if self._is_free(f"{folder}/{path}"))
         os.makedirs(os.path.dirname(f"{self._folder}/{place}"), exist_ok=True)
@@ -134,7 +134,7 @@ class Publisher:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C, and a request to terminate, take effect afterwards."""
+    """Delays Ctrl-C, and a request to terminate, until the block has ended."""
     caught: list[int] = []
     numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
     handlers = {number: signal.signal(number, lambda number, _: caught.append(number)) for number in numbers}

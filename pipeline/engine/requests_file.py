@@ -23,7 +23,7 @@ class _Built(Struct, omit_defaults=True):
 
 
 class _File(Struct):
-    """What users typed comes first, and the long lists of files last."""
+    """The file has what users typed first, and the long lists of files last."""
 
     format: int
     raw: str
@@ -34,7 +34,10 @@ class _File(Struct):
 
 
 def encode(known: Inventory) -> bytes | None:
-    """Returns None if nothing is left to remember. The nightly's files are no request, and are left out."""
+    """Returns the bytes of `.requests.json`, or None if there is nothing to remember.
+
+    The nightly build's files belong to no request, so they are left out.
+    """
     products = [product for name, product in sorted(known.products.items()) if name != layout.NIGHTLY]
     built = {product.request.name: _Built(product.files, product.basis, product.level) for product in products}
     digests = {path: known.owned[path] for path in sorted(known.owned) if not path.startswith(f"{layout.NIGHTLY}/")}
@@ -44,7 +47,10 @@ def encode(known: Inventory) -> bytes | None:
 
 
 def read_inventory(folder: str) -> Inventory | None:
-    """Where the two copies differ, as after `git pull`, the visible one counts. Either replaces a lost other."""
+    """Returns the inventory, from `.requests.json` or from the copy in the state folder.
+
+    If the two copies differ, as after `git pull`, `.requests.json` counts. If one copy is lost, the other is used.
+    """
     path, in_state = f"{folder}/{layout.REQUESTS}", f"{folder}/{layout.state(inventory.FILE)}"
     own, data = inventory.read(in_state, Inventory), read_or_nothing(path)
     digest = xxh3_128_hexdigest(data)
@@ -62,7 +68,7 @@ def read_inventory(folder: str) -> Inventory | None:
     found = _inventory_in(file)
     if own and (nightly := own.products.get(layout.NIGHTLY)):
         found.products[layout.NIGHTLY] = nightly
-    # An older .requests.json may have been put back without its outputs, and those are still ours.
+    # An older .requests.json may have been restored without its outputs. The newer files on disk are still ours.
     ours = {path: known for path, known in (own.owned if own else {}).items() if known != found.owned.get(path)}
     still = {path: known for path, known in ours.items() if known == digest_of(f"{folder}/{path}")}
     return replace(found, owned=found.owned | still | {layout.REQUESTS: digest})

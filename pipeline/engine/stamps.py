@@ -1,4 +1,4 @@
-"""A file's stamp: a short text that differs whenever its content may."""
+"""A file's stamp is a short text that changes whenever the file's content may have changed."""
 
 import os
 import sys
@@ -19,7 +19,10 @@ _CLOCK_TICK_NS = 30_000_000
 
 
 def stamp_of(path: str, by_content: bool = True) -> str | None:
-    """Size, times and inode where those prove a file unchanged, and else the digest of the whole file."""
+    """Returns a file's size, times and inode if they can prove it unchanged, and otherwise a digest of its content.
+
+    Returns None if the file cannot be read, or if a digest is needed and `by_content` is false.
+    """
     try:
         status = os.stat(path)
         changed = change_time(path, status)
@@ -32,7 +35,7 @@ def stamp_of(path: str, by_content: bool = True) -> str | None:
 
 
 def stamp_of_written(path: str) -> str:
-    """Of a file that we have just put in place. It holds only once `is_unchanged` has confirmed it."""
+    """Returns the stamp of a file that we have just published. The stamp is valid only after `is_unchanged` agrees."""
     status = os.stat(path)
     return _of_status(status, change_time(path, status))
 

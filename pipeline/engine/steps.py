@@ -1,4 +1,4 @@
-"""What a build is made of."""
+"""A build is made of steps. This module defines a step, its plan, its work and its record."""
 
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
@@ -18,23 +18,23 @@ class Output(msgspec.Struct, frozen=True, array_like=True):
     digest: str
     size: int
     file: str
-    """Its name in the store, where it stays until it is published."""
+    """This is the output's name in the store, where the output stays until it is published."""
 
 
 class Record(msgspec.Struct, omit_defaults=True):
-    """What a step was given when it last succeeded, and what came of that."""
+    """A record says what a step was given when it last succeeded, and what the step produced."""
 
     name: str
     inputs: dict[str, str] = {}
-    """The digests of its converter, each argument and each source."""
+    """This holds the digests of the converter, of each argument and of each source."""
     outputs: dict[str, Output] = {}
     value: msgspec.Raw = msgspec.Raw(b"null")
     findings: list[Finding] = msgspec.field(default_factory=list, name="found")
-    """Earlier releases stored finished sentences as "findings". Their steps run again, so those are not read."""
+    """Earlier releases stored sentences under the key "findings". Their steps run again, so that key is not read."""
 
 
 class Job:
-    """All that a step's function may touch. It cannot reach the disk, so it has no input that we do not know of."""
+    """A job is all that a step's function may use. A job cannot reach the disk, so the step has no unknown input."""
 
     def __init__(self, contents: dict[str, bytes]) -> None:
         self._contents = contents
@@ -49,7 +49,7 @@ class Job:
 
 
 class Work:
-    """A call to make in a worker. Every `Source` anywhere in its arguments is an input, so none can be forgotten."""
+    """A `Work` is a call to make in a worker. Every `Source` in its arguments is an input, so none can be forgotten."""
 
     __slots__ = ("arguments", "digests", "function", "sources")
 
@@ -68,11 +68,11 @@ class Work:
 
 
 class Done(msgspec.Struct):
-    """The result of a step that is up to date. A plan gets it from `wait`."""
+    """`Done` is the result of a step that is up to date. A plan gets it from `wait`."""
 
     record: Record
     stored: dict[str, str] = {}
-    """The place of each output that has not been published."""
+    """This holds the place in the store of each output that has not been published, by path."""
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -80,7 +80,7 @@ class Done(msgspec.Struct):
 
     @property
     def sources(self) -> dict[str, Source]:
-        """The outputs by path, for a later step to read."""
+        """Returns the outputs by path, for a later step to read."""
         return {
             path: Source("build", path, stored_at=self.stored.get(path, ""), digest=output.digest)
             for path, output in self.record.outputs.items()
@@ -88,7 +88,7 @@ class Done(msgspec.Struct):
 
     @property
     def only_source(self) -> Source | None:
-        """The output of a step that writes one file at most."""
+        """Returns the output of a step that writes at most one file, or None if the step wrote no file."""
         return next(iter(self.sources.values()), None)
 
     def value(self, kind: type[T]) -> T:
@@ -96,13 +96,13 @@ class Done(msgspec.Struct):
 
 
 Waiting = Generator[list["Step"] | Finding, None, T]
-"""A part of a plan, for `yield from`. It yields the steps that it waits for, and the warnings that it finds."""
+"""`Waiting` is a part of a plan, for `yield from`. It yields the steps that it waits for, and its warnings."""
 Plan = Waiting[Work | None]
-"""A step's plan returns the step's work. A group has none."""
+"""A step's plan returns the step's work. A group's plan returns None."""
 
 
 class Step:
-    """One task of the graph."""
+    """A step is one task of the graph."""
 
     __slots__ = ("done", "error", "findings", "is_group", "name", "needs", "plan", "tolerates_failures", "work")
 
@@ -113,10 +113,10 @@ class Step:
         self.work = plan if isinstance(plan, Work) else None
         self.needs: list[Step] = []
         self.findings: list[Finding] = []
-        """The warnings that the plan has yielded."""
+        """These are the warnings that the plan has yielded."""
         self.done: Done | None = None
         self.error: Finding | None = None
-        """The step's own error. A step that only needs a failed one has none."""
+        """This is the step's own error. It is None if the step failed only because one of its needs failed."""
 
     def advance(self) -> list["Step"] | None:
         """Returns the next steps to wait for, or None once `work` is known."""
@@ -150,7 +150,10 @@ def wait(step: Step) -> Waiting[Done]:
 
 
 def wait_for_all(steps: list[Step]) -> Waiting[list[Done]]:
-    """Only a plan that tolerates failures can meet the error that this function raises."""
+    """Waits for the steps, and returns their results.
+
+    Raises an error if a step failed. Only a plan that tolerates failures runs far enough to see that error.
+    """
     if steps:
         yield steps
     results = [step.done for step in steps if step.done]
@@ -160,7 +163,7 @@ def wait_for_all(steps: list[Step]) -> Waiting[list[Done]]:
 
 
 class Shared(Generic[T]):
-    """A part of a plan that several steps need. It is planned once, as a group, and `wait` returns its result."""
+    """`Shared` is a part of a plan that several steps need. It is planned once, as a group. `wait` gives its result."""
 
     def __init__(self, name: str, plan: Waiting[T]) -> None:
         self.step = Step(name, self._keep(plan), is_group=True)
@@ -179,7 +182,7 @@ class Shared(Generic[T]):
 
 
 def reachable(steps: list[Step]) -> list[Step]:
-    """Returns those steps, and all that they need."""
+    """Returns the given steps, and all the steps that they need, directly or not."""
     found, queue = dict.fromkeys(steps), list(steps)
     while queue:
         for need in queue.pop().needs:
@@ -190,5 +193,5 @@ def reachable(steps: list[Step]) -> list[Step]:
 
 
 def findings_of(steps: Iterable[Step]) -> list[Finding]:
-    """Returns what the plans of those steps found, and what their work found when it last ran."""
+    """Returns the findings of the steps' plans, and the findings of the steps' work when it last ran."""
     return [found for step in steps for found in (*step.findings, *(step.done.record.findings if step.done else ()))]

@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a bad disk cannot pass for data."""
+"""These functions write files so that damage from a crash or a bad disk is never mistaken for data."""
 
 import errno
 import os
@@ -23,7 +23,7 @@ def sealed(payload: bytes) -> bytes:
 
 
 def unsealed(data: bytes) -> bytes:
-    """What was sealed. Raises ValueError if any byte has changed since."""
+    """Returns the payload that was given to `sealed`. Raises ValueError if any byte has changed since."""
     payload = data[_CHECKSUM_LENGTH:]
     if xxh3_64_hexdigest(payload).encode() != data[:_CHECKSUM_LENGTH]:
         raise ValueError("bad checksum")
@@ -39,7 +39,10 @@ def read_or_nothing(path: str) -> bytes:
 
 
 def replace(new: str, path: str) -> None:
-    """Windows refuses while any program has `path` open, which a virus scanner or the viewer does for a moment."""
+    """Renames `new` to `path`, with retries on Windows.
+
+    Windows refuses while any program has `path` open, as a virus scanner or the viewer does for a moment.
+    """
     for pause in _PAUSES if os.name == "nt" else ():
         with suppress(PermissionError):
             return os.replace(new, path)
@@ -48,7 +51,7 @@ def replace(new: str, path: str) -> None:
 
 
 def move(source: str, target: str) -> None:
-    """Moves a file or folder, also to another disk. Readers never see a part of the target."""
+    """Moves a file or folder, also to another disk. Readers never see a partly written file."""
     try:
         replace(source, target)
     except OSError as error:
@@ -62,7 +65,7 @@ def move(source: str, target: str) -> None:
 
 
 def write_whole(path: str, data: bytes) -> None:
-    """Readers see the old file or the new one, also when several writers race."""
+    """Writes a file so that readers see either the old content or the new, even if several writers race."""
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     aside = f"{path}.{os.urandom(6).hex()}.tmp"
     try:
@@ -77,7 +80,7 @@ def write_whole(path: str, data: bytes) -> None:
 
 @contextmanager
 def writing(folder: str) -> Iterator[None]:
-    """Turns a full disk or a file in use into a message."""
+    """Turns an OSError, such as a full disk or a file in use, into a BuildError with a message."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""NTFS notes when a file last changed, even if a program then puts its old date back. os.stat() does not say."""
+"""NTFS records when a file last changed, even if a program restores the old date. os.stat() omits that time."""
 
 import ctypes
 import os
@@ -16,7 +16,7 @@ _kernel.CreateFileW.restype = wintypes.HANDLE
 
 
 def change_time(path: str, status: os.stat_result) -> int:
-    """In nanoseconds, or 0 where the file system keeps none."""
+    """Returns a file's change time in nanoseconds, or 0 if the file system keeps no such time."""
     handle = wintypes.HANDLE(
         _kernel.CreateFileW(path, _READ_ATTRIBUTES, _SHARE_ALL, None, _OPEN_EXISTING, _FOLDERS_TOO, None)
     )
