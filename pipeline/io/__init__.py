@@ -1,1 +1,1 @@
-"""A game's folders and paks, and their bytes as numbers, text and images."""
+"""This package reads a game's folders and paks, and turns their bytes into numbers, text and images."""

@@ -1,4 +1,4 @@
-"""A game's folders and paks as one case-blind lookup."""
+"""`Files` finds a file in a game's folders and paks, whatever the case of the file's name."""
 
 import os
 import zipfile
@@ -17,9 +17,9 @@ _UTF8_NAME = 0x800
 
 
 class Files:
-    """Every file of the game and its mods, by its lower-case name less Unity's `.bytes`.
+    """This class lists every file of the game and its mods, by lower-case name without Unity's `.bytes`.
 
-    Of two with one name, one in a Unity project's Resources comes first, and then the shallower.
+    If two files have the same name, a file in a Unity project's Resources comes first, and then the less deeply nested.
     """
 
     def __init__(self, reader: Reader, encoding: str | None, mods: Sequence[str] = ()) -> None:
@@ -31,7 +31,7 @@ class Files:
         self._paks: dict[str, dict[str, Source]] = {}
         self._other_readings: dict[tuple[str, str], Source] = {}
         self.twins: dict[str, list[Source]] = {}
-        """For an entry's key, the entries of the same pak that it hides."""
+        """This maps an entry's key to the entries of the same pak that the entry hides."""
         self.findings: list[Finding] = []
         for root in (reader.roots["raw"], *map(os.path.abspath, mods)):
             is_mod = root is not reader.roots["raw"]
@@ -46,14 +46,17 @@ class Files:
 
     @property
     def listing(self) -> list[str]:
-        """Where each loose file is."""
+        """Returns the place on disk of each loose file."""
         return list(map(self._reader.locate, self._by_path.values()))
 
     def names(self, *suffixes: str) -> list[str]:
         return sorted(name for name in self._by_name if name.endswith(suffixes))
 
     def find(self, name: str, beside: Source | None = None, folder: str = "") -> Source | None:
-        """The loose file of that name. Within or outside Resources, one in `folder` or beside `beside` comes first."""
+        """Returns the loose file with the given name, or None.
+
+        A file in Resources is preferred, then a file in `folder`, and then a file in the same folder as `beside`.
+        """
         found = self._by_name.get(name, ())
         if len(found) < 2:
             return found[0] if found else None
@@ -71,11 +74,11 @@ class Files:
         return self._by_name.get(name, [])
 
     def in_folder(self, name: str) -> dict[str, Source]:
-        """The files anywhere below a folder of that name."""
+        """Returns the files at any depth below a folder with the given name, by file name."""
         return self._by_folder.get(name, {})
 
     def in_pak(self, name: str) -> dict[str, Source]:
-        """The entries of NAME.pak, by their base names."""
+        """Returns the entries of NAME.pak, by their base names."""
         if name not in self._paks:
             pak = self.find(f"{name}.pak")
             self._paks[name] = self._list(name, pak) if pak else {}
@@ -101,7 +104,10 @@ class Files:
         return found
 
     def _readings(self, entry: zipfile.ZipInfo) -> list[str]:
-        """A name without ZIP's flag may be in either encoding, so it has two readings. The likelier is first."""
+        """Returns the possible readings of an entry's name, the likelier first.
+
+        A name without ZIP's UTF-8 flag may be in UTF-8 or in the code page.
+        """
         readings = [entry.orig_filename]
         if not entry.orig_filename.isascii() and not entry.flag_bits & _UTF8_NAME:
             stored = entry.orig_filename.encode("cp437")
@@ -112,12 +118,15 @@ class Files:
 
 
 def key_of(source: Source) -> str:
-    """Its path, as files are looked up."""
+    """Returns a source's path in the form that is used for lookup: in lower case, and without `.bytes`."""
     return source.label.lower().removesuffix(".bytes")
 
 
 def in_resources(path: str) -> bool:
-    """Unity loads by name only from folders called Resources, so that is where a remake keeps the game's files."""
+    """Returns whether a path is below a folder called Resources.
+
+    Unity loads files by name only from such folders, so a remake keeps the game's files there.
+    """
     return "/resources/" in f"/{path}"
 
 

@@ -1,4 +1,4 @@
-"""Walking a game's folder, without entering what cannot hold its files."""
+"""These functions walk a game's folder, and skip the folders that cannot hold the game's files."""
 
 import os
 import re
@@ -18,14 +18,14 @@ _OUR_INDEX = re.compile(rb'\{\s*"format":\s*\d+,\s*"game":\s*"\w+",\s*"levels":'
 
 
 def walk(root: str, findings: list[Finding]) -> Iterator[str]:
-    """Paths below `root`, breadth first, in an order that does not depend on the file system."""
+    """Yields the paths of the files below `root`, breadth first, in an order that no file system changes."""
     folders, seen, count = deque([""]), set(), 0
     while folders:
         folder = folders.popleft()
         try:
             status = os.stat(f"{root}/{folder}")
             identity = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(f"{root}/{folder}")
-            if identity in seen:  # A link that leads back.
+            if identity in seen:  # A link leads to a folder that was already listed.
                 continue
             seen.add(identity)
             entries = entries_of(f"{root}/{folder}", is_root=not folder)
@@ -45,7 +45,7 @@ def walk(root: str, findings: list[Finding]) -> Iterator[str]:
             continue
         limits.require(count := count + len(entries), limits.FILES, phrase("files"), root)
         for entry in entries:
-            with suppress(OSError):  # A link that leads only to itself.
+            with suppress(OSError):  # A link may point to itself.
                 if entry.is_dir():
                     folders.append(f"{folder}{entry.name}/")
                 elif entry.is_file():
@@ -53,7 +53,7 @@ def walk(root: str, findings: list[Finding]) -> Iterator[str]:
 
 
 def entries_of(folder: str, is_root: bool = True) -> list[os.DirEntry[str]]:
-    """Those that may be the game's."""
+    """Returns the entries of a folder that may belong to the game."""
     with os.scandir(folder) as scan:
         entries = [(entry.name.lower(), entry.name, entry) for entry in scan if not entry.name.endswith(_UNITY_S_FILES)]
     names = {name for name, _, _ in entries}
@@ -64,7 +64,7 @@ def entries_of(folder: str, is_root: bool = True) -> list[os.DirEntry[str]]:
 
 
 def may_be_source(root: Path, path: Path) -> bool:
-    """By its path alone, since the file may be gone."""
+    """Returns whether a file may be a source. This is judged by the path, since the file may have been deleted."""
     folder = root
     for part in path.relative_to(root).parts:
         if part[0] == "." or part.lower() in _NEVER or (part.lower() in _UNITY_S_OWN and (folder / "Assets").is_dir()):
@@ -74,7 +74,10 @@ def may_be_source(root: Path, path: Path) -> bool:
 
 
 def is_ours(folder: str, names: Collection[str]) -> bool:
-    """A build directory, a copy of one, or a package of ours that was imported. Their images are not sources."""
+    """Returns whether a folder is a build directory, a copy of one, or an imported package of ours.
+
+    The images in such a folder are not sources.
+    """
     if layout.MARKER in names or (layout.STATE in names and os.path.exists(f"{folder}/{layout.state('lock')}")):
         return True
     if layout.INDEX in names:

@@ -1,4 +1,4 @@
-"""Decoding and encoding images, within limits and with messages."""
+"""These functions decode and encode images. They enforce the limits, and turn failures into messages."""
 
 import io
 import re
@@ -46,7 +46,10 @@ _MINUS_THE_ROW_ABOVE = 2
 
 
 def _kind(data: bytes) -> type[ImageFile.ImageFile]:
-    """By content, since extensions lie. Asking Pillow would load all its plug-ins, and take some TGAs for PCX."""
+    """Returns Pillow's class for an image. The content decides, since a file's extension is often wrong.
+
+    The usual formats are recognised here, since Pillow would load all its plug-ins, and mistake some TGAs for PCX.
+    """
     return next((kind for start, kind in _USUAL if start.match(data)), None) or type(Image.open(io.BytesIO(data)))
 
 
@@ -102,13 +105,13 @@ def format_of(data: bytes, file: str) -> str:
 
 
 def decode(data: bytes, file: str) -> Image.Image:
-    """As RGB or RGBA, without metadata."""
+    """Returns the image as RGB or RGBA, without metadata."""
     with _opened(data, file) as opened:
         return _decoded(opened, data)
 
 
 def decode_small(data: bytes, file: str, side: int) -> tuple[tuple[int, int], Image.Image]:
-    """Its true size, and the image. Where that is quicker, this is shrunk to no less than `side` pixels a side."""
+    """Returns an image's full size, and the image, which may be shrunk for speed to no less than `side` pixels."""
     with _opened(data, file) as opened:
         size = opened.size
         opened.draft(None, (side, side))
@@ -127,12 +130,15 @@ def _decoded(opened: ImageFile.ImageFile, data: bytes) -> Image.Image:
 
 
 def _bmp(image: Image.Image, data: bytes) -> Image.Image:
-    """Pillow drops a palette of greys, and then assumes 1 or 8 bits a pixel, whatever the file says."""
+    """Returns a BMP with the right pixels even if its palette is all greys.
+
+    Pillow drops such a palette, and then assumes 1 or 8 bits a pixel, whatever the file says.
+    """
     (header_size,) = struct.unpack_from("<I", data, 14)
     bits = data[24 if header_size == 12 else 28]
     if {"1": 1, "L": 8}.get(image.mode, bits) == bits:
         return image
-    # Such a palette begins with black. Tinting that for a moment makes Pillow keep it.
+    # Such a palette begins with black. Pillow keeps the palette if that first colour is changed while it is read.
     image = BmpImagePlugin.BmpImageFile(io.BytesIO(data[: 14 + header_size] + b"\1" + data[15 + header_size :]))
     image.putpalette([0, 0, 0, *(image.getpalette() or [])[3:]])
     return image
@@ -141,7 +147,7 @@ def _bmp(image: Image.Image, data: bytes) -> Image.Image:
 def _tga(opened: ImageFile.ImageFile, data: bytes) -> Image.Image:
     count, depth, image = opened.width * opened.height, data[16], opened
     if data[_TGA_TYPE] & _TGA_PACKED and opened.tile and depth % 8 == 0 and count < _LONGEST_ROW:
-        # Older programs let a run go on into the next row, which Pillow refuses. So it is unpacked as one row.
+        # Older programs let a run go on into the next row, which Pillow refuses. So the image is unpacked as one row.
         start, mode = opened.tile[0].offset, ("L", "LA", "RGB", "RGBA")[depth // 8 - 1]
         pixels = Image.frombytes(mode, (count, 1), data[start:], "tga_rle", mode, 1, depth).tobytes()
         header = data[:_TGA_TYPE] + bytes([data[_TGA_TYPE] ^ _TGA_PACKED]) + data[_TGA_TYPE + 1 : start]
@@ -153,7 +159,10 @@ def _tga(opened: ImageFile.ImageFile, data: bytes) -> Image.Image:
 
 
 def as_gltf_jpeg(data: bytes, file: str) -> bytes | None:
-    """A JPEG with the same pixels that meets glTF's rules, if that needs no decoding: JFIF first, YCbCr or grey."""
+    """Returns a JPEG with the same pixels that meets glTF's rules, or None if the image would have to be decoded.
+
+    glTF requires the JFIF segment to come first, and the colours to be YCbCr or grey.
+    """
     if not data.startswith(_JPEG_START):
         return None
     with suppress(BuildError):  # Decoding the whole file then says what is wrong.
@@ -176,7 +185,10 @@ def _passed_through(data: bytes, file: str) -> bytes | None:
 
 
 def _without_coded_bytes(data: bytes) -> bytes:
-    """libjpeg fails on a bad segment or a missing end, but never on a scan's coded bytes, which take all its time."""
+    """Returns a JPEG without its scans' coded bytes, so that the rest can be checked quickly.
+
+    libjpeg fails on a bad segment or a missing end, but never on the coded bytes, which take nearly all its time.
+    """
     segments, at = [_JPEG_START], 2
     while marker := _MARKER.search(data, at):
         if marker[0] == _JPEG_END:
@@ -189,7 +201,7 @@ def _without_coded_bytes(data: bytes) -> bytes:
 
 
 def _jpeg_segments(data: bytes) -> Iterator[tuple[int, slice]]:
-    """The marker and place of each that comes before the pixels."""
+    """Yields the marker and the place of each segment that comes before the pixels."""
     start = 2
     while data[start : start + 1] == b"\xff" and data[start + 1] != _SCAN_MARKER:
         stop = start + 2 + int.from_bytes(data[start + 2 : start + 4])
@@ -198,7 +210,10 @@ def _jpeg_segments(data: bytes) -> Iterator[tuple[int, slice]]:
 
 
 def png(image: Image.Image) -> bytes:
-    """Pillow's encoder tries five filters on each row, and took a sixth of a cold build. One does as well."""
+    """Encodes a PNG with the same filter on every row.
+
+    Pillow's encoder tries five filters on each row, and took a sixth of a cold build. One filter compresses as well.
+    """
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", deflate.crc32(data, deflate.crc32(kind)))

@@ -1,4 +1,4 @@
-"""A file that a build reads, and the reading of it."""
+"""A `Source` names a file that a build reads, and a `Reader` reads the file."""
 
 import os
 import zipfile
@@ -23,7 +23,7 @@ _OTHER_ARCHIVES = {b"Rar!\x1a\x07": "RAR", b"7z\xbc\xaf\x27\x1c": "7z"}
 
 
 class Source:
-    """A file, or an entry of a pak. It is relative to a root, so that no output depends on where the roots are."""
+    """A source is a file, or an entry of a pak. Its path is relative to a root, so no output depends on the roots."""
 
     __slots__ = ("digest", "entry", "key", "label", "path", "root", "stored_at")
 
@@ -34,9 +34,9 @@ class Source:
         self.path = path
         self.entry = entry
         self.stored_at = stored_at
-        """Where the file really is, if that is not under its root."""
+        """This is the file's real place, if the file is not under its root."""
         self.digest = digest
-        """Known for what a step wrote."""
+        """The digest is known only for a file that a step wrote. Otherwise it is empty."""
         label = f"{path}/{entry_name}" if entry else path
         self.label = label.encode(errors="replace").decode()
         self.key = f"{root}:{self.label}"
@@ -46,13 +46,13 @@ Read = Callable[[Source], bytes]
 
 
 class Reader:
-    """Reads sources, and keeps paks open until it is closed."""
+    """A reader reads sources, and keeps paks open until the reader is closed."""
 
     def __init__(self, roots: Roots) -> None:
         self.roots = roots
         self.before_opening_pak: Callable[[Source], object] = lambda source: None
         self.has_failed = False
-        """Whether any read has failed."""
+        """This is true once any read has failed."""
         self._paks: dict[str, zipfile.ZipFile] = {}
         self._entries: dict[str, dict[str, zipfile.ZipInfo]] = {}
 
@@ -77,7 +77,7 @@ class Reader:
             self.before_opening_pak(source)
             try:
                 self._paks[path] = zipfile.ZipFile(path)
-                # Not by getinfo(), which on Windows alone takes a backslash for a slash.
+                # getinfo() is not used, since it treats a backslash as a slash only on Windows.
                 self._entries[path] = {entry.orig_filename: entry for entry in self._paks[path].infolist()}
             except _PAK_ERRORS as error:
                 self.has_failed = True
@@ -126,7 +126,7 @@ class Reader:
 
 
 def _unpacked(pak: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    """Unpacks no more than an entry's stated size. zipfile is slower at Deflate, and would unpack all of BZip2."""
+    """Unpacks an entry, up to its stated size. zipfile is slower at Deflate, and puts no limit on the size of BZip2."""
     packed = copy(entry)
     packed.compress_type, packed.file_size = zipfile.ZIP_STORED, entry.compress_size
     del packed.CRC  # The checksum is that of the unpacked bytes.

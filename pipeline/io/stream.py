@@ -1,4 +1,4 @@
-"""The byte reader under every binary format. Bounds, limits and the offset in a message live here, once."""
+"""`Stream` reads the bytes of every binary format. It checks bounds and limits, and puts the offset in messages."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def _compiled(layout: str) -> struct.Struct:
 
 
 class Stream:
-    """Little-endian values, read in the file's order."""
+    """A stream reads little-endian values in the file's order."""
 
     __slots__ = ("_data", "_start", "encoding", "file", "position")
 
@@ -54,7 +54,7 @@ class Stream:
         return self._data[start:end]
 
     def part(self, size: int) -> Stream:
-        """The next `size` bytes as a stream of their own."""
+        """Reads the next `size` bytes, and returns them as a separate stream."""
         start = self._start + self.position
         return Stream(self.take(size), self.file, self.encoding, start)
 
@@ -97,7 +97,7 @@ class Stream:
         return count
 
     def sized(self) -> bytes:
-        """A byte count, then that many bytes, of which those before the first NUL count."""
+        """Reads a byte count and then that many bytes. Returns the bytes before the first NUL."""
         return bytes(self.take(self.u32())).partition(b"\0")[0]
 
     def string(self) -> str:
@@ -110,5 +110,5 @@ class Stream:
 
 
 def sized(data: bytes) -> bytes:
-    """Returns bytes as `Stream.sized` reads them."""
+    """Returns `data` after its byte count, which is the form that `Stream.sized` reads."""
     return struct.pack("<I", len(data)) + data

@@ -1,4 +1,4 @@
-"""Text files, however they were saved."""
+"""These functions decode text files, in whichever encoding the files were saved."""
 
 import codecs
 
@@ -17,16 +17,16 @@ def code_page(stated: str | None) -> str:
 
 
 def require_text(data: bytes, file: str) -> None:
-    """Refuses a file that is too large for text, or that has a run of zero bytes, as no text does."""
+    """Refuses a file that is too large for text, or that has a run of zero bytes, which text never has."""
     limits.require(len(data), limits.TEXT_BYTES, phrase("bytes of text"), file)
     if b"\0" in data and (start := data.find(_ZEROS)) >= 0:
         raise zeroed(phrase("A part of this line"), file, data.count(b"\n", 0, start) + 1)
 
 
 def decode(data: bytes, file: str, stated: str | None) -> str:
-    """As text whose lines end in LF. A byte that does not decode never fails a file.
+    """Returns a file as text whose lines end in LF. A byte that cannot be decoded is replaced, and is not an error.
 
-    Short GBK text is often valid UTF-8 too. It is then read as UTF-8, unless the user has stated an encoding.
+    Short GBK text is often valid UTF-8 too. Such text is read as UTF-8, unless the user has stated an encoding.
     """
     require_text(data, file)
     if data.startswith(codecs.BOM_UTF8):
@@ -49,8 +49,8 @@ def readable_json(content: object) -> bytes:
 
 
 def encoding_of(data: bytes, *candidates: str) -> str:
-    """The likeliest of the candidates, or the last if none fits."""
-    if data.isascii():  # As nearly every file is. Loading chardet takes half as long as a no-op build.
+    """Returns the likeliest of the candidate encodings, or the last candidate if none fits."""
+    if data.isascii():  # Nearly every file is ASCII. Loading chardet takes half as long as a no-op build.
         return "ascii"
     import chardet
 

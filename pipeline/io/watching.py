@@ -1,4 +1,4 @@
-"""Waiting for files to change."""
+"""This module waits for files to change."""
 
 import time
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from msgspec import Struct
 from pipeline.io.folders import may_be_source
 
 _QUIET_MILLISECONDS = 10
-"""An editor saves in several writes. A change is reported once they pause, and again if more follow."""
+"""An editor saves in several writes. A change is reported once the writes pause, and again if more writes follow."""
 _FOLDER_CHECK_MILLISECONDS = 120
 
 
@@ -25,7 +25,10 @@ class Watched(Struct, frozen=True):
         return path in self.files or (not is_own and any(in_trees))
 
     def folders(self) -> dict[Path, int]:
-        """Those that are there now, with their inodes. Editors replace a file as they save it, so its folder counts."""
+        """Returns the watched folders that exist now, with their inodes.
+
+        Editors save a file by replacing it, so the folder of each watched file is included.
+        """
         found = {}
         for folder in (*self.trees, *(file.parent for file in self.files)):
             with suppress(OSError):
@@ -34,14 +37,17 @@ class Watched(Struct, frozen=True):
 
 
 def changes(watched: Watched) -> Iterator[None]:
-    """Yields once it is watching, so that no edit during the first build is missed, and then after each change."""
+    """Yields once the watch has begun, so that no edit during the first build is missed, and then after each change."""
     while True:
         with suppress(FileNotFoundError):  # A folder went away just as the watch began.
             yield from _until_a_folder_is_replaced(watched)
 
 
 def _until_a_folder_is_replaced(watched: Watched) -> Iterator[None]:
-    """The system watches a folder and not its name, so one that is made again needs a new watch."""
+    """Yields as `changes` does, until a watched folder is made, deleted or replaced.
+
+    The system watches a folder and not its name, so a folder that is made again needs a new watch.
+    """
     import watchfiles
 
     folders = watched.folders()

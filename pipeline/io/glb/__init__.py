@@ -1,1 +1,1 @@
-"""GLB as a source: reading one from any program, and writing one to be edited."""
+"""This package treats GLB as a source format. It reads a GLB from any program, and writes a GLB for editing."""

@@ -1,4 +1,4 @@
-"""A GLB's primitives as plain triangles, in whichever way the file stores them."""
+"""This module reads a GLB's primitives as plain triangles, in whichever way the file stores them."""
 
 from dataclasses import dataclass
 from math import cos, sin
@@ -16,13 +16,13 @@ _DRAWS_TRIANGLES = (schema.TRIANGLES, schema.TRIANGLE_STRIP, schema.TRIANGLE_FAN
 
 @dataclass(slots=True)
 class Triangles:
-    """An attribute is None where the file has none."""
+    """`Triangles` holds a primitive's vertices and faces. An attribute is None if the file lacks it."""
 
     positions: NDArray[Any]
     normals: NDArray[Any] | None
     uvs: NDArray[Any] | None
     colours: NDArray[Any] | None
-    """(v, 3) or (v, 4), linear."""
+    """The colours are linear, and have the shape (v, 3) or (v, 4)."""
     faces: NDArray[Any]
 
 

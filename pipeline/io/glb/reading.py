@@ -1,6 +1,7 @@
-"""A GLB's JSON, arrays and images, each checked against the file's size. Nothing outside the file is ever read.
+"""`Glb` reads a GLB's JSON, arrays and images, and checks each against the file's size. It reads no other file.
 
-trimesh cannot serve here. It drops materials' extras, which hold the game's shaders, and keeps no image's own bytes.
+trimesh cannot do this job. It drops materials' extras, which hold the game's shaders, and does not keep an image's
+original bytes.
 """
 
 from base64 import b64decode
@@ -111,7 +112,7 @@ class Glb:
             raise self.damaged(phrase("A data URI is not in Base64.")) from None
 
     def _count_copy(self, size: int) -> None:
-        """A small file can name the same bytes any number of times."""
+        """Counts copied bytes against a limit, since a small file can refer to the same bytes any number of times."""
         self._copied_bytes += size
         limits.require(self._copied_bytes, limits.FILE_BYTES, phrase("bytes of images and sparse arrays"), self.file)
 

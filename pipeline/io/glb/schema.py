@@ -1,4 +1,4 @@
-"""The parts of glTF's JSON that a stage needs. msgspec checks a file against these types as it reads."""
+"""These types describe the parts of glTF's JSON that a stage needs. msgspec checks a file against them as it reads."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,6 +1,6 @@
-"""Writing a GLB that is to be edited.
+"""`GlbWriter` writes a GLB for users to edit.
 
-The Blender extension holds a copy of this module, so it imports only numpy and Python's own library.
+The Blender extension holds a copy of this module, so the module imports only numpy and Python's own library.
 """
 
 import json
@@ -23,16 +23,16 @@ _VERTICES, _INDICES = 34962, 34963
 
 @dataclass
 class Mesh:
-    """A mesh in its node's space, with Y up."""
+    """A mesh is in its node's space, with Y up."""
 
     positions: NDArray[Any]
     normals: NDArray[Any]
     uvs: NDArray[Any]
     colours: NDArray[Any] | None
-    """(v, 4), linear, from 0 to 1."""
+    """The colours are linear, from 0 to 1, and have the shape (v, 4)."""
     faces: NDArray[Any]
     materials: NDArray[Any]
-    """Each face's material, or `NO_MATERIAL`."""
+    """This holds each face's material, or `NO_MATERIAL`."""
 
 
 @dataclass
@@ -52,7 +52,7 @@ class GlbWriter:
         self._data = bytearray()
 
     def add_texture(self, name: str, image: bytes) -> int:
-        """`image` is a JPEG or a PNG."""
+        """Adds a texture, and returns its index. `image` is a JPEG or a PNG."""
         kind = "image/jpeg" if image.startswith(JPEG_START) else "image/png"
         source = self._add("images", {"name": name, "mimeType": kind, "bufferView": self._view(image)})
         return self._add("textures", {"source": source})
@@ -68,7 +68,7 @@ class GlbWriter:
         return self._add("materials", written)
 
     def add_node(self, name: str, pose: Sequence[Sequence[float]], extras: Json, mesh: Mesh | None = None) -> None:
-        """`pose` is the position, the rotation as x, y, z, w, and the scale."""
+        """Adds a node. `pose` is the position, the rotation as x, y, z, w, and the scale."""
         position, rotation, scale = map(list, pose)
         node: Json = {"name": name, "translation": position, "rotation": rotation, "scale": scale, "extras": extras}
         if mesh and len(mesh.faces):
@@ -132,10 +132,10 @@ def container(text: bytes, data: bytes) -> bytes:
 
 
 def _own_vertices(faces: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Returns the vertices that some faces use, and the faces counted among those.
+    """Returns the vertices that the faces use, and the faces with indices into that list of vertices.
 
-    Blender drops a face that names one vertex twice, or the same three as another face. A back face often does that.
-    So such a face gets copies of its vertices.
+    Blender drops a face that names one vertex twice, or the same three vertices as another face, as a back face often
+    does. So such a face gets copies of its vertices.
     """
     used, renumbered = np.unique(faces, return_inverse=True)
     renumbered = renumbered.reshape(-1, 3)
