@@ -1,1 +1,1 @@
-"""Image files made from a game's images."""
+"""This package makes image files from a game's images."""

@@ -1,4 +1,4 @@
-"""The layout of a flip-book's atlas. It depends only on the number of frames, so repainting one changes no glTF."""
+"""The layout of a flip-book's atlas depends only on the number of frames, so repainting a frame changes no glTF."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,7 +9,7 @@ from msgspec import Struct
 from pipeline.scene.nodes import TILE_MARGIN
 
 MARGIN = TILE_MARGIN
-"""The border of wrapped texels round each cell, as a share of the frame."""
+"""The margin is the border of wrapped texels round each cell, as a share of the frame's size."""
 DIVISIONS = round(1 / MARGIN)
 MOST_CELLS = 1024
 
@@ -27,7 +27,7 @@ class Grid(Struct, frozen=True):
 
     @property
     def frame_size(self) -> tuple[float, float]:
-        """In UV units of the atlas."""
+        """Returns a frame's width and height, in the atlas's UV units."""
         return 1 / (self.columns * (1 + 2 * MARGIN)), 1 / (self.rows * (1 + 2 * MARGIN))
 
     def offset(self, cell: int) -> tuple[float, float]:
@@ -35,9 +35,9 @@ class Grid(Struct, frozen=True):
 
 
 def evenly_timed(frames: Sequence[object]) -> list[int]:
-    """The fewest of a flip-book's frames that play it when each is held for the same time.
+    """Returns the indices of the fewest frames that play a flip-book when each is shown for the same time.
 
-    `a a b b b b` gives [0, 2, 4]. Past `MOST_CELLS`, it skips frames evenly.
+    `a a b b b b` gives [0, 2, 4]. If more than `MOST_CELLS` are needed, frames are skipped evenly.
     """
     count = min(len(frames) // gcd(*(len(list(run)) for _, run in groupby(frames))), MOST_CELLS)
     return [cell * len(frames) // count for cell in range(count)]

@@ -1,4 +1,4 @@
-"""Six faces as a panorama and as a DDS."""
+"""These functions turn the six faces of a cubemap into a panorama or a DDS file."""
 
 import struct
 
@@ -15,7 +15,7 @@ _DDS_CAPS = (0x8 | 0x1000 | 0x400000, 0x200 | 0xFC00)  # Complex, texture, mipma
 
 
 def panorama(faces: Array) -> Image.Image:
-    """Equirectangular, as Blender and three.js read it: +X in the middle, +Z to its right."""
+    """Returns an equirectangular panorama as Blender and three.js read it: +X is in the middle, and +Z to its right."""
     height, sample = faces.shape[1] * 2, cube.Sampler(faces)
     steps = (np.arange(height * 2, dtype=np.float32) + 0.5) / height
     longitude, latitude = (steps - 1) * np.pi, (0.5 - steps[:height, None]) * np.pi
@@ -28,7 +28,7 @@ def panorama(faces: Array) -> Image.Image:
 
 
 def dds(faces: list[Image.Image]) -> bytes:
-    """Uncompressed, with every mipmap. Pillow writes neither cubemaps nor mipmaps."""
+    """Returns an uncompressed DDS cubemap with every mipmap. Pillow writes neither cubemaps nor mipmaps."""
     size = faces[0].width
     levels = size.bit_length()
     header = struct.pack("<7I44x8I2I12x", 124, _DDS_FLAGS, size, size, size * 4, 0, levels, *_DDS_BGRA, *_DDS_CAPS)

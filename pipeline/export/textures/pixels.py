@@ -1,4 +1,4 @@
-"""A game's image as glTF needs it: with real alpha, or baked for a blend that glTF lacks."""
+"""These functions prepare a game's image for glTF: they give it real alpha, or bake a blend that glTF lacks."""
 
 from collections.abc import Iterable
 from math import ceil
@@ -20,7 +20,7 @@ _COLOUR_BITS = np.uint32(0x00FFFFFF)
 
 
 def load(picture: Picture, read: Read) -> Image.Image:
-    """RGB, or RGBA where the picture has alpha."""
+    """Returns a picture as RGB, or as RGBA if the picture has alpha."""
     image = images.decode(read(picture.image), picture.image.label)
     if picture.alpha == "own":
         return image
@@ -36,7 +36,7 @@ def load(picture: Picture, read: Read) -> Image.Image:
 
 
 def load_shown(picture: Picture, read: Read, bake: Bake) -> Image.Image:
-    """Returns an image that the caller must not change: a flip-book's frames are kept for its atlas."""
+    """Loads a picture and applies `shown`. The caller must not change the result, which is cached for an atlas."""
     key = read(picture.image), picture.mask and read(picture.mask), picture.alpha, bake
     image = _recent.get(key) or shown(load(picture, read), bake)
     if max(image.width * image.height, len(key[0]) // 4, len(key[1] or b"") // 4) <= _MOST_KEPT_PIXELS:
@@ -47,7 +47,7 @@ def load_shown(picture: Picture, read: Read, bake: Bake) -> Image.Image:
 
 
 def shown(image: Image.Image, bake: Bake) -> Image.Image:
-    """What a consumer draws with plain alpha blending, or none."""
+    """Returns the image for another program to draw with plain alpha blending, or with no blending."""
     if bake in ("shadow", "multiply"):
         brightness = image.convert("L")
         darkening = brightness if bake == "shadow" else ImageChops.invert(brightness)
@@ -64,7 +64,7 @@ def shown(image: Image.Image, bake: Bake) -> Image.Image:
 
 
 def atlas(images_of_frames: Iterable[Image.Image], count: int) -> Image.Image:
-    """Frames come one at a time and shrink at once, so memory follows the atlas and not the flip-book."""
+    """Returns a flip-book's atlas. Each frame is shrunk as it arrives, so memory use depends on the atlas's size."""
     grid = Grid(count)
     most = _LARGEST_ATLAS // (grid.columns * (DIVISIONS + 2)) * DIVISIONS
     frames = [_resized(frame, min(frame.width, most), min(frame.height, most)) for frame in images_of_frames]
@@ -83,7 +83,7 @@ def atlas(images_of_frames: Iterable[Image.Image], count: int) -> Image.Image:
 
 
 def _resized(image: Image.Image, width: int, height: int) -> Image.Image:
-    """Band by band, or Pillow would blacken what is transparent."""
+    """Resizes each band separately, since Pillow would otherwise make transparent texels black."""
     if image.size == (width, height):
         return image
     return Image.merge(image.mode, [band.resize((width, height), Image.Resampling.BILINEAR) for band in image.split()])
@@ -95,13 +95,13 @@ def _brightest(image: Image.Image) -> Image.Image:
 
 
 def _without_fringe(image: Image.Image) -> Image.Image:
-    """Give transparent texels the colour of what is near, or the key colour bleeds in through filtering."""
+    """Gives transparent texels the colour of nearby texels. Otherwise filtering would show the key colour at edges."""
     texels = np.frombuffer(image.tobytes(), "<u4").reshape(image.height, image.width)
     return Image.frombuffer("RGBA", image.size, _filled(texels).tobytes())
 
 
 def _filled(texels: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    """Holes take their colour from a half-size copy, whose own holes are filled in the same way."""
+    """Fills transparent texels with colours from a half-size copy, which is first filled in the same way."""
     holes = texels <= _COLOUR_BITS
     if holes.all() or not holes.any():
         return texels * ~holes

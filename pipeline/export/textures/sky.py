@@ -1,4 +1,4 @@
-"""A game's sky as the six faces of a cubemap."""
+"""This module turns a game's sky into the six faces of a cubemap."""
 
 from functools import lru_cache
 
@@ -24,7 +24,7 @@ def faces(sources: dict[str, tuple[Image.Image, SkyFace]]) -> list[Image.Image]:
 
 
 def _lid(sides: dict[str, Array], size: int) -> Array:
-    """A top for a game that never looks up: the sides' top rows, fading to their mean overhead."""
+    """Returns a top face for a sky that has none. The sides' top rows fade to their mean colour at the centre."""
     rim = np.stack([sides[name][0] if name in _SIDES else sides["px"][0] for name in layout.FACES])
     to_face, columns, closeness = _rim_seen_from_above(size)
     mean = np.mean([sides[name][0] for name in _SIDES], axis=(0, 1))
@@ -34,7 +34,7 @@ def _lid(sides: dict[str, Array], size: int) -> Array:
 
 @lru_cache(1)
 def _rim_seen_from_above(size: int) -> tuple[Array, Array, Array]:
-    """Returns, for each pixel of the top, the face and column of the nearest rim, and how near that is."""
+    """Returns, for each pixel of the top face, the nearest side, the column of that side, and how near the side is."""
     level = cube.directions(size)[layout.FACES.index("py")] * (1, 0, 1)
     face, across, _ = cube.locate(level + np.array([1e-9, 0, 0]))
     return face, np.minimum((across * size).astype(int), size - 1), np.abs(level).max(axis=-1, keepdims=True) ** 6

@@ -1,4 +1,4 @@
-"""What a writer can ask to have made of a texture."""
+"""A variant says which files a writer wants made from a texture."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -8,21 +8,24 @@ from msgspec import Struct
 from pipeline.scene.materials import Material
 
 Bake = Literal["", "additive", "additive-s", "additive-sa", "shadow", "multiply"]
-"""A stand-in for a blend that glTF lacks. Additive light is the source times 1, its colour (s) or its alpha (sa)."""
+"""A bake stands in for a blend that glTF lacks.
+
+Additive light is the source's colour times 1, times that colour again (s), or times the source's alpha (sa).
+"""
 
 
 class Variant(Struct, frozen=True):
     every_frame: bool = True
-    """Or else only the first."""
+    """If this is false, only the first frame is made."""
     bake: Bake = ""
     atlas: bool = False
-    """For a flip-book: its different frames in one image, which is then the only one that is baked."""
+    """If this is true, a flip-book's distinct frames are also put in one image, and only that image is baked."""
     sequence: bool = False
-    """For a flip-book: nothing but an atlas whose cells are shown in turn, each for the same time."""
+    """If this is true, a flip-book gets only an atlas, whose cells are shown in turn, each for the same time."""
 
 
 VariantChooser = Callable[[Material, bool], Variant]
-"""A writer's choice, from a material and whether its UVs stay in one repeat of the texture."""
+"""A chooser picks a writer's variant, given a material and whether its UVs stay in one repeat of the texture."""
 
 
 def first_frame(material: Material, in_one_repeat: bool) -> Variant:
@@ -30,5 +33,5 @@ def first_frame(material: Material, in_one_repeat: bool) -> Variant:
 
 
 def in_sequence(material: Material, in_one_repeat: bool) -> Variant:
-    """For a shader that blends as the game does, and finds a flip-book's frame from the time alone."""
+    """Chooses the variant for a shader that blends as the game does, and finds a flip-book's frame from time alone."""
     return Variant(sequence=True)
