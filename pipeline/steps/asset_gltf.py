@@ -1,4 +1,4 @@
-"""stage, model and effect: one asset's own glTF."""
+"""The steps `stage`, `model` and `effect` each write one asset's own glTF."""
 
 import msgspec
 
@@ -28,7 +28,7 @@ def gltf_step(graph: Graph, files: AssetFiles) -> Step:
     path = layout.asset(files.kind, files.name, ".gltf")
 
     def alone() -> Plan:
-        """What a stage or a model places is in the level's glTF."""
+        """Plans a stage or a model without the assets that it places. Those assets are in the level's glTF."""
         options = SceneOptions(sun=graph.game.sun(None), only_drawn=True)
         planned = ScenePlan(graph, (yield from assets.read(graph, files)), options=options)
         textured = yield from planned.textured(for_gltf)

@@ -20,17 +20,17 @@ if TYPE_CHECKING:
 
 
 class ParsedAsset(Struct):
-    """What plans know of an asset that has been read."""
+    """A `ParsedAsset` holds what plans know of an asset that has been read."""
 
     files: AssetFiles
     summary: Summary
     source: Source
     embedded: dict[str, Source]
-    """The images that the asset holds itself, by texture name."""
+    """These are the images that the asset's own file holds, by texture name."""
 
 
 class StoredAsset(Struct):
-    """An asset as a step's argument."""
+    """A `StoredAsset` is an asset in the form that a step takes as an argument."""
 
     source: Source
     surfaces: dict[SurfaceKey, Surface] = {}

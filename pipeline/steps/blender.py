@@ -1,4 +1,4 @@
-"""blender: the extension that imports our levels."""
+"""The step `blender` writes the Blender extension that imports our levels."""
 
 from pipeline.engine.inventory import Request
 from pipeline.engine.steps import Job, Step, Work

@@ -1,4 +1,4 @@
-"""catalogue: the game's weapons, items, moves and fighters."""
+"""The step `catalogue` lists the game's weapons, items, moves and fighters."""
 
 from msgspec.structs import asdict
 

@@ -1,4 +1,4 @@
-"""edit: a stage as the one file that users edit. The step writes it into the store, and the command copies it out."""
+"""The step `edit` writes a stage into the store, as one file for users to edit. The command copies the file out."""
 
 from pipeline import layout
 from pipeline.engine.steps import Plan, Step

@@ -1,4 +1,4 @@
-"""fighter: a fighter's glTF. frames: the file of frames that all fighters share."""
+"""The step `fighter` writes a fighter's glTF. The step `frames` writes the file of frames that all fighters share."""
 
 from functools import partial
 
@@ -23,7 +23,10 @@ def write_shared_frames(job: Job, game: type[Game], source: Source, options: Rea
 
 
 def shared_frames(graph: Graph, files: AssetFiles) -> Waiting[tuple[SharedFrames | None, dict[str, Source]]]:
-    """What a writer must know of that file, and the file itself by its path. An asset may have none."""
+    """Returns what a writer must know of the file of shared frames, and that file by its path.
+
+    An asset without shared frames gives None and no file.
+    """
     if (source := files.parts.get("shared")) is None:
         return None, {}
     work = partial(Work, write_shared_frames, game=type(graph.game), source=source, options=graph.game.options)

@@ -1,4 +1,4 @@
-"""game: a stage as the files that the game itself loads."""
+"""The step `game` writes a stage as the files that the game itself loads."""
 
 from __future__ import annotations
 
@@ -65,7 +65,10 @@ def _files_step(graph: Graph, stage: AssetFiles) -> Step:
 
 
 def _list_step(graph: Graph) -> Step:
-    """The game has one list of stages, so it gets every new stage of this build directory that can be built."""
+    """Returns the step that writes the game's list of stages.
+
+    The game has only one list, so the list gets every new stage of this build directory that can be built.
+    """
 
     def plan() -> Plan:
         editor, wanted = graph.inputs.editor, {request.subject for request in graph.wanted if request.kind == "game"}

@@ -1,4 +1,4 @@
-"""The steps of one command. Each step is made once, however many plans ask for it."""
+"""A graph holds the steps of one command. Each step is made once, however many plans ask for it."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
@@ -23,9 +23,9 @@ class Graph:
         named: Collection[str],
         wanted: Collection[Request] = (),
     ) -> None:
-        """`level_choices` are those of each level's own files.
+        """`level_choices` are the choices with which each level's own files are built.
 
-        `named` are the requests that the command names, and `wanted` all those of the build directory.
+        `named` are the requests that the command names, and `wanted` are all the requests of the build directory.
         """
         self.wanted = wanted
         self.inputs, self.game, self.level_choices, self.named = inputs, inputs.game, level_choices, named
@@ -44,11 +44,11 @@ class Graph:
         return self.once(name, lambda: Shared(name, make()))
 
     def warnings(self, steps: Iterable[Step], more: Iterable[Finding] = ()) -> list[Finding]:
-        """Returns the warnings of `every_warning`, with each fault said once."""
+        """Returns the warnings of `every_warning`, with each fault reported once."""
         return said_once(self.every_warning(steps, more))
 
     def every_warning(self, steps: Iterable[Step], more: Iterable[Finding] = ()) -> list[Finding]:
-        """Returns the warnings of those steps and of the game's folders, less those that the user accepts."""
+        """Returns the warnings of the steps and of the game's folders, except the warnings that the user accepts."""
         steps = [*steps, *self.inputs.build.computed]
         found = [*self.inputs.files.findings, *more, *findings_of(steps)]
         if self.inputs.settings.mod:
@@ -62,11 +62,11 @@ class Graph:
 
 
 class Others(Struct, frozen=True):
-    """What became of a command's other requests. The steps that sum up a build directory are given this."""
+    """`Others` holds the results of a command's other requests, for the steps that sum up a build directory."""
 
     built: dict[str, tuple[Request, Step]]
-    """Each request that was tried, by name. The step of one that failed is not done."""
+    """This holds each request that was tried, with its step, by name. A failed request's step is not done."""
     held: dict[str, tuple[str, str]]
-    """Each product that was built and must wait, with the file that it would change and the product that needs it."""
+    """This maps each product that must wait to the file that it would change and the product that needs the file."""
     kept: dict[str, Product]
-    """The earlier products whose files stay as they are."""
+    """These are the earlier products whose files stay as they are."""

@@ -1,4 +1,4 @@
-"""index: the list of levels."""
+"""The step `index` writes the list of levels."""
 
 from pipeline import layout
 from pipeline.engine.inventory import Request

@@ -1,4 +1,4 @@
-"""The game that one command builds from, as its settings show it."""
+"""`Inputs` is the game that one command builds from, as the command's settings show it."""
 
 import os
 from collections.abc import Callable
@@ -22,10 +22,10 @@ from pipeline.steps.level_list import LevelList
 
 
 class Inputs:
-    """Each part is read when it is first needed, so a command that has nothing to do never opens the game."""
+    """Each part of the inputs is read when it is first needed, so a command with nothing to do never opens the game."""
 
     def __init__(self, config: Config, build: Build, maps: dict[str, Source]) -> None:
-        """`maps` are the files from outside the game that are stages, by their names."""
+        """`maps` are the stage files from outside the game, by name."""
         self.config, self.settings, self.build, self.maps = config, config.settings, build, maps
 
     @cached_property

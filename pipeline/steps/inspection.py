@@ -1,4 +1,4 @@
-"""check: what is wrong in the sources. These steps share their needs with a build, and publish nothing."""
+"""The `check` steps find what is wrong in the sources. They share their needs with a build, and publish nothing."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,7 +19,7 @@ from pipeline.steps.surfaces import surface_plan
 
 
 def without_checks(steps: Iterable[Step]) -> list[Step]:
-    """Returns the steps that convert. The report runs checks too, and what those find is no warning of the build."""
+    """Returns the steps that are not checks. The report runs checks too, but their findings are not build warnings."""
     return [step for step in steps if step.kind != "check"]
 
 
@@ -54,7 +54,7 @@ def asset_step(graph: Graph, files: AssetFiles) -> Step:
             if game.digest_of(used) != game.digest_of(hidden)
         ]
         yield [surface_plan(graph, asset, for_gltf).made.step, *comparisons]
-        if files.kind != "stage":  # This warns of what an asset places and the game lacks. A level does so by itself.
+        if files.kind != "stage":  # Planning warns of placed assets that the game lacks. A stage's level does that.
             yield from plan_scene(graph, files)
         return None
 
@@ -62,7 +62,7 @@ def asset_step(graph: Graph, files: AssetFiles) -> Step:
 
 
 def rules_step(graph: Graph, level: Level) -> Step:
-    """The step's value is how far the game's loading bar would get."""
+    """Returns the step that checks a level's rules. The step's value is how far the game's loading bar would get."""
 
     def plan() -> Plan:
         planned = yield from plan_level(graph, level)

@@ -1,4 +1,4 @@
-"""The game's levels: which of them are there, what users call them, and which settings name them."""
+"""`LevelList` knows which of the game's levels are present, what users call them, and which settings name them."""
 
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -17,20 +17,20 @@ class LevelList:
     def __init__(self, game: Game, config: Config) -> None:
         self._game, self._config = game, config
         self.present = {level.id: level for level in game.catalogue.levels if level.stage in game.stages}
-        """The levels whose files are there, by id."""
+        """These are the levels whose files are present, by id."""
         self.absent = [level for level in game.catalogue.levels if level.id not in self.present]
         earlier_maps = game.maps.keys() - {map_name(config.variables.get("map", ""))}
         self.default = [level for level in self.present.values() if level.id not in earlier_maps]
-        """The levels that a task without a name means: the game's own, and the map that this command names."""
+        """A task without a name means these levels: the game's own, and the map that this command names."""
 
     @property
     def replaced(self) -> dict[str, str]:
-        """The file of each map that takes the place of one of the game's own levels, by that level's id."""
+        """Returns the file of each map that replaces one of the game's own levels, by that level's id."""
         maps = self._game.maps
         return {level.id: maps[level.stage].label for level in self.default if level.id != level.stage in maps}
 
     def called(self, name: str) -> list[Level]:
-        """Returns the levels with that id, else with that stage, else with that name. Their files may be absent."""
+        """Returns the levels that match `name` by id, or else by stage, or else by title. Their files may be absent."""
         name, levels = name.strip().lower(), self._game.catalogue.levels
         number = name.lstrip("0") if name.isdigit() else None
         return (
@@ -78,7 +78,7 @@ class LevelList:
 
     @cached_property
     def settings(self) -> dict[str, list[tuple[str, LevelSettings]]]:
-        """The entries of the settings file that name each level, with their keys, by the level's id."""
+        """Returns the entries of the settings file that name each level, with their keys, by the level's id."""
         found: dict[str, list[tuple[str, LevelSettings]]] = {}
         for key, own in self._config.settings.levels.items():
             levels = self.called(key)
@@ -108,7 +108,7 @@ class LevelList:
         message = phrase(
             "There is no level to build. Looked for {files}. Found {found}.", files=game.level_files, found=found
         )
-        if catalogue.missing:  # The longest words are about a stage that is partly there, and say the most.
+        if catalogue.missing:  # The longest message is about a stage that is partly there, and helps the most.
             stage, needs = max(catalogue.missing.items(), key=lambda item: len(str(item[1])))
             message = sentences(message, phrase("For {stage}: {needs}", stage=stage, needs=needs))
         return BuildError(message, self._config.settings.raw)

@@ -1,4 +1,4 @@
-"""A level's scene with its settings, start, sky and music: what all of its steps start from."""
+"""A `LevelPlan` holds a level's scene, settings, start, sky and music. All of the level's steps begin from it."""
 
 from itertools import chain
 from typing import Any
@@ -25,13 +25,13 @@ class LevelPlan(Struct, frozen=True):
     level: Level
     scene: ScenePlan
     probes: dict[str, Probe]
-    """The probes that are built with the level."""
+    """These are the probes that are built with the level."""
     sky: Step | None
     music: Step | None
     named: starts.NamedEffects
 
     def playable(self) -> Waiting["LevelPlan"]:
-        """Returns the plan with what only an engine can show: the effects of breaking, and snow."""
+        """Returns the plan with what only a game engine can show: the effects of breaking props, and snow."""
         known = (name for name in self.named.of_breaking if name in self.scene.graph.game.assets("effect"))
         scene = yield from self.scene.with_more(effects=list(map(_unplaced, known)))
         flake = (yield from wait(flake_step(scene.graph))).only_source if self.named.has_snow else None
@@ -51,7 +51,7 @@ class LevelPlan(Struct, frozen=True):
         return LevelFacts(game.name, self.level, game.options.scale, game.eye_metres, titles, places)
 
     def music_file(self) -> Waiting[dict[str, Source]]:
-        """Returns the level's music by its path, or nothing."""
+        """Returns the level's music by its path, or an empty dict if the level has no music."""
         return (yield from wait(self.music)).sources if self.music else {}
 
     def sky_faces(self) -> Waiting[list[Source]]:
@@ -63,7 +63,7 @@ def _unplaced(name: str) -> Placement:
 
 
 def plan_level(graph: Graph, level: Level, choices: Choices | None = None) -> Waiting[LevelPlan]:
-    """Without `choices`, the level has those of its own files."""
+    """Plans a level. Without `choices`, the plan uses the choices with which the level's own files are built."""
     choices = graph.level_choices.get(level.id, {}) if choices is None else choices
     typed = {name: choices[name] for name in LEVEL_CHOICES if name in choices}
     name = "/".join([f"settings:{level.id}", *(f"{name} {value}" for name, value in typed.items())])

@@ -1,4 +1,4 @@
-"""Weighing the command line, a level's settings and the general ones."""
+"""This module combines the command line, a level's settings and the general settings, and checks the result."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -26,9 +26,9 @@ class ResolvedSettings(Struct):
     options: SceneOptions
     blend: dict[str, Blend]
     probes: dict[str, Probe]
-    """Those that are built with the level."""
+    """These are the probes that are built with the level."""
     refused_mode: str | None
-    """A general mode that this level does not offer."""
+    """This is the mode that was asked for all levels, if this level does not offer it."""
 
 
 def in_settings_file(inputs: Inputs, level: Level, name: str) -> str:
@@ -109,7 +109,7 @@ def resolve(inputs: Inputs, level: Level, choices: Choices) -> ResolvedSettings:
 
 
 def require_objects(inputs: Inputs, level: Level, stage: Summary) -> None:
-    """A setting that names no object of the level is a typing mistake, and must not pass in silence."""
+    """Raises an error if a setting names an object that the level lacks, since that is a typing mistake."""
     labels = {"object": list(stage.objects), "placement": [placement.label for placement in stage.placements]}
     spellings = cache(lambda what: {name for label in labels[what] for name in names_of(label)})
     for key, own in inputs.levels.settings.get(level.id, []):

@@ -77,7 +77,7 @@ def manifest_step(graph: Graph, level: Level) -> Step:
 
 
 def _own_files(graph: Graph, planned: LevelPlan) -> Waiting[dict[str, Done]]:
-    """Returns the glTF of each of the level's assets, by the asset's key."""
+    """Returns the result of the glTF step of each of the level's assets, by the asset's key."""
     steps = {asset.files.key: gltf_step(graph, asset.files) for asset in planned.scene.assets}
     return dict(zip(steps, (yield from wait_for_all(list(steps.values()))), strict=True))
 
@@ -89,7 +89,7 @@ def _contents(graph: Graph, planned: LevelPlan, written: Done, baked: dict[str, 
         )
 
     def with_images(asset: ParsedAsset) -> dict[str, int]:
-        """The level's settings may have asked for other bakes than the asset's own glTF uses."""
+        """Returns the sizes of an asset's glTF and images, with any other bakes that the level's settings ask for."""
         return own_files[key := asset.files.key].sizes | plain[key].sizes | surfaces[key].sizes
 
     level, scene = planned.level, planned.scene

@@ -1,4 +1,4 @@
-"""palette: the models and effects that the Blender extension offers to place."""
+"""The step `palette` packs the models and effects that users can place with the Blender extension."""
 
 from pathlib import PurePosixPath
 
@@ -19,7 +19,7 @@ def write_palette(job: Job, models: dict[str, dict[str, str]], effects: list[str
 
 
 def _as_spelled(asset: AssetFiles) -> str:
-    """The game compares names with their case."""
+    """Returns an asset's name as its file spells it, since the game's names are case-sensitive."""
     return PurePosixPath(asset.main.label).name[: len(asset.name)]
 
 

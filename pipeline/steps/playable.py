@@ -1,4 +1,4 @@
-"""A model, an effect or a fighter on its own, with all that an engine needs to play it."""
+"""A playable asset is a model, an effect or a fighter on its own, with all that a game engine needs to play it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class SharedAnimations:
-    """The frames that fighters share, which a step reads only once."""
+    """This class reads the frames that fighters share only once in each step."""
 
     def __init__(self, job: Job) -> None:
         self._job, self._read = job, dict[str, "Animation"]()
@@ -54,7 +54,7 @@ class PlayableAsset(Struct):
 def plan_playable(
     graph: Graph, files: AssetFiles, choose: VariantChooser
 ) -> Shared[tuple[PlayableAsset, dict[str, Source]]]:
-    """The plan also gives the asset's images and sounds, by path."""
+    """Returns a shared plan that gives the playable asset, and the asset's images and sounds by path."""
 
     def plan() -> Waiting[tuple[PlayableAsset, dict[str, Source]]]:
         planned, game = (yield from plan_scene(graph, files)), graph.game

@@ -1,6 +1,6 @@
-"""drawing: all that a probe sees. probe: its cubemap.
+"""The step `drawing` collects all that a probe sees. The step `probe` bakes the probe's cubemap.
 
-The two are apart so that an edit which changes nothing drawn, such as a renamed marker, bakes nothing again.
+The steps are separate so that an edit which changes nothing drawn, such as a renamed marker, bakes nothing again.
 """
 
 from typing import Any
@@ -63,7 +63,7 @@ def probe_step(graph: Graph, planned: LevelPlan, name: str) -> Step:
     own = level_settings.resolve(graph.inputs, level, graph.level_choices.get(level.id, {})).options
     label = f"{level.id}/{name}" + ("" if options == own else f"@{options.mode},{options.shadow_strength}")
     folder = layout.probe(level.id, name)
-    if options != own and name in planned.probes:  # The published files are the level's.
+    if options != own and name in planned.probes:  # The published path belongs to the level's own probe.
         folder = layout.state(f"probes/{file_name(label)}")
 
     def drawing_plan() -> Plan:
@@ -99,7 +99,7 @@ def named_probes(graph: Graph, planned: LevelPlan) -> Waiting[dict[str, Done]]:
 
 
 def mirror_faces(graph: Graph, planned: LevelPlan) -> Waiting[dict[str, Source]]:
-    """The images that a level's mirrors show, by path."""
+    """Returns the images that a level's mirrors show, by path."""
     mirrors = planned.scene.options.mirrors.values()
     results = yield from wait_for_all([probe_step(graph, planned, mirror.probe) for mirror in mirrors])
     faces: dict[str, Source] = {}
@@ -114,7 +114,7 @@ def step(graph: Graph, request: Request) -> Step:
 
     def plan() -> Plan:
         planned = yield from plan_level(graph, level, request.choices)
-        # The level's own files refer to the probes that its settings name, so those keep its mode.
+        # The level's own files refer to the probes that its settings name, so those probes keep the level's mode.
         of_level = yield from plan_level(graph, level, graph.level_choices.get(level.id, request.choices))
         named = of_level.probes
         yield [probe_step(graph, of_level if name in named else planned, name) for name in [CENTRE, *named]]

@@ -1,4 +1,4 @@
-"""report: the page that shows all that the game has, and what went wrong with it."""
+"""The step `report` writes the page that shows all that the game has, and what went wrong."""
 
 from contextlib import suppress
 
@@ -52,7 +52,7 @@ def step(graph: Graph, request: Request, others: Others) -> Step:
 
 
 def _find_levels(graph: Graph) -> Plan:
-    """This is a step of its own, so that a damaged level table does not fail the report."""
+    """Finds the levels in a separate step, so that a damaged level table does not fail the report."""
     yield []
     graph.inputs.levels.find("")
     return None

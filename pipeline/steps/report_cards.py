@@ -1,4 +1,4 @@
-"""The report's cards: one for each level, fighter, model and effect, whether or not it could be built."""
+"""The report has a card for each level, fighter, model and effect, whether or not it could be built."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,20 +19,20 @@ from pipeline.steps.scene_plan import ScenePlan, plan_scene
 
 _ASSETS: tuple[Kind, ...] = ("fighter", "model", "effect")
 _HOLDS = {"levels": "geometry", "stages": "geometry", "fighters": "geometry"}
-"""What the files in a folder hold, where its name does not say."""
+"""This says what the files in a folder hold, for the folders whose names do not say so."""
 
 
 class Entry(Struct):
-    """A card while it is being filled in."""
+    """An entry is a card that is still being filled in."""
 
     card: Card
     files: AssetFiles
     goal: Step
     check: Step
     uses: list[AssetFiles] = []
-    """The models and effects that the card's subject places, also within other models and effects."""
+    """These are the models and effects that the card's subject places, also within other models and effects."""
     starts: list[str] = []
-    """The effects that begin later, when a prop breaks or a clip plays."""
+    """These are the effects that begin later, when a prop breaks or a clip plays."""
     planned: ScenePlan | None = None
     preview: Step | None = None
 

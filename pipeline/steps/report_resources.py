@@ -1,4 +1,4 @@
-"""The report's lists of textures and sounds. A failure takes nothing out of them that can still be known."""
+"""The report lists the textures and sounds. After a failure, the lists keep all that can still be known."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -18,7 +18,7 @@ from pipeline.steps.textures import plan_sky
 
 
 class _Found(Struct):
-    """One texture or sound. Its dicts are sets that keep their order."""
+    """This class describes one texture or sound. Its dicts are used as sets that keep their order."""
 
     name: str
     makers: dict[Step, None] = {}
@@ -30,12 +30,12 @@ class Resources:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._found: dict[tuple[str, str], _Found] = {}
-        """Each resource, by the name of its first step and its own name."""
+        """This holds each resource, by the name of the resource's first step and the resource's own name."""
         self.unread: list[str] = []
-        """The tasks whose own textures are not known."""
+        """These are the tasks whose own textures are not known."""
 
     def add(self, entry: Entry) -> Waiting[None]:
-        """Adds an entry's own textures, and all its sounds. The textures of its models are listed under those."""
+        """Adds an entry's own textures, and all its sounds. A model's textures are listed under the model."""
         task = entry.card.task
         try:
             yield from self._add_textures(entry)
@@ -49,7 +49,7 @@ class Resources:
             self._add_whole(task, sound_step(self._graph, music))
 
     def make_files(self) -> Waiting[None]:
-        """Waits for the files, which a failed output may not have asked for, and then for the textures' miniatures."""
+        """Waits for the resources' files, which a failed output may not have asked for, and then for the miniatures."""
         yield [step for found in self._found.values() for step in found.makers]
         for found in self._found.values():
             first = next(iter(found.makers))
@@ -58,7 +58,7 @@ class Resources:
         yield [found.miniature for found in self._found.values() if found.miniature]
 
     def of_kind(self, kind: str, in_place: Collection[str]) -> list[Resource]:
-        """Returns each "texture" or each "sound". `in_place` are the paths that the build directory will have."""
+        """Returns the resources of a kind, "texture" or "sound". `in_place` are the paths that will be published."""
         chosen = sorted(key for key in self._found if key[0].startswith(f"{kind}:"))
         return [_described(self._found[key], in_place) for key in chosen]
 

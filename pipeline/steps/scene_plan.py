@@ -1,4 +1,7 @@
-"""An asset with the models, effects and sounds that it places, as a plan sees it and as a step's argument."""
+"""A scene is an asset with the models, effects and sounds that it places.
+
+Plans see a scene as a `ScenePlan`, and steps take it as a `StoredScene`.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
 
 
 class StoredScene(Struct):
-    """All that a scene is composed from, as a step's argument."""
+    """A `StoredScene` holds all that a scene is composed from, in the form that a step takes as an argument."""
 
     root: StoredAsset
     models: dict[str, StoredAsset]
@@ -41,7 +44,7 @@ class StoredScene(Struct):
     options: SceneOptions
     flake: Source | None
     merged_as: str | None = None
-    """The level's id, if `merged` is to merge it."""
+    """This is the level's id if the scene is to be merged, and otherwise None."""
 
     def assets(self, job: Job) -> Assets:
         from pipeline.scene.compose import Assets
@@ -66,11 +69,11 @@ class StoredScene(Struct):
 
 
 class Textured(Struct):
-    """A scene with the images that one writer chose."""
+    """`Textured` is a scene with the images that one writer chose."""
 
     scene: StoredScene
     surfaces: dict[str, Surfaces]
-    """The surfaces of each asset, by the asset's key."""
+    """This holds the surfaces of each asset, by the asset's key."""
 
     @property
     def images(self) -> dict[str, Source]:
@@ -79,7 +82,7 @@ class Textured(Struct):
 
 
 class ScenePlan(Struct, frozen=True):
-    """An asset that has been read, with all that it places in any mode and that exists."""
+    """A `ScenePlan` is an asset that has been read, with every existing asset and sound that it places in any mode."""
 
     graph: Graph
     root: ParsedAsset
@@ -90,7 +93,7 @@ class ScenePlan(Struct, frozen=True):
     starts: Source | None = None
     blends: dict[str, Blend] = {}
     level_id: str = ""
-    """The level whose settings have those blends."""
+    """This is the id of the level whose settings gave `blends`."""
     flake: Source | None = None
 
     @property
@@ -99,7 +102,7 @@ class ScenePlan(Struct, frozen=True):
 
     @property
     def shapes(self) -> StoredScene:
-        """The scene without its images."""
+        """Returns the scene without its images."""
         return self._stored(lambda asset: StoredAsset(asset.source))
 
     def textured(self, choose: VariantChooser) -> Waiting[Textured]:
@@ -116,7 +119,7 @@ class ScenePlan(Struct, frozen=True):
     def with_more(
         self, effects: Sequence[Placement] = (), models: Sequence[Placement] = (), sounds: Sequence[str] = ()
     ) -> Waiting[ScenePlan]:
-        """Returns the plan with more than its root's source names."""
+        """Returns the plan with extra effects, models and sounds, which the root asset's source does not name."""
         own = self.root.summary
         more = replace(own, effects=[*own.effects, *effects], placements=[*own.placements, *models], sounds=[*sounds])
         return (yield from _with_parts(self, more)) if effects or models or sounds else self

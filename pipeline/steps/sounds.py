@@ -1,4 +1,4 @@
-"""sound: a copy of one of the game's sound files."""
+"""The step `sound` copies one of the game's sound files."""
 
 import struct
 
@@ -9,14 +9,14 @@ from pipeline.steps.graph import Graph
 
 
 def copy(job: Job, source: Source, path: str) -> None:
-    """A WAV has an even length. Some of the game's lack their last byte of padding, of which Godot complains."""
+    """Copies a sound, and pads a WAV to an even length. Godot complains about the game's WAVs that lack the padding."""
     data = job.read(source)
     is_odd = len(data) % 2 and data.startswith(b"RIFF" + struct.pack("<I", max(len(data) - 8, 0)) + b"WAVE")
     job.write(path, b"RIFF" + struct.pack("<I", len(data) - 7) + data[8:] + b"\0" if is_odd else data)
 
 
 def sound_step(graph: Graph, name: str) -> Step | None:
-    """None where the game lacks it."""
+    """Returns the step that copies a sound, or None if the game lacks the sound."""
     if (source := graph.game.find_sound(name)) is None:
         return None
     return graph.step(f"sound:{name}", lambda: Work(copy, source=source, path=layout.sound(name)))

@@ -17,7 +17,7 @@ from pipeline.steps.graph import Graph
 
 
 class NamedEffects(Struct):
-    """The effects that a level's start names, beside those that its stage places."""
+    """These are the effects that a level's start names, in addition to the effects that its stage places."""
 
     placed: list[Placement] = []
     of_breaking: list[str] = []
@@ -52,13 +52,13 @@ def write_starts(
 def starts_file(
     graph: Graph, level: Level, stage: ParsedAsset, models: dict[str, ParsedAsset]
 ) -> Waiting[tuple[Source | None, NamedEffects]]:
-    """There is no file in a game whose props need no rules."""
+    """Returns the file of a level's starts, and the effects that it names. A game without start rules has no file."""
 
     def plan() -> Plan:
         if (rules := graph.game.start_rules(stage.files)) is None:
             return None
         yield from rules.findings
-        yield [read_step(graph, asset.files) for asset in (stage, *models.values())]  # So that `why` sees them.
+        yield [read_step(graph, asset.files) for asset in (stage, *models.values())]  # `why` must see these needs.
         return Work(
             write_starts,
             rules=rules,

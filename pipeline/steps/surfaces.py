@@ -1,4 +1,4 @@
-"""Which material and which image files each surface of an asset gets. This is the only place that decides it."""
+"""This module alone decides which material and which image files each surface of an asset gets."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ _FilesFrom = Callable[[_PathOf], TextureFiles]
 
 
 class Surfaces(Struct):
-    """The surfaces of one asset for one writer, with the image files that were made for them."""
+    """`Surfaces` holds the surfaces of one asset for one writer, with the image files that were made for them."""
 
     by_key: dict[SurfaceKey, Surface]
     images: dict[str, Source]
@@ -30,7 +30,7 @@ class Surfaces(Struct):
 
 
 class SurfacePlan:
-    """Textures' names are resolved afresh in every run, so a new file that hides another is noticed."""
+    """A `SurfacePlan` resolves textures' names afresh in every run, so a new file that hides another is noticed."""
 
     def __init__(
         self, graph: Graph, name: str, asset: ParsedAsset, blends: dict[str, Blend], choose: VariantChooser
@@ -40,7 +40,7 @@ class SurfacePlan:
         self._textures: dict[SurfaceKey, tuple[Material, Texture]] = {}
         self.listed_frames = 0
         self.texture_steps: list[tuple[str, list[Step]]] = []
-        """Each texture's name with the steps that make its files. It is filled in even if one of them fails."""
+        """This lists each texture's name with the steps that make its files, even if one of the steps fails."""
         for key, material in self._materials.items():
             if material.texture:
                 texture = graph.game.find_texture(asset.files, material, asset.embedded.get(material.texture))
@@ -104,7 +104,7 @@ class SurfacePlan:
 def surface_plan(
     graph: Graph, asset: ParsedAsset, choose: VariantChooser, blends: dict[str, Blend] | None = None, level: str = ""
 ) -> SurfacePlan:
-    """A level that overrides one of the asset's blends gets a plan of its own."""
+    """Returns the plan of an asset's surfaces. A level that overrides one of the asset's blends gets its own plan."""
     own = blends if blends and any(used.overridden(blends) != used for _, used in asset.summary.surfaces) else {}
     name = f"textures:{asset.files.key}/{choose.__name__}" + (f"@{level}" if own else "")
     return graph.once(name, lambda: SurfacePlan(graph, name, asset, own, choose))

@@ -1,4 +1,4 @@
-"""texture: one file made from a game's image, shared by all that use it."""
+"""The step `texture` makes one file from a game's image. All the assets that use the image share the file."""
 
 from collections.abc import Callable
 
@@ -30,7 +30,10 @@ def convert(job: Job, picture: Picture, bake: Bake, stem: str) -> None:
 
 
 def _with_suffix(stem: str, suffix: str) -> str:
-    """sky.jpg stays sky.jpg. sky.bmp.jpg cannot: that is the name for a JPEG that calls itself sky.bmp."""
+    """Adds a suffix to a name, unless the name's only suffix is the same.
+
+    sky.jpg stays sky.jpg. sky.bmp.jpg gets a second .jpg, since sky.bmp.jpg is the output for a JPEG named sky.bmp.
+    """
     return stem if stem.endswith(suffix) and stem.rpartition("/")[2].count(".") == 1 else stem + suffix
 
 
@@ -82,7 +85,10 @@ def texture_step(graph: Graph, picture: Picture, bake: Bake = "") -> Step:
 
 
 def _only_step(graph: Graph, stem: str, pictures: list[Picture | None], make: Callable[[], Work]) -> Step:
-    """Names are made so that different images never meet in one file. If they ever do, neither may be wrong."""
+    """Returns the one step that writes `stem`. Raises an error if different images would be written to that file.
+
+    Outputs are named so that this should never happen. The check ensures that no asset gets the wrong image.
+    """
     labels = [source.label for picture in pictures if picture for source in (picture.image, picture.mask) if source]
     if (first := graph.once(stem, lambda: labels)) != labels:
         raise BuildError(
@@ -97,7 +103,7 @@ def _only_step(graph: Graph, stem: str, pictures: list[Picture | None], make: Ca
 
 
 def step(graph: Graph, request: Request) -> Step:
-    """An image as it is, and with the alpha that the game would give it. Bakes are made for materials only."""
+    """Returns the step that writes an image both plain and with the game's alpha. Only materials get bakes."""
 
     def plan() -> Plan:
         plain, with_alpha = map(graph.inputs.images[request.subject], (False, True))
@@ -109,7 +115,7 @@ def step(graph: Graph, request: Request) -> Step:
 
 
 def plan_sky(graph: Graph, stage: AssetFiles, sky: Sky) -> Waiting[Step | None]:
-    """Returns None, after a warning, where the image of any side is missing."""
+    """Returns the step that makes a sky's faces. Warns and returns None if the image of any side is missing."""
     pictures = {
         name: graph.game.find_texture(stage, Material(name, face.texture)).frames[0] for name, face in sky.faces.items()
     }
