@@ -22,9 +22,9 @@ def step(graph: Graph, request: Request, others: Others) -> Step:
     def plan() -> Plan:
         yield []  # Inside a plan, a damaged catalogue fails this step and not the whole build.
         # After the ids have shifted, a level that could not be built again may lie in another level's folder.
-        held = {p.level.id: p.level.stage for p in others.kept.values() if p.level and p.request.kind == "level"}
+        kept = {p.level.id: p.level.stage for p in others.kept.values() if p.level and p.request.kind == "level"}
         present = graph.inputs.levels.present.values()
-        levels = [(level.id, level.name, level.stage) for level in present if held.get(level.id) in (None, level.stage)]
+        levels = [(level.id, level.name, level.stage) for level in present if kept.get(level.id) in (None, level.stage)]
         return Work(write_index, game=graph.game.name, levels=levels)
 
     return graph.step(request.name, plan)

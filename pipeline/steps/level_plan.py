@@ -14,7 +14,7 @@ from pipeline.scene.catalogue import Level
 from pipeline.scene.summary import Placement
 from pipeline.settings.choices import LEVEL_CHOICES, Choices
 from pipeline.settings.schema import Probe
-from pipeline.steps import level_settings, starts
+from pipeline.steps import level_settings, setting_checks, starts
 from pipeline.steps.graph import Graph
 from pipeline.steps.scene_plan import ScenePlan, Textured, plan_scene, summaries
 from pipeline.steps.sounds import sound_step
@@ -79,15 +79,15 @@ def _plan(graph: Graph, level: Level, choices: Choices) -> Waiting[LevelPlan]:
         scene.root.summary,
         summaries(scene.models),
     )
-    level_settings.require_objects(inputs, level, stage)
-    level_settings.require_clips_and_materials(inputs, level, stage, models)
+    setting_checks.require_objects(inputs, level, stage)
+    setting_checks.require_clips_and_materials(inputs, level, stage, models)
     source, named = yield from starts.starts_file(graph, level, scene.root, scene.models)
     scene = yield from scene.with_more(
         named.placed, list(map(_unplaced, level.players)), list(chain(*level.audio.values()))
     )
     if settings.options.frames:
         start = starts.load(inputs.build.worker.reader.read(source)) if source else {}
-        level_settings.require_frames(inputs, level, stage, models, start, settings.options)
+        setting_checks.require_frames(inputs, level, stage, models, start, settings.options)
     music = graph.game.music_file(level)
     scene = replace(scene, options=settings.options, starts=source, blends=settings.blend, level_id=level.id)
     return LevelPlan(level, scene, settings.probes, sky, sound_step(graph, music) if music else None, named)

@@ -103,7 +103,7 @@ def _contents(graph: Graph, planned: LevelPlan, written: Done, baked: dict[str, 
     placed = (placement.asset for effect in scene.effects.values() for placement in effect.summary.placements)
     of_effects = [*scene.effects.values(), *(scene.models[name] for name in placed if name in scene.models)]
     players = [scene.models[name] for name in level.players]
-    held = {
+    groups = {
         "level": _named("level.", written) | ({buffer.path: buffer.size} if buffer else {}),
         "textures": surfaces[scene.root.files.key].sizes,
         "collision": _named("collision.", written),
@@ -113,7 +113,7 @@ def _contents(graph: Graph, planned: LevelPlan, written: Done, baked: dict[str, 
         "sounds": (yield from sizes([*scene.sounds.values(), planned.music])),
     }
     models = {name: with_images(asset) for name, asset in scene.models.items()}
-    return Contents(held, models, list(sky), next(iter((yield from planned.music_file())), None))
+    return Contents(groups, models, list(sky), next(iter((yield from planned.music_file())), None))
 
 
 def _named(start: str, done: Done) -> dict[str, int]:
