@@ -1,16 +1,15 @@
 """A `Build` decides which steps are fresh in one build directory, and records new results there."""
 
 import os
-import shutil
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 import msgspec
 from xxhash import xxh3_128_hexdigest
 
 from pipeline import layout
-from pipeline.engine import converter, inventory, journal, publishing, requests_file
+from pipeline.engine import converter, publishing, requests_file
 from pipeline.engine.digests import MISSING, Digests
 from pipeline.engine.inventory import Inventory
 from pipeline.engine.journal import Journal
@@ -23,7 +22,6 @@ from pipeline.program import program
 
 T = TypeVar("T")
 _CONVERTER = "converter"
-_STORE = layout.state("store")
 
 
 class Build:
@@ -37,7 +35,7 @@ class Build:
     ) -> None:
         """`outputs` are the files and folders in which steps may write, in addition to the state folder."""
         self.folder = reader.roots["build"]
-        state, store = f"{self.folder}/{layout.STATE}", f"{self.folder}/{_STORE}"
+        state, store = f"{self.folder}/{layout.STATE}", f"{self.folder}/{layout.STORE}"
         self.setup = WorkerSetup(reader.roots, (*outputs, layout.STATE), store, cache, converter.version(), program())
         self.journal = Journal(state, writable)
         self.digests = Digests(reader, state)
@@ -148,36 +146,8 @@ class Build:
 
 
 def _in_store(file: str) -> Source:
-    return Source("build", f"{_STORE}/{file}")
+    return Source("build", f"{layout.STORE}/{file}")
 
 
 def is_half_published(folder: str) -> bool:
     return os.path.isfile(f"{folder}/{layout.state(publishing.PENDING)}")
-
-
-def _make_state(folder: str) -> None:
-    """Makes the state folder. A file in the place of one of our folders, or the reverse, is damage and is deleted."""
-    for name in (layout.STATE, _STORE):
-        if os.path.isfile(f"{folder}/{name}"):
-            os.remove(f"{folder}/{name}")
-    for name in ("lock", journal.FILE, inventory.FILE, publishing.PENDING):
-        if os.path.isdir(f"{folder}/{layout.state(name)}"):
-            shutil.rmtree(f"{folder}/{layout.state(name)}")
-    os.makedirs(f"{folder}/{_STORE}", exist_ok=True)
-
-
-@contextmanager
-def locked(folder: str, on_wait: Callable[[], None]) -> Iterator[None]:
-    """Keeps other commands from changing the build directory."""
-    from fasteners import InterProcessLock
-
-    lock = InterProcessLock(f"{folder}/{layout.state('lock')}")
-    with writing(folder):
-        _make_state(folder)
-        if not lock.acquire(blocking=False):
-            on_wait()
-            lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()

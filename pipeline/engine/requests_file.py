@@ -65,6 +65,8 @@ def read_inventory(folder: str) -> Inventory | None:
             return own  # The next build moves the damaged file to .rescued/, and says so.
         remedy = phrase("Restore it. Or delete it, and then type your settings and tasks again.")
         raise BuildError(phrase("This file is damaged: {error}. {remedy}", error=error, remedy=remedy), path) from None
+    if file.format > layout.FORMAT:
+        raise BuildError(phrase("A later release of meteor-pipeline wrote this file. Update to that release."), path)
     found = _inventory_in(file)
     if own and (nightly := own.products.get(layout.NIGHTLY)):
         found.products[layout.NIGHTLY] = nightly

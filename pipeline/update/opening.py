@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 from pipeline import layout
 from pipeline.engine import requests_file
-from pipeline.engine.build import Build, is_half_published, locked
+from pipeline.engine.build import Build, is_half_published
 from pipeline.engine.inventory import Inventory
+from pipeline.engine.locking import locked
 from pipeline.engine.storage import writing
 from pipeline.findings import BuildError, misread
 from pipeline.io.sources import Reader, Source

@@ -13,7 +13,7 @@ from support.project import Project, differing, image, tree
 
 from pipeline.commands.progress import Silent
 from pipeline.commands.runner import Runner, RunOptions
-from pipeline.engine.build import locked
+from pipeline.engine.locking import locked
 from pipeline.engine.pool import Pool
 from pipeline.engine.steps import Step, Work
 from pipeline.update import opening
