@@ -1,6 +1,7 @@
 """The converter's version is a digest of our own files, and of the versions of libraries that affect the output."""
 
 import os
+import zlib
 from functools import cache
 from importlib.util import find_spec
 
@@ -16,10 +17,11 @@ _LIBRARIES = {"PIL": "pillow"} | {
 
 @cache
 def version() -> str:
-    whole = xxh3_128(repr(_installed()).encode())
+    whole = xxh3_128(repr((_installed(), zlib.ZLIB_RUNTIME_VERSION)).encode())
     for folder, folders, names in os.walk(_PACKAGE):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(names):
+            whole.update(os.fsencode(name))
             whole.update(read_or_nothing(f"{folder}/{name}"))
     return whole.hexdigest()
 

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from hashlib import file_digest
 
 from xxhash import xxh3_128
 
@@ -54,8 +55,5 @@ def _of_status(status: os.stat_result, changed: int) -> str:
 
 
 def _of_content(path: str) -> str:
-    whole = xxh3_128()
     with open(path, "rb", buffering=0) as file:
-        while block := file.read(2**20):
-            whole.update(block)
-    return _BY_CONTENT + whole.hexdigest()
+        return _BY_CONTENT + file_digest(file, xxh3_128).hexdigest()

@@ -59,6 +59,8 @@ class Work:
         self.sources: dict[str, Source] = {}
         encode = msgspec.msgpack.Encoder(enc_hook=self._note).encode
         self.digests = {name: digest(encode(value)) for name, value in arguments.items()}
+        # The arguments' names are in this digest, so that leaving an argument out is a change too.
+        self.digests["call"] = digest(encode((function, list(arguments))))
 
     def _note(self, value: Any) -> str:
         if isinstance(value, Source):

@@ -39,7 +39,8 @@ class Source:
         """The digest is known only for a file that a step wrote. Otherwise it is empty."""
         label = f"{path}/{entry_name}" if entry else path
         self.label = label.encode(errors="replace").decode()
-        self.key = f"{root}:{self.label}"
+        # Two labels can be equal: a folder may be called sn14.pak, and different bytes may not decode.
+        self.key = f"{root}:{label}{'*' * bool(entry)}".encode(errors="backslashreplace").decode()
 
 
 Read = Callable[[Source], bytes]
