@@ -7,8 +7,8 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import TextIO
+from collections.abc import Callable, Iterable, Sequence
+from typing import ParamSpec, TextIO
 
 from pipeline.findings import Finding, said_once
 from pipeline.phrases import Language, Phrase, phrase
@@ -16,7 +16,7 @@ from pipeline.phrases import Language, Phrase, phrase
 # A name in a game's file must not be able to control the terminal, or to make an XML file invalid.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
-
+P = ParamSpec("P")
 _SYSTEM_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _chosen_language: Language | None = None
 
@@ -40,6 +40,21 @@ def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+def guarded(execute: Callable[P, int]) -> Callable[P, int]:
+    """Prepares the console for a command, and ends the command quietly if its pipe closes, as in `doit levels | head`."""
+
+    def guarded_execute(*arguments: P.args, **named: P.kwargs) -> int:
+        prepare()
+        try:
+            return execute(*arguments, **named)
+        except BrokenPipeError:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            return 1
+
+    return guarded_execute
 
 
 def plain(text: str) -> str:

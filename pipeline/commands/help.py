@@ -69,6 +69,7 @@ def of_command(command: Any) -> str:
 class Help(cmd_help.Help):
     doc_purpose = console.shown(PURPOSES["help"])
 
+    @console.guarded
     def execute(self, params: dict[str, Any], args: list[str]) -> int:
         variables.choose_language()
         commands = self.cmds

@@ -51,6 +51,7 @@ class List(cmd_list.List):
 
     doc_purpose = console.shown(help.PURPOSES["list"])
 
+    @console.guarded
     def parse_execute(self, in_args: list[str]) -> int:
         variables.start_noting()
         code = int(super().parse_execute(in_args))

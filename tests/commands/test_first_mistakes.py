@@ -1,5 +1,8 @@
 """These tests make the mistakes that a new user makes."""
 
+import os
+import subprocess
+
 import pytest
 
 from pipeline.findings import BuildError
@@ -34,3 +37,14 @@ def test_a_mode_in_chinese_leads_to_its_name(project):
 def test_a_chinese_comma_in_a_list_is_pointed_out(project):
     project.settings.write_text("levels:\n  15:\n    hide: [Crag，MirrorBall]\n", "utf-8")
     assert "Put an English comma between names." in project.errors("level:15")
+
+
+@pytest.mark.parametrize("words", [["help"], ["clean", "-h"], ["levels"], ["list"]])
+def test_a_command_survives_its_console(project, words):
+    in_ascii = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "\\u" in project.cli(*words, env=in_ascii | {"LANGUAGE": "zh"})
+    reading, writing = os.pipe()
+    os.close(reading)
+    with project.start(*words, stdout=writing, stderr=subprocess.PIPE) as command:
+        os.close(writing)
+        assert (command.stderr.read(), command.wait()) == ("", 1)
