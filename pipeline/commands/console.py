@@ -43,7 +43,7 @@ def prepare() -> None:
 
 
 def guarded(execute: Callable[P, int]) -> Callable[P, int]:
-    """Prepares the console for a command, and ends the command quietly if its pipe closes, as in `doit levels | head`."""
+    """Prepares the console, and ends a command quietly if its pipe closes, as in `doit levels | head`."""
 
     def guarded_execute(*arguments: P.args, **named: P.kwargs) -> int:
         prepare()
