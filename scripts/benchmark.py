@@ -54,7 +54,6 @@ class Case:
     command: list[str]
     before: Callable[[], object] = lambda: None
     against: "Case | None" = None
-    goal: str = ""
     folder: Path = CHECKOUT
     package: Path | None = None
     """A file whose size is shown."""
@@ -86,7 +85,7 @@ class Case:
         median = statistics.median(self.seconds)
         ratio = f"{median / statistics.median(self.against.seconds):.2f} × {self.against.name}" if self.against else ""
         memory = f"{self.megabytes:.0f} MB" if self.megabytes else ""
-        return f"| {self.name}{self.size} | {median:.2f} s | {memory} | {ratio} | {self.goal} |"
+        return f"| {self.name}{self.size} | {median:.2f} s | {memory} | {ratio} |"
 
 
 @dataclass
@@ -127,7 +126,7 @@ def measure_in_turns(cases: list[Case], rounds: int) -> None:
 
 
 def print_table(cases: list[Case]) -> None:
-    print("| case | median | largest process | ratio | goal |\n|---|---|---|---|---|")
+    print("| case | median | largest process | ratio |\n|---|---|---|---|")
     print("\n".join(case.row() for case in cases))
 
 
@@ -188,7 +187,7 @@ def unity_project(folder: Path, game: Path) -> Path:
     return folder
 
 
-def goals(scratch: Path, game: Path, baseline: str | None, packaged: str, one: Case) -> list[Case]:
+def main_cases(scratch: Path, game: Path, baseline: str | None, packaged: str, one: Case) -> list[Case]:
     out, build, other = scratch / "baseline", scratch / "build", scratch / "other"
     doit, elsewhere = partial(doit_for, game, build), partial(doit_for, game, other)
     words = [word.format(game=game, out=out) for word in shlex.split(baseline or "")]
@@ -197,22 +196,22 @@ def goals(scratch: Path, game: Path, baseline: str | None, packaged: str, one: C
     in_unity = doit_for(project, project / "Assets/Built")
     own_frames = next(path for path in game.rglob("*") if path.name.lower() == "p0.amb")
     subprocess.run([sys.executable, "-c", _SHARED_FRAMES, own_frames, scratch / "mod/Common"], check=True)
-    cold = Case("cold `doit`", doit(), removing(build), base, "≤ 0.5")
+    cold = Case("cold `doit`", doit(), removing(build), base)
     level = Case(f"cold `level:{packaged}`", elsewhere(f"level:{packaged}"), removing(other))
     return [
         *filter(None, [base]),
         one,
         cold,
-        Case("no-op `doit`", doit(), against=one, goal="≤ 2"),
-        Case("level 15's first JPEG repainted", doit(), repainting(game, build, 0), one, "≤ 3"),
-        Case("its last JPEG repainted", doit(), repainting(game, build, -1), one, "≤ 3"),
-        Case("no-op `doit level:15`", doit("level:15"), against=one, goal="≤ 2"),
-        Case("no-op in a Unity project", in_unity, after(in_unity), one, "≤ 2.5"),
+        Case("no-op `doit`", doit(), against=one),
+        Case("a texture repainted in a pak", doit(), repainting(game, build, 0), one),
+        Case("a flip-book's frame repainted", doit(), repainting(game, build, -1), one),
+        Case("no-op `doit level:15`", doit("level:15"), against=one),
+        Case("no-op in a Unity project", in_unity, after(in_unity), one),
         Case("first `check`", doit("check"), against=one),
-        Case("second `check`", doit("check"), against=one, goal="≤ 2.5"),
-        Saving("a DES saved under `watch`", doit("watch"), against=one, goal="≤ 2", des=game / "sn14/sn14.des"),
+        Case("second `check`", doit("check"), against=one),
+        Saving("a DES saved under `watch`", doit("watch"), against=one, des=game / "sn14/sn14.des"),
         level,
-        Case(f"then `unity:{packaged}`", elsewhere(f"unity:{packaged}"), against=level, goal="≤ 1"),
+        Case(f"then `unity:{packaged}`", elsewhere(f"unity:{packaged}"), against=level),
         Case(f"then `godot:{packaged}`", elsewhere(f"godot:{packaged}"), against=level),
         *with_unity("effect", elsewhere, other, cold),
         *with_unity("fighter", elsewhere, other, cold),
@@ -226,9 +225,7 @@ def with_unity(kind: str, doit: Callable[..., list[str]], build: Path, cold: Cas
     gltf = Case(f"cold `{kind}`{label}", doit(kind, *mod), removing(build), cold)
     return [
         gltf,
-        Case(
-            f"cold `unity:{kind}s`{label}", doit(f"unity:{kind}s", *mod), removing(build), gltf, "≤ 3", package=package
-        ),
+        Case(f"cold `unity:{kind}s`{label}", doit(f"unity:{kind}s", *mod), removing(build), gltf, package=package),
     ]
 
 
@@ -236,7 +233,7 @@ def growth(scratch: Path) -> list[Case]:
     def cold(name: str, levels: int, groves: int, against: Case | None = None) -> Case:
         game = generated(scratch / f"game-{levels}-{groves}", levels, groves)
         command = doit_for(game, scratch / "grown")
-        return Case(name, command, removing(scratch / "grown"), against, "≤ 12" if against else "")
+        return Case(name, command, removing(scratch / "grown"), against)
 
     few, small = cold("18 levels", 18, 1), cold("one stage of 27,000 triangles", 1, 5)
     return [few, cold("180 levels", 180, 1, few), small, cold("one of 270,000", 1, 53, small)]
@@ -301,7 +298,7 @@ def main() -> None:
     parser.add_argument("--ballance", type=Path, help="a Ballance install, to time its commands too")
     parser.add_argument("--gltfpack", help="the command that runs gltfpack, to compare draw calls with")
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--goals-only", action="store_true", help="leave out growth and the other commands")
+    parser.add_argument("--main-only", action="store_true", help="leave out growth and the other commands")
     arguments = parser.parse_args()
     compileall.compile_dir(CHECKOUT / "pipeline", quiet=1)  # As an installed package is.
     with tempfile.TemporaryDirectory() as folder:
@@ -314,8 +311,8 @@ def main() -> None:
         else:
             generated(game, 18, 3)
         one = one_task(scratch)
-        cases = goals(scratch, game, arguments.baseline, "14" if arguments.game else "15", one)
-        if not arguments.goals_only:
+        cases = main_cases(scratch, game, arguments.baseline, "14" if arguments.game else "15", one)
+        if not arguments.main_only:
             cases += growth(scratch) + commands(scratch, game, arguments.largest, "Meteor", one)
             cases += (
                 commands(scratch, arguments.ballance.resolve(), "12", "Ballance", one) if arguments.ballance else []

@@ -92,11 +92,9 @@ def main() -> None:
         watch = doit_for(game, build, "watch", f"level:{name}")
         cases = [
             one,
-            SavingGlb("from that save to the new level", watch, against=one, goal="≤ 4", glb=glb, saved=saved),
+            SavingGlb("from that save to the new level", watch, against=one, glb=glb, saved=saved),
             level,
-            Case(
-                f"cold `game:{name}`", doit_for(game, cold, f"game:{name}", f"mod={mod}"), removing(cold), level, "≤ 2"
-            ),
+            Case(f"cold `game:{name}`", doit_for(game, cold, f"game:{name}", f"mod={mod}"), removing(cold), level),
             Case(
                 f"cold `edit:{name}`",
                 doit_for(game, cold, f"edit:{name}", f"to={scratch / 'new'}"),
