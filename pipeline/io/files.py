@@ -4,6 +4,7 @@ import os
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from pipeline import limits
 from pipeline.findings import Finding, misread
@@ -26,8 +27,6 @@ class Files:
         self._reader = reader
         self._code_page = code_page(encoding)
         self._by_path: dict[str, Source] = {}
-        self._by_name: dict[str, list[Source]] = {}
-        self._by_folder: dict[str, dict[str, Source]] = {}
         self._paks: dict[str, dict[str, Source]] = {}
         self._other_readings: dict[tuple[str, str], Source] = {}
         self.twins: dict[str, list[Source]] = {}
@@ -37,12 +36,31 @@ class Files:
             is_mod = root is not reader.roots["raw"]
             found = (Source("raw", path, stored_at=f"{root}/{path}" * is_mod) for path in walk(root, self.findings))
             self._by_path |= {key_of(source): source for source in reversed(list(found))}
-        self.has_resources = any(map(in_resources, self._by_path))
-        for *_, parts in sorted((not in_resources(path), path.count("/"), path.split("/")) for path in self._by_path):
-            source, (*folders, name) = self._by_path["/".join(parts)], parts
-            self._by_name.setdefault(name, []).append(source)
+
+    @cached_property
+    def has_resources(self) -> bool:
+        return any(map(in_resources, self._by_path))
+
+    @cached_property
+    def _in_order(self) -> list[tuple[list[str], Source]]:
+        """Returns each file with the parts of its path. A command that has nothing to do never needs this order."""
+        ranked = sorted((not in_resources(path), path.count("/"), path.split("/")) for path in self._by_path)
+        return [(parts, self._by_path["/".join(parts)]) for *_, parts in ranked]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Source]]:
+        found: dict[str, list[Source]] = {}
+        for parts, source in self._in_order:
+            found.setdefault(parts[-1], []).append(source)
+        return found
+
+    @cached_property
+    def _by_folder(self) -> dict[str, dict[str, Source]]:
+        found: dict[str, dict[str, Source]] = {}
+        for (*folders, name), source in self._in_order:
             for folder in folders:
-                self._by_folder.setdefault(folder.removesuffix(".pak"), {}).setdefault(name, source)
+                found.setdefault(folder.removesuffix(".pak"), {}).setdefault(name, source)
+        return found
 
     @property
     def listing(self) -> list[str]:
