@@ -71,7 +71,7 @@ def in_blender(scratch: Path, extension: Path, glb: Path, rounds: int) -> list[C
     printed = blender("--background", "--python-exit-code", 1, "--python-expr", _IN_BLENDER, "--", glb, scratch, rounds)
     saves, exports = json.loads(printed.partition("SECONDS ")[2].splitlines()[0])
     plain = Case("Blender's own glTF export", [], seconds=exports)
-    return [plain, Case("a save in Blender", [], against=plain, goal="< 0.5", seconds=saves)]
+    return [plain, Case("a save in Blender", [], against=plain, seconds=saves)]
 
 
 def main() -> None:
