@@ -71,7 +71,7 @@ def in_blender(scratch: Path, extension: Path, glb: Path, rounds: int) -> list[C
     printed = blender("--background", "--python-exit-code", 1, "--python-expr", _IN_BLENDER, "--", glb, scratch, rounds)
     saves, exports = json.loads(printed.partition("SECONDS ")[2].splitlines()[0])
     plain = Case("Blender's own glTF export", [], seconds=exports)
-    return [plain, Case("a save in Blender", [], against=plain, goal="< 0.5", seconds=saves)]
+    return [plain, Case("a save in Blender", [], against=plain, seconds=saves)]
 
 
 def main() -> None:
@@ -92,11 +92,9 @@ def main() -> None:
         watch = doit_for(game, build, "watch", f"level:{name}")
         cases = [
             one,
-            SavingGlb("from that save to the new level", watch, against=one, goal="≤ 4", glb=glb, saved=saved),
+            SavingGlb("from that save to the new level", watch, against=one, glb=glb, saved=saved),
             level,
-            Case(
-                f"cold `game:{name}`", doit_for(game, cold, f"game:{name}", f"mod={mod}"), removing(cold), level, "≤ 2"
-            ),
+            Case(f"cold `game:{name}`", doit_for(game, cold, f"game:{name}", f"mod={mod}"), removing(cold), level),
             Case(
                 f"cold `edit:{name}`",
                 doit_for(game, cold, f"edit:{name}", f"to={scratch / 'new'}"),

@@ -1,8 +1,9 @@
-"""A file's stamp: a short text that differs whenever its content may."""
+"""A file's stamp is a short text that changes whenever the file's content may have changed."""
 
 import os
 import sys
 import time
+from hashlib import file_digest
 
 from xxhash import xxh3_128
 
@@ -19,7 +20,10 @@ _CLOCK_TICK_NS = 30_000_000
 
 
 def stamp_of(path: str, by_content: bool = True) -> str | None:
-    """Size, times and inode where those prove a file unchanged, and else the digest of the whole file."""
+    """Returns a file's size, times and inode if they can prove it unchanged, and otherwise a digest of its content.
+
+    Returns None if the file cannot be read, or if a digest is needed and `by_content` is false.
+    """
     try:
         status = os.stat(path)
         changed = change_time(path, status)
@@ -32,7 +36,7 @@ def stamp_of(path: str, by_content: bool = True) -> str | None:
 
 
 def stamp_of_written(path: str) -> str:
-    """Of a file that we have just put in place. It holds only once `is_unchanged` has confirmed it."""
+    """Returns the stamp of a file that we have just published. The stamp is valid only after `is_unchanged` agrees."""
     status = os.stat(path)
     return _of_status(status, change_time(path, status))
 
@@ -51,8 +55,5 @@ def _of_status(status: os.stat_result, changed: int) -> str:
 
 
 def _of_content(path: str) -> str:
-    whole = xxh3_128()
     with open(path, "rb", buffering=0) as file:
-        while block := file.read(2**20):
-            whole.update(block)
-    return _BY_CONTENT + whole.hexdigest()
+        return _BY_CONTENT + file_digest(file, xxh3_128).hexdigest()

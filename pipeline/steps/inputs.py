@@ -1,4 +1,4 @@
-"""The game that one command builds from, as its settings show it."""
+"""`Inputs` is the game that one command builds from, as the command's settings show it."""
 
 import os
 from collections.abc import Callable
@@ -10,7 +10,6 @@ import msgspec
 from pipeline import layout
 from pipeline.engine.build import Build
 from pipeline.findings import BuildError, unknown
-from pipeline.games import EDITORS, GAMES
 from pipeline.games.base import AssetFiles, Game
 from pipeline.games.editing import Editor
 from pipeline.io.files import Files
@@ -23,10 +22,10 @@ from pipeline.steps.level_list import LevelList
 
 
 class Inputs:
-    """Each part is read when it is first needed, so a command that has nothing to do never opens the game."""
+    """Each part of the inputs is read when it is first needed, so a command with nothing to do never opens the game."""
 
     def __init__(self, config: Config, build: Build, maps: dict[str, Source]) -> None:
-        """`maps` are the files from outside the game that are stages, by their names."""
+        """`maps` are the stage files from outside the game, by name."""
         self.config, self.settings, self.build, self.maps = config, config.settings, build, maps
 
     @cached_property
@@ -50,9 +49,15 @@ class Inputs:
         return kind(self.files, self.build, self.settings, self.maps if kind.takes_maps else {})
 
     @cached_property
+    def editor_if_any(self) -> Editor | None:
+        from pipeline.games.known import EDITORS
+
+        return EDITORS[self.game.name](self.game) if self.game.name in EDITORS else None
+
+    @property
     def editor(self) -> Editor:
-        if self.game.name in EDITORS:
-            return EDITORS[self.game.name](self.game)
+        if self.editor_if_any:
+            return self.editor_if_any
         raise BuildError(
             phrase("The levels of {name} cannot be edited, or written back for the game.", name=self.game.name.title())
         )
@@ -83,6 +88,8 @@ class Inputs:
 
 
 def recognise(files: Files, folder: str) -> type[Game]:
+    from pipeline.games.known import GAMES
+
     games = GAMES.values()
     if game := next(
         chain((it for it in games if it.recognises(files)), (it for it in games if it.accepts(files))), None

@@ -1,4 +1,4 @@
-"""A level's scene with its settings, start, sky and music: what all of its steps start from."""
+"""A `LevelPlan` holds a level's scene, settings, start, sky and music. All of the level's steps begin from it."""
 
 from itertools import chain
 from typing import Any
@@ -14,7 +14,7 @@ from pipeline.scene.catalogue import Level
 from pipeline.scene.summary import Placement
 from pipeline.settings.choices import LEVEL_CHOICES, Choices
 from pipeline.settings.schema import Probe
-from pipeline.steps import level_settings, starts
+from pipeline.steps import level_settings, setting_checks, starts
 from pipeline.steps.graph import Graph
 from pipeline.steps.scene_plan import ScenePlan, Textured, plan_scene, summaries
 from pipeline.steps.sounds import sound_step
@@ -25,13 +25,13 @@ class LevelPlan(Struct, frozen=True):
     level: Level
     scene: ScenePlan
     probes: dict[str, Probe]
-    """The probes that are built with the level."""
+    """These are the probes that are built with the level."""
     sky: Step | None
     music: Step | None
     named: starts.NamedEffects
 
     def playable(self) -> Waiting["LevelPlan"]:
-        """Returns the plan with what only an engine can show: the effects of breaking, and snow."""
+        """Returns the plan with what only a game engine can show: the effects of breaking props, and snow."""
         known = (name for name in self.named.of_breaking if name in self.scene.graph.game.assets("effect"))
         scene = yield from self.scene.with_more(effects=list(map(_unplaced, known)))
         flake = (yield from wait(flake_step(scene.graph))).only_source if self.named.has_snow else None
@@ -51,7 +51,7 @@ class LevelPlan(Struct, frozen=True):
         return LevelFacts(game.name, self.level, game.options.scale, game.eye_metres, titles, places)
 
     def music_file(self) -> Waiting[dict[str, Source]]:
-        """Returns the level's music by its path, or nothing."""
+        """Returns the level's music by its path, or an empty dict if the level has no music."""
         return (yield from wait(self.music)).sources if self.music else {}
 
     def sky_faces(self) -> Waiting[list[Source]]:
@@ -63,7 +63,7 @@ def _unplaced(name: str) -> Placement:
 
 
 def plan_level(graph: Graph, level: Level, choices: Choices | None = None) -> Waiting[LevelPlan]:
-    """Without `choices`, the level has those of its own files."""
+    """Plans a level. Without `choices`, the plan uses the choices with which the level's own files are built."""
     choices = graph.level_choices.get(level.id, {}) if choices is None else choices
     typed = {name: choices[name] for name in LEVEL_CHOICES if name in choices}
     name = "/".join([f"settings:{level.id}", *(f"{name} {value}" for name, value in typed.items())])
@@ -79,15 +79,15 @@ def _plan(graph: Graph, level: Level, choices: Choices) -> Waiting[LevelPlan]:
         scene.root.summary,
         summaries(scene.models),
     )
-    level_settings.require_objects(inputs, level, stage)
-    level_settings.require_clips_and_materials(inputs, level, stage, models)
+    setting_checks.require_objects(inputs, level, stage)
+    setting_checks.require_clips_and_materials(inputs, level, stage, models)
     source, named = yield from starts.starts_file(graph, level, scene.root, scene.models)
     scene = yield from scene.with_more(
         named.placed, list(map(_unplaced, level.players)), list(chain(*level.audio.values()))
     )
     if settings.options.frames:
         start = starts.load(inputs.build.worker.reader.read(source)) if source else {}
-        level_settings.require_frames(inputs, level, stage, models, start, settings.options)
+        setting_checks.require_frames(inputs, level, stage, models, start, settings.options)
     music = graph.game.music_file(level)
     scene = replace(scene, options=settings.options, starts=source, blends=settings.blend, level_id=level.id)
     return LevelPlan(level, scene, settings.probes, sky, sound_step(graph, music) if music else None, named)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import atan2, cos, dist, sin
 
 from pipeline.findings import Finding
-from pipeline.games.meteor import entries
+from pipeline.games.meteor import axes, entries
 from pipeline.games.meteor.contents import Contents
 from pipeline.games.meteor.formats import des, wp
 from pipeline.games.meteor.formats.mesh import MeshFile
@@ -12,6 +12,7 @@ from pipeline.games.meteor.glb import extras, meshes, naming, objects
 from pipeline.games.meteor.glb.extras import METRES_PER_UNIT, SceneExtras
 from pipeline.games.meteor.glb.materials import Materials
 from pipeline.games.meteor.glb.objects import Object
+from pipeline.games.meteor.patterns import SPAWN
 from pipeline.io.glb import primitives
 from pipeline.io.glb.reading import Glb
 from pipeline.phrases import NOTHING, Phrase, listed, phrase
@@ -37,7 +38,8 @@ def read(data: bytes, file: str, stage: str) -> Contents:
     described = des.Description(len(with_meshes), len(with_meshes + dummies), list(map(_entry, with_meshes + dummies)))
     props = [entry for entry in described.entries[len(with_meshes) :] if entry.custom.get("model")]
     findings = list(naming.number_containers(stage, props, file))
-    findings += _differences(glb, with_meshes, dummies, parts, made.shaded)
+    unseen = {it.name for it in described.entries[: len(with_meshes)] if entries.is_unseen_mesh(it)}
+    findings += _differences(glb, with_meshes, dummies, parts, [name for name in made.shaded if name not in unseen])
     return Contents(
         MeshFile(list(materials.textures), materials.shaders, made.objects),
         described,
@@ -58,7 +60,7 @@ def _keys_by_name(it: Object) -> dict[str, str]:
 
 
 def _is_named_spawn(it: Object) -> bool:
-    return bool(entries.SPAWN.fullmatch(_keys_by_name(it).get("name", "").lower()))
+    return bool(SPAWN.fullmatch(_keys_by_name(it).get("name", "").lower()))
 
 
 def _is_mesh(it: Object) -> bool:
@@ -67,13 +69,12 @@ def _is_mesh(it: Object) -> bool:
 
 
 def _position(it: Object) -> list[float]:
-    x, y, z = it.pose.position
-    return [x / METRES_PER_UNIT, -z / METRES_PER_UNIT, y / METRES_PER_UNIT]
+    return [metres / METRES_PER_UNIT for metres in axes.to_game(*it.pose.position)]
 
 
 def _entry(it: Object) -> des.Entry:
     x, y, z, w = it.pose.rotation
-    rotation = [w, x, -z, y]
+    rotation = [w, *axes.to_game(x, y, z)]
     if _is_named_spawn(it):  # A program with Z up tips all its objects over, and a fighter must stand upright.
         half_turn = atan2(-it.matrix[2, 0], it.matrix[0, 0]) / 2
         rotation = [cos(half_turn), 0, 0, sin(half_turn)]
