@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from pipeline.scene.nodes import Node
-from pipeline.scene.physics import Physics
+from pipeline.scene.physics import NO_PHYSICS, Physics
 from pipeline.scene.sounds import Speaker
 from pipeline.scene.takes import Take
 from pipeline.scene.tree import Instance
@@ -27,6 +27,8 @@ def in_a_level(instance: Instance) -> Json:
 
 
 def of_physics(physics: Physics) -> Json:
+    if physics == NO_PHYSICS:
+        return {}
     parts = ((name, getattr(physics, name)) for name in physics.__struct_fields__)
     return {"trigger" if name == "sensor" else name: part for name, part in parts if part}
 

@@ -49,9 +49,8 @@ def compose(assets: Assets, options: SceneOptions | None = None, starts: Starts 
     start = starts.get(options.mode or "") or starts.get("")
     is_lit = any(used.emissive for asset in (assets.root, *assets.models.values()) for used in asset.materials)
     sun, weather = options.sun if is_lit else None, start.weather if start else None
-    scene = Scene(
-        root, options.mode, options.modes, sun, weather, _bounds(root) if root.asset.kind == "stage" else None
-    )
+    bounds = _bounds(root) if root.asset.kind == "stage" and not options.only_drawn else None
+    scene = Scene(root, options.mode, options.modes, sun, weather, bounds)
     scene.shadow_strength, scene.eye_height, scene.floats = options.shadow_strength, options.eye_height, options.floats
     if weather and assets.flake:
         scene.snow = compose(Assets(snow(flakes(weather, options.eye_height), assets.flake))).root

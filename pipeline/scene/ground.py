@@ -74,5 +74,7 @@ def _faces_near(stage: Copy, points: Array) -> Iterator[tuple[Modes, Array]]:
 def _extent(instance: Instance) -> tuple[tuple[float, ...], ...]:
     if instance.model:
         return instance.model.box or ((0, 0, 0), (0, 0, 0))
-    lows, highs = zip(*((run.low, run.high) for run in instance.node.primitives), strict=True)
+    if len(runs := instance.node.primitives) == 1:
+        return runs[0].low, runs[0].high
+    lows, highs = zip(*((run.low, run.high) for run in runs), strict=True)
     return tuple(map(min, zip(*lows, strict=True))), tuple(map(max, zip(*highs, strict=True)))

@@ -34,7 +34,7 @@ class SceneOptions(Struct):
     floats: bool = False
     """The level floats in its sky, and has no distant scenery."""
     only_drawn: bool = False
-    """A scene that is only drawn needs neither the colliders of a model nor the ground of a spawn."""
+    """A scene that is only drawn needs no bounds, no colliders in a model, and no ground under a spawn."""
 
 
 def names_of(label: str) -> tuple[str, ...]:
