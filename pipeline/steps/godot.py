@@ -1,4 +1,4 @@
-"""godot: a level with all of its modes, a model, an effect or a fighter, as a Godot scene."""
+"""The task `godot` writes a level with all of its modes, a model, an effect or a fighter as a Godot scene."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Common(Struct):
-    """What every scene needs, whatever is in it."""
+    """Every scene needs these arguments, whatever is in the scene."""
 
     place: Place
     scale: float

@@ -1,4 +1,4 @@
-"""pack: a level, some of its objects, a model, an effect or a fighter, as a GLB or an OBJ that needs nothing else."""
+"""The task `pack` writes a level, some of its objects or an asset as a GLB or an OBJ that needs no other file."""
 
 from __future__ import annotations
 
@@ -31,12 +31,10 @@ if TYPE_CHECKING:
 
 
 class Packed(Struct):
-    """What goes into a pack."""
-
     scene: StoredScene
     objects: list[str]
     files: dict[str, Source]
-    """The images, sounds and frames that it may take in, by path."""
+    """The pack may take in these images, sounds and frames. The keys are paths."""
     shared: SharedFrames | None = None
 
     def load(self, job: Job) -> Scene:
@@ -85,7 +83,7 @@ def _by_name(labels: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _as_spelled(objects: list[str], planned: LevelPlan, must_exist: bool) -> list[str]:
-    """As the level spells them, so that the case in which they were typed changes nothing."""
+    """Returns the objects' names as the level spells them, so that the typed case changes nothing."""
     known, spelled = planned.scene.root.summary.objects, []
     by_name = _by_name(known)
     for name in objects:

@@ -1,4 +1,4 @@
-"""preview: the report's picture and figures of a level or an asset. miniature: a texture's small copy."""
+"""These steps make the report's picture and figures of a level or an asset, and each texture's miniature."""
 
 from pipeline import layout
 from pipeline.engine.steps import Job, Plan, Step, Waiting, Work, wait, wait_for_all

@@ -1,4 +1,4 @@
-"""unity: a level, an asset, or all the assets of one kind, as one .unitypackage."""
+"""The task `unity` writes a level, an asset, or all the assets of one kind as one .unitypackage."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class Common(Struct):
-    """What every package needs, whatever is in it."""
+    """Every package needs these arguments, whatever is in the package."""
 
     path: str
     game: str
@@ -37,7 +37,7 @@ class Common(Struct):
     sun: Sun | None
     catalogue: Source | None
     files: dict[str, Source]
-    """The images and sounds, by path."""
+    """These are the images and sounds, by path."""
 
     def package(self, job: Job) -> Package:
         from pipeline.export.unity.library import Library
