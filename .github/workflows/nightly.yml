@@ -21,7 +21,9 @@ jobs:
       GAME: ${{ vars.GAME_FOLDER || 'raw' }}
     steps:
       - uses: actions/checkout@v6
+      # A self-hosted runner uses its own Python, since this action needs special rights or folders there.
       - uses: actions/setup-python@v6
+        if: ${{ !vars.NIGHTLY_RUNNER }}
         with:
           python-version: "3.13"
       - name: Bring the incremental build up to date, build from nothing, and compare
