@@ -20,6 +20,7 @@ def test_doit_and_the_script_have_the_same_commands():
     assert dict(parser["COMMAND"]) == COMMANDS
 
 
+@pytest.mark.windows
 def test_plain_doit_builds_and_then_runs_nothing(project):
     assert ".  scene:15" in project.doit().stdout
     assert project.doit().stdout.startswith("Tasks: 0 ran")
@@ -37,6 +38,7 @@ def test_a_no_op_imports_nothing_heavy(project):
 
 
 @pytest.mark.parametrize("name", ["15", "015", "SN14", "lantern lake", "灯笼湖"])
+@pytest.mark.windows
 def test_a_level_by_id_stage_or_name(project, name):
     assert "Level 15 is Lantern Lake (sn14, story)." in project.must_build(f"level:{name}").notes
     assert [path.name for path in (project.out / "levels").iterdir()] == ["15"]
@@ -74,6 +76,7 @@ def test_a_level_by_id_stage_or_name(project, name):
     ],
 )
 @pytest.mark.slow
+@pytest.mark.windows
 def test_mistakes_are_refused_with_the_way_out(project, words, message):
     assert message in project.cli(*words, code=3)
     assert tree(project.out) == {}
@@ -118,6 +121,7 @@ def test_a_file_s_name_cannot_drive_the_terminal_or_spoil_the_junit_file(project
 
 
 @pytest.mark.slow
+@pytest.mark.windows
 def test_a_build_says_which_file_to_open(project):
     notes = project.must_build("godot:2", "blender", "pack:2", format="obj").notes
     places = [Path(note.partition(" is in ")[2][:-1]) for note in notes if " is in " in note]
@@ -125,12 +129,14 @@ def test_a_build_says_which_file_to_open(project):
 
 
 @pytest.mark.slow
+@pytest.mark.windows
 def test_outside_a_workspace(project):
     project.root = project.raw
     assert "Go to your workspace" in project.cli("levels", code=3)
     assert project.cli("--version").startswith("meteor-pipeline 0.")
 
 
+@pytest.mark.windows
 def test_ctrl_c_while_modules_load(project):
     (project.root / "msgspec.py").write_text("raise KeyboardInterrupt")
     assert project.cli(code=130) == "Interrupted.\n"
@@ -180,6 +186,7 @@ def test_doit_s_json_reporter(project):
     }
 
 
+@pytest.mark.windows
 def test_a_console_without_chinese_and_a_name_with_escapes(project):
     project.replace("FubenBase.txt", "Winter Terrace", "雪\x1b[2J")
     assert "\\u96ea?[2J" in project.cli("levels", env=os.environ | {"PYTHONIOENCODING": "cp1252"})

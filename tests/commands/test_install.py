@@ -12,7 +12,7 @@ from support.project import CHECKOUT, differing, image, need, tree
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.parametrize("origin", [pytest.param("wheel", marks=pytest.mark.windows), "git"])
 def test_init_and_build_from_an_installed_package(tmp_path, built, origin):
     def run(*command, cwd=tmp_path):
         done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
@@ -37,6 +37,7 @@ def test_init_and_build_from_an_installed_package(tmp_path, built, origin):
     assert {"viewer/static/index.html", "schemas/level.schema.json"} <= tree(installed).keys()
 
 
+@pytest.mark.windows
 def test_init_points_at_a_game_and_overwrites_nothing(project, tmp_path):
     game = project.raw.rename(tmp_path / "流星 #1: [x]")
     project.cli("init", "work", game.name)

@@ -3,6 +3,7 @@
 import os
 import re
 
+import pytest
 from support.project import tree
 
 CHINESE_SYSTEM = os.environ | {"LANGUAGE": "", "LC_ALL": "", "LC_MESSAGES": "", "LANG": "zh_CN.UTF-8"}
@@ -24,6 +25,7 @@ def test_a_change_of_language_rebuilds_nothing_and_repeats_the_warnings(project)
     assert "warning:" in project.cli("level:15")
 
 
+@pytest.mark.windows
 def test_the_system_chooses_unless_a_setting_does(project):
     assert "找不到变量“langauge”。你是指“language”吗？" in project.cli("langauge=zh", code=3, env=CHINESE_SYSTEM)
     assert "The ids come from" in project.cli("levels", "language=EN", env=CHINESE_SYSTEM)
@@ -35,6 +37,7 @@ def test_the_system_chooses_unless_a_setting_does(project):
     assert "expected one of en, zh" in project.cli("language=fr", code=3)
 
 
+@pytest.mark.windows
 def test_files_for_other_programs_stay_in_english(project):
     assert MISSING in with_a_missing_model(project).cli("check", "json=found.json", "language=zh")
     project.cli("nightly", "language=zh")

@@ -18,6 +18,7 @@ def page(project):
     return (project.out / "nightly/report.html").read_text("utf-8")
 
 
+@pytest.mark.windows
 def test_nightly(project):
     def failures():
         cases = ElementTree.parse(project.out / "nightly/junit.xml").findall(".//testcase")
@@ -48,6 +49,7 @@ def test_a_nightly_that_cannot_start_replaces_last_night_s_success(project):
     assert ElementTree.parse(project.out / "nightly/junit.xml").getroot().get("failures") == "1"
 
 
+@pytest.mark.windows
 def test_a_broken_reference_is_found(project):
     project.must_build("level:2")
     (project.out / "textures/sn01/falls2.jpg").unlink()

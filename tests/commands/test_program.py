@@ -23,6 +23,7 @@ _FIXED_COMMAND = re.compile(rf"\bdoit (-|\w+=|({'|'.join([*COMMANDS, *KINDS, 'ch
         ("site-packages/pipeline/__main__.py", "meteor-pipeline"),
     ],
 )
+@pytest.mark.windows
 def test_the_name_is_the_one_that_was_started(monkeypatch, script, name):
     monkeypatch.setattr("sys.argv", [script])
     assert program() == name

@@ -35,6 +35,7 @@ def doit(project):
     return partial(project.doit, own_tasks=SHIP)
 
 
+@pytest.mark.windows
 def test_a_file_dep_on_an_output_builds_it_first_and_follows_its_changes(project, doit):
     assert "copied" in doit("ship").stdout
     assert not (project.out / "levels/15").exists()
@@ -100,6 +101,7 @@ def test_info_forget_and_clean(project, doit):
         ("levels/150/level.gltf", None),
     ],
 )
+@pytest.mark.windows
 def test_the_task_that_writes_a_file(project, path, word):
     with opening.opened(project.config()) as inputs:
         assert word_for_file(inputs, path) == word

@@ -7,7 +7,7 @@ from support.project import image, tree
 from pipeline.games.ballance.sample.game import Map
 from pipeline.games.meteor.formats.pak import write_pak
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.windows]
 
 
 def test_watch_follows_edits_and_new_files_and_survives_a_half_saved_one(project):

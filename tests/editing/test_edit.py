@@ -46,6 +46,7 @@ def test_what_no_output_shows_is_kept_too(tmp_path):
     assert found.waypoints == points
 
 
+@pytest.mark.windows
 def test_the_command_remembers_the_mod_and_never_overwrites(project):
     (project.root / "Older").mkdir()
     said = project.doit("edit:15", "to=MyMod", "mod=Older", "level:15").stdout
@@ -71,6 +72,7 @@ def test_the_command_remembers_the_mod_and_never_overwrites(project):
         ("build/Mine", "Choose a folder of its own"),
     ],
 )
+@pytest.mark.windows
 def test_a_wrong_folder_is_refused(project, to, message):
     (project.root / "install").mkdir()
     (project.root / "install/METEOR.EXE").touch()
@@ -94,6 +96,7 @@ def test_a_damaged_model_does_not_stop_it(tmp_path):
     assert project.json(".requests.json")["settings"]["mod"]["value"] == ["../mod"]
 
 
+@pytest.mark.windows
 def test_a_newer_file_that_the_glb_hides_gets_a_warning(project, edited):
     glb = shutil.copytree(edited.glb.parent, project.root / "mod/sn14") / "sn14.glb"
     os.utime(glb, (2e9, 2e9))
@@ -107,6 +110,7 @@ def test_a_newer_file_that_the_glb_hides_gets_a_warning(project, edited):
     assert not codes(project.must_build("game:sn14"))
 
 
+@pytest.mark.windows
 def test_a_glb_is_a_stage_only_in_its_own_folder_at_the_top(tmp_path):
     files = dict.fromkeys(["Arena/ARENA.GLB", "Assets/tree/tree.glb", "rock.glb", "sn31/other.glb"], glbs.ordinary())
     assert Project(tmp_path, files).must_build().asked == ["level:arena"]

@@ -50,6 +50,7 @@ def test_the_games_files_build_the_same_level(edited, built, project):
     assert entries_of(edited.out / "game/sn14.pak") == entries_of(edited.raw / "sn14.pak")
 
 
+@pytest.mark.windows
 def test_it_says_what_to_do_and_leaves_the_game_alone(edited, sample_files):
     said = "\n".join(edited.result.notes).replace(os.sep, "/")
     assert "Back up these files of the game, where it has them: Level/sn14.wp, sn14.pak, sn14/sn14.cob" in said
@@ -135,6 +136,7 @@ def test_a_fans_gmc_becomes_a_playable_stage(tmp_path):
     assert stages_in(project) == [(1, "SN01"), (2, "ARENA")] and (project.out / "game/arena/arena.pst").is_file()
 
 
+@pytest.mark.windows
 def test_a_replaced_pak_keeps_all_its_entries(tmp_path):
     old = {
         b"sn99/Used.JPG": image("red"),
@@ -201,6 +203,7 @@ def test_a_script_of_ours_is_written_again_and_one_of_the_users_is_copied(tmp_pa
     assert (project.out / "game/sn99/sn99.pst").read_bytes() == b"Scene_OnInit() { }"
 
 
+@pytest.mark.windows
 def test_names_that_the_game_cannot_hold_are_changed(tmp_path):
     studio = arena()
     for name in ("a b😀", "城墙" * 10 + "1", "城墙" * 10 + "2"):

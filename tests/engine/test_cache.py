@@ -3,6 +3,8 @@ from support.project import Project, differing, tree
 
 from pipeline.engine.cache import Cache, Result
 
+pytestmark = pytest.mark.windows
+
 
 def entries(cache):
     return [path for path in cache.rglob("*") if path.is_file()]

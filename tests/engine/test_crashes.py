@@ -43,6 +43,16 @@ def test_a_killed_build_of_the_real_game_resumes_to_a_clean_build_s_bytes(data, 
         assert not differing(tree(project.out), wanted)
 
 
+@pytest.mark.windows
+def test_a_killed_build_leaves_no_worker_and_no_lock(project, built):
+    with project.start() as process:
+        after_tasks(process, 5)
+        process.kill()
+        process.stdout.read()  # The workers share this pipe, so it ends only when they have all ended.
+    assert project.must_build().tally.fresh >= 5
+    assert not differing(tree(project.out), tree(built.out))
+
+
 @posix
 def test_ctrl_c(project, built):
     with project.start() as process:
@@ -58,6 +68,7 @@ def test_ctrl_c(project, built):
     assert not differing(tree(project.out), tree(built.out))
 
 
+@pytest.mark.windows
 def test_a_killed_worker_is_replaced(project, built):
     with project.start("-n", 1) as process:
         after_tasks(process, 3)
@@ -84,6 +95,7 @@ def write_at(job, path):
         (Work(write_at, path="elsewhere/file"), "not in the folder of any kind of task"),
     ],
 )
+@pytest.mark.windows
 def test_a_faulty_step_fails_alone(project, work, message):
     steps = [Step(f"step:{number}", work if number == 7 else Work(crash, fatal=False)) for number in range(30)]
     with opening.opened(project.config(), pytest.fail) as inputs, closing(Pool(inputs.build.setup, 1, True)) as pool:
@@ -105,6 +117,7 @@ def test_a_disk_that_takes_no_large_file(project, built):
     assert not differing(tree(project.out), wanted)
 
 
+@pytest.mark.windows
 def test_a_full_disk_keeps_the_old_file(project, monkeypatch):
     def full(*paths):
         raise OSError(errno.ENOSPC, "No space left on device", paths[0])
@@ -119,6 +132,7 @@ def test_a_full_disk_keeps_the_old_file(project, monkeypatch):
     project.assert_as_clean()
 
 
+@pytest.mark.windows
 def test_a_second_build_waits_and_says_so(project):
     with locked(str(project.out), pytest.fail):
         process = project.start()

@@ -30,12 +30,14 @@ def project(project):
     return project
 
 
+@pytest.mark.windows
 def test_touching_every_file_runs_nothing(project):
     for path in (*project.raw.rglob("*"), *project.out.rglob("*")):
         os.utime(path)
     assert project.ran() == set()
 
 
+@pytest.mark.windows
 def test_a_no_op_reads_no_source(project, monkeypatch):
     monkeypatch.setattr("pipeline.io.sources.Reader.read", lambda _, source: pytest.fail(f"read {source.label}"))
     assert project.ran() == set()
@@ -66,6 +68,7 @@ def test_another_level_s_row(project):
     assert project.ran() == {"manifest:2"}
 
 
+@pytest.mark.windows
 def test_an_output_that_comes_out_the_same_stops_there_and_keeps_its_mtime(project):
     def times():
         return {path: (project.out / path).stat().st_mtime_ns for path in tree(project.out)}
@@ -95,6 +98,7 @@ def test_one_level_builds_nothing_of_another(tmp_path, project):
 
 
 @pytest.mark.parametrize("has_change_time", [True, False], ids=["ntfs or posix", "fat"])
+@pytest.mark.windows
 def test_an_edit_that_keeps_size_and_mtime(project, monkeypatch, has_change_time):
     if not has_change_time:
         monkeypatch.setattr(stamps, "change_time", lambda path, status: 0)
@@ -107,6 +111,7 @@ def test_an_edit_that_keeps_size_and_mtime(project, monkeypatch, has_change_time
     assert "read:stage/sn14" in project.ran()
 
 
+@pytest.mark.windows
 def test_a_restored_older_file(project, tmp_path):
     older = shutil.copy2(project.raw / "sn14.pak", tmp_path)
     project.repak("sn14", {"amist.bmp": image(9, "BMP", mode="L"), "fire.ifl": b"fire1.jpg\nfire0.jpg"})
@@ -115,6 +120,7 @@ def test_a_restored_older_file(project, tmp_path):
     project.assert_as_clean()
 
 
+@pytest.mark.windows
 def test_files_that_appear_shadow_and_vanish(project):
     for path, data in (("sn14/sky.jpg", image((1, 2, 3))), ("TexturePatch/fire2.jpg", image((4, 5, 6)))):
         project.write(path, data)
@@ -140,6 +146,7 @@ def test_the_converter_s_version_follows_its_code(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])
+@pytest.mark.windows
 def test_an_edit_during_a_build_and_then_its_undoing(project, monkeypatch, moment):
     project.replace("sn01/sn01.des", "D_Lookout", "D_First")
     wait_for_the_clock()
@@ -162,6 +169,7 @@ def test_an_edit_during_a_build_and_then_its_undoing(project, monkeypatch, momen
     project.assert_as_clean()
 
 
+@pytest.mark.windows
 def test_every_damaged_output_and_record_heals(project):
     wanted = tree(project.out)
     for damage in (lambda data: data[:-1], lambda data: data[:40] + b"?" + data[41:]):
@@ -194,6 +202,7 @@ def test_warnings_are_remembered(project, tmp_path):
         assert not result.succeeded
 
 
+@pytest.mark.windows
 def test_why_names_each_task_and_its_cause(project):
     assert "Everything is up to date" in project.cli("why", "level:15", "raw=raw")
     project.repak("sn14", {"sky.jpg": image((1, 2, 3))})
@@ -232,6 +241,7 @@ def test_workers_refuse_to_record_new_code_as_the_old(project, monkeypatch):
     assert "has changed since this command began" in project.errors("model:item01", workers=1)
 
 
+@pytest.mark.windows
 def test_things_of_the_wrong_kind_in_the_state_heal(project):
     shutil.rmtree(project.out / ".state")
     for name in ("steps", "inventory-2", "publishing"):

@@ -46,6 +46,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.windows
 def test_any_change_is_seen(settled, change):
     CHANGES[change](settled)
     assert settled.ran()
@@ -74,6 +75,7 @@ def test_it_says_what_a_planned_run_would(project):
     assert not project.build(strict=1).succeeded
 
 
+@pytest.mark.windows
 def test_a_file_that_could_not_be_read_is_tried_again(tmp_path, sample_files, monkeypatch):
     """Only its DES says that `arena` is a stage."""
     arena = {f"maps/arena.{suffix}": sample_files[f"sn14/sn14.{suffix}"] for suffix in ("des", "gmb")}

@@ -37,6 +37,7 @@ def install(project):
     return project.root / "install"
 
 
+@pytest.mark.windows
 def test_a_mod_lasts_in_a_workspace_that_is_moved_and_loses_its_state(project, install, tmp_path_factory):
     project.cli("level:sn14", f"mod={install}")
     assert str(project.root).encode() not in remembered(project)
@@ -98,6 +99,7 @@ def test_the_settings_file_and_the_table_last(project):
     assert level(project, 16)["metres_per_unit"] == 0.05
 
 
+@pytest.mark.windows
 def test_another_raw_drops_the_other_settings_and_the_same_one_does_not(project):
     shutil.copytree(project.raw, project.root / "game")
     project.cli("level:2", "raw=game", "scale=1")
@@ -250,6 +252,7 @@ def test_a_damaged_file_with_no_state_beside_it_is_refused(project):
         assert message in project.cli(code=3)
 
 
+@pytest.mark.windows
 def test_a_folder_of_outputs_on_another_disk(project, monkeypatch):
     def replace(source, target, rename=os.replace):
         if ("/packs/" in str(source)) != ("/packs/" in str(target)):

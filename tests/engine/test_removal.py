@@ -22,6 +22,7 @@ def add_foreign(project):
         (project.out / path).write_text("mine")
 
 
+@pytest.mark.windows
 def test_outputs_go_with_their_source_but_only_in_a_plain_build(project):
     project.must_build("level", "pack:2", "probe:2", "stage:sn01", "texture:sn01/sky.jpg", "report")
     add_foreign(project)
@@ -51,6 +52,7 @@ def test_what_was_asked_for_stays_while_its_source_does(project):
     assert removed == ["models/spare.bin", "models/spare.gltf", "packs/15/Crag.glb"]
 
 
+@pytest.mark.windows
 def test_clean(project):
     project.cli()
     add_foreign(project)
@@ -65,6 +67,7 @@ def test_clean(project):
 
 
 @pytest.mark.parametrize("variable", ["build", "cache"])
+@pytest.mark.windows
 def test_writing_into_the_game_is_refused(project, variable):
     before = tree(project.raw)
     places = [project.raw, project.raw / "sn14/out"]
@@ -77,6 +80,7 @@ def test_writing_into_the_game_is_refused(project, variable):
     assert tree(project.raw) == before
 
 
+@pytest.mark.windows
 def test_a_game_inside_an_output_folder_is_refused(tmp_path, sample_files):
     project = Project(tmp_path, sample_files, raw=tmp_path / "build/textures")
     with pytest.raises(BuildError, match="would write into the game"):
@@ -119,6 +123,7 @@ def test_a_game_whose_folder_is_not_valid_text(project):
     assert project.ran(raw=other) == set()
 
 
+@pytest.mark.windows
 def test_edited_outputs_are_rescued_and_never_lost(project):
     project.must_build()
     for text in ("first", "second"):
@@ -138,6 +143,7 @@ def test_edited_outputs_are_rescued_and_never_lost(project):
     }
 
 
+@pytest.mark.windows
 def test_a_user_s_own_files_in_a_fresh_build_directory(project):
     own = {"index.json": b"{}", "packs/15.glb": b"mine", "models": b"a file", "stages/sn14.bin/inside": b"a folder"}
     Project(project.root, own, raw=project.out)
@@ -158,6 +164,7 @@ def test_a_raw_that_is_one_folder_too_deep_is_refused(project, folder):
     assert tree(project.out) == before
 
 
+@pytest.mark.windows
 def test_a_drive_without_inodes_is_not_taken_for_the_game(project, monkeypatch):
     stat = os.stat
 

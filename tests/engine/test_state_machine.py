@@ -276,6 +276,7 @@ def new_machine(tmp_path):
     return partial(Builds, CleanBuilds(tmp_path / "game"))
 
 
+@pytest.mark.windows
 def test_a_build_is_always_what_a_clean_one_would_be(new_machine):
     run_state_machine_as_test(
         new_machine, settings=settings(max_examples=settings().max_examples // SHARE, stateful_step_count=14)

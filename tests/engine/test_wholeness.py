@@ -88,6 +88,7 @@ def test_a_level_that_fails_stays_whole_and_holds_back_only_what_it_shares(proje
 
 @pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), Killed], ids=["undone", "killed"])
 @pytest.mark.parametrize("after", [1, 2, 31])
+@pytest.mark.windows
 def test_a_publication_that_is_cut_short(project, error, after):
     with failing_rename(after, error), suppress(Killed):
         assert "No space left" in project.errors(scale=1)
@@ -101,6 +102,7 @@ def test_a_publication_that_is_cut_short(project, error, after):
     assert not (project.out / ".rescued").exists()
 
 
+@pytest.mark.windows
 def test_ctrl_c_waits_for_a_publication(project, monkeypatch):
     rename, calls = os.replace, itertools.count()
     monkeypatch.setattr(
@@ -141,6 +143,7 @@ def test_what_was_asked_for_by_name_comes_back_with_its_source(project):
     assert tree(project.out) == before
 
 
+@pytest.mark.windows
 def test_a_map_from_elsewhere_is_refreshed(ballance, tmp_path):
     (tmp_path / "Far.NMO").write_bytes(Map().save())
     ballance.must_build("level:far", map=tmp_path / "Far.NMO")

@@ -46,6 +46,7 @@ def test_an_obj_keeps_the_normals_and_the_opacity(project):
     assert "map_d kblossom.bmp.key.opacity.png" in (folder / "MirrorBall.mtl").read_text()
 
 
+@pytest.mark.windows
 def test_names_stay_names(tmp_path):
     studio = stages.unlit()
     for name in ("石 墙", "A", "a", "x #1"):

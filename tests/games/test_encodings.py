@@ -13,6 +13,8 @@ from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.io import text
 
+pytestmark = pytest.mark.windows
+
 
 def stage_with(root, name, encoding, as_text):
     stored, studio = name.encode(encoding), stages.unlit()

@@ -130,6 +130,7 @@ def test_many_hidden_names_and_many_looping_props_are_cheap(tmp_path):
     assert (project.out / "levels/sn99/level.bin").stat().st_size < 10_000
 
 
+@pytest.mark.windows
 def test_no_name_leads_outside_the_build(tmp_path):
     studio, nasty = stages.unlit(), ["../../../up.jpg", "..\\..\\back.jpg", "/root.jpg", "..", "a:b.jpg"]
     for name in nasty:
@@ -159,10 +160,12 @@ def test_no_name_leads_outside_the_build(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["con.jpg", "CON .jpg", "conin$.jpg", "conout$", "com¹.x.png", "nul"])
+@pytest.mark.windows
 def test_windows_device_names_are_changed(name):
     assert names.file_name(name).startswith("_")
 
 
+@pytest.mark.windows
 def test_file_names_are_safe_and_stay_distinct():
     typed = ["a:b", "a?b", "a_b", "NUL.txt", ".", "..", "", "x" * 300, "x" * 301, "end.", "火" * 200]
     made = [names.file_name(name) for name in typed]

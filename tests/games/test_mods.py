@@ -27,6 +27,7 @@ def unused(project, files, *words):
         ("pictures/stone.jpg", "sn14.pak/stone.jpg"),
     ],
 )
+@pytest.mark.windows
 def test_a_mods_file_that_another_hides(project, path, used):
     project.settings.write_text("")
     (warning,) = unused(project, {path: b"other"}, "level:15")

@@ -159,6 +159,7 @@ def test_a_unity_tree_gives_the_same_build_as_an_install(tmp_path, project, buil
 @pytest.mark.parametrize(
     "name", ["100%.jpg", "a #1.jpg", "#1.jpg", "x=y+z.jpg", "石 墙.jpg", "C:\\My Maps\\wall.JPG", "con.jpg"]
 )
+@pytest.mark.windows
 def test_texture_names(tmp_path, name, as_text):
     studio, picture = stages.unlit(), image((200, 0, 0))
     studio.add("地 面", (0, 0, 0), [(stages.square(), Paint(name))])
@@ -186,6 +187,7 @@ def test_the_texture_none_is_no_texture(project, name):
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
 @pytest.mark.parametrize("name", ["石墙", "水"])
+@pytest.mark.windows
 def test_a_pak_whose_names_have_no_flag(tmp_path, name, encoding):
     project, buffer, stored = stages.one_square(tmp_path, f"{name}.jpg"), io.BytesIO(), name.encode(encoding)
     with zipfile.ZipFile(buffer, "w") as pak:
@@ -287,6 +289,7 @@ def test_a_table_row_that_slipped_is_named(project):
     assert [level["id"] for level in project.json("index.json")["levels"]] == ["15", "sn01"]
 
 
+@pytest.mark.windows
 def test_backups_do_not_win_and_a_folder_may_be_called_pak(project, built):
     for path in (
         "Level/sn14.wp",
@@ -305,6 +308,7 @@ def test_backups_do_not_win_and_a_folder_may_be_called_pak(project, built):
     assert not differing(tree(project.out), tree(built.out))
 
 
+@pytest.mark.windows
 def test_loose_textures_of_one_name(tmp_path):
     project = stages.one_square(tmp_path, "x.png")
     for folder, shade in (("a", 1), ("b", 1), ("c", 2)):
@@ -315,6 +319,7 @@ def test_loose_textures_of_one_name(tmp_path):
     assert project.result.warnings == []
 
 
+@pytest.mark.windows
 def test_a_community_stage_in_any_folder(project, sample_files):
     for suffix in ("gmb", "des"):
         project.write(f"Maps/new/我的.{suffix}.bytes", sample_files[f"sn01/sn01.{suffix}"])

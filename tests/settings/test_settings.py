@@ -3,6 +3,8 @@ import pytest
 from pipeline.findings import BuildError
 from pipeline.settings import loading
 
+pytestmark = pytest.mark.windows
+
 
 def load(tmp_path, data, **variables):
     (tmp_path / "p.yaml").write_bytes(data if isinstance(data, bytes) else data.encode())

@@ -115,6 +115,7 @@ def archive_of(files, suffix):
 
 
 @pytest.mark.parametrize("suffix", ["zip", "tgz"])
+@pytest.mark.windows
 def test_three_may_be_a_downloaded_archive(tmp_path, suffix):
     files, path = {name: name.encode() * 99 for name in three.FILES}, tmp_path / f"three.{suffix}"
     path.write_bytes(whole := archive_of(files, suffix))
@@ -132,6 +133,7 @@ def test_three_may_be_a_downloaded_archive(tmp_path, suffix):
             three.Three(missing, tmp_path)
 
 
+@pytest.mark.windows
 def test_the_server_gives_out_only_the_build_and_the_viewer(project):
     project.must_build("model:item01")
     (project.out / "mine.json").write_text("{}")

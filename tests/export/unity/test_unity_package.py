@@ -140,6 +140,7 @@ def test_any_name_is_read_back_as_that_text(name):
     assert yaml.safe_load(line) == load_yaml(line) == {"m_Name": name}
 
 
+@pytest.mark.windows
 def test_awkward_names_make_valid_distinct_paths(tmp_path):
     names = [
         "a:b",
