@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# The checker of GitHub workflows. conda-forge has it for x86-64 only.
+# Puts the checker of GitHub workflows into $TOOLS/bin. conda-forge has it for x86-64 only. Run .ci/packages first.
 set -euo pipefail
 micromamba create --yes --quiet --prefix "$TOOLS/conda" --channel conda-forge --platform linux-64 --no-deps actionlint
 emulator=
 if [ "$(uname -m)" != x86_64 ]; then
-  apt-get install -y -qq --no-install-recommends qemu-user libc6-amd64-cross >/dev/null
   emulator="qemu-x86_64 -L /usr/x86_64-linux-gnu"
 fi
 printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$emulator" "$TOOLS/conda/bin/actionlint" >"$TOOLS/bin/actionlint"

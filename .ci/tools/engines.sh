@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Puts Godot 4 and a current Blender on PATH. Debian 12 has neither, so they come from Debian sid, in a folder.
+# Puts Godot 4 and a current Blender into $TOOLS/bin. Run .ci/packages first.
+# Debian 12 has neither program, so they come from Debian sid, in a folder.
 set -euo pipefail
-apt-get install -y -qq -o DPkg::Lock::Timeout=600 --no-install-recommends mmdebstrap xvfb xauth >/dev/null
 
 root=$TOOLS/sid
 mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p)

@@ -30,7 +30,7 @@ _NEAR, _FAR = 0.05, 3000
 @cache
 def compiled(source, stage, entry, *defines):
     """GLSL, once the SPIR-V has been found valid."""
-    need(all(map(shutil.which, ("glslangValidator", "spirv-val", "spirv-cross"))), "run .ci/tools/unity.sh")
+    need(all(map(shutil.which, ("glslangValidator", "spirv-val", "spirv-cross"))), "run .ci/packages")
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*command):
