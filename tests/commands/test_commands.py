@@ -78,7 +78,7 @@ def test_a_level_by_id_stage_or_name(project, name):
 @pytest.mark.slow
 @pytest.mark.windows
 def test_mistakes_are_refused_with_the_way_out(project, words, message):
-    assert message in project.cli(*words, code=3)
+    assert message in project.command(*words, code=3)
     assert tree(project.out) == {}
 
 
@@ -89,7 +89,7 @@ def test_a_mode_that_some_levels_lack(project):
 
 def test_levels_without_files(project):
     project.write("FubenBase.txt", writers.write_table([(15, "湖", "sn14"), (24, "Gone", "sn23")]))
-    rows = [line.split() for line in project.cli("levels").splitlines()]
+    rows = [line.split() for line in project.command("levels").splitlines()]
     assert [row[:4] for row in rows[1:-1]] == [
         ["15", "湖", "sn14", "yes"],
         ["24", "Gone", "sn23", "no"],
@@ -97,15 +97,15 @@ def test_levels_without_files(project):
     ]
     assert not project.out.exists()
     project.settings.write_text("")
-    assert "Levels without files, left out: 24." in project.cli()
-    assert "needs sn23.des" in project.cli("level:24", code=3)
+    assert "Levels without files, left out: 24." in project.command()
+    assert "needs sn23.des" in project.command("level:24", code=3)
 
 
 @pytest.mark.parametrize(("command", "code"), [("run", 3), ("check", 1), ("nightly", 3)])
 def test_no_level_is_no_success(project, command, code):
     for stage in ("sn14", "sn01"):
         (project.raw / stage / f"{stage}.gmb").unlink()
-    output = project.cli(command, code=code)
+    output = project.command(command, code=code)
     assert "There is no level to build. Looked for a stage's NAME.des" in output
     assert "Found 4 models, and 2 levels whose files" in output
 
@@ -168,13 +168,13 @@ def test_one_asset(project):
 
 @pytest.mark.slow
 def test_forget_info_list_and_always(project):
-    project.cli("level:2")
-    assert "up-to-date" in project.cli("info", "level:2")
-    assert "U level:2" in project.cli("list", "--all", "--status", "level")
-    project.cli("forget", "level:2")
-    assert "status     : run" in project.cli("info", "level:2", code=1)
+    project.command("level:2")
+    assert "up-to-date" in project.command("info", "level:2")
+    assert "U level:2" in project.command("list", "--all", "--status", "level")
+    project.command("forget", "level:2")
+    assert "status     : run" in project.command("info", "level:2", code=1)
     assert project.ran("level:2") == {"scene:2", "manifest:2"}
-    assert "up to date" not in project.cli("-a", "level:2")
+    assert "up to date" not in project.command("-a", "level:2")
 
 
 def test_doit_s_json_reporter(project):

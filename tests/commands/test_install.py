@@ -40,16 +40,16 @@ def test_init_and_build_from_an_installed_package(tmp_path, built, origin):
 @pytest.mark.windows
 def test_init_points_at_a_game_and_overwrites_nothing(project, tmp_path):
     game = project.raw.rename(tmp_path / "流星 #1: [x]")
-    project.cli("init", "work", game.name)
+    project.command("init", "work", game.name)
     assert list(tree(tmp_path / "work")) == ["config/pipeline.yaml"]
-    assert "overwrites nothing" in project.cli("init", "work", code=3)
-    assert "inside the game" in project.cli("init", game / "work", game, code=3)
-    assert "no game in this folder" in project.cli("init", "other", "config", code=3)
+    assert "overwrites nothing" in project.command("init", "work", code=3)
+    assert "inside the game" in project.command("init", game / "work", game, code=3)
+    assert "no game in this folder" in project.command("init", "other", "config", code=3)
     before = tree(game)
-    assert "This folder holds a game" in project.cli("init", game.name, code=3)
+    assert "This folder holds a game" in project.command("init", game.name, code=3)
     assert tree(game) == before
     project.root = tmp_path / "work"
-    assert "Lantern Lake" in project.cli("level:15")
+    assert "Lantern Lake" in project.command("level:15")
 
 
 def test_init_writes_down_the_mod_and_the_table(project, tmp_path):
@@ -57,7 +57,7 @@ def test_init_writes_down_the_mod_and_the_table(project, tmp_path):
     (tmp_path / "hd/sn14/sky.jpg").write_bytes(image((1, 2, 3)))
     (table,) = project.raw.rglob("FubenBase.txt")
     table.rename(tmp_path / "ids.txt")
-    project.cli("init", "work", "raw", "mod=hd", "table=ids.txt")
+    project.command("init", "work", "raw", "mod=hd", "table=ids.txt")
     project.root = tmp_path / "work"
-    project.cli("level:15")
+    project.command("level:15")
     assert (tmp_path / "work/build/textures/sn14/sky.jpg").read_bytes() == image((1, 2, 3))

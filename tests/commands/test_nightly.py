@@ -42,9 +42,9 @@ def test_nightly(project):
 
 
 def test_a_nightly_that_cannot_start_replaces_last_night_s_success(project):
-    project.cli("nightly")
+    project.command("nightly")
     shutil.rmtree(project.raw)
-    project.cli("nightly", code=3)
+    project.command("nightly", code=3)
     assert re.search(r"The nightly failed.*There is no such folder", page(project), re.DOTALL)
     assert ElementTree.parse(project.out / "nightly/junit.xml").getroot().get("failures") == "1"
 

@@ -57,7 +57,7 @@ def test_the_command_remembers_the_mod_and_never_overwrites(project):
     assert "sn14/sn14.glb" in project.errors("level:15")
     with pytest.raises(BuildError, match="overwrites nothing"):
         project.edit("sn14", to=project.root / "MyMod")
-    project.cli("clean")
+    project.command("clean")
     assert glb.read_bytes() == b"mine"
 
 
@@ -82,7 +82,7 @@ def test_a_wrong_folder_is_refused(project, to, message):
 
 
 def test_to_needs_edit_and_edit_needs_meteor(ballance):
-    assert "to= goes with" in ballance.cli("level", "to=Mine", code=3)
+    assert "to= goes with" in ballance.command("level", "to=Mine", code=3)
     with pytest.raises(BuildError, match="Ballance cannot be edited"):
         ballance.edit()
     ballance.write("box/box.glb", b"not a stage")

@@ -147,7 +147,7 @@ def test_a_damaged_file_fails_only_what_needs_it_and_the_last_good_output_stays(
     project.must_build("level:15")
     before = tree(project.out)
     project.write(file, (project.raw / file).read_bytes()[:150])
-    output = project.cli(code=1)
+    output = project.command(code=1)
     assert f"error: {file}:" in output
     assert (project.out / "levels/2/level.json").exists()
     assert {path: tree(project.out)[path] for path in before} == before

@@ -204,16 +204,16 @@ def test_warnings_are_remembered(project, tmp_path):
 
 @pytest.mark.windows
 def test_why_names_each_task_and_its_cause(project):
-    assert "Everything is up to date" in project.cli("why", "level:15", "raw=raw")
+    assert "Everything is up to date" in project.command("why", "level:15", "raw=raw")
     project.repak("sn14", {"sky.jpg": image((1, 2, 3))})
     (project.out / "models/bbox01.bin").write_bytes(b"")
     before = tree(project.out)
-    lines = project.cli("why", "level:15").splitlines()
+    lines = project.command("why", "level:15").splitlines()
     assert "will run  texture:sn14/sky.jpg: sn14.pak/sky.jpg changed" in lines
     assert "will run  model:bbox01: models/bbox01.bin is not what was written" in lines
     assert tree(project.out) == before
     assert project.ran("level:15", reporter=progress.Silent()) <= {line[10:].partition(": ")[0] for line in lines}
-    assert "scene:15: its level changed" in project.cli("why", "level:15", "shadow_strength=0.1")
+    assert "scene:15: its level changed" in project.command("why", "level:15", "shadow_strength=0.1")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody replace an open file")

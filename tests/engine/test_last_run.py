@@ -104,7 +104,7 @@ def test_a_check_is_repeated_and_outlives_a_build(settled, monkeypatch):
 
 
 def test_a_copy_that_a_kill_left_in_the_store_does_not_hide_a_lost_output(settled, monkeypatch):
-    settled.cli("forget")
+    settled.command("forget")
     with monkeypatch.context() as patch:
         patch.setattr("pipeline.engine.build.is_half_published", lambda folder: True)  # So the store is not emptied.
         settled.must_build()

@@ -3,13 +3,10 @@
 The machine uses only the command line, so it can be run on any release.
 """
 
-import io
 import json
 import shutil
 import struct
-import sys
 import tempfile
-from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -20,7 +17,6 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from support import stages
 from support.project import Project, tree
 
-from pipeline.commands.main import run
 from pipeline.games.meteor.sample import writers
 
 pytestmark = pytest.mark.slow
@@ -119,8 +115,7 @@ class Commands(RuleBasedStateMachine):
         shutil.rmtree(self.project.root)
 
     def command(self, *words, variables):
-        with chdir(self.project.root), redirect_stdout(io.StringIO()) as output, redirect_stderr(sys.stdout):
-            return run([*words, *map("=".join, variables.items())]), output.getvalue()
+        return self.project.attempt(*words, *map("=".join, variables.items()))
 
     @rule(table=st.sampled_from(TABLES))
     def shift_the_ids(self, table):
@@ -144,7 +139,7 @@ class Commands(RuleBasedStateMachine):
     @rule(named=st.lists(OUTPUTS, max_size=1), variables=VARIABLES)
     def build(self, named, variables):
         model = self.model
-        code, said = self.command("-n", "0", *map(":".join, named), variables=variables)
+        code, said = self.command(*map(":".join, named), variables=variables)
         if any(model.id_of(word) not in model.table for _, word in named):
             assert code == 3, said
             return

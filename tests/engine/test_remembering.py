@@ -52,14 +52,14 @@ def test_a_mod_lasts_in_a_workspace_that_is_moved_and_loses_its_state(project, i
 
 
 def test_a_remembered_folder_that_is_missing_refuses_the_build(project, install):
-    project.cli("mod=install")
+    project.command("mod=install")
     before = tree(project.out), remembered(project)
     shutil.rmtree(install)
-    output = project.cli(code=3)
+    output = project.command(code=3)
     assert "install: There is no such folder. It is remembered in" in output
     assert "from an earlier mod=" in output
     assert (tree(project.out), remembered(project)) == before
-    assert "Dropped mod=install, as you asked." in project.cli("mod=")
+    assert "Dropped mod=install, as you asked." in project.command("mod=")
     assert not (project.out / "levels/15").exists()
 
 
@@ -90,22 +90,22 @@ def test_settings_that_change_no_output_do_not_last(project):
 def test_the_settings_file_and_the_table_last(project):
     (project.root / "other.yaml").write_text("scale: 2")
     (project.root / "ids.txt").write_bytes(SHIFTED)
-    project.cli("level:sn14", "config=other.yaml", "table=ids.txt")
-    assert "Using config=other.yaml, table=ids.txt." in project.cli()
+    project.command("level:sn14", "config=other.yaml", "table=ids.txt")
+    assert "Using config=other.yaml, table=ids.txt." in project.command()
     assert level(project, 16)["metres_per_unit"] == 2
     (project.root / "other.yaml").unlink()
-    assert "from an earlier config=" in project.cli(code=3)
-    project.cli("config=")
+    assert "from an earlier config=" in project.command(code=3)
+    project.command("config=")
     assert level(project, 16)["metres_per_unit"] == 0.05
 
 
 @pytest.mark.windows
 def test_another_raw_drops_the_other_settings_and_the_same_one_does_not(project):
     shutil.copytree(project.raw, project.root / "game")
-    project.cli("level:2", "raw=game", "scale=1")
-    assert "Using raw=game, scale=1." in project.cli("level:2")
-    assert "scale=1" in project.cli("level:2", f"raw={project.root / 'game'}")
-    assert "Dropped scale=1, because raw= is now another folder." in project.cli("level:2", "raw=raw")
+    project.command("level:2", "raw=game", "scale=1")
+    assert "Using raw=game, scale=1." in project.command("level:2")
+    assert "scale=1" in project.command("level:2", f"raw={project.root / 'game'}")
+    assert "Dropped scale=1, because raw= is now another folder." in project.command("level:2", "raw=raw")
     assert level(project, 2)["metres_per_unit"] == 0.05
 
 
@@ -156,15 +156,17 @@ def test_objects_and_formats_name_other_outputs(project):
 
 
 def test_only_a_build_that_publishes_remembers(project, install):
-    project.cli("level:15", "mod=install", "mode=team-deathmatch")
+    project.command("level:15", "mod=install", "mode=team-deathmatch")
     before = remembered(project)
-    assert ["15", "Lantern", "Lake", "sn14", "yes"] in [row.split()[:5] for row in project.cli("levels").splitlines()]
-    assert "up to date" in project.cli("why", "level:15", "mode=team-deathmatch")
-    assert "0 failed" in project.cli("nightly")
+    assert ["15", "Lantern", "Lake", "sn14", "yes"] in [
+        row.split()[:5] for row in project.command("levels").splitlines()
+    ]
+    assert "up to date" in project.command("why", "level:15", "mode=team-deathmatch")
+    assert "0 failed" in project.command("nightly")
     for words, code in ((["check"], 0), (["levels"], 0), (["why"], 0), (["nightly"], 1), (["level:99"], 3)):
-        project.cli(*words, "scale=1", "mode=story", code=code)
+        project.command(*words, "scale=1", "mode=story", code=code)
     (install / "sn14/sn14.gmb").write_bytes(b"half")
-    assert "not remembered" in project.cli("level:15", "scale=1", code=1)
+    assert "not remembered" in project.command("level:15", "scale=1", code=1)
     assert remembered(project) == before
 
 
@@ -207,12 +209,12 @@ def test_a_remembered_request_that_fails_says_how_to_drop_it(project):
     project.write("cmodel/Spare.gmb", b"half")
     for path in project.raw.glob("cmodel/W0_0.*"):
         path.unlink()
-    output = project.cli(code=1)
+    output = project.command(code=1)
     assert "fighter:p0 has weapon=W0_0 from an earlier command" in output
     assert "as in `clean model:spare`" in output
-    project.cli("fighter:p0")
-    project.cli("clean", "model:spare")
-    project.cli()
+    project.command("fighter:p0")
+    project.command("clean", "model:spare")
+    project.command()
 
 
 def test_without_its_state_a_directory_knows_which_bytes_are_its_own(project):
@@ -222,7 +224,7 @@ def test_without_its_state_a_directory_knows_which_bytes_are_its_own(project):
     project.must_build()
     assert not (project.out / "textures/sn14/sky.jpg").exists()
     shutil.rmtree(project.out / ".state")
-    project.cli("clean")
+    project.command("clean")
     assert [path.name for path in project.out.iterdir()] == [".state"]
 
 
@@ -249,7 +251,7 @@ def test_a_damaged_file_with_no_state_beside_it_is_refused(project):
     content["settings"]["scale"]["value"] = "big"
     for text, message in ((json.dumps(content), "scale= is not valid"), ("<<<<<<< HEAD", "This file is damaged")):
         (project.out / ".requests.json").write_text(text)
-        assert message in project.cli(code=3)
+        assert message in project.command(code=3)
 
 
 @pytest.mark.windows

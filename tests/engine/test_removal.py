@@ -54,15 +54,15 @@ def test_what_was_asked_for_stays_while_its_source_does(project):
 
 @pytest.mark.windows
 def test_clean(project):
-    project.cli()
+    project.command()
     add_foreign(project)
     everything = tree(project.out)
-    assert "would remove index.json" in project.cli("clean", "--dry-run")
+    assert "would remove index.json" in project.command("clean", "--dry-run")
     assert tree(project.out) == everything
-    project.cli("clean", "level:Winter Terrace")
+    project.command("clean", "level:Winter Terrace")
     assert {path.rpartition("/")[0] for path in differing(tree(project.out), everything)} == {"levels/2"}
     shutil.rmtree(project.raw)
-    project.cli("clean")
+    project.command("clean")
     assert list(tree(project.out)) == sorted(FOREIGN)
 
 
@@ -91,12 +91,12 @@ def test_clean_takes_exactly_what_is_named(project):
     project.must_build("level:15", "probe:15", "pack:15")
     project.must_build("pack:15", object="Crag")
     before = tree(project.out)
-    project.cli("clean", "pack:15", "object=crag")
+    project.command("clean", "pack:15", "object=crag")
     assert differing(tree(project.out), before) == ["packs/15/Crag.glb"]
-    project.cli("clean", "level:15")
+    project.command("clean", "level:15")
     assert not (project.out / "levels").exists()
-    project.cli("nightly")
-    project.cli("clean")
+    project.command("nightly")
+    project.command("clean")
     assert tree(project.out) == {}
 
 
@@ -133,7 +133,7 @@ def test_edited_outputs_are_rescued_and_never_lost(project):
     shutil.rmtree(project.raw / "sn01")
     project.must_build()
     (project.out / "index.json").write_text("cleaned")
-    assert ".rescued" in project.cli("clean")
+    assert ".rescued" in project.command("clean")
     assert tree(project.out) == {}
     assert tree(project.out / ".rescued") == {
         "levels/15/level.json": b"first",
@@ -150,7 +150,7 @@ def test_a_user_s_own_files_in_a_fresh_build_directory(project):
     project.must_build()
     assert (project.out / "packs/15.glb").read_bytes() == b"mine"
     project.must_build("pack:15")
-    project.cli("clean")
+    project.command("clean")
     assert tree(project.out / ".rescued") == own
 
 

@@ -46,7 +46,7 @@ def test_what_refers_to_a_changed_file_is_refreshed_with_its_own_choices(project
     project.must_build("level:15", mode="team-deathmatch")
     project.must_build("pack:15", mode="free-for-all")
     replace_the_crate(project)
-    assert "scene:2" in project.cli("why", word)
+    assert "scene:2" in project.command("why", word)
     project.must_build(word)
     modes = [project.clean_tree("level", "model", "pack:2"), project.clean_tree("pack:15", mode="free-for-all")]
     assert not mixed(tree(project.out), *modes, project.clean_tree("level:15", mode="team-deathmatch"))
@@ -79,7 +79,7 @@ def test_a_level_that_fails_stays_whole_and_holds_back_only_what_it_shares(proje
     assert differing(tree(project.out), project.before) == ["levels/2/level.gltf", "levels/2/level.json", "packs/2.glb"]
     before = tree(project.out)
     replace_the_crate(project)
-    assert "since level:15 needs the old models/bbox01.bin: level:2, model:bbox01" in project.cli(code=1)
+    assert "since level:15 needs the old models/bbox01.bin: level:2, model:bbox01" in project.command(code=1)
     assert differing(tree(project.out), before) == ["packs/2.glb"]
     (project.raw / "sn14/sky.jpg").unlink()
     assert "scene:2" not in project.ran()
@@ -93,11 +93,11 @@ def test_a_publication_that_is_cut_short(project, error, after):
     with failing_rename(after, error), suppress(Killed):
         assert "No space left" in project.errors(scale=1)
     if error is Killed:
-        project.cli("levels")
+        project.command("levels")
         assert not differing(tree(project.out), project.clean_tree(*EVERYTHING, scale=1))
     else:
         assert tree(project.out) == project.before
-        assert "not yet in place" in project.cli("why", "scale=1")
+        assert "not yet in place" in project.command("why", "scale=1")
         assert project.ran(scale=1) == set()
     assert not (project.out / ".rescued").exists()
 
@@ -174,7 +174,7 @@ def test_without_its_state_a_directory_still_stays_whole(project):
 
 
 def test_clean_keeps_what_others_refer_to(project):
-    assert "kept, because other outputs refer to them: models/bbox01.bin" in project.cli("clean", "model:bbox01")
-    project.cli("clean", "-c", "level:2")
+    assert "kept, because other outputs refer to them: models/bbox01.bin" in project.command("clean", "model:bbox01")
+    project.command("clean", "-c", "level:2")
     assert "stages/sn01.bin" not in tree(project.out)
     assert not mixed(tree(project.out), project.before)

@@ -181,7 +181,7 @@ def test_godots_own_files_stay_and_a_saved_scene_keeps_its_uid(project):
 def test_clean_removes_only_the_import_settings_that_are_still_ours(project):
     project.must_build("godot:2")
     (project.out / "textures/sn01/stone.jpg.import").write_text("[remap]")
-    project.cli("clean")
+    project.command("clean")
     assert [name for name in tree(project.out, hidden=True) if ".import" in name] == ["textures/sn01/stone.jpg.import"]
 
 

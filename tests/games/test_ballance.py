@@ -19,10 +19,10 @@ LEVEL = "3D Entities/Level/Level_01.NMO"
 def test_every_command_works(ballance):
     ballance.must_build("level", "pack:1", "probe:1", "report", "texture")
     assert assert_valid(ballance.out) == 14
-    assert "level_01" in ballance.cli("levels")
-    assert "up to date" in ballance.cli("why", "level:1")
-    assert "[1] [2] [3] [4] [5] [6] [7] [8]  loads" in ballance.cli("check")
-    ballance.cli("nightly")
+    assert "level_01" in ballance.command("levels")
+    assert "up to date" in ballance.command("why", "level:1")
+    assert "[1] [2] [3] [4] [5] [6] [7] [8]  loads" in ballance.command("check")
+    ballance.command("nightly")
 
 
 def test_the_level(ballance):
@@ -197,7 +197,7 @@ def test_the_patched_loader_s_sectors(ballance):
     with_sectors(level, 12, "Sector_{}")
     added("Late", "P_Box", "Sector_11")(level)
     ballance.write(LEVEL, level.save())
-    output = ballance.cli("check", code=1)
+    output = ballance.command("check", code=1)
     assert "hangs at bar 1" in output
     assert "[1] [-] [-] [-] [-] [-] [-] [-]  stops at bar 1" in output
     assert ballance.check(max_sectors=999) == []

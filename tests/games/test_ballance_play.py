@@ -118,7 +118,7 @@ def test_a_game_without_its_tables_builds_with_one_note(ballance):
     ballance.must_build()
     for file in ("Balls.nmo", "Gameplay.nmo", "Sound.nmo"):
         (ballance.raw / "3D Entities" / file).unlink()
-    printed = ballance.cli("level")
+    printed = ballance.command("level")
     assert printed.count("lacks Balls.nmo, Gameplay.nmo, Sound.nmo") == 1
     assert "warning" not in printed
     level, manifest = level_of(ballance)

@@ -60,7 +60,7 @@ def test_anything_is_found_by_its_title_in_either_script(project, word, request_
 def test_a_weapon_is_found_by_its_title_and_a_near_title_is_offered(project):
     project.must_build("fighter:p0", weapon="木剑")
     assert Gltf(project.out / "fighters/p0.gltf").node("d_wpnR")["extras"]["model"] == "w0_0"
-    assert 'Did you mean "木劍"?' in project.cli("model:木劍一", code=3)
+    assert 'Did you mean "木劍"?' in project.command("model:木劍一", code=3)
 
 
 @pytest.mark.slow

@@ -66,7 +66,7 @@ def test_a_folder_that_cannot_be_listed_is_a_warning(project, monkeypatch):
 
 
 def test_the_later_table_is_read_on_request_and_pointed_out(unity):
-    assert "FubenBase.txt.bytes. Assets/Resources/Level.json may be" in unity.cli("levels")
+    assert "FubenBase.txt.bytes. Assets/Resources/Level.json may be" in unity.command("levels")
     for table in ("Assets/Resources/Level.json", unity.raw / "Assets/Resources/Level.json"):
         unity.must_build("level:1", table=table)
         manifest = unity.json("levels/1/level.json")
@@ -125,7 +125,7 @@ def test_mods_give_what_copying_them_over_the_game_would(project, tmp_path):
 
 def test_accepted_warnings_are_not_shown_and_do_not_fail_a_strict_build(project):
     project.repak("sn14", {"sky.jpg": None, "amist.bmp": None})
-    assert "[missing-texture:sky.jpg]" in project.cli("strict=1", "accept=missing-mask", code=1)
+    assert "[missing-texture:sky.jpg]" in project.command("strict=1", "accept=missing-mask", code=1)
     project.settings.write_text("accept: [missing-mask:a*, 'missing-texture:SKY.jpg']")
-    assert "warning" not in project.cli("strict=1")
+    assert "warning" not in project.command("strict=1")
     assert project.check() == []

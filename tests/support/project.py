@@ -8,14 +8,14 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from pipeline.commands import driver, progress
+from pipeline.commands import console, driver, main, progress, run
 from pipeline.commands.runner import RunOptions
 from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.io import images
@@ -123,6 +123,29 @@ class Project:
 
     def json(self, path):
         return json.loads((self.out / path).read_bytes())
+
+    def attempt(self, *words):
+        """Runs a command line in this process, with no workers. Returns its exit code and what it printed."""
+        words = list(map(str, words))
+        with (
+            pytest.MonkeyPatch.context() as patch,
+            chdir(self.root),
+            redirect_stdout(io.StringIO()) as output,
+            redirect_stderr(output),
+        ):
+            patch.setattr(sys, "argv", ["meteor-pipeline", *words])
+            patch.setitem(run.WORKERS, "default", 0)
+            try:
+                return main.run(words), output.getvalue()
+            finally:
+                console.choose_language(None)
+
+    def command(self, *words, code=0):
+        """Returns what a command printed in this process. It is faster than `cli`, which starts a new process."""
+        returned, output = self.attempt(*words)
+        assert "Traceback" not in output, output
+        assert returned == code, output
+        return output
 
     def start(self, *words, env=os.environ, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8", "errors": "replace"}

@@ -76,7 +76,7 @@ def test_packages_agree_on_the_files_that_they_share(project):
         for path, asset in package.by_path.items():
             assert seen.setdefault(path, asset) == asset, path
     assert {"boxbrk.prefab", "trap01.prefab", "p0.controller"} <= {path.rpartition("/")[2] for path in seen}
-    project.cli("clean", "unity:fighters")
+    project.command("clean", "unity:fighters")
     assert [path.name for path in project.out.glob("unity/fighters*")] == ["fighters"]
 
 
