@@ -30,7 +30,7 @@ def pytest_configure():
 
 
 def pytest_xdist_auto_num_workers():
-    """There is one worker more than cores, since tests often wait for the disk or for another program."""
+    """Returns one more than the number of cores, since tests often wait for the disk or for another program."""
     return default_size() + 1
 
 
@@ -55,13 +55,13 @@ def sample_files():
 
 @pytest.fixture
 def project(tmp_path, sample_files):
-    """The sample game with its settings, not yet built."""
+    """Returns a project with the sample game and its settings. Nothing is built yet."""
     return Project(tmp_path, sample_files, Project.SAMPLE_SETTINGS)
 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory, sample_files):
-    """The sample game, built. Tests only look at it."""
+    """Returns the built sample game. Tests share this project, so they must not change it."""
     made = Project(tmp_path_factory.mktemp("built"), sample_files, Project.SAMPLE_SETTINGS)
     made.must_build("level", "model")
     return made

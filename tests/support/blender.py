@@ -1,4 +1,4 @@
-"""Blender with our extension installed as a user would install it, and the functions of in_blender/."""
+"""This module installs our extension in Blender as a user would, and calls the functions of in_blender/ there."""
 
 import json
 import os
@@ -23,7 +23,7 @@ class Blender:
         return done.stdout
 
     def run(self, function, *options, **arguments):
-        """What a function of in_blender/actions.py returns. "editing.f" is the function f of in_blender/editing.py."""
+        """Returns the result of a function in in_blender/actions.py. "editing.f" names f in in_blender/editing.py."""
         script = Path(__file__).with_name("in_blender") / "actions.py"
         call = json.dumps({"function": function, "arguments": arguments}, default=str)
         printed = self.blender("--background", *options, "--python-exit-code", "1", "--python", script, "--", call)

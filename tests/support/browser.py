@@ -1,4 +1,4 @@
-"""The viewer in headless Chromium."""
+"""This module opens the viewer in headless Chromium."""
 
 import io
 import json
@@ -65,7 +65,7 @@ def _is_local(url):
 
 @contextmanager
 def page_at(browser, address, size=(900, 500), locale="en-US", expected=()):
-    """Fails on a request that leaves the page's own server, and on an error in the console that is not `expected`."""
+    """Yields a page. A request to another server fails the test, and so does an error that is not `expected`."""
     page, errors = _tab(browser, locale)
     assert page.url == "about:blank", "The tab is in use."
     errors.clear()
@@ -79,7 +79,7 @@ def page_at(browser, address, size=(900, 500), locale="en-US", expected=()):
 
 
 def status_of(build):
-    """Returns a status that offers all that is in a build directory, so that a test need not build it again."""
+    """Returns a status that offers every output of a build directory, so that a test need not build again."""
     levels = json.loads((build / "index.json").read_bytes())["levels"]
     subjects = [Subject("level", it["id"], it["name"], it["stage"], state="needed") for it in levels]
     for kind in ("fighter", "model", "effect"):
@@ -98,7 +98,7 @@ def viewing(browser, build, fragment, status=None, **options):
 
 
 class View(Viewing):
-    """`view` in this process. It builds and checks when it is made, and then whenever the test says so."""
+    """A View does the work of `doit view` in this process. It builds and checks when it is made, and on `update`."""
 
     def __init__(self, project, *words, **variables):
         super().__init__(Words(words), RunOptions(0))
@@ -131,7 +131,7 @@ def view_command(project, *words):
 
 
 def go(page, fragment):
-    """As if that address had been pasted into the open tab."""
+    """Changes the address as if the user had pasted it into the open tab, and waits for the new view."""
     times = page.evaluate("Number(document.body.dataset.shown)")
     page.goto(f"{page.url.partition('#')[0]}#{fragment}")
     shown(page, times + 1)
@@ -146,14 +146,14 @@ def options(page, select):
 
 
 def choose(page, select, value):
-    """Chooses a subject, a mode or a clip, and waits until that is shown. The page may be `still`."""
+    """Chooses a subject, a mode or a clip, and waits until the choice is shown. The page may be `still`."""
     times = page.evaluate("Number(document.body.dataset.shown)")
     page.select_option(select, value, force=True)
     shown(page, times + 1)
 
 
 def press(page, selector):
-    """Also in a `still` page, which hides its controls."""
+    """Clicks a control. This works even in a `still` page, which hides its controls."""
     page.eval_on_selector(selector, "control => control.click()")
 
 
@@ -162,6 +162,6 @@ def shown(page, times=1):
 
 
 def picture(page, seconds=0):
-    """Of a `still` page, after that much more time."""
+    """Advances a `still` page by `seconds`, and returns its pixels."""
     url = page.evaluate(_PICTURE, seconds)
     return np.asarray(Image.open(io.BytesIO(b64decode(url.partition(",")[2]))).convert("RGB")).astype(int)

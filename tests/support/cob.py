@@ -1,4 +1,4 @@
-"""Reading a COB as the game does, with none of the code that wrote it."""
+"""This module reads a COB as the game does, with none of the code that wrote the file."""
 
 import struct
 
@@ -22,7 +22,7 @@ class Cob:
         return {face for cell in self.cells for face in cell}
 
     def missed(self, triangles, faces, points_per_face=2):
-        """Returns the faces that a corner or a random point of their own does not find in its cell."""
+        """Returns each face that is missing from the cell of one of its corners, or of a random point on it."""
         weights = np.random.default_rng(1).dirichlet((0.7, 0.7, 0.7), (len(faces), points_per_face))
         points = np.concatenate([weights @ triangles[faces], triangles[faces]], axis=1)
         x, y, z = np.clip((points - self.low) // self.size, 0, np.subtract(self.counts, 1)).astype(int).T
@@ -31,7 +31,7 @@ class Cob:
 
 
 def triangles_and_blocking(meshes, described):
-    """Returns all the faces of a GMB, and the numbers of those that the game's own COBs list."""
+    """Returns all the faces of a GMB, and the numbers of the faces that the game's own COBs list."""
     triangles, blocking = [], []
     for mesh, entry in zip(meshes.objects, described.entries, strict=False):
         if entry.custom.get("blockplayer") != "no" and entry.custom.get("objecttype") != "camerabox":

@@ -1,4 +1,4 @@
-"""What each edit of in_blender/editing.py must change in a level, and nothing else."""
+"""This module states exactly what each edit of in_blender/editing.py must change in a level."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,10 @@ from support import levels
 
 
 def assert_each_changes_only_its_own(project, folder, level_id, original, house, painted):
-    """`folder` has a mod for each edit. `original` is a snapshot, in which `painted` have the edited material."""
+    """Builds the mod of each edit in `folder`, and checks which objects have changed.
+
+    `original` is the level's snapshot before the edits. `painted` names the objects that have the edited material.
+    """
     waypoint = f"waypoint {sum(name.startswith('waypoint ') for name in original)}"
     before, stage, found = original, next(folder.glob("move/*")).name, {}
     target = project.root / f"mod/{stage}/{stage}.glb"

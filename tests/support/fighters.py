@@ -1,4 +1,4 @@
-"""A full-size character.amb, which we lack."""
+"""This module makes a full-size character.amb, because the test data lacks the real file."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ SHARED_FRAMES = 17_061
 
 
 def mod_with_shared_frames(folder, data):
-    """The frames repeat p0's own. In those of pose 1, the weapon leaves the hand for the ground."""
+    """Returns a mod whose character.amb repeats p0's frames. In pose 1, the weapon lies on the ground."""
     made = amb.read((data / "meteor/pmodel/p0.amb").read_bytes(), "p0.amb")
     made.frames = np.resize(made.frames, SHARED_FRAMES)
     made.frames["number"] = np.arange(SHARED_FRAMES)

@@ -1,4 +1,4 @@
-"""Stages as GLBs: one from another program, changing a GLB's JSON, and reading the game's files back."""
+"""This module makes a stage's GLB as another program would, changes a GLB's JSON, and reads the game's files back."""
 
 import io
 import json
@@ -67,7 +67,7 @@ def read(glb, stage="sn30"):
 
 
 def game_files(folder, stage):
-    """Returns a stage's GMB and DES, read."""
+    """Reads a stage's GMB and DES, and returns their contents."""
     stem = folder / stage / stage
     text = stem.with_suffix(".des").read_text("gb18030")
     return gmb.read(stem.with_suffix(".gmb").read_bytes(), "f", None), des.read(text, "f")

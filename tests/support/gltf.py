@@ -1,4 +1,4 @@
-"""Reading our output back, with none of the code that wrote it."""
+"""This module reads our glTF files back, with none of the code that wrote them."""
 
 import json
 import shutil
@@ -67,7 +67,7 @@ class Gltf:
         return pixels(self.base_file(name))
 
     def triangles(self, node):
-        """(n, 3, 3) in the space of the node's parent."""
+        """Returns a node's triangles as (n, 3, 3), in the space of the node's parent."""
         parts = [
             self.array(p["attributes"]["POSITION"])[self.array(p["indices"]).reshape(-1, 3)]
             for p in self.primitives(node)
@@ -75,7 +75,7 @@ class Gltf:
         return trimesh.transform_points(np.concatenate(parts).reshape(-1, 3), matrix(node)).reshape(-1, 3, 3)
 
     def all_triangles(self):
-        """Those of each mesh, in the file's space."""
+        """Yields the triangles of each mesh, in the file's space."""
         waiting = [(self.nodes[index], np.eye(4)) for index in self.json["scenes"][0].get("nodes", ())]
         for node, outer in waiting:
             waiting += [(self.nodes[index], outer @ matrix(node)) for index in node.get("children", ())]
@@ -86,7 +86,7 @@ class Gltf:
         return next(animation for animation in self.json["animations"] if animation["name"] == name)
 
     def channels(self, animation):
-        """Each as (target, interpolation, times, values)."""
+        """Yields each channel of an animation as (target, interpolation, times, values)."""
         for channel in animation["channels"]:
             sampler = animation["samplers"][channel["sampler"]]
             yield (
@@ -111,7 +111,7 @@ def matrix(node):
 
 
 def _closed(schema):
-    """Users' programs must allow for new keys. Our own files may have only those that the schema describes."""
+    """Returns a schema that refuses unknown keys. Users must allow for new keys, but we must describe all of ours."""
     if not isinstance(schema, dict):
         return schema
     return {key: _closed(value) for key, value in schema.items()} | (
@@ -139,7 +139,7 @@ def _assert_extras_are_described(gltf):
 
 
 def validate(files):
-    """Khronos's validator finds nothing in those glTF files."""
+    """Asserts that the Khronos validator finds no error or warning in the glTF files."""
     if shutil.which("node") and (CHECKOUT / "node_modules/gltf-validator").is_dir():
         script = Path(__file__).with_name("validate.cjs")
         run = subprocess.run(
@@ -151,7 +151,7 @@ def validate(files):
 
 
 def assert_valid(folder):
-    """Every glTF and JSON file is sound. Returns how many glTF files there are."""
+    """Asserts that every glTF and JSON file in a folder is valid. Returns how many glTF files there are."""
     files = [str(path) for pattern in ("*.gltf", "*.glb") for path in Path(folder).rglob(pattern)]
     validate(files)
     for name in ("catalogue", "index", "level"):

@@ -1,4 +1,4 @@
-"""A Godot project that holds some build directories, and the scripts of in_godot/."""
+"""This module puts build directories into a Godot project, and runs the scripts of in_godot/ there."""
 
 import json
 import os
@@ -39,7 +39,7 @@ class GodotProject:
         return other
 
     def godot(self, *arguments, **variables):
-        """Fails on any error or warning from a script, a shader or an importer."""
+        """Runs Godot, and returns what it printed. Any error or warning of a script, shader or importer fails."""
         screen = [] if "--headless" in arguments else ["xvfb-run", "--auto-servernum"]
         command = [*screen, "godot", "--audio-driver", "Dummy", *arguments]
         # Compiling shaders is most of Mesa's work here, and takes longer if it optimises them.
@@ -53,7 +53,7 @@ class GodotProject:
         return done.stdout
 
     def run(self, script, job, *arguments, frames=3000):
-        """What the script reports. One that fails does not quit by itself."""
+        """Returns what a script reports. A script that fails does not quit, so Godot stops after `frames`."""
         limits = ["--fixed-fps", "60", "--quit-after", str(frames)]
         printed = self.godot(*arguments, *limits, "--script", f"{script}.gd", JOB=json.dumps(job))
         return json.loads(printed.partition("RESULT ")[2].splitlines()[0])

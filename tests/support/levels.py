@@ -1,4 +1,4 @@
-"""Comparing two builds of a level, object by object, from their outputs alone."""
+"""This module compares two builds of a level, object by object, from their outputs alone."""
 
 import json
 
@@ -52,7 +52,7 @@ def _pose(node):
 
 
 def _plain(item, names):
-    """Entries' numbers shift when a mesh is added."""
+    """Returns an item without its entry numbers, which shift when a mesh is added."""
     kept = {key: value for key, value in item.items() if key not in ("entry", "container", "loot")}
     return kept | {"container": names.get(item.get("container"))}
 

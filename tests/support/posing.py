@@ -1,4 +1,4 @@
-"""Playing a glTF animation, with none of the code that wrote it."""
+"""This module plays a glTF animation, with none of the code that wrote the animation."""
 
 import numpy as np
 from trimesh.transformations import quaternion_slerp
@@ -16,7 +16,7 @@ def _between(path, times, values, time):
 
 
 def posed(gltf, animation=None, time=0):
-    """Each node's matrix in the world."""
+    """Returns each node's world matrix at one time of an animation."""
     nodes = [dict(node) for node in gltf.nodes]
     for target, _, times, values in gltf.channels(animation) if animation else ():
         if "node" in target:

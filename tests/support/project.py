@@ -1,4 +1,4 @@
-"""A game, its settings and a build directory, to edit and build as a user would."""
+"""A project is a game with its settings and a build directory. Tests edit and build it as a user would."""
 
 import io
 import json
@@ -26,11 +26,11 @@ CHECKOUT = Path(__file__).parents[2]
 
 
 lacking = []
-"""Why a part of the running test was left out. The test goes on, and counts as skipped if all else passes."""
+"""This list says why parts of the running test were left out. If the rest passes, the test counts as skipped."""
 
 
 def need(condition, reason):
-    """Skip for lack of a tool or data. In CI, fail."""
+    """Skips the test if a tool or data is missing. In CI, the test fails instead."""
     if not condition:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
@@ -44,7 +44,7 @@ def pixels(path):
 
 
 def tree(folder, hidden=False):
-    """Every output's bytes, by path."""
+    """Returns every output's bytes, by path."""
     paths = {path.relative_to(folder).as_posix(): path for path in Path(folder).rglob("*") if path.is_file()}
     left_out = () if hidden else (".state", ".rescued", ".requests.json")
     return {name: path.read_bytes() for name, path in sorted(paths.items()) if not name.startswith(left_out)}
@@ -81,7 +81,7 @@ class Project:
             return {name.rpartition("/")[2]: archive.read(name) for name in archive.namelist()}
 
     def repak(self, pak, changes):
-        """None removes an entry."""
+        """Writes a pak again with changed entries. A value of None removes an entry."""
         entries = {name: data for name, data in (self.unpak(pak) | changes).items() if data is not None}
         self.write(f"{pak}.pak", write_pak(pak, entries))
 
@@ -90,7 +90,7 @@ class Project:
         return loading.load({name: str(value) for name, value in (places | variables).items()})
 
     def build(self, *words, workers=0, reporter=None, **variables):
-        """The result has its notes in English."""
+        """Builds in this process. Returns the result, with its notes in English."""
         result = driver.build(
             self.config(**variables), Words(list(words)), RunOptions(workers), reporter or progress.Silent()
         )
@@ -155,7 +155,7 @@ class Project:
         return subprocess.Popen([python, "-m", "pipeline", *map(str, words)], cwd=self.root, env=env, **pipes | options)
 
     def cli(self, *words, code=0, **options):
-        """What the command printed."""
+        """Runs a command in a new process, and returns what it printed."""
         with self.start(*words, **options) as process:
             output, _ = process.communicate(timeout=300)
         assert "Traceback" not in output, output
@@ -163,7 +163,7 @@ class Project:
         return output
 
     def doit(self, *words, code=0, own_tasks=""):
-        """Through doit itself, as in a clone."""
+        """Runs a command through doit itself, as in a clone. Returns the finished process."""
         shutil.copy(CHECKOUT / "doit.cfg", self.root)
         (self.root / "dodo.py").write_text((CHECKOUT / "dodo.py").read_text() + own_tasks)
         command = [sys.executable, "-B", "-m", "doit", *words]
@@ -172,7 +172,7 @@ class Project:
         return done
 
     def edit(self, stage="", **variables):
-        """`doit edit`, into the folder `mod` unless to= says otherwise. Returns that folder."""
+        """Runs `doit edit`, and returns the folder that it wrote. The default folder is `mod`."""
         from pipeline.commands.edit import edit
 
         variables = {"to": self.root / "mod"} | variables
@@ -180,7 +180,7 @@ class Project:
         return Path(variables["to"])
 
     def check(self, word="check", **variables):
-        """The findings of `doit check`, as it writes them for tools."""
+        """Returns the findings of `doit check`, as it writes them for tools."""
         from pipeline.commands.check import check
 
         passed = check(self.config(json=self.root / "check.json", **variables), [word[len("check:") :]], RunOptions(0))
@@ -190,12 +190,12 @@ class Project:
 
 
 class Killed(BaseException):
-    """Nothing catches it, as nothing catches kill -9."""
+    """This exception stands for `kill -9`, because the pipeline does not catch it."""
 
 
 @contextmanager
 def failing_rename(after, error):
-    """The rename after that many fails."""
+    """Lets `after` renames succeed, and makes the next rename raise `error`."""
     calls, rename = iter(range(after + 1)), os.replace
 
     def replace(*paths):

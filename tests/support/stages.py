@@ -1,4 +1,4 @@
-"""Tiny Meteor games, for tests of one thing."""
+"""This module makes tiny Meteor games, for tests of one thing."""
 
 from pipeline.games.meteor.formats.pak import write_pak
 from pipeline.games.meteor.sample.studio import Paint, Studio
@@ -16,7 +16,7 @@ def square(repeats=1):
 
 
 def game(root, studio, textures=None, settings=""):
-    """A game with the one level "sn99"."""
+    """Returns a project whose only level is "sn99"."""
     return Project(root, studio.files("sn99/sn99") | {"sn99.pak": write_pak("sn99", textures or {})}, settings)
 
 

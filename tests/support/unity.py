@@ -1,4 +1,4 @@
-"""Reading a .unitypackage back with tarfile, PyYAML and UnityPy, and with none of the code that wrote it."""
+"""This module reads a .unitypackage back with tarfile, PyYAML and UnityPy, and with none of the code that wrote it."""
 
 import re
 import tarfile
@@ -17,7 +17,7 @@ _LOOP = "2"
 
 
 def load_yaml(text):
-    """Every scalar stays a string, or hex made only of digits would become a number."""
+    """Parses YAML, and keeps every scalar as a string. Otherwise hex that has only digits would become a number."""
     return yaml.load(text, yaml.CBaseLoader)
 
 
@@ -30,7 +30,7 @@ class Document:
 
 @lru_cache(maxsize=2000)
 def documents(data):
-    """By fileID."""
+    """Returns the documents of a Unity YAML file, by fileID."""
     _, *parts = re.split(r"^--- !u!(\d+) &(-?\d+)\n", data.decode("ascii"), flags=re.MULTILINE)
     found = {}
     for class_id, file_id, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
@@ -69,7 +69,7 @@ class Asset:
 
     @cached_property
     def properties(self):
-        """Of a material: references for textures, and arrays for the rest."""
+        """Returns a material's properties: references for textures, and arrays for the rest."""
         saved = self.main["m_SavedProperties"]
         textures = {key: value["m_Texture"] for item in saved["m_TexEnvs"] for key, value in item.items()}
         items = saved["m_Floats"] + saved["m_Colors"]
@@ -127,7 +127,7 @@ class Package:
         return found
 
     def prefab(self, ending=None, seconds=None):
-        """The root of a prefab, or of the level's. With `seconds`, its clips have played for that long."""
+        """Returns the root of a prefab, by default the level's. With `seconds`, its clips have played for that long."""
         ending = ending or next(path for path in self.by_path if re.search(r"/Levels/.*\.prefab$", path))
         found = self.find(ending).documents
         (top,) = (d for d in found.values() if d.class_name == "Transform" and d.fields["m_Father"]["fileID"] == "0")
@@ -145,7 +145,7 @@ class GameObject:
     components: dict
     parent: "GameObject | None"
     values: dict
-    """What clips can change: its pose, and properties such as material._Tint.x."""
+    """Clips can change these values: the object's pose, and properties such as material._Tint.x."""
     children: list = field(default_factory=list)
     fields: dict = field(default_factory=dict)
 
@@ -167,7 +167,7 @@ class GameObject:
         return made
 
     def __getitem__(self, path):
-        """As Transform.Find."""
+        """Returns the descendant at a path, as Unity's Transform.Find does."""
         name, _, rest = path.partition("/")
         return next(child for child in self.children if child.name == name)[rest] if path else self
 
@@ -182,7 +182,7 @@ class GameObject:
                 yield from child.walk(inactive)
 
     def having(self, component, inactive=False):
-        """Those at or below it in which that component is enabled."""
+        """Returns the objects, among this one and its descendants, in which the component is enabled."""
         return [one for one in self.walk(inactive) if one.components.get(component, {}).get("m_Enabled") == "1"]
 
     @property
@@ -211,7 +211,7 @@ class GameObject:
 
     @property
     def states(self):
-        """The clip of each state of the object's Animator, by the state's name."""
+        """Returns the clip of each state of the object's Animator, by the state's name."""
         found = self.package[self.components["Animator"]["m_Controller"]].documents.values()
         return {it.fields["m_Name"]: self.package[it.fields["m_Motion"]] for it in found if it.class_id == 1102}
 
@@ -219,14 +219,14 @@ class GameObject:
         return self.package[self.components[component]["m_Mesh"]].mesh
 
     def triangles(self, component="MeshFilter"):
-        """(n, 3, 3) in the level's space, with glTF's axes and winding."""
+        """Returns the mesh's triangles as (n, 3, 3) in the level's space, with glTF's axes and winding."""
         mesh = self.mesh(component)
         return (trimesh.transform_points(mesh.positions, self.matrix) * TO_GLTF)[
             np.vstack(mesh.submeshes)[:, [0, 2, 1]]
         ]
 
     def trigger_bounds(self):
-        """(2, 3) in the level's space, with glTF's axes."""
+        """Returns the trigger's bounds as (2, 3) in the level's space, with glTF's axes."""
         box = self.components["BoxCollider"]
         assert box["m_IsTrigger"] == "1"
         centre, half = numbers(box["m_Center"]), numbers(box["m_Size"]) / 2
@@ -236,7 +236,7 @@ class GameObject:
         return np.array([corners.min(axis=0), corners.max(axis=0)])
 
     def curves(self, clip):
-        """Each as its target, the name of its value, and its keys."""
+        """Yields each curve of a clip as its target, the name of its value, and its keys."""
         for kind in ("Position", "Rotation", "Scale", "Float"):
             for curve in clip[f"m_{kind}Curves"]:
                 yield self[curve["path"]], curve.get("attribute", kind), curve["curve"]["m_Curve"]
@@ -265,7 +265,7 @@ class GameObject:
 
 
 def _value_at(keys, time):
-    """A cubic Hermite curve. An infinite slope makes a step."""
+    """Returns the value of a cubic Hermite curve at a time. An infinite slope makes a step."""
     later = int(np.searchsorted([float(key["time"]) for key in keys], time, "right"))
     if later in (0, len(keys)):
         return numbers(keys[max(later - 1, 0)]["value"])

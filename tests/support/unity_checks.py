@@ -1,4 +1,4 @@
-"""What every package must satisfy. The layouts are Unity's own type trees, which UnityPy carries."""
+"""Every package must pass these checks. The layouts are Unity's own type trees, which UnityPy carries."""
 
 import posixpath
 import re
@@ -33,7 +33,7 @@ _TEXTURE_SHAPES = {"1": ("2800000", "Texture2D"), "2": ("8900000", "Cubemap")}
 
 @cache
 def _node(index):
-    """Its type, its version, its fields by name, and its items' node if it is an array."""
+    """Returns a type tree node's type, version and fields by name. For an array, the last value is the items' node."""
     node = _NODES[index]
     fields = {_STRINGS[_NODES[child].Name]: child for child in node.SubNodes}
     item = _NODES[fields["Array"]].SubNodes[1] if list(fields) == ["Array"] else None
@@ -41,7 +41,7 @@ def _node(index):
 
 
 class Layout:
-    """How one object differs from its class's type tree, and the references in it."""
+    """A Layout lists how one object differs from its class's type tree, and lists the object's references."""
 
     def __init__(self, document):
         self.faults, self.references = [], []
@@ -77,7 +77,7 @@ class Layout:
 
 
 def _class_of(package, asset, reference):
-    """Of the object that a reference leads to."""
+    """Returns the class name of the object that a reference leads to."""
     if "guid" in reference:
         asset = package[reference]
         assert reference["type"] == ("2" if "NativeFormatImporter" in asset.meta else "3")
@@ -148,7 +148,7 @@ def _assert_tree(root, found, name):
 
 @cache
 def shader_defaults(source):
-    """Each of a shader's properties, with its numbers, or None for a texture."""
+    """Returns each of a shader's properties, with its numbers, or None for a texture."""
     block = re.search(r"Properties\s*\{(.*?)\n    \}", source, re.DOTALL)[1]
     kinds = r"2D|Cube|Float|Vector|Range\(0, 1\)"
     line = re.compile(rf'(?:\[[\w(), .]+\] )?(\w+) \("[^"]+", (?:{kinds})\) = (?:"\w*" \{{\}}|\(?([\d., ]+)\)?)')
@@ -157,7 +157,7 @@ def shader_defaults(source):
 
 
 def assert_same_triangles(package, gltf, mode):
-    """Every object of a level.gltf has the same triangles in the package, within a millimetre. Returns their number."""
+    """Asserts that the package has each object's triangles as in a level.gltf, within 1 mm. Returns their number."""
 
     def triangles(node, above):
         own = above @ matrix(node)

@@ -21,7 +21,7 @@ from support.unity_checks import shader_defaults
 
 _INCLUDES = Path(__file__).with_name("in_unity")
 _GL_FACTORS = [0, 1, 0x306, 0x300, 0x307, 0x302, 0x301, 0x304, 0x305, 0x308, 0x303]
-"""In the order of Unity's BlendMode."""
+"""OpenGL's blend factors are listed in the order of Unity's BlendMode."""
 _GL_SRGB8_ALPHA8, _GL_SEAMLESS_CUBES = 0x8C43, 0x884F
 _LAST_OPAQUE_QUEUE = 2500
 _NEAR, _FAR = 0.05, 3000
@@ -29,7 +29,7 @@ _NEAR, _FAR = 0.05, 3000
 
 @cache
 def compiled(source, stage, entry, *defines):
-    """GLSL, once the SPIR-V has been found valid."""
+    """Compiles HLSL to SPIR-V, validates the SPIR-V, and returns it as GLSL."""
     need(all(map(shutil.which, ("glslangValidator", "spirv-val", "spirv-cross"))), "run .ci/packages")
     with tempfile.TemporaryDirectory() as folder:
 
@@ -106,7 +106,7 @@ class Player:
         self._texture, self._arrays = cache(self._texture), cache(self._arrays)
 
     def picture(self, root, eye, forward, up=(0, 1, 0), size=256, seconds=0):
-        """(size, size, 3) sRGB, 90° wide, from a left-handed camera. The arguments have glTF's axes."""
+        """Returns (size, size, 3) sRGB pixels from a left-handed camera, 90° wide. The arguments have glTF's axes."""
         gl, (eye, forward, up) = self._gl, np.array([eye, forward, up], float) * TO_GLTF
         right = trimesh.unitize(np.cross(up, forward))
         view = np.eye(4)
@@ -131,7 +131,7 @@ class Player:
         return (colours * 255).round().astype(int)
 
     def _draws(self, root, view):
-        """Culled by the meshes' bounds. What blends is sorted by their middles, from far to near."""
+        """Yields a draw for each material in view. Its key sorts blended meshes by centre, from far to near."""
         for one in root.having("MeshRenderer"):
             mesh, matrix = one.mesh(), one.matrix
             corners = trimesh.bounds.corners([mesh.centre - mesh.extent, mesh.centre + mesh.extent])
@@ -202,6 +202,6 @@ class Player:
 
 
 def difference(one, other):
-    """The mean of 255, and that of the worst 8×8 tile. A small thing that is quite wrong hides in the first."""
+    """Returns the mean error out of 255, and the error of the worst 8×8 tile, which reveals a small wrong object."""
     errors = np.abs(one - other)
     return errors.mean(), errors.reshape(len(errors) // 8, 8, -1, 8, 3).mean(axis=(1, 3, 4)).max()

@@ -1,4 +1,4 @@
-"""The same views of a level in the viewer and in an engine, and how far they differ."""
+"""This module takes the same views of a level in the viewer and in an engine, and measures how far they differ."""
 
 from dataclasses import dataclass
 
@@ -9,13 +9,13 @@ from support.project import pixels
 
 SIZE = (320, 180)
 MOMENTS = (0, 2.875)
-"""Seconds, each a whole frame in Blender. By the later one, clips have looped and nothing is as it began."""
+"""These times are in seconds, and each is a whole frame in Blender. By the later time, the clips have looped."""
 _BARE = """{
     viewer.level.scene.background.set(0);
     viewer.level.scene.traverse((node) => node.layers.mask *= !(node.isLine || node.userData.isParticles));
 }"""
 _BLUR, _PATCH = 4, 5
-"""Pixels, and blurred pixels."""
+"""The blur's size is in pixels. The patch's size is in blurred pixels."""
 
 
 @dataclass
@@ -37,7 +37,7 @@ OF_THE_SAMPLE = {
 
 
 def from_spawns(manifest):
-    """Two views towards the middle of a level, and one of its first effect or moving prop."""
+    """Returns two views towards the middle of a level, and one view of its first effect or moving prop."""
     present = [item for item in manifest["placements"] if manifest["mode"] in (None, *item["modes"])]
     spawns = np.array([item["position"] for item in present if item["role"] == "spawn"])
     up = np.array([0, manifest["eye_height"], 0])
@@ -48,7 +48,7 @@ def from_spawns(manifest):
 
 
 def job(views, folder):
-    """What a script in an engine needs to take the pictures. Its camera is 60 degrees high, as the viewer's is."""
+    """Returns what an engine's script needs to take the pictures. Its camera must be 60° high, like the viewer's."""
     shots = [
         vars(view) | {"seconds": seconds, "file": str(folder / f"{name} at {seconds}.png")}
         for name, view in views.items()
@@ -58,13 +58,13 @@ def job(views, folder):
 
 
 def taken(done):
-    """A job's pictures, as (views, moments, height, width, 3)."""
+    """Returns a finished job's pictures, as (views, moments, height, width, 3)."""
     pictures = np.array([pixels(shot["file"])[..., :3] for shot in done["shots"]])
     return pictures.reshape(-1, len(MOMENTS), *pictures.shape[1:])
 
 
 def in_viewer(browser, build, level_id, views, mode=""):
-    """(views, moments, height, width, 3)."""
+    """Returns the viewer's pictures of a level, as (views, moments, height, width, 3)."""
     return _pictures(browser, build, f"level={level_id}&mode={mode}", views, "")
 
 
@@ -88,7 +88,7 @@ def _pictures(browser, build, subject, views, preparation):
 
 
 def assert_alike(pictures, expected, views, mean, patch):
-    """Limits, of 255, on the mean error and on that of the worst patch of 20 × 20 pixels.
+    """Asserts that the mean error is below `mean`, and the worst 20 × 20 patch's is below `patch`, out of 255.
 
     The pictures are blurred first, since renderers smooth edges and distant textures differently.
     """

@@ -1,4 +1,4 @@
-"""Whether outputs fit the files that they refer to, judged without the pipeline's own records."""
+"""This module checks that outputs fit the files that they refer to, without the pipeline's own records."""
 
 import posixpath
 import re
@@ -8,7 +8,7 @@ _URI = re.compile(rb'"(?:uri|files)": ?("[^"]*"|\[[^]]*\])')
 
 
 def products(files):
-    """For each level, stage, model and pack in a tree: the bytes of all its files. A missing one is None."""
+    """Returns the bytes of all the files of each level, stage, model and pack in a tree. A missing file is None."""
     roots = {}
     for path in files:
         if path.endswith((".gltf", ".glb", "level.json")):
@@ -29,6 +29,6 @@ def _closure(files, paths):
 
 
 def mixed(files, *clean_trees):
-    """The products that are not wholly as in one of the clean builds."""
+    """Returns the names of the products that do not wholly match any one of the clean builds."""
     whole = {product for clean in clean_trees for product in products(clean).values()}
     return sorted(name for name, product in products(files).items() if product not in whole)

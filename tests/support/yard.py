@@ -1,4 +1,4 @@
-"""The sample game with two bare stages in place of its own. A page loads them in half the time."""
+"""The yard is the sample game with two bare stages in place of its own. A page loads them in half the time."""
 
 from pipeline.games.meteor.formats import ef, wp
 from pipeline.games.meteor.sample import island, writers
@@ -40,7 +40,7 @@ def _level_15():
 
 
 def project(root, sample_files):
-    """The level table also has a level 4, whose files are missing."""
+    """Returns the yard as a project. Its level table also has a level 4, whose files are missing."""
     kept = {path: data for path, data in sample_files.items() if "sn01" not in path and "sn14" not in path}
     table = [(2, "Winter Terrace", "sn01"), (4, "Lost", "sn04"), (15, "Lantern Lake", "sn14")]
     own = {

@@ -7,13 +7,13 @@ from support.browser import View
 
 @pytest.fixture
 def own_yard(tmp_path, sample_files):
-    """The game of support/yard.py, not yet built."""
+    """Returns a project with the game of support/yard.py. Nothing is built yet."""
     return yards.project(tmp_path, sample_files)
 
 
 @pytest.fixture(scope="session")
 def yard(tmp_path_factory, sample_files):
-    """A `View` of all of that game. Tests only look at it."""
+    """Returns a `View` of the whole game of support/yard.py. Tests share the view, so they must not change it."""
     return View(yards.project(tmp_path_factory.mktemp("yard"), sample_files), "level", "fighter", "model", "effect")
 
 

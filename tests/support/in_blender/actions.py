@@ -1,4 +1,4 @@
-"""What the tests do inside Blender. Its interface is in Chinese, so that new nodes have Chinese names."""
+"""These functions run inside Blender. Blender's interface is set to Chinese, so that new nodes have Chinese names."""
 
 import json
 import runpy
@@ -18,7 +18,7 @@ def save(file, blend, exact):
 
 
 def photograph(blend, size, shots):
-    """Through a new camera, which the billboards have to notice."""
+    """Renders the shots through a new camera, to check that the billboards turn to any camera."""
     bpy.ops.wm.open_mainfile(filepath=blend, use_scripts=False)
     scene = bpy.context.scene
     camera = bpy.data.objects.new("Ours", scene.camera.data)
@@ -38,7 +38,7 @@ def photograph(blend, size, shots):
 
 
 def describe_each(files):
-    """Blender is slow to start, so one run serves many tests."""
+    """Imports and describes each file. Blender is slow to start, so one run serves many tests."""
     found = {}
     for title, file in files.items():
         _start()
@@ -47,7 +47,7 @@ def describe_each(files):
 
 
 def _describe(file):
-    """The scene after an import, or Blender's message."""
+    """Imports a file. Returns a description of the scene, or Blender's error message."""
     try:
         bpy.ops.import_scene.meteor_level(filepath=file)
     except RuntimeError as error:
@@ -71,7 +71,7 @@ def _describe(file):
 
 
 def import_and_move(file, names, file_with_sky):
-    """Imports while the active collection cannot be selected, and returns how far each thing of an object has moved."""
+    """Imports into a locked collection, and moves some objects. Returns how far their colliders and volumes moved."""
     locked = bpy.data.collections.new("Locked")
     bpy.context.scene.collection.children.link(locked)
     bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children[0]
@@ -95,7 +95,7 @@ def import_and_move(file, names, file_with_sky):
 
 
 def import_plainly(file):
-    """With Blender's own importers, and their own settings."""
+    """Imports a file with Blender's own importer and its default settings, and describes the scene."""
     (bpy.ops.wm.obj_import if file.endswith(".obj") else bpy.ops.import_scene.gltf)(filepath=file)
     meshes = [item for item in bpy.data.objects if item.type == "MESH"]
     return _contents() | {"faces": [face for item in meshes for face in _faces(item)] if file.endswith(".obj") else []}
@@ -110,7 +110,7 @@ def _contents():
 
 
 def _faces(item):
-    """Each face's middle, in glTF's axes, and the colour of its texture there."""
+    """Yields each face's middle, in glTF's axes, and the colour of its texture there."""
     textures = []
     for material in item.data.materials:
         colour = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs[0]
@@ -123,7 +123,7 @@ def _faces(item):
 
 
 def _bounds(item):
-    """Of an empty's cube, in glTF's axes."""
+    """Returns the bounds of an empty's cube, in glTF's axes."""
     corners = [item.matrix_basis @ Vector(np.subtract(corner, 0.5) * 2) for corner in np.ndindex(2, 2, 2)]
     points = [(x, z, -y) for x, y, z in corners]
     return [*np.min(points, axis=0), *np.max(points, axis=0)]

@@ -1,4 +1,4 @@
-"""What the tests do with the extension's editor, as a user would with its menus and its panel."""
+"""These functions use the extension's editor inside Blender, as a user would with its menus and its panel."""
 
 import shutil
 from pathlib import Path
@@ -55,7 +55,7 @@ def round_trips(files, folder):
 
 
 def edit_in_turn(file, folder, house, material):
-    """Exports after each edit, into a folder named after it."""
+    """Makes one edit of each kind. After each edit, it exports the stage into a folder with the edit's name."""
     objects, ops, stage = _open(file), bpy.ops.meteor, Path(file).stem
     house, crate, paint = objects[house], objects["D_BBox01"], bpy.data.materials[material]
     loot = [item for name, item in objects.items() if name in ("D_wpBBox01", "D_itBBox01")]
@@ -192,7 +192,7 @@ def open_bad_files(files):
 
 
 class _Layout:
-    """Blender draws no panel without a window. This notes each field and button, which must exist."""
+    """This layout notes each field and button, and checks that it exists. Blender draws no panel without a window."""
 
     def __init__(self):
         self.shown = set()
@@ -229,7 +229,7 @@ def translations(texts):
 
 
 def several(**calls):
-    """Blender is slow to start, so one run serves many tests."""
+    """Calls several functions of this file. Blender is slow to start, so one run serves many tests."""
     results = {}
     for name, arguments in calls.items():
         bpy.ops.wm.read_homefile(use_empty=True)
