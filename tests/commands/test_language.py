@@ -25,7 +25,6 @@ def test_a_change_of_language_rebuilds_nothing_and_repeats_the_warnings(project)
     assert "warning:" in project.cli("level:15")
 
 
-@pytest.mark.windows
 def test_the_system_chooses_unless_a_setting_does(project):
     assert "找不到变量“langauge”。你是指“language”吗？" in project.cli("langauge=zh", code=3, env=CHINESE_SYSTEM)
     assert "The ids come from" in project.cli("levels", "language=EN", env=CHINESE_SYSTEM)

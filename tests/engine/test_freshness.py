@@ -30,7 +30,6 @@ def project(project):
     return project
 
 
-@pytest.mark.windows
 def test_touching_every_file_runs_nothing(project):
     for path in (*project.raw.rglob("*"), *project.out.rglob("*")):
         os.utime(path)
@@ -120,7 +119,6 @@ def test_a_restored_older_file(project, tmp_path):
     project.assert_as_clean()
 
 
-@pytest.mark.windows
 def test_files_that_appear_shadow_and_vanish(project):
     for path, data in (("sn14/sky.jpg", image((1, 2, 3))), ("TexturePatch/fire2.jpg", image((4, 5, 6)))):
         project.write(path, data)
@@ -146,7 +144,6 @@ def test_the_converter_s_version_follows_its_code(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])
-@pytest.mark.windows
 def test_an_edit_during_a_build_and_then_its_undoing(project, monkeypatch, moment):
     project.replace("sn01/sn01.des", "D_Lookout", "D_First")
     wait_for_the_clock()

@@ -46,7 +46,6 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-@pytest.mark.windows
 def test_any_change_is_seen(settled, change):
     CHANGES[change](settled)
     assert settled.ran()

@@ -13,8 +13,6 @@ from pipeline.games.meteor.sample import writers
 from pipeline.games.meteor.sample.studio import Paint
 from pipeline.io import text
 
-pytestmark = pytest.mark.windows
-
 
 def stage_with(root, name, encoding, as_text):
     stored, studio = name.encode(encoding), stages.unlit()
@@ -25,6 +23,7 @@ def stage_with(root, name, encoding, as_text):
 
 @pytest.mark.parametrize("as_text", [False, True], ids=["gmb", "gmc"])
 @pytest.mark.parametrize("name", ["開花程式", "屋頂01", "地板"])
+@pytest.mark.windows
 def test_big5_names_get_one_warning_whose_advice_works(tmp_path, name, as_text):
     project = stage_with(tmp_path, name, "big5", as_text)
     (warning,) = project.must_build().warnings
@@ -41,6 +40,7 @@ def test_big5_names_in_a_skeleton(project, sample_files):
     assert warning.file == "pmodel/p0.bnc" and '"頭部" is meant' in str(warning.remedy)
 
 
+@pytest.mark.windows
 def test_a_gbk_name_that_is_also_valid_utf_8(tmp_path):
     (warning,) = stage_with(tmp_path, "石头", "gbk", as_text=True).must_build().warnings
     assert '"石头" is meant' in str(warning.remedy) and "encoding=gbk" in str(warning.remedy)

@@ -3,8 +3,6 @@ import pytest
 from pipeline.findings import BuildError
 from pipeline.settings import loading
 
-pytestmark = pytest.mark.windows
-
 
 def load(tmp_path, data, **variables):
     (tmp_path / "p.yaml").write_bytes(data if isinstance(data, bytes) else data.encode())
@@ -13,6 +11,7 @@ def load(tmp_path, data, **variables):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 @pytest.mark.parametrize("quote", ["", '"', "'"])
+@pytest.mark.windows
 def test_as_notepad_saves_it(tmp_path, encoding, quote):
     text = f"# 设置\r\nRaw: {quote}D:\\new games\\流星蝴蝶剑{quote}\r\n"
     text += "strict:\u3000Yes\r\nlevels:\r\n\t15:\r\n\t\tshadow_strength: .5\r\n"
@@ -23,6 +22,7 @@ def test_as_notepad_saves_it(tmp_path, encoding, quote):
 
 
 @pytest.mark.parametrize("colon", ["：", "： ", ":"])
+@pytest.mark.windows
 def test_a_key_s_colon_as_a_chinese_keyboard_types_it(tmp_path, colon):
     settings = load(
         tmp_path, f"raw{colon}D:/游戏：新\nmod:\n- D:/a\naccept: [a，b:c]\nlevels：\n  炎硫岛：\n    mode：story"
@@ -34,6 +34,7 @@ def test_a_key_s_colon_as_a_chinese_keyboard_types_it(tmp_path, colon):
 
 
 @pytest.mark.parametrize("typed", ["“D:/a b”", "'D:/a b'", 'D:/a b"', "D：/a b"])
+@pytest.mark.windows
 def test_a_path_as_windows_passes_it_on(tmp_path, typed):
     settings = load(tmp_path, "", raw=typed, build=typed, mod=typed)
     assert [settings.raw, settings.build, *settings.mod] == ["D:/a b"] * 3
