@@ -33,7 +33,8 @@ def test_the_checkout_holds_the_sample_and_its_settings(sample_files):
     assert shipped.keys() == sample_files.keys()
     # JPEG bytes depend on the library that made them.
     assert all(name.endswith(".pak") for name in differing(shipped, sample_files))
-    assert (CHECKOUT / "config/pipeline.yaml").read_text() == (CHECKOUT / "pipeline/commands/pipeline.yaml").read_text()
+    ours, packaged = (CHECKOUT / folder / "pipeline.yaml" for folder in ("config", "pipeline/commands"))
+    assert ours.read_text("utf-8") == packaged.read_text("utf-8")
 
 
 def test_an_object_is_a_node_about_its_pivot(level):

@@ -113,11 +113,11 @@ def test_mods_give_what_copying_them_over_the_game_would(project, tmp_path):
         Project(tmp_path / "two", {"sn14/sn14.des": des.replace(b"D_Lookout", b"D_Two"), "sn14/sky.jpg": RED}),
     ]
     project.must_build()
-    project.settings.write_text(f"{Project.SAMPLE_SETTINGS}\nmod: ['{mods[0].raw}', '{mods[1].raw}']")
+    project.settings.write_text(f"{Project.SAMPLE_SETTINGS}\nmod: ['{mods[0].raw}', '{mods[1].raw}']", "utf-8")
     assert project.must_build(workers=1).warnings == []
     with pytest.raises(BuildError, match="would write into the game"):
         project.build(build=mods[0].raw / "out")
-    project.settings.write_text(Project.SAMPLE_SETTINGS)
+    project.settings.write_text(Project.SAMPLE_SETTINGS, "utf-8")
     shutil.copytree(mods[1].raw, project.raw, dirs_exist_ok=True)
     project.write("sn01.pak", pak)
     assert not differing(tree(project.out), project.clean_tree())

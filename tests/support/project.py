@@ -55,7 +55,7 @@ def differing(one, other):
 
 
 class Project:
-    SAMPLE_SETTINGS = (CHECKOUT / "config/pipeline.yaml").read_text()
+    SAMPLE_SETTINGS = (CHECKOUT / "config/pipeline.yaml").read_text("utf-8")
 
     def __init__(self, root, files=None, settings="", raw=None):
         self.root = Path(root)
@@ -165,7 +165,7 @@ class Project:
     def doit(self, *words, code=0, own_tasks=""):
         """Runs a command through doit itself, as in a clone. Returns the finished process."""
         shutil.copy(CHECKOUT / "doit.cfg", self.root)
-        (self.root / "dodo.py").write_text((CHECKOUT / "dodo.py").read_text() + own_tasks)
+        (self.root / "dodo.py").write_text((CHECKOUT / "dodo.py").read_text("utf-8") + own_tasks, "utf-8")
         command = [sys.executable, "-B", "-m", "doit", *words]
         done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, errors="replace")
         assert done.returncode == code, done.stdout + done.stderr
