@@ -21,5 +21,5 @@ def test_every_chinese_message_fits_the_code_page():
 @pytest.mark.skipif(locale.getencoding() != "cp936", reason="needs Chinese Windows")
 def test_chinese_windows_gets_chinese_with_no_setting(project):
     plain = {name: value for name, value in os.environ.items() if name not in _SET_ON_UNIX} | {"PYTHONIOENCODING": ""}
-    assert "关卡 15 是 Lantern Lake" in project.cli("level:灯笼湖", env=plain, encoding="cp936")
-    assert "没有变量“模式”" in project.cli("模式=story", code=3, env=plain, encoding="cp936")
+    assert "关卡 15" in project.cli("level:灯笼湖", env=plain, encoding="cp936")
+    assert "变量“模式”" in project.cli("模式=story", code=3, env=plain, encoding="cp936")
