@@ -155,18 +155,30 @@ def test_a_unity_tree_gives_the_same_build_as_an_install(tmp_path, project, buil
     assert tree(unity.raw) == before
 
 
-@pytest.mark.parametrize("as_text", [False, True], ids=["gmb", "gmc"])
-@pytest.mark.parametrize(
-    "name", ["100%.jpg", "a #1.jpg", "#1.jpg", "x=y+z.jpg", "石 墙.jpg", "C:\\My Maps\\wall.JPG", "con.jpg"]
-)
-@pytest.mark.windows
-def test_texture_names(tmp_path, name, as_text):
-    studio, picture = stages.unlit(), image((200, 0, 0))
+TEXTURE_NAMES = ["100%.jpg", "a #1.jpg", "#1.jpg", "x=y+z.jpg", "石 墙.jpg", "C:\\My Maps\\wall.JPG", "con.jpg"]
+RED = image((200, 0, 0))
+
+
+def with_a_red_texture(root, name, as_text=False):
+    studio = stages.unlit()
     studio.add("地 面", (0, 0, 0), [(stages.square(), Paint(name))])
-    pak = write_pak("sn99", {name.rpartition("\\")[2]: picture})
-    project = Project(tmp_path, studio.files("sn99/sn99", as_text) | {"sn99.pak": pak})
-    assert stages.level(project).base_file("地 面").read_bytes() == picture
+    pak = write_pak("sn99", {name.rpartition("\\")[2]: RED})
+    return Project(root, studio.files("sn99/sn99", as_text) | {"sn99.pak": pak})
+
+
+@pytest.mark.parametrize("as_text", [False, True], ids=["gmb", "gmc"])
+@pytest.mark.parametrize("name", TEXTURE_NAMES)
+def test_texture_names(tmp_path, name, as_text):
+    project = with_a_red_texture(tmp_path, name, as_text)
+    assert stages.level(project).base_file("地 面").read_bytes() == RED
     assert_valid(project.out)
+
+
+@pytest.mark.windows
+@pytest.mark.parametrize("name", TEXTURE_NAMES)
+def test_a_texture_of_any_name_can_be_written(tmp_path, name):
+    """This is the part of test_texture_names that can run under Wine, which lacks the validator."""
+    assert stages.level(with_a_red_texture(tmp_path, name)).base_file("地 面").read_bytes() == RED
 
 
 @pytest.mark.parametrize("name", ["NONE", "None", "NULL"])
