@@ -1,4 +1,4 @@
-# Settings for meteor-pipeline. The manual's page on settings has them all.
+﻿# Settings for meteor-pipeline. The manual's page on settings has them all.
 # Those outside `levels` also work on the command line, which wins: raw=D:/Meteor mode=siege
 # meteor-pipeline 的配置。`levels` 以外的设置也可以写在命令行中，命令行优先。
 

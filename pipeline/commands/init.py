@@ -31,6 +31,7 @@ class Init(PipelineCommand):
     def perform(self, config: Config, words: list[str], params: dict[str, Any]) -> int:
         if not 1 <= len(words) <= 2:
             raise BuildError(phrase("Usage: {program} init {usage}", program=self.bin_name, usage=self.doc_usage))
+        # The template begins with a BOM, without which an old Notepad takes its Chinese for GBK.
         folder, settings = Path(as_path(words[0])), files(__package__).joinpath("pipeline.yaml").read_text("utf-8")
         game = as_path(words[1]) if len(words) == 2 else "raw" in config.lasting and config.settings.raw
         contents = {}
