@@ -39,7 +39,9 @@ def test_a_chinese_comma_in_a_list_is_pointed_out(project):
     assert "Put an English comma between names." in project.errors("level:15")
 
 
-@pytest.mark.parametrize("words", [["help"], ["clean", "-h"], ["levels"], ["list"]])
+@pytest.mark.parametrize(
+    "words", [["help"], ["clean", "-h"], ["levels"], pytest.param(["list"], marks=pytest.mark.windows)]
+)
 def test_a_command_survives_its_console(project, words):
     in_ascii = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert "\\u" in project.cli(*words, env=in_ascii | {"LANGUAGE": "zh"})

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import psutil
@@ -76,7 +77,9 @@ def test_watch_outlives_its_folders(ballance):
             for name in ("Second", "Third"):
                 save_map(name)
                 until(".  scene:far")
-            shutil.rmtree(ballance.raw)
+            # Windows cannot remove a folder while the build that this starts is reading a file in it.
+            while any(folders or names for _, folders, names in os.walk(ballance.raw)):
+                shutil.rmtree(ballance.raw, ignore_errors=True)
             until("error: raw: There is no")  # On Windows, a folder that is watched stays for a while, empty.
             for path, data in files.items():
                 ballance.write(path, data)
