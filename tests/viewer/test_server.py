@@ -96,6 +96,7 @@ def test_without_any_mirror_the_page_says_what_to_do(browser, tmp_path, language
         page_at(browser, address, locale=language.locale, expected=["502"]) as page,
     ):
         text = page.locator("#notices", has_text="404").inner_text()
+        assert page.text_content("#state") == language.choose("failed", "失败")
     assert language.choose("add three=FILE", "加上 three=文件路径") in text
 
 

@@ -11,7 +11,7 @@ try {
   if (!response.ok) throw new Error(await response.text());
   await import("./main.js");
 } catch (error) {
-  ui.state.textContent = t("stopped");
+  ui.state.textContent = t("failed");
   notify("start", [
     t("The viewer could not start. It needs WebGL 2 and three.js."),
     t("If three.js cannot be downloaded, get its .zip or .tgz in another way, and add three=FILE to the command."),
