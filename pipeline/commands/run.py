@@ -7,7 +7,7 @@ from typing import Any
 
 from doit import cmd_run
 
-from pipeline.commands import driver, results
+from pipeline.commands import driver, results, variables
 from pipeline.commands.base import FAILED, PipelineCommand
 from pipeline.commands.doit_tasks import check_then_build
 from pipeline.commands.runner import RunOptions
@@ -54,7 +54,8 @@ class Run(PipelineCommand):
             options = RunOptions(always=params["always"], verbose=params["verbosity"] == 2)
             return self.user_tasks.hand_over(cmd_run.Run, arguments + words, options)
         if misplaced := [word for word in words if word.startswith("-")]:
-            raise BuildError(phrase("Options go before tasks: put {misplaced} first.", misplaced=misplaced[0]))
+            order = phrase("Options go before tasks: put {misplaced} first.", misplaced=misplaced[0])
+            raise BuildError(variables.meant_by(misplaced[0]) or order)
         if commands := [word for word in words if word.partition(":")[0] in self.loader.cmd_names]:
             raise BuildError(
                 phrase(

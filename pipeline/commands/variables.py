@@ -8,7 +8,7 @@ from typing import Any
 
 from pipeline.commands import console, doit_internals
 from pipeline.findings import BuildError
-from pipeline.phrases import phrase
+from pipeline.phrases import NOTHING, Phrase, phrase
 from pipeline.requests.kinds import KINDS
 from pipeline.settings import loading
 from pipeline.settings.loading import Config
@@ -32,6 +32,14 @@ def choose_language() -> None:
     """Takes the language from the settings, for a text that must be shown even if the settings are faulty."""
     with suppress(BuildError):
         typed_config(check_names=False)
+
+
+def meant_by(option: str) -> Phrase:
+    """Returns the remedy if an option such as --mode stands for one of our variables."""
+    name = option.partition("=")[0].removeprefix("--")
+    return (
+        phrase("There is no option --{name}. Type {name}=VALUE.", name=name) if name in loading.VARIABLES else NOTHING
+    )
 
 
 def typed_config(check_names: bool = True) -> Config:

@@ -105,3 +105,14 @@ def test_info_forget_and_clean(project, doit):
 def test_the_task_that_writes_a_file(project, path, word):
     with opening.opened(project.config()) as inputs:
         assert word_for_file(inputs, path) == word
+
+
+PICK = """
+def task_pick():
+    option = {"name": "mode", "long": "mode", "default": ""}
+    return {"actions": [lambda mode: print("got", mode)], "params": [option]}
+"""
+
+
+def test_a_task_s_own_option_may_have_the_name_of_a_setting(project):
+    assert "got quick" in project.doit("pick", "--mode", "quick", own_tasks=PICK).stdout
