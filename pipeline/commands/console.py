@@ -49,9 +49,7 @@ def guarded(execute: Callable[P, int]) -> Callable[P, int]:
         prepare()
         try:
             return execute(*arguments, **named)
-        except OSError as error:
-            if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports EINVAL.
-                raise
+        except BrokenPipeError:
             for stream in (sys.stdout, sys.stderr):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             return 1
@@ -72,8 +70,13 @@ def complain(text: Phrase) -> None:
 
 
 def _write(stream: TextIO, text: str | Phrase) -> None:
-    stream.write(plain(shown(text)) + "\n")
-    stream.flush()
+    try:
+        stream.write(plain(shown(text)) + "\n")
+        stream.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # That is how Windows reports a closed pipe.
+            raise BrokenPipeError from None
+        raise
 
 
 def worded(finding: Finding) -> Phrase:

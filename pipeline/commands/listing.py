@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
+from io import StringIO
 from typing import Any
 
 from doit import cmd_list
@@ -54,7 +55,10 @@ class List(cmd_list.List):
     @console.guarded
     def parse_execute(self, in_args: list[str]) -> int:
         variables.start_noting()
+        self.outstream = printed = StringIO()  # Only our console knows a closed pipe on Windows.
         code = int(super().parse_execute(in_args))
+        if text := printed.getvalue():
+            console.say(text.removesuffix("\n"))
         try:
             variables.note_those_in(self.loader.namespace)
             typed_config()  # Only now has dodo.py read its own variables.
