@@ -1,5 +1,7 @@
 """`compose` makes the finished scene from assets, starts and settings. Each rule about a level is decided here."""
 
+from functools import partial
+
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
@@ -129,13 +131,10 @@ class _Composer:
 
     def _states(self, node: Node) -> list[tuple[PropState, Modes]]:
         """Returns each different start of a prop with its modes. The start of the mode that is on comes first."""
-        by_state: dict[PropState, list[str]] = {}
-        modes = [mode for mode in self._modes if node.rules.is_for(mode)]
-        for mode in modes:
-            by_state.setdefault(self._state(node, mode), []).append(mode)
-        if len(by_state) < 2:
-            return [(next(iter(by_state), None) or self._state(node, self._mode), self._offered(node))]
-        return [(state, tuple(own)) for state, own in sorted(by_state.items(), key=lambda it: self._mode not in it[1])]
+        states = self._options.by_mode(node.rules.is_for, partial(self._state, node))
+        if len(states) < 2:
+            return [(states[0][0] if states else self._state(node, self._mode), self._offered(node))]
+        return [*states]
 
     def _state(self, node: Node, mode: str | None) -> PropState:
         model = self._models.get(node.places.model or "")

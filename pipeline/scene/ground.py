@@ -43,13 +43,10 @@ def _on_floors(
         floor = max(below) if below else min((it for it in heights if it <= y + options.eye_height), default=None)
         return None if floor is None else transforms.vector(np.array([x, floor, z]))
 
-    by_ground: dict[Vector | None, list[str]] = {}
-    for mode in filter(spawn.node.rules.is_for, options.modes):
-        by_ground.setdefault(ground_in(mode), []).append(mode)
-    if len(by_ground) < 2:
-        return [replace(spawn, ground=next(iter(by_ground)) if by_ground else ground_in(None))]
-    ordered = sorted(by_ground.items(), key=lambda it: options.mode not in it[1])
-    return [replace(spawn, ground=ground, modes=tuple(modes)) for ground, modes in ordered]
+    grounds = options.by_mode(spawn.node.rules.is_for, ground_in)
+    if len(grounds) < 2:
+        return [replace(spawn, ground=grounds[0][0] if grounds else ground_in(None))]
+    return [replace(spawn, ground=ground, modes=modes) for ground, modes in grounds]
 
 
 def _faces_near(stage: Copy, points: Array) -> Iterator[tuple[Modes, Array]]:

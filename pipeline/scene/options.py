@@ -1,6 +1,6 @@
 """These options shape a scene. They are the result of combining the command line with the settings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -35,6 +35,14 @@ class SceneOptions(Struct):
     """The level floats in its sky, and has no distant scenery."""
     only_drawn: bool = False
     """A scene that is only drawn needs no bounds, no colliders in a model, and no ground under a spawn."""
+
+    def by_mode(self, is_for: Callable[[str], bool], value_in: Callable[[str], T]) -> list[tuple[T, tuple[str, ...]]]:
+        """Returns each different value that an object's modes give, with those modes. The mode that is on is first."""
+        found: dict[T, tuple[str, ...]] = {}
+        for mode in filter(is_for, self.modes):
+            value = value_in(mode)
+            found[value] = (*found.get(value, ()), mode)
+        return sorted(found.items(), key=lambda it: self.mode not in it[1])
 
 
 def names_of(label: str) -> tuple[str, ...]:
