@@ -15,6 +15,7 @@ from pipeline.settings import loading
 from pipeline.settings.loading import LASTING, Config, SettingsFile
 from pipeline.settings.schema import Settings
 
+OF_THE_GAME = ("raw", "mod")
 _FOLDERS_AND_FILES = ("raw", "config", "mod")
 
 
@@ -40,10 +41,10 @@ def with_remembered(typed: Config, known: Inventory) -> Config:
 
 
 def refuse_an_unclear_game(config: Config, usual: Inventory) -> None:
-    """Refuses a new build= that names no game, while the usual directory was built from one that was typed."""
+    """Refuses a command that names no game for a new build=, if the usual directory remembers a typed game."""
     folder = config.file.settings.build
-    typed = {name: _restored(name, usual.settings[name], folder) for name in ("raw", "mod") if name in usual.settings}
-    if typed and config.variables.keys().isdisjoint(("raw", "mod")):
+    typed = {name: _restored(name, usual.settings[name], folder) for name in OF_THE_GAME if name in usual.settings}
+    if typed:
         message = phrase(
             "{usual} remembers {words}, but each build directory has its own settings, and {build} is new. "
             "Type those again, or type {first}= empty to use the settings file alone.",

@@ -38,7 +38,7 @@ def opened(
 
     With `on_wait`, the directory is locked and may be changed. `words` are the tasks that will be built, if any.
     """
-    if needs_game and _is_new(typed.settings.build):
+    if needs_game and typed.variables.keys().isdisjoint(lasting.OF_THE_GAME) and _is_new(typed.settings.build):
         lasting.refuse_an_unclear_game(typed, read_inventory(typed.file.settings.build))
     while True:
         known = read_inventory(typed.settings.build)

@@ -20,6 +20,13 @@ def test_a_new_build_directory_does_not_quietly_take_another_game(project):
     assert "Dropped raw=Meteor. To use them again" in project.cli("clean")
 
 
+def test_a_damaged_usual_directory_does_not_stop_another_that_names_its_game(project):
+    project.out.mkdir()
+    (project.out / ".requests.json").write_text("{")
+    project.command("model:bbox01", "build=other", "raw=raw")
+    assert (project.root / "other/models/bbox01.gltf").exists()
+
+
 @pytest.mark.parametrize("words", [("level:15", "--mode", "story"), ("--mode=story", "level:15")])
 def test_a_setting_that_is_typed_as_an_option_gets_its_true_form(project, words):
     assert "Type mode=VALUE." in project.cli(*words, code=3)
