@@ -28,7 +28,7 @@ def write_stage(job: Job, stage: GameStage, options: ReadOptions) -> res.Resourc
     files, encoding, name = stage.files, options.encoding, stage.files.name
     if not names.fits(name, names.code_page_to_write(encoding)):
         raise BuildError(
-            phrase('The game cannot load a stage called "{name}". Use a name such as sn23.', name=name),
+            phrase('The game cannot load a stage called "{name}". Use a name such as sn50.', name=name),
             files.main.label,
         )
     contents = assets.read_contents(files, job.read, encoding)
