@@ -14,7 +14,7 @@ from pipeline.io.sources import Read
 from pipeline.scene.textures import Picture
 
 _LARGEST_ATLAS = 4096
-_MOST_KEPT_PIXELS, _MOST_KEPT_IMAGES = 256 * 256, 32
+_MOST_KEPT_BYTES, _MOST_KEPT_IMAGES = 2**18, 32
 _recent: dict[object, Image.Image] = {}
 _COLOUR_BITS = np.uint32(0x00FFFFFF)
 
@@ -37,9 +37,10 @@ def load(picture: Picture, read: Read) -> Image.Image:
 
 def load_shown(picture: Picture, read: Read, bake: Bake) -> Image.Image:
     """Loads a picture and applies `shown`. The caller must not change the result, which is cached for an atlas."""
-    key = read(picture.image), picture.mask and read(picture.mask), picture.alpha, bake
+    colours, mask = read(picture.image), read(picture.mask) if picture.mask else b""
+    key = colours, mask, picture.alpha, bake
     image = _recent.get(key) or shown(load(picture, read), bake)
-    if max(image.width * image.height, len(key[0]) // 4, len(key[1] or b"") // 4) <= _MOST_KEPT_PIXELS:
+    if max(4 * image.width * image.height, len(colours), len(mask)) <= _MOST_KEPT_BYTES:
         _recent[key] = image
         if len(_recent) > _MOST_KEPT_IMAGES:
             del _recent[next(iter(_recent))]
